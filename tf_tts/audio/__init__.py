@@ -1,0 +1,1 @@
+"""The one mel definition, and the ways between it and a waveform."""

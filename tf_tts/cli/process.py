@@ -1,0 +1,57 @@
+"""Setting up and ending a command's process. A program that imports tf_tts gets none of this."""
+
+import importlib
+import logging
+import os
+import sys
+import tempfile
+from collections.abc import MutableMapping
+from types import ModuleType
+from typing import NoReturn
+
+import tqdm
+
+
+class _Console(logging.Handler):
+    """Writes above a progress bar rather than through it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if not getattr(record, "beside_bar", False):
+            prefix = "warning: " if record.levelno >= logging.WARNING else ""
+            tqdm.tqdm.write(prefix + record.getMessage(), file=sys.stderr)
+
+
+def configure_process(environment: MutableMapping[str, str]) -> None:
+    environment.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    # XLA takes its scratch memory anew at each step. This allocator keeps it, and saves the page faults.
+    environment.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
+    environment["KERAS_BACKEND"] = "tensorflow"
+    logger = logging.getLogger("tf_tts")
+    logger.addHandler(_Console())
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+
+
+def load_tensorflow() -> ModuleType:
+    """Imports TensorFlow without the notices that its native code prints before it reads its log level."""
+    if os.environ.get("TF_CPP_MIN_LOG_LEVEL") != "3":
+        return importlib.import_module("tensorflow")
+    stderr = os.dup(2)
+    with tempfile.TemporaryFile() as notices:
+        os.dup2(notices.fileno(), 2)
+        try:
+            tf = importlib.import_module("tensorflow")
+        finally:
+            os.dup2(stderr, 2)
+            os.close(stderr)
+    tf.get_logger().setLevel(logging.ERROR)
+    return tf
+
+
+def leave(status: int) -> NoReturn:
+    """Exits. With tensorflow-io loaded, the usual tear-down aborts the process, so it is skipped."""
+    if "tensorflow_io" in sys.modules:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
+    sys.exit(status)

@@ -1,0 +1,91 @@
+"""From presets, flagfiles and flags to a `TrainRequest`. `train` and `tune` share this."""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Any
+
+from tf_tts.audio.settings import AudioSettings
+from tf_tts.cli.command import Command, chosen, require
+from tf_tts.cli.data_flags import add_data_flags, audio_values
+from tf_tts.cli.flagfiles import preset_names, read_preset, split_sources
+from tf_tts.data.settings import DataSettings
+from tf_tts.errors import UserError
+from tf_tts.models.catalog import MODEL_SETTINGS, VOICES
+from tf_tts.text.settings import TextSettings
+from tf_tts.training.request import ModelRequest, TrainRequest, Values, overlay
+from tf_tts.training.settings import LaunchOptions, TrainingSettings
+
+_MAIN = ("max_steps", "max_minutes", "batch_size", "learning_rate", "seed", "save_every", "eval_every", "log_every")
+
+
+def add_train_flags(command: Command) -> None:
+    command.flag("preset", str, "", f"A shipped recipe, or one for each model of a queue: {', '.join(preset_names())}.")
+    command.flag("model", str, "", f"{' or '.join(MODEL_SETTINGS)}; several, joined by commas, train in turn.")
+    command.flag("run_dir", str, "", "Where the run is kept. The same command again resumes it.")
+    add_data_flags(command)
+    command.settings(TrainingSettings, main=_MAIN)
+    command.settings(LaunchOptions, main=("replicas", "gpus", "init_from", "restart"))
+    command.settings(TextSettings)
+    for kind in dict.fromkeys(MODEL_SETTINGS.values()):
+        command.settings(kind)
+        command.settings(TrainingSettings, prefix=kind.PREFIX)
+
+
+@dataclasses.dataclass(frozen=True)
+class _Layer:
+    """The flags of one source. Those of a recipe for one model are for that model alone."""
+
+    values: dict[str, Any]
+    is_file: bool
+
+    @property
+    def models(self) -> list[str]:
+        return [name.strip() for name in self.values.get("model", "").split(",") if name.strip()]
+
+    def concerns(self, model: str) -> bool:
+        return not self.is_file or len(self.models) != 1 or self.models == [model]
+
+
+def _merge(layers: Sequence[_Layer], model: str) -> Values:
+    kind = MODEL_SETTINGS[model]
+    merged: dict = {group: {} for group in (kind, TrainingSettings, TextSettings, DataSettings, AudioSettings)}
+    for layer in layers:
+        values = {group: chosen(group, layer.values) for group in merged}
+        values[AudioSettings] = audio_values(layer.values)
+        shared = values[TrainingSettings] if layer.concerns(model) else {}
+        values[TrainingSettings] = overlay(shared, chosen(TrainingSettings, layer.values, kind.PREFIX))
+        merged = {group: overlay(merged[group], values[group]) for group in merged}
+    return merged
+
+
+def read_train_flags(command: Command, arguments: Sequence[str]) -> tuple[TrainRequest, dict[str, Any]]:
+    """The request, and the flags that were given."""
+    given = command.given(arguments)
+    require(given, "run_dir")
+    layers = [_Layer(command.parse(source)[0], source.is_file) for source in split_sources(arguments)]
+    names = [name.strip() for name in given.get("preset", "").split(",") if name.strip()]
+    presets = [_Layer(command.parse(read_preset(name))[0], True) for name in names]
+    typed = [layer.models for layer in layers if layer.models and not layer.is_file]
+    recipes = [model for layer in (*presets, *layers) for model in layer.models]
+    models = tuple(dict.fromkeys(typed[-1] if typed else recipes))
+    _check_models(models, [*presets, *layers])
+
+    def for_model(model: str) -> ModelRequest:
+        return ModelRequest(model, _merge(presets, model), _merge(layers, model))
+
+    options = LaunchOptions(**chosen(LaunchOptions, given))
+    corpora = tuple(given.get("corpus", ()))
+    return TrainRequest(given["run_dir"], models, for_model, options, corpora, given.get("data_dir", "")), given
+
+
+def _check_models(models: Sequence[str], layers: Sequence[_Layer]) -> None:
+    for model in models:
+        if model not in MODEL_SETTINGS:
+            raise UserError(f"There is no --model={model}. Choose from: {', '.join(MODEL_SETTINGS)}.")
+    if not models:
+        return
+    unused = {kind.PREFIX for kind in MODEL_SETTINGS.values()} - {MODEL_SETTINGS[model].PREFIX for model in models}
+    unused |= set() if set(models) & set(VOICES) else {TextSettings.PREFIX}
+    for layer in layers:
+        if idle := [name for name in layer.values if name.startswith(tuple(unused))]:
+            raise UserError(f"--{idle[0]} does nothing for --model={','.join(models)}. Remove it, or its recipe.")

@@ -1,0 +1,21 @@
+"""The flags that choose a voice, which every command that reads one shares."""
+
+from typing import Any
+
+from tf_tts.cli.command import Command
+from tf_tts.errors import UserError
+
+
+def add_voice_flags(command: Command, *, vocoder: bool = True) -> None:
+    command.flag("voice", str, "", "A run or an export; by default, the bundled voice.")
+    if vocoder:
+        command.flag("vocoder", str, "", "A WaveGlow run, or griffin_lim; by default, the voice's own or Griffin-Lim.")
+    command.flag("checkpoint", str, "latest", "Which checkpoint of a run: latest, best or a step.")
+
+
+def voice_choice(given: dict[str, Any]) -> dict[str, Any]:
+    """The arguments of `load_voice`."""
+    for name in ("voice", "vocoder"):
+        if given.get(name) == "":  # most often a shell variable that was not set
+            raise UserError(f"--{name} is empty. Name a folder, or leave the flag out.")
+    return {"path": given.get("voice"), "vocoder": given.get("vocoder"), "checkpoint": given.get("checkpoint", "latest")}

@@ -1,0 +1,1 @@
+"""From a corpus to TFRecords, and from TFRecords to batches."""

@@ -1,0 +1,73 @@
+"""Prepared data as it is stored: a manifest, an index of the clips, and shards."""
+
+import dataclasses
+import hashlib
+import json
+from typing import Any
+
+import numpy as np
+
+from tf_tts import storage
+from tf_tts.audio.settings import AudioSettings
+from tf_tts.data.settings import DataSettings
+from tf_tts.errors import UserError
+
+FORMAT_VERSION = 1
+MANIFEST, INDEX = "manifest.json", "index.jsonl"
+SPLITS = ("train", "validation", "test")
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Entry:
+    """Where a clip's record is, and what batching needs to know without reading it."""
+
+    id: str
+    speaker: str
+    text: str
+    frames: int
+    split: str
+    shard: str
+    offset: int
+
+
+class PreparedData:
+    def __init__(self, folder: str) -> None:
+        if not self.exists(folder):
+            raise UserError(
+                f"{folder} holds no finished data (it has no {MANIFEST}). "
+                f"Run: python -m tf_tts.prepare --corpus=RECORDINGS --data_dir={folder}"
+            )
+        self.folder = folder
+        self.manifest: dict[str, Any] = storage.read_marker(self.path(MANIFEST), version=FORMAT_VERSION)
+        self.audio = AudioSettings.from_json(self.manifest["audio"])
+        self.settings = DataSettings.from_json(self.manifest["settings"])
+        self.mel_mean = np.array(self.manifest["statistics"]["mel_mean"], np.float32)
+        self.mel_deviation = np.array(self.manifest["statistics"]["mel_deviation"], np.float32)
+        self._check_files()
+        lines = storage.read_bytes(self.path(INDEX)).splitlines()
+        self._entries = [Entry(**json.loads(line)) for line in lines]
+
+    @staticmethod
+    def exists(folder: str) -> bool:
+        storage.require_support(folder)
+        return storage.gfile.exists(storage.join(folder, MANIFEST))
+
+    def path(self, name: str) -> str:
+        return storage.join(self.folder, name)
+
+    def split(self, name: str) -> list[Entry]:
+        return [entry for entry in self._entries if entry.split == name]
+
+    @property
+    def identity(self) -> str:
+        """Equal for data prepared from the same recordings with the same settings, on any machine."""
+        recipe = [self.manifest[part] for part in ("corpus_fingerprint", "audio", "settings")]
+        return hashlib.sha256(json.dumps(recipe, sort_keys=True).encode()).hexdigest()
+
+    def _check_files(self) -> None:
+        """Shards are checked by size only: each record has a checksum, verified as it is read."""
+        for name, facts in self.manifest["files"].items():
+            path = self.path(name)
+            whole = storage.gfile.exists(path) and storage.gfile.stat(path).length == facts["bytes"]
+            if not whole or (name == INDEX and storage.sha256(path) != facts["sha256"]):
+                raise UserError(f"{path} is missing or damaged. Copy it again, or run prepare with --overwrite.")

@@ -1,0 +1,19 @@
+"""How recordings become prepared data."""
+
+import dataclasses
+import re
+
+from tf_tts.settings import Settings, setting
+
+
+@dataclasses.dataclass(frozen=True)
+class DataSettings(Settings):
+    language: str = setting("en", "Language of the transcripts. Only English has its numbers spelled out.")
+    trim_db: float = setting(35.0, "Trim what is this far below a clip's peak from its ends; 0 keeps all.", low=0)
+    max_seconds: float = setting(20.0, "Leave out clips longer than this.", low=0.1)
+    validation_share: float = setting(0.03, "Share of the prompts held out for validation.", low=0, high=0.45)
+    test_share: float = setting(0.02, "Share of the prompts held out for testing.", low=0, high=0.45)
+
+    def check(self) -> None:
+        if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*", self.language):
+            self.refuse("language", "must be a language code, such as en or de")

@@ -1,0 +1,1 @@
+"""Voices, vocoders and export."""

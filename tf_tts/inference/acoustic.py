@@ -1,0 +1,87 @@
+"""From normalised text to mels, wholly in TensorFlow ops: the part that a process and an export share."""
+
+import enum
+from typing import NamedTuple
+
+import tensorflow as tf
+
+from tf_tts.audio.settings import AudioSettings
+from tf_tts.inference.options import SynthesisOptions
+from tf_tts.models.mode import Mode
+from tf_tts.models.tacotron.model import Prediction, Tacotron2
+from tf_tts.text.tokenizer import Tokenizer
+
+MAX_TEXT_BYTES = 1000
+_CAP_SECONDS, _CAP_SECONDS_A_SYMBOL = 1.0, 0.2  # about three times as slow as people talk
+
+
+class Status(enum.IntFlag):
+    TRUNCATED = 1  # the decoder reached its cap
+    UNREADABLE = 2  # some characters were left out
+    EMPTY = 4  # nothing could be said
+    TOO_LONG = 8  # over MAX_TEXT_BYTES, so nothing was said
+
+
+class DecoderControls(NamedTuple):
+    seed: tf.Tensor
+    prenet_dropout: tf.Tensor
+    stop_threshold: tf.Tensor
+    max_frames: tf.Tensor  # 0 for a cap that grows with the text
+
+
+class Mels(NamedTuple):
+    mel: tf.Tensor  # [B, T, mels]
+    lengths: tf.Tensor  # int32 [B]
+    alignment: tf.Tensor  # [B, S, N]
+    status: tf.Tensor  # int32 [B], of Status bits
+
+
+class Acoustic:
+    def __init__(self, model: Tacotron2, tokenizer: Tokenizer, audio: AudioSettings) -> None:
+        self.model, self.tokenizer, self.audio = model, tokenizer, audio
+
+    def controls(self, options: SynthesisOptions) -> DecoderControls:
+        dropout = self.model.settings.prenet_dropout if options.prenet_dropout is None else options.prenet_dropout
+        return DecoderControls(
+            tf.constant(options.seed, tf.int64),
+            tf.constant(dropout, tf.float32),
+            tf.constant(options.stop_threshold, tf.float32),
+            tf.constant(options.max_frames or 0, tf.int32),
+        )
+
+    def force(self, text: tf.Tensor, mel: tf.Tensor) -> Prediction:
+        """Teacher forcing, with no dropout, on one string and its log-mels [T, mels]: a batch of one."""
+        ids, frames = self.tokenizer(text).ids, tf.shape(mel)[:1]
+        padded = tf.pad(mel, [[0, -frames[0] % self.model.reduction], [0, 0]])
+        return self.model(ids[None], tf.shape(ids), padded[None], frames, mode=Mode())
+
+    def __call__(self, texts: tf.Tensor, controls: DecoderControls) -> Mels:
+        """Decodes strings [B]. A row that cannot be said gets length 0 and spares the others."""
+
+        def tokenize(text: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+            tokens = self.tokenizer(text)
+            return tokens.ids, tf.size(tokens.unreadable) > 0
+
+        too_long = tf.strings.length(texts) > MAX_TEXT_BYTES
+        signature = (tf.RaggedTensorSpec([None], tf.int32, ragged_rank=0), tf.bool)
+        ids, unreadable = tf.map_fn(tokenize, tf.where(too_long, "", texts), fn_output_signature=signature)
+        symbols = tf.cast(ids.row_lengths(), tf.int32)
+        seconds = _CAP_SECONDS + _CAP_SECONDS_A_SYMBOL * tf.cast(symbols, tf.float32)
+        cap = tf.where(controls.max_frames > 0, controls.max_frames, tf.cast(seconds * self.audio.frames_per_second, tf.int32))
+        empty = symbols <= 1
+        prediction, stopped = self.model.generate(
+            ids.to_tensor(),
+            symbols,
+            tf.where(empty, 0, cap),
+            stop_threshold=controls.stop_threshold,
+            prenet_dropout=controls.prenet_dropout,
+            seed=controls.seed,
+        )
+        flags = {
+            Status.TRUNCATED: ~stopped & ~empty,
+            Status.UNREADABLE: unreadable,
+            Status.EMPTY: empty & ~too_long,
+            Status.TOO_LONG: too_long,
+        }
+        status = tf.add_n([int(bit) * tf.cast(raised, tf.int32) for bit, raised in flags.items()])
+        return Mels(prediction.mel, prediction.lengths, prediction.alignment, status)

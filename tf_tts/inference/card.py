@@ -1,0 +1,76 @@
+"""What a stored model is: everything but its weights, in a folder's model.json."""
+
+import dataclasses
+from typing import Any
+
+from tf_tts import storage
+from tf_tts.audio.settings import AudioSettings
+from tf_tts.errors import UserError
+from tf_tts.models.catalog import MODEL_SETTINGS
+from tf_tts.models.tacotron.model import Tacotron2
+from tf_tts.models.waveglow.model import WaveGlow
+from tf_tts.text.lexicon import CMUDICT_NOTICE, parse_lexicon
+from tf_tts.text.settings import TextSettings
+from tf_tts.text.tokenizer import Tokenizer
+
+FORMAT_VERSION = 1
+CARD, LEXICON = "model.json", "lexicon.tsv.gz"
+
+
+@dataclasses.dataclass(frozen=True)
+class Reading:
+    """How a voice turns text into ids."""
+
+    settings: TextSettings
+    language: str
+    symbols: tuple[str, ...]
+    lexicon: bytes = dataclasses.field(repr=False)  # gzipped; empty for a voice that reads letters
+
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer(self.symbols, self.language, parse_lexicon(self.lexicon))
+
+
+@dataclasses.dataclass(frozen=True)
+class ModelCard:
+    model: str  # a key of MODEL_SETTINGS
+    settings: Any
+    audio: AudioSettings
+    reading: Reading | None  # None for a vocoder
+
+    def build(self) -> Any:
+        """The model, with fresh weights."""
+        if self.reading is None:
+            return WaveGlow(self.settings, self.audio)
+        return Tacotron2(self.settings, len(self.reading.symbols), self.audio.mel_bins)
+
+    def write(self, folder: str) -> None:
+        """The card comes last, and marks the folder as a model's."""
+        content = {"model": self.model, "settings": self.settings.to_json(), "audio": self.audio.to_json()}
+        if reading := self.reading:
+            content["reading"] = {
+                "settings": reading.settings.to_json(),
+                "language": reading.language,
+                "symbols": reading.symbols,
+            }
+            if reading.lexicon:
+                storage.write_bytes(storage.join(folder, LEXICON), reading.lexicon)
+                storage.write_bytes(storage.join(folder, CMUDICT_NOTICE.name), CMUDICT_NOTICE.read_bytes())
+        storage.write_marker(storage.join(folder, CARD), content, version=FORMAT_VERSION)
+
+    @staticmethod
+    def exists(folder: str) -> bool:
+        return storage.gfile.exists(storage.join(folder, CARD))
+
+    @classmethod
+    def read(cls, folder: str) -> "ModelCard":
+        path = storage.join(folder, CARD)
+        content = storage.read_marker(path, version=FORMAT_VERSION)
+        if content.get("model") not in MODEL_SETTINGS:
+            raise UserError(f"{path} is for a model, {content.get('model')}, that this release lacks. Upgrade tf_tts.")
+        reading = None
+        if stored := content.get("reading"):
+            text = TextSettings.from_json(stored["settings"])
+            lexicon = storage.read_bytes(storage.join(folder, LEXICON)) if text.units == "phonemes" else b""
+            reading = Reading(text, stored["language"], tuple(stored["symbols"]), lexicon)
+        settings = MODEL_SETTINGS[content["model"]].from_json(content["settings"])
+        return cls(content["model"], settings, AudioSettings.from_json(content["audio"]), reading)

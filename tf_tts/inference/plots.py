@@ -1,0 +1,27 @@
+"""Pictures of alignments and mels, as PNG bytes."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.figure import Figure
+
+
+def plot(title: str, mels: Mapping[str, np.ndarray], alignment: np.ndarray | None = None) -> bytes:
+    """Stacks an `alignment` [steps, symbols] over labelled `mels`, each [T, mels], on one colour scale."""
+    panels = [] if alignment is None else [(alignment, "symbol", "decoder step", (0.0, 1.0))]
+    if mels:
+        limits = (min(mel.min() for mel in mels.values()), max(mel.max() for mel in mels.values()))
+        panels += [(mel, f"{label} mel", "frame", limits) for label, mel in mels.items()]
+    figure = Figure(figsize=(8, 0.6 + 2.2 * len(panels)), dpi=90, layout="constrained")
+    figure.suptitle(textwrap.shorten(title, 100, placeholder="..."), fontsize=10, parse_math=False)
+    for axes, (image, rows, columns, (low, high)) in zip(figure.subplots(len(panels), squeeze=False)[:, 0], panels, strict=True):
+        axes.imshow(image.T, origin="lower", aspect="auto", interpolation="none", vmin=low, vmax=high)
+        axes.set(xlabel=columns, ylabel=rows)
+    buffer = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a title in a script that the font lacks
+        figure.savefig(buffer, format="png")
+    return buffer.getvalue()

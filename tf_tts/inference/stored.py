@@ -1,0 +1,65 @@
+"""Finding and loading the models in a run, an export or a packed voice."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tf_tts import storage
+from tf_tts.errors import UserError
+from tf_tts.inference.card import ModelCard
+from tf_tts.inference.weights import read_weights, write_weights
+from tf_tts.models.catalog import MODEL_SETTINGS
+
+BUNDLED = str(Path(__file__).parents[1] / "bundled")
+EXTRA = "assets.extra"
+
+
+@dataclasses.dataclass(frozen=True)
+class StoredModel:
+    card: ModelCard
+    weights: dict[str, np.ndarray]
+    folder: str
+
+    def build(self) -> Any:
+        model = self.card.build()
+        for name, variable in model.named_weights().items():
+            if name not in self.weights or self.weights[name].shape != variable.shape:
+                raise UserError(f"The weights in {self.folder} do not fit its model.json at {name}. Restore both.")
+            variable.assign(self.weights[name])
+        return model
+
+
+def export_versions(folder: str) -> list[int]:
+    names = storage.gfile.listdir(folder) if storage.gfile.isdir(folder) else []
+    return sorted(int(name) for name in (name.rstrip("/") for name in names) if name.isdecimal())
+
+
+def model_folders(path: str) -> dict[str, str]:
+    """The folder of each model under `path`, by name: the first is at the top, and others in subfolders."""
+    storage.require_support(path)
+    exports = [path, *(storage.join(path, str(version)) for version in reversed(export_versions(path)))]
+    for top in (path, *(storage.join(export, EXTRA) for export in exports)):
+        if ModelCard.exists(top):
+            others = {name: storage.join(top, name) for name in MODEL_SETTINGS}
+            return {ModelCard.read(top).model: top} | {name: f for name, f in others.items() if ModelCard.exists(f)}
+    raise UserError(f"{path} is not a run or an export: it has no model.json. Name a --run_dir or an --export_dir.")
+
+
+def load_models(path: str, kinds: Sequence[str], checkpoint: str | int = "latest") -> Iterator[StoredModel]:
+    for name, folder in model_folders(path).items():
+        if name in kinds:
+            yield StoredModel(ModelCard.read(folder), read_weights(folder, checkpoint), folder)
+
+
+def pack(models: Sequence[StoredModel], folder: str, *, half: bool = False) -> None:
+    """Writes models with no training state, in a layout that `load_models` reads. The top card comes last."""
+    for model in reversed(models):
+        target = folder if model is models[0] else storage.join(folder, model.card.model)
+        storage.gfile.makedirs(target)
+        write_weights(target, model.weights, half=half)
+        if storage.gfile.exists(notice := storage.join(model.folder, "NOTICE.txt")):
+            storage.write_bytes(storage.join(target, "NOTICE.txt"), storage.read_bytes(notice))
+        model.card.write(target)

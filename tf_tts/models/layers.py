@@ -1,0 +1,152 @@
+"""Building blocks. Weights are float32, and each layer computes in the type of its input."""
+
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from tf_tts.models.mode import Mode
+
+_NORM_EPSILON = 1e-5
+
+
+class Module(keras.layers.Layer):
+    """A layer that makes its weights in its constructor. The names of both are part of the stored formats."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name=name, autocast=False)
+        self._own: dict[str, tf.Variable] = {}
+        self.built = True
+
+    def weight(self, name: str, shape: list[int], initializer: Any, *, trainable: bool = True) -> tf.Variable:
+        variable = self.add_weight(name=name, shape=shape, initializer=initializer, trainable=trainable)
+        self._own[name] = variable.value
+        return variable.value
+
+    def named_weights(self) -> dict[str, tf.Variable]:
+        """Every weight by its path, such as "decoder/attention_lstm/bias"."""
+        named = dict(self._own)
+        for attribute, value in vars(self).items():
+            for child in value if isinstance(value, list) else [value]:
+                if isinstance(child, Module) and not attribute.startswith("_"):
+                    named |= {f"{child.name}/{path}": weight for path, weight in child.named_weights().items()}
+        return named
+
+
+def like(weight: tf.Variable | tf.Tensor, x: tf.Tensor) -> tf.Tensor:
+    return tf.cast(tf.convert_to_tensor(weight), x.dtype)
+
+
+def project(x: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
+    """[..., I] times [I, O]. At rank 3, matmul's gradient would make a kernel for every row."""
+    if x.shape.rank == 2:
+        return x @ kernel
+    flat = tf.reshape(x, [-1, kernel.shape[0]]) @ kernel
+    return tf.reshape(flat, [*tf.unstack(tf.shape(x))[:-1], kernel.shape[1]])
+
+
+def masked(x: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+    """Zeroes [B, T, C] where the bool `mask` [B, T] is false, whatever was there."""
+    return tf.where(mask[:, :, None], x, tf.zeros([], x.dtype))
+
+
+class Dense(Module):
+    def __init__(self, name: str, inputs: int, units: int, *, bias: bool = True, zero: bool = False) -> None:
+        super().__init__(name)
+        self.kernel = self.weight("kernel", [inputs, units], "zeros" if zero else "glorot_uniform")
+        self.bias = self.weight("bias", [units], "zeros") if bias else None
+
+    def call(self, x: tf.Tensor) -> tf.Tensor:
+        y = project(x, like(self.kernel, x))
+        return y if self.bias is None else y + like(self.bias, x)
+
+
+class Conv(Module):
+    """A centred convolution over time, [B, T, inputs] to [B, T, units], optionally with weight norm."""
+
+    def __init__(
+        self, name: str, inputs: int, units: int, width: int, *, dilation: int = 1, weight_norm: bool = False
+    ) -> None:
+        super().__init__(name)
+        self.dilation = dilation
+        self.kernel = self.weight("kernel", [width, inputs, units], "glorot_uniform")
+        self.bias = self.weight("bias", [units], "zeros")
+        # The expected length of a kernel column, so that weight norm starts out changing little.
+        length = keras.initializers.Constant((2 * inputs / (inputs + units)) ** 0.5)
+        self.gain = self.weight("gain", [units], length) if weight_norm else None
+
+    def call(self, x: tf.Tensor) -> tf.Tensor:
+        kernel = tf.convert_to_tensor(self.kernel)
+        if self.gain is not None:
+            kernel *= self.gain * tf.math.rsqrt(tf.reduce_sum(tf.square(kernel), axis=[0, 1]))
+        return convolve(x, like(kernel, x), self.dilation) + like(self.bias, x)
+
+
+def taps(x: tf.Tensor, width: int, dilation: int = 1, ahead: int | None = None) -> tf.Tensor:
+    """[B, T, C] to [B, T, width * C]: each step beside its neighbours, `ahead` of them later ones."""
+    if width == 1:
+        return x
+    ahead = width // 2 if ahead is None else ahead
+    padded = tf.pad(x, [[0, 0], [(width - 1 - ahead) * dilation, ahead * dilation], [0, 0]])
+    shifts = [(tap * dilation, (tap + 1 - width) * dilation or None) for tap in range(width)]
+    return tf.concat([padded[:, start:end] for start, end in shifts], axis=-1)
+
+
+def convolve(x: tf.Tensor, kernel: tf.Tensor, dilation: int = 1) -> tf.Tensor:
+    """[B, T, I] by [width, I, O], as one matmul: on a CPU, dilated convolutions have no fast gradient."""
+    return project(taps(x, kernel.shape[0], dilation), tf.reshape(kernel, [-1, kernel.shape[2]]))
+
+
+class LayerNorm(Module):
+    def __init__(self, name: str, units: int) -> None:
+        super().__init__(name)
+        self.scale = self.weight("scale", [units], "ones")
+        self.offset = self.weight("offset", [units], "zeros")
+
+    def call(self, x: tf.Tensor, mask: tf.Tensor, *, mode: Mode) -> tf.Tensor:
+        """[B, T, C], with a bool `mask` [B, T] of the steps that count."""
+        wide = tf.cast(x, tf.float32)
+        mean, variance = self.moments(wide, mask, mode)
+        return like((wide - mean) * tf.math.rsqrt(variance + _NORM_EPSILON) * self.scale + self.offset, x)
+
+    def moments(self, x: tf.Tensor, mask: tf.Tensor, mode: Mode) -> tuple[tf.Tensor, tf.Tensor]:
+        return tf.nn.moments(x, axes=[-1], keepdims=True)
+
+
+class BatchNorm(LayerNorm):
+    """Takes its moments over one replica's unpadded steps."""
+
+    MOMENTUM = 0.9
+
+    def __init__(self, name: str, units: int) -> None:
+        super().__init__(name, units)
+        self.mean = self.weight("mean", [units], "zeros", trainable=False)
+        self.variance = self.weight("variance", [units], "ones", trainable=False)
+
+    def moments(self, x: tf.Tensor, mask: tf.Tensor, mode: Mode) -> tuple[tf.Tensor, tf.Tensor]:
+        if not mode.training:
+            return self.mean, self.variance
+        count = tf.reduce_sum(tf.cast(mask, tf.float32))
+        mean = tf.reduce_sum(masked(x, mask), axis=[0, 1]) / count
+        variance = tf.reduce_sum(masked(tf.square(x - mean), mask), axis=[0, 1]) / count
+        for running, value in ((self.mean, mean), (self.variance, variance)):
+            mode.updates[id(running)] = self.MOMENTUM * running + (1 - self.MOMENTUM) * value
+        return mean, variance
+
+
+NORMS = {"layer": LayerNorm, "batch": BatchNorm}
+
+
+class Standardizer(Module):
+    """The corpus's mel statistics, kept as weights so that mels are unstandardised outside a model."""
+
+    def __init__(self, mel_bins: int) -> None:
+        super().__init__("mel_statistics")
+        self.mean = self.weight("mean", [mel_bins], "zeros", trainable=False)
+        self.deviation = self.weight("deviation", [mel_bins], "ones", trainable=False)
+
+    def call(self, mel: tf.Tensor) -> tf.Tensor:
+        return (mel - self.mean) / self.deviation
+
+    def undo(self, frames: tf.Tensor) -> tf.Tensor:
+        return tf.cast(frames, tf.float32) * self.deviation + self.mean

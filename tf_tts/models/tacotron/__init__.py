@@ -1,0 +1,1 @@
+"""Tacotron: symbols to mel frames."""

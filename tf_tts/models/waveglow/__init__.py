@@ -1,0 +1,1 @@
+"""WaveGlow: mel frames to a waveform."""

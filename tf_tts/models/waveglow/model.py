@@ -1,0 +1,77 @@
+"""WaveGlow."""
+
+from typing import NamedTuple
+
+import tensorflow as tf
+
+from tf_tts.audio.settings import AudioSettings
+from tf_tts.models.layers import Module, Standardizer
+from tf_tts.models.mode import Mode
+from tf_tts.models.terms import Term
+from tf_tts.models.waveglow.flow import Flow
+from tf_tts.models.waveglow.settings import WaveGlowSettings
+from tf_tts.models.waveglow.upsampler import TransposedUpsampler
+
+
+class Latent(NamedTuple):
+    z: tf.Tensor  # [B, T * hop / group, group], early outputs first
+    log_determinant: tf.Tensor  # [B]
+
+
+class WaveGlow(Module):
+    """A bijection between a signal [B, T * hop] and noise, given its mels [B, T, mels].
+
+    The signal is the waveform or, with `whiten`, what `audio.whitening` leaves of it.
+    """
+
+    def __init__(self, settings: WaveGlowSettings, audio: AudioSettings) -> None:
+        super().__init__("waveglow")
+        settings.check_audio(audio)
+        self.settings, self.audio = settings, audio
+        self.statistics = Standardizer(audio.mel_bins)
+        self.upsampler = TransposedUpsampler(settings, audio)
+        self.flows = [Flow(index, settings, self.upsampler.output_channels) for index in range(settings.flows)]
+
+    def call(self, signal: tf.Tensor, mel: tf.Tensor, *, mode: Mode) -> Latent:
+        conditioning = self._condition(mel, mode)
+        batch, groups = tf.unstack(tf.shape(conditioning))[:2]
+        x, early = tf.reshape(signal, [batch, groups, self.settings.group]), []
+        log_determinant = tf.cast(groups, tf.float32) * self._mixing_log_determinant()
+        for flow in self.flows:
+            if leaving := x.shape[-1] - flow.mixing.shape[0]:
+                early.append(x[..., :leaving])
+                x = x[..., leaving:]
+            x, log_scale = flow(x, conditioning)
+            log_determinant += tf.reduce_sum(log_scale, axis=[1, 2])
+        return Latent(tf.concat([*early, x], axis=-1), log_determinant)
+
+    def invert(self, z: tf.Tensor, mel: tf.Tensor) -> tf.Tensor:
+        """`z`, as [B, T * hop] or as `Latent` has it, to the signal."""
+        conditioning = self._condition(mel, Mode())
+        batch, groups = tf.unstack(tf.shape(conditioning))[:2]
+        x = tf.reshape(z, [batch, groups, self.settings.group])
+        for flow in reversed(self.flows):
+            left = self.settings.group - flow.mixing.shape[0]
+            x = tf.concat([x[..., :left], flow.invert(x[..., left:], conditioning)], axis=-1)
+        return tf.reshape(x, [batch, -1])
+
+    def _condition(self, mel: tf.Tensor, mode: Mode) -> tf.Tensor:
+        return self.upsampler(tf.cast(self.statistics(mel), mode.dtype))
+
+    def _mixing_log_determinant(self) -> tf.Tensor:
+        """The sum of log|det W|, as half of log det(WᵀW): XLA has a Cholesky factorisation but no LU."""
+        padded = []
+        for flow in self.flows:
+            size, spare = flow.mixing.shape[0], self.settings.group - flow.mixing.shape[0]
+            rest = tf.linalg.diag([0.0] * size + [1.0] * spare)
+            padded.append(tf.pad(flow.mixing, [[0, spare], [0, spare]]) + rest)
+        matrices = tf.cast(tf.stack(padded), tf.float64)
+        return tf.cast(0.5 * tf.reduce_sum(tf.linalg.logdet(tf.matmul(matrices, matrices, transpose_a=True))), tf.float32)
+
+
+def waveglow_terms(latent: Latent, sigma: float) -> dict[str, Term]:
+    """The negative log-likelihood of each sample, less a constant, in its two parts."""
+    return {
+        "prior": Term(tf.reduce_sum(tf.square(latent.z)) / (2 * sigma**2), "samples", 1.0),
+        "log_determinant": Term(-tf.reduce_sum(latent.log_determinant), "samples", 1.0),
+    }

@@ -1,0 +1,45 @@
+"""WaveGlow's sizes. The defaults are those of NVIDIA's published 256-channel model."""
+
+import dataclasses
+
+from tf_tts.audio.settings import AudioSettings
+from tf_tts.settings import Settings, setting
+
+
+@dataclasses.dataclass(frozen=True)
+class WaveGlowSettings(Settings):
+    PREFIX = "waveglow."
+
+    group: int = setting(8, "Samples that make one vector; it must divide the hop.", low=2)
+    flows: int = setting(12, "Pairs of a 1x1 convolution and a coupling.", low=1)
+    early_every: int = setting(4, "Flows between early outputs.", low=1)
+    early_channels: int = setting(2, "Channels that leave at each early output.", low=0)
+    layers: int = setting(8, "Dilated convolutions in each coupling.", low=1)
+    channels: int = setting(256, "Width of those convolutions' residual and skip paths.", low=1)
+    conv_width: int = setting(3, "Taps in those convolutions.", low=1)
+    upsample_channels: int = setting(80, "Channels of the upsampled mel, for each sample.", low=1)
+    upsample_frames: int = setting(4, "Length of the upsampler's kernel, in hops.", low=1)
+    upsample_lookahead: int = setting(0, "Later frames that the upsampler sees.", low=0)
+    max_log_scale: float = setting(0.0, "Soft bound on a coupling's log-scale; 0 for none.", low=0)
+    whiten: bool = setting(False, "Model the waveform with the mel's spectral envelope divided out.")
+    training_sigma: float = setting(1.0, "Deviation of the latent in the loss.", low=0.01)
+    noise: float = setting(0.0, "Deviation of noise added to the training signal.", low=0, adjustable=True)
+    segment_frames: int = setting(64, "Frames in each training crop.", low=1, adjustable=True)
+    sigma: float = setting(0.6, "Default deviation of the latent in synthesis.", low=0, adjustable=True)
+    denoise: float = setting(0.1, "Default strength of the bias denoiser.", low=0, adjustable=True)
+
+    def check(self) -> None:
+        if not self.conv_width % 2:
+            self.refuse("conv_width", "must be odd")
+        if self.upsample_lookahead >= self.upsample_frames:
+            self.refuse("upsample_lookahead", f"must be below --waveglow.upsample_frames={self.upsample_frames}")
+        if self.flow_channels(self.flows - 1) < 2:
+            self.refuse("early_channels", "leaves the last flow under 2 channels; lower it or raise --waveglow.group")
+
+    def check_audio(self, audio: AudioSettings) -> None:
+        if audio.hop_size % self.group:
+            sizes = ", ".join(str(size) for size in range(2, audio.hop_size + 1) if not audio.hop_size % size)
+            self.refuse("group", f"must divide the data's hop of {audio.hop_size} samples; choose from {sizes}")
+
+    def flow_channels(self, flow: int) -> int:
+        return self.group - flow // self.early_every * self.early_channels

@@ -1,0 +1,73 @@
+"""Frozen dataclasses that declare each setting once, for flags, checks and stored JSON alike."""
+
+import dataclasses
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, TypeVar
+
+from tf_tts.errors import UserError
+
+S = TypeVar("S", bound="Settings")
+
+
+def setting(
+    default: Any,
+    help: str,
+    *,
+    choices: tuple[str, ...] = (),
+    low: float | None = None,
+    high: float | None = None,
+    adjustable: bool = False,
+) -> Any:
+    """Declares a field. `low` and `high` are inclusive; an `adjustable` one may change when a run resumes.
+
+    Stored JSON that lacks a field gets its default, so a new field's default must be the old behaviour.
+    """
+    metadata = {"help": help, "choices": choices, "low": low, "high": high, "adjustable": adjustable}
+    return dataclasses.field(default=default, metadata=metadata)
+
+
+@dataclasses.dataclass(frozen=True)
+class Settings:
+    """Base of every group of settings. Values are checked on construction."""
+
+    PREFIX: ClassVar[str] = ""
+
+    def __post_init__(self) -> None:
+        for field in dataclasses.fields(self):
+            value, rules = getattr(self, field.name), field.metadata
+            if value is None:
+                continue
+            if isinstance(value, float) and not math.isfinite(value):
+                self.refuse(field.name, "must be a finite number")
+            if rules["choices"] and value not in rules["choices"]:
+                self.refuse(field.name, f"must be one of {', '.join(rules['choices'])}")
+            if rules["low"] is not None and value < rules["low"]:
+                self.refuse(field.name, f"must be at least {rules['low']}")
+            if rules["high"] is not None and value > rules["high"]:
+                self.refuse(field.name, f"must be at most {rules['high']}")
+        self.check()
+
+    def check(self) -> None:
+        """Refuses values that contradict each other."""
+
+    def refuse(self, name: str, reason: str) -> None:
+        raise UserError(f"--{self.PREFIX}{name}={getattr(self, name)} {reason}.")
+
+    @classmethod
+    def from_json(cls: type[S], values: Mapping[str, Any]) -> S:
+        unknown = sorted(set(values) - {field.name for field in dataclasses.fields(cls)})
+        if unknown:
+            names = ", ".join(cls.PREFIX + name for name in unknown)
+            raise UserError(f"This release has no setting named {names}. Upgrade tf_tts.")
+        return cls(**values)
+
+    def to_json(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+    def differences(self: S, other: S, *, adjustable: bool | None = None) -> Iterator[str]:
+        """Yields "name (ours, not theirs)" for each field that differs, optionally of one kind only."""
+        for field in dataclasses.fields(self):
+            ours, theirs = getattr(self, field.name), getattr(other, field.name)
+            if ours != theirs and adjustable in (None, field.metadata["adjustable"]):
+                yield f"{self.PREFIX}{field.name} ({ours!r}, not {theirs!r})"

@@ -1,0 +1,85 @@
+"""From normalised text to symbol ids, by tables and TensorFlow ops, so that an export can do it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import tensorflow as tf
+
+from tf_tts.text import numbers
+from tf_tts.text.symbols import END, PHONEME_MARK, PUNCTUATION, PUNCTUATION_FORMS, UNSPOKEN_FORMS, is_english
+
+_WORD = r"[\pL\pM\pN]+(?:'[\pL\pM\pN]+)*"
+_SEPARATOR = "\x1f"
+# Applied in order, so that one way of pausing reaches the model however it was typed.
+_TIDYING = (
+    (r"(^|[^\pL\pM])'+|'+($|[^\pL\pM])", r"\1\2"),  # quotation marks, unlike apostrophes
+    (r" -+ |--+", ", "),
+    (r"-", " "),
+    (r"[ ,]*([.!?])[ ,.!?:;]*", r"\1 "),
+    (r" *([,:;])[ ,:;]*", r"\1 "),
+    (r" +", " "),
+    (r"^[ ,.!?:;]+|[ ,:;]+$", ""),
+    (r"([^.!?])$", r"\1."),  # voices learn to stop after a closing mark
+)
+
+
+class Tokens(NamedTuple):
+    ids: tf.Tensor  # int32 [symbols], ending in the end mark; that alone if nothing can be said
+    unreadable: tf.Tensor  # string [characters]: those that were left out
+
+
+def _table(mapping: Mapping[str, Any], default: Any) -> tf.lookup.StaticHashTable:
+    entries = mapping or {"": default}  # a table cannot be empty
+    initializer = tf.lookup.KeyValueTensorInitializer(list(entries), list(entries.values()))
+    return tf.lookup.StaticHashTable(initializer, default)
+
+
+def _characters(text: tf.Tensor) -> tf.Tensor:
+    return tf.strings.unicode_split(text, "UTF-8")
+
+
+class Tokenizer(tf.Module):
+    def __init__(self, symbols: Sequence[str], language: str, lexicon: Mapping[str, str]) -> None:
+        super().__init__()
+        forms = {symbol: symbol for symbol in symbols if len(symbol) == 1}
+        forms |= PUNCTUATION_FORMS | UNSPOKEN_FORMS | {mark: mark for mark in PUNCTUATION}
+        if is_english(language):
+            forms |= {str(digit): f" {word} " for digit, word in enumerate(numbers.DIGITS)}
+        self._forms = _table(forms, _SEPARATOR)
+        self._lexicon = _table(lexicon, "")
+        self._ids = _table({symbol: index for index, symbol in enumerate(symbols)}, 0)
+        self._end = symbols.index(END)
+
+    def __call__(self, text: tf.Tensor, letter_share: float = 0.0, seed: tf.Tensor | None = None) -> Tokens:
+        """Tokenises one string. With a `seed` (int64 [2]), `letter_share` of the known words stay letters."""
+        letters, phonemes, unreadable = self._read(text)
+        known = phonemes.row_lengths() > 0
+        if seed is not None:
+            known &= tf.random.stateless_uniform(tf.shape(known), seed, alg="philox") >= letter_share
+        pieces = tf.range(tf.size(known))
+        both = tf.concat([letters, phonemes], axis=0)
+        chosen = tf.gather(both, tf.where(known, pieces + tf.size(known), pieces)).flat_values
+        return Tokens(tf.concat([self._ids.lookup(chosen), [self._end]], axis=0), unreadable)
+
+    def longest(self, text: tf.Tensor) -> tf.Tensor:
+        """The most ids that any mix of letters and phonemes gives for one string."""
+        letters, phonemes, _ = self._read(text)
+        return tf.cast(tf.reduce_sum(tf.maximum(letters.row_lengths(), phonemes.row_lengths())), tf.int32) + 1
+
+    def _read(self, text: tf.Tensor) -> tuple[tf.RaggedTensor, tf.RaggedTensor, tf.Tensor]:
+        """Cuts text into words and the stretches between them.
+
+        Returns each piece's letters, its phonemes (none if unknown), and the unreadable characters.
+        """
+        valid = tf.strings.unicode_transcode(text, "UTF-8", "UTF-8")
+        characters = _characters(tf.strings.lower(valid, encoding="utf-8"))
+        forms = self._forms.lookup(characters)
+        unknown = tf.equal(forms, _SEPARATOR)
+        clean = tf.strings.reduce_join(tf.where(unknown, " ", forms))
+        for pattern, replacement in _TIDYING:
+            clean = tf.strings.regex_replace(clean, pattern, replacement)
+        marked = tf.strings.regex_replace(clean, _WORD, rf"{_SEPARATOR}\0{_SEPARATOR}")
+        pieces = tf.strings.split(marked, _SEPARATOR)
+        phonemes = tf.strings.split(self._lexicon.lookup(pieces))
+        phonemes = phonemes.with_flat_values(PHONEME_MARK + phonemes.flat_values)
+        return _characters(pieces), phonemes, tf.boolean_mask(characters, unknown)

@@ -1,0 +1,31 @@
+"""Trains a voice or a vocoder. The same command again resumes the run.
+
+  python -m tf_tts.train --preset=tacotron2_small --corpus=RECORDINGS --run_dir=RUN --max_minutes=20
+
+Exits 0 when the run is finished, and 75 when a signal stopped it early.
+"""
+
+from collections.abc import Callable, Sequence
+
+from tf_tts.cli.command import Command
+from tf_tts.cli.train_flags import add_train_flags, read_train_flags
+
+UNFINISHED = 75  # EX_TEMPFAIL, which asks a scheduler to start the job again
+
+COMMAND = Command("train", __doc__)
+add_train_flags(COMMAND)
+
+
+def read(arguments: Sequence[str]) -> Callable[[], int]:
+    request, _ = read_train_flags(COMMAND, arguments)
+
+    def work() -> int:
+        from tf_tts.training.launch import train
+
+        return 0 if train(request) else UNFINISHED
+
+    return work
+
+
+if __name__ == "__main__":
+    COMMAND.main(read)

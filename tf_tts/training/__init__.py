@@ -1,0 +1,1 @@
+"""The one Trainer, and a Task for each kind of model."""

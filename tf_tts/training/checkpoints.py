@@ -1,0 +1,98 @@
+"""Saving and restoring a run: the recent checkpoints, the best, and permanent backups."""
+
+import contextlib
+import logging
+import math
+
+import tensorflow as tf
+
+from tf_tts import storage
+from tf_tts.errors import UserError
+from tf_tts.inference.weights import BACKUPS, BEST, RECENT, UNREADABLE, list_checkpoints, read_group
+from tf_tts.training.optimizer import Optimizer
+from tf_tts.training.progress import Progress
+
+log = logging.getLogger(__name__)
+
+
+def read_progress(checkpoint: str) -> Progress:
+    return Progress.from_json(read_group(checkpoint, "run")["progress"])
+
+
+class Checkpoints:
+    """Only a chief may `save`, or `restore` with `tidy`."""
+
+    def __init__(self, folder: str, optimizer: Optimizer, keep: int) -> None:
+        self._folder, self._weights = folder, optimizer.weights
+        self._keep = {RECENT: keep, BEST: 1, BACKUPS: None}
+        with tf.device("CPU:0"):
+            self._step, self._progress = tf.Variable(0, dtype=tf.int64), tf.Variable("")
+        # Dictionaries store each tensor under its name, whatever becomes of the classes that use it.
+        groups = {"weights": optimizer.weights, **optimizer.state, "run": {"progress": self._progress}}
+        self._checkpoint = tf.train.Checkpoint(step=self._step, **{name: dict(g) for name, g in groups.items()})
+        self._checkpoint.save_counter  # noqa: B018  (made now, or a restore inside a strategy would mirror it)
+
+    def restore(self, *, tidy: bool) -> Progress | None:
+        """Restores the newest checkpoint that is whole. None means that the run has not saved yet."""
+        found = [pair for kind in (RECENT, BACKUPS, BEST) for pair in list_checkpoints(self._folder, kind).items()]
+        damaged: list[str] = []
+        for _, path in sorted(found, key=lambda pair: -pair[0]):
+            try:
+                self._checkpoint.restore(path).expect_partial().assert_existing_objects_matched()
+                progress = Progress.from_json(self._progress.numpy())
+            except UNREADABLE:
+                damaged.append(path)
+                continue
+            for broken in damaged:
+                log.warning("%s is damaged, so the run goes on from step %d.", broken, progress.step)
+                if tidy:
+                    storage.gfile.rename(f"{broken}.index", f"{broken}.index.damaged", overwrite=True)
+            return progress
+        if damaged:
+            raise UserError(
+                f"None of the checkpoints in {self._folder} restores, and nothing was changed. "
+                "Put back a copy of them, or start again with --restart."
+            )
+        return None
+
+    def best_loss(self) -> float:
+        """From the best checkpoint itself, which may be newer than the one that was restored."""
+        for path in reversed(list_checkpoints(self._folder, BEST).values()):
+            with contextlib.suppress(UserError):
+                if (loss := read_progress(path).loss) is not None:
+                    return loss
+        return math.inf
+
+    def save(self, progress: Progress, kind: str = RECENT) -> bool:
+        """Returns False, and writes nothing, if a weight is not finite."""
+        if not all(tf.reduce_all(tf.math.is_finite(weight)) for weight in self._weights.values()):
+            return False
+        self._step.assign(progress.step)
+        self._progress.assign(progress.to_json())
+        directory = storage.join(self._folder, kind)
+        try:
+            self._manager(kind, progress.step).save(progress.step)
+        except tf.errors.OpError as error:
+            _remove_unfinished(directory)
+            raise UserError(
+                f"Cannot save step {progress.step} in {directory}: {error.message.splitlines()[0]} "
+                "Earlier checkpoints are whole. Make room, and run the same command again."
+            ) from error
+        return True
+
+    def _manager(self, kind: str, step: int) -> tf.train.CheckpointManager:
+        """A manager of what is really there: a kill can leave its own list a checkpoint behind."""
+        directory = storage.join(self._folder, kind)
+        storage.gfile.makedirs(directory)
+        _remove_unfinished(directory)
+        if names := [f"ckpt-{saved}" for saved in list_checkpoints(self._folder, kind) if saved != step]:
+            lines = [f'model_checkpoint_path: "{names[-1]}"', "last_preserved_timestamp: 1"]
+            lines += [f'all_model_checkpoint_paths: "{name}" all_model_checkpoint_timestamps: 2' for name in names]
+            storage.write_bytes(storage.join(directory, "checkpoint"), "\n".join(lines).encode())
+        return tf.train.CheckpointManager(self._checkpoint, directory, self._keep[kind])
+
+
+def _remove_unfinished(directory: str) -> None:
+    for name in storage.gfile.listdir(directory) if storage.gfile.isdir(directory) else []:
+        if name.rstrip("/").endswith("_temp"):
+            storage.gfile.rmtree(storage.join(directory, name))

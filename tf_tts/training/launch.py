@@ -1,0 +1,151 @@
+"""From a request to trained models: the run folder, the data, and each model of the queue in turn."""
+
+import contextlib
+import dataclasses
+import itertools
+import logging
+from collections.abc import Callable, Iterator
+
+from tf_tts import storage
+from tf_tts.audio.settings import AudioSettings
+from tf_tts.data.preparation import prepare
+from tf_tts.data.prepared import PreparedData
+from tf_tts.data.settings import DataSettings
+from tf_tts.errors import UserError
+from tf_tts.inference.card import ModelCard
+from tf_tts.inference.stored import BUNDLED, StoredModel, load_models, model_folders
+from tf_tts.inference.weights import BACKUPS, BEST, RECENT, list_checkpoints
+from tf_tts.training.cluster import Cluster
+from tf_tts.training.dashboard import EVENTS
+from tf_tts.training.journal import logging_to
+from tf_tts.training.lock import LOCK, hold_run
+from tf_tts.training.request import ModelRequest, TrainRequest
+from tf_tts.training.run import Run, read_record
+from tf_tts.training.signals import stop_requests
+from tf_tts.training.tacotron_task import TacotronTask
+from tf_tts.training.task import Task
+from tf_tts.training.trainer import Trainer
+from tf_tts.training.waveglow_task import WaveGlowTask
+
+log = logging.getLogger(__name__)
+
+TASKS: dict[str, Callable[[ModelCard, PreparedData], Task]] = {"tacotron2": TacotronTask, "waveglow": WaveGlowTask}
+_DATA = "data"
+
+
+def train(request: TrainRequest) -> bool:
+    """Trains each model to its limit and returns True, or returns False when a signal stops it."""
+    storage.require_support(request.run_dir)
+    cluster = Cluster.start(request.options)
+    with contextlib.ExitStack() as stack:
+        with _chief_first(cluster):
+            if cluster.is_chief:
+                stack.enter_context(hold_run(request.run_dir))
+                _make_room(request)
+            runs = plan_runs(request)
+        stop_requested = stack.enter_context(stop_requests())
+        return all(_train_model(run, request, cluster, stop_requested) for run in runs)
+
+
+@contextlib.contextmanager
+def _chief_first(cluster: Cluster) -> Iterator[None]:
+    """The other workers run the block after the chief has, and only if it succeeded."""
+    if not cluster.is_chief and cluster.agree(0.0)[0]:
+        raise UserError("The chief could not start. Its own output says why.")
+    failed = True
+    try:
+        yield
+        failed = False
+    finally:
+        if cluster.is_chief:
+            cluster.agree(float(failed))
+
+
+def _train_model(run: Run, request: TrainRequest, cluster: Cluster, stop_requested: Callable[[], bool]) -> bool:
+    trainer = Trainer(run, lambda: TASKS[run.card.model](run.card, run.data), cluster, request.options)
+    if count := request.options.benchmark_input:
+        rate = trainer.benchmark_input(count)
+        log.info("The input of %s gives %.1f batches a second, %.1f ms each.", run.card.model, rate, 1000 / rate)
+        return True
+    cluster.agree(0.0)  # every worker has read the run before the chief writes to it
+    if not cluster.is_chief:
+        return trainer.train(None, stop_requested)
+    storage.gfile.makedirs(run.folder)
+    with logging_to(run.folder) as log_file:
+        run.write()
+        return trainer.train(log_file, stop_requested)
+
+
+def _make_room(request: TrainRequest) -> None:
+    """Refuses a folder of other things and, for --restart, moves the old run into a folder beside it."""
+    folder = request.run_dir
+    names = [name.rstrip("/") for name in storage.gfile.listdir(folder) if name != LOCK]
+    if not ModelCard.exists(folder):
+        if request.options.restart:
+            log.info("--restart found no run in %s to move aside.", folder)
+        if taken := sorted({RECENT, BEST, BACKUPS} & set(names)):
+            raise UserError(f"--run_dir={folder} holds {taken[0]} but no model.json. Restore it, or name a new folder.")
+        return
+    if request.options.restart:
+        if not request.models:
+            raise UserError("--restart needs the new run's recipe too: give --preset, --flagfile or --model.")
+        olds = (f"{folder.rstrip('/')}.old{number}" for number in itertools.count(1))
+        old = next(path for path in olds if not storage.gfile.exists(path))
+        storage.move_into(old, folder, [name for name in names if name != _DATA or request.corpora])
+        log.info("Moved the earlier run to %s.", old)
+
+
+def plan_runs(request: TrainRequest) -> list[Run]:
+    """Resolves every model's settings and prepares the data, so that mistakes show before any training."""
+    top, options = request.run_dir, request.options
+    folders = model_folders(top) if ModelCard.exists(top) else {}
+    models = [request.for_model(name) for name in request.models or folders]
+    if not models:
+        raise UserError("Say what to train: --preset=tacotron2_small, a --flagfile, or --model.")
+    if folders and not {model.model for model in models} & set(folders):
+        held, added = ",".join(folders), models[0].model
+        raise UserError(f"{top} holds a {held} run. Use a new --run_dir, or add to it with --model={held},{added}.")
+    sources = _sources(request, [model.model for model in models if _needs_source(folders.get(model.model))])
+    data = _open_data(request, models[0], next(iter(sources.values()), None))
+    runs = []
+    for model in models:
+        first = not folders and model is models[0]
+        folder = folders.get(model.model, top if first else storage.join(top, model.model))
+        events = storage.join(options.log_dir, model.model) if options.log_dir else storage.join(folder, EVENTS)
+        storage.require_support(events)
+        make = Run.resumed if model.model in folders else Run.new
+        runs.append(make(folder, events, model, data, sources.get(model.model)))
+    return runs
+
+
+def _needs_source(folder: str | None) -> bool:
+    return folder is None or not list_checkpoints(folder, RECENT, BACKUPS, BEST)
+
+
+def _sources(request: TrainRequest, names: list[str]) -> dict[str, StoredModel]:
+    """What --init_from holds for the models that have yet to save a step."""
+    path = request.options.init_from
+    if not path or not names:
+        return {}
+    found = load_models(BUNDLED if path == "bundled" else path, names, request.options.checkpoint)
+    sources = {model.card.model: model for model in found}
+    if not sources and len(names) >= len(request.models):
+        raise UserError(f"--init_from={path} holds no {' or '.join(names)}. Name a run of the same model.")
+    return sources
+
+
+def _open_data(request: TrainRequest, model: ModelRequest, source: StoredModel | None) -> PreparedData:
+    top = request.run_dir
+    folder = request.data_dir
+    if not folder and ModelCard.exists(top):
+        folder = storage.resolve_path(read_record(top)["data_dir"], top)
+    if not folder and not request.corpora:
+        raise UserError("Say what to train on: --corpus=RECORDINGS, or a --data_dir that prepare wrote.")
+    folder = folder or storage.join(top, _DATA)
+    if PreparedData.exists(folder) or not request.corpora:
+        data = PreparedData(folder)
+        audio, settings = model.resumed(data.audio, folder), model.resumed(data.settings, folder)
+        return prepare(request.corpora, folder, audio, settings) if request.corpora else data
+    # A warm start keeps its source's audio settings, whatever the preset says.
+    audio = dataclasses.replace(model, preset={}).fresh(AudioSettings, source.card.audio) if source else model.fresh(AudioSettings)
+    return prepare(request.corpora, folder, audio, model.fresh(DataSettings))

@@ -1,0 +1,130 @@
+"""Adam, AdamW and RAdam as one update that XLA can fuse, with state that is stored by weight name."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import tensorflow as tf
+
+from tf_tts.errors import UserError
+from tf_tts.training.settings import TrainingSettings
+
+Variables = dict[str, tf.Variable]
+_FIRST_LOSS_SCALE, _GOOD_STEPS_TO_DOUBLE = 2.0**15, 1000
+
+
+class Group(NamedTuple):
+    """Weights with an optimizer of their own: clipped apart from the rest, at their own constant rate."""
+
+    pattern: str
+    learning_rate: float
+
+
+class Optimizer:
+    """Make it in the strategy's scope. Each replica applies the same update to its own copy."""
+
+    def __init__(self, settings: TrainingSettings, weights: Variables, groups: Sequence[Group] = ()) -> None:
+        self._settings, self._groups, self.weights = settings, groups, weights
+        trainable = {name: weight for name, weight in weights.items() if weight.trainable}
+        self.trained = [name for name in trainable if not self.is_frozen(name)]
+        if settings.freeze and len(self.trained) in (0, len(trainable)):
+            tops = sorted({name.split("/")[0] for name in trainable})
+            raise UserError(
+                f"--freeze={settings.freeze} matches {'no' if self.trained else 'every'} weight. "
+                f"Names begin with: {', '.join(tops)}."
+            )
+
+        def slots(initial: Callable[[tf.Variable], tf.Tensor]) -> Variables:
+            return {name: tf.Variable(initial(weight), trainable=False) for name, weight in trainable.items()}
+
+        counters = {"updates": 0.0, "loss_scale": _FIRST_LOSS_SCALE, "good_steps": 0.0}
+        self.state: dict[str, Variables] = {
+            "first_moment": slots(tf.zeros_like),
+            "second_moment": slots(tf.zeros_like),
+            "average": slots(tf.identity) if settings.average_decay else {},
+            "counters": {name: tf.Variable(value, dtype=tf.float64, trainable=False) for name, value in counters.items()},
+        }
+
+    def is_frozen(self, name: str) -> bool:
+        return bool(self._settings.freeze and re.search(self._settings.freeze, name))
+
+    def loss_scale(self) -> tf.Tensor:
+        """What to multiply the loss by, so that float16 gradients do not vanish."""
+        scaled = self._settings.precision == "float16"
+        return tf.cast(self.state["counters"]["loss_scale"], tf.float32) if scaled else tf.ones([])
+
+    def apply(
+        self,
+        local: Callable[[tf.Variable], tf.Variable],
+        gradients: Mapping[str, tf.Tensor],
+        statistics: Mapping[str, tf.Tensor],
+        loss: tf.Tensor,
+        learning_rate: tf.Tensor,
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """Updates the copies that `local` picks, unless anything is non-finite.
+
+        `gradients` are summed over the replicas, and `statistics` are new values for untrained weights.
+        Returns the gradient's norm before clipping, and whether the update was made.
+        """
+        settings = self._settings
+        counters = {name: local(variable) for name, variable in self.state["counters"].items()}
+        members: dict[Group | None, list[str]] = {}
+        for name in gradients:
+            members.setdefault(next((g for g in self._groups if re.search(g.pattern, name)), None), []).append(name)
+        norms = {group: tf.linalg.global_norm([gradients[name] for name in names]) for group, names in members.items()}
+        norm = tf.norm(tf.stack(list(norms.values())))
+        finite = tf.math.is_finite(norm) & tf.math.is_finite(loss)
+
+        def assign(variable: tf.Variable, value: tf.Tensor) -> None:
+            local(variable).assign(tf.where(finite, value, local(variable)))
+
+        count = counters["updates"] + 1
+        direction = self._direction(count)
+        # The average forgets quickly at first, or it would hold on to the random first weights.
+        memory = tf.cast(tf.minimum(tf.cast(settings.average_decay, tf.float64), count / (count + 9)), tf.float32)
+        for group, names in members.items():
+            rate = learning_rate if group is None else group.learning_rate
+            clip = settings.clip_norm / tf.maximum(norms[group], settings.clip_norm) if settings.clip_norm else 1.0
+            for name in names:
+                weight, gradient = tf.convert_to_tensor(local(self.weights[name])), gradients[name] * clip
+                decay = settings.weight_decay * weight if settings.weight_decay and name.endswith("kernel") else 0.0
+                if settings.optimizer == "adam":
+                    gradient, decay = gradient + decay, 0.0
+                first, second = self.state["first_moment"][name], self.state["second_moment"][name]
+                mean = settings.beta1 * local(first) + (1 - settings.beta1) * gradient
+                square = settings.beta2 * local(second) + (1 - settings.beta2) * tf.square(gradient)
+                weight -= rate * (direction(mean, square) + decay)
+                for variable, value in ((first, mean), (second, square), (self.weights[name], weight)):
+                    assign(variable, value)
+                if (average := self.state["average"].get(name)) is not None:
+                    assign(average, weight + memory * (local(average) - weight))
+        for name, value in statistics.items():
+            assign(self.weights[name], value)
+        assign(self.state["counters"]["updates"], count)
+        if settings.precision == "float16":
+            _adapt_loss_scale(counters["loss_scale"], counters["good_steps"], finite)
+        return norm, finite
+
+    def _direction(self, count: tf.Tensor) -> Callable[[tf.Tensor, tf.Tensor], tf.Tensor]:
+        """The function from running moments to a step of rate 1, for update number `count` (float64)."""
+        settings = self._settings
+        beta1, beta2 = (tf.constant(beta, tf.float64) for beta in (settings.beta1, settings.beta2))
+        mean_scale, square_scale = (tf.cast(1 / (1 - beta**count), tf.float32) for beta in (beta1, beta2))
+
+        def adam(mean: tf.Tensor, square: tf.Tensor) -> tf.Tensor:
+            return mean * mean_scale / (tf.sqrt(square * square_scale) + settings.epsilon)
+
+        if settings.optimizer != "radam":
+            return adam
+        # RAdam trusts the running square only as far as it has seen enough gradients.
+        limit = 2 / (1 - beta2) - 1
+        seen = limit - 2 * count * beta2**count / (1 - beta2**count)
+        trust = tf.cast(tf.sqrt(tf.abs((seen - 4) * (seen - 2) * limit / ((limit - 4) * (limit - 2) * seen))), tf.float32)
+        return lambda mean, square: tf.where(seen > 5, trust * adam(mean, square), mean * mean_scale)
+
+
+def _adapt_loss_scale(scale: tf.Variable, good_steps: tf.Variable, finite: tf.Tensor) -> None:
+    streak = (good_steps + 1) * tf.cast(finite, tf.float64)
+    grow = streak >= _GOOD_STEPS_TO_DOUBLE
+    scale.assign(tf.where(finite, tf.where(grow, 2 * scale, scale), tf.maximum(scale / 2, 1.0)))
+    good_steps.assign(streak * tf.cast(~grow, tf.float64))

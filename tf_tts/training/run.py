@@ -1,0 +1,96 @@
+"""One model's run folder, and the settings that it trains with."""
+
+import dataclasses
+import logging
+
+from tf_tts import storage
+from tf_tts.data.prepared import PreparedData
+from tf_tts.errors import UserError
+from tf_tts.inference.card import ModelCard, Reading
+from tf_tts.inference.stored import StoredModel
+from tf_tts.models.catalog import MODEL_SETTINGS, VOICES
+from tf_tts.text.lexicon import CMUDICT
+from tf_tts.text.settings import TextSettings
+from tf_tts.text.symbols import is_english, make_symbols
+from tf_tts.training.request import ModelRequest
+from tf_tts.training.settings import TrainingSettings
+
+log = logging.getLogger(__name__)
+
+FORMAT_VERSION = 1
+RECORD = "training.json"
+
+
+def read_record(folder: str) -> dict:
+    path = storage.join(folder, RECORD)
+    if not storage.gfile.exists(path):
+        raise UserError(f"{folder} holds weights but no training state. Give it as --init_from, with a new --run_dir.")
+    return storage.read_marker(path, version=FORMAT_VERSION)
+
+
+@dataclasses.dataclass(frozen=True)
+class Run:
+    folder: str
+    events_folder: str
+    card: ModelCard
+    training: TrainingSettings
+    data: PreparedData
+    source: StoredModel | None = None  # to start from, if the run has no checkpoint
+    changes: tuple[str, ...] = ()  # to the stored settings
+
+    @classmethod
+    def new(
+        cls, folder: str, events_folder: str, request: ModelRequest, data: PreparedData, source: StoredModel | None
+    ) -> "Run":
+        if source and (differences := list(source.card.audio.differences(data.audio))):
+            raise UserError(
+                f"--init_from has other audio settings than the data: {', '.join(differences)}. "
+                "Prepare the data again with its settings."
+            )
+        settings = request.fresh(MODEL_SETTINGS[request.model], source.card.settings if source else None)
+        reading = _reading(request, data, source) if request.model in VOICES else None
+        card = ModelCard(request.model, settings, data.audio, reading)
+        return cls(folder, events_folder, card, request.fresh(TrainingSettings), data, source)
+
+    @classmethod
+    def resumed(
+        cls, folder: str, events_folder: str, request: ModelRequest, data: PreparedData, source: StoredModel | None
+    ) -> "Run":
+        card, record = ModelCard.read(folder), read_record(folder)
+        if record["data_identity"] != data.identity:
+            raise UserError(
+                f"{folder} was trained on other data than {data.folder}. "
+                f"To go on with this data, use a new --run_dir and --init_from={folder}."
+            )
+        stored = TrainingSettings.from_json(record["settings"])
+        settings, training = request.resumed(card.settings, folder), request.resumed(stored, folder)
+        if card.reading:
+            automatic = request.given.get(TextSettings, {}).get("units") == "auto"
+            request.resumed(dataclasses.replace(card.reading.settings, units="auto") if automatic else card.reading.settings, folder)
+        changes = (*settings.differences(card.settings), *training.differences(stored))
+        return cls(folder, events_folder, dataclasses.replace(card, settings=settings), training, data, source, changes)
+
+    def write(self) -> None:
+        if self.changes:
+            log.info("Changed since the last start, and planned for: %s.", ", ".join(self.changes))
+        record = {
+            "settings": self.training.to_json(),
+            "data_dir": storage.portable_path(self.data.folder, self.folder),
+            "data_identity": self.data.identity,
+        }
+        storage.write_marker(storage.join(self.folder, RECORD), record, version=FORMAT_VERSION)
+        self.card.write(self.folder)
+
+
+def _reading(request: ModelRequest, data: PreparedData, source: StoredModel | None) -> Reading:
+    language, earlier = data.settings.language, source.card.reading if source else None
+    earlier = earlier if earlier and earlier.language == language else None
+    settings = request.fresh(TextSettings, earlier.settings if earlier else None)
+    if settings.units == "auto":
+        settings = dataclasses.replace(settings, units="phonemes" if is_english(language) else "letters")
+    phonemes = settings.units == "phonemes"
+    if phonemes and not is_english(language):
+        settings.refuse("units", f"needs English, and the data has --language={language}; use letters")
+    symbols = make_symbols(language, (entry.text for entry in data.split("train")), phonemes=phonemes)
+    lexicon = ((earlier and earlier.lexicon) or CMUDICT.read_bytes()) if phonemes else b""
+    return Reading(settings, language, symbols, lexicon)

@@ -1,0 +1,102 @@
+"""The training step: compiled gradients on each replica, an all-reduce, then one update."""
+
+import functools
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import tensorflow as tf
+
+from tf_tts.data.pipeline import Batch
+from tf_tts.models.mode import Mode
+from tf_tts.models.recurrence import shaped_like
+from tf_tts.models.terms import Term
+from tf_tts.training.cluster import Cluster
+from tf_tts.training.optimizer import Optimizer
+from tf_tts.training.settings import TrainingSettings
+from tf_tts.training.task import Task
+
+Tensors = dict[str, tf.Tensor]
+
+
+class _Share(NamedTuple):
+    """What some of a batch's rows add to the whole. Shares are summed."""
+
+    gradients: Tensors
+    statistics: Tensors
+    figures: Tensors
+
+
+def mean_figures(terms: Mapping[str, Term], counts: Mapping[str, tf.Tensor]) -> Tensors:
+    """Each term divided by its unit's count, and their weighted sum as "loss"."""
+    figures = {name: term.total / counts[term.unit] for name, term in terms.items()}
+    return {"loss": sum(term.weight * figures[name] for name, term in terms.items() if term.weight), **figures}
+
+
+class TrainStep:
+    def __init__(self, task: Task, optimizer: Optimizer, cluster: Cluster, settings: TrainingSettings, *, jit: bool) -> None:
+        self._task, self._optimizer, self._cluster, self._settings = task, optimizer, cluster, settings
+        # XLA cannot compile across replicas, so the all-reduce lies between two compiled parts.
+        compiled = functools.partial(tf.function, jit_compile=jit, autograph=False)
+        self._share = compiled(self._compute_share)
+        self._updates = [compiled(functools.partial(self._update, index)) for index in range(len(cluster.devices))]
+
+    def trace(self, batch_spec: Any) -> Callable[[Any, tf.Tensor], Tensors]:
+        """Traces once for all shapes. The result takes a distributed batch and the learning rate."""
+        return tf.function(self._run, autograph=False).get_concrete_function(batch_spec, tf.TensorSpec([]))
+
+    def _run(self, batch: Any, learning_rate: tf.Tensor) -> Tensors:
+        strategy = self._cluster.strategy
+        totals = strategy.experimental_local_results(strategy.run(self._replica_step, (batch,)))
+        results = []
+        for device, update, total in zip(self._cluster.devices, self._updates, totals, strict=True):
+            with tf.device(device):
+                results.append(update(total, learning_rate))
+        norm, finite = results[0]
+        return {**totals[0].figures, "gradient_norm": norm, "finite": finite}
+
+    def _replica_step(self, batch: Batch) -> _Share:
+        context = tf.distribute.get_replica_context()
+        counts = context.all_reduce("SUM", self._task.counts(batch))
+        share = self._accumulate(batch, counts)
+        if (replicas := self._cluster.replicas) > 1:
+            mine = tf.one_hot(context.replica_id_in_sync_group, replicas) * replicas * share.figures["loss"]
+            share.figures.update({f"replica_{index}_loss": loss for index, loss in enumerate(tf.unstack(mine))})
+        return context.all_reduce("SUM", share)
+
+    def _accumulate(self, batch: Batch, counts: Tensors) -> _Share:
+        parts = self._settings.accumulate
+        if parts == 1:
+            return self._share(batch, counts)
+
+        def share_of(index: tf.Tensor | int) -> _Share:
+            return self._share({name: value[index::parts] for name, value in batch.items()}, counts)
+
+        def add(index: tf.Tensor, total: _Share) -> tuple[tf.Tensor, _Share]:
+            return index + 1, shaped_like(tf.nest.map_structure(tf.add, total, share_of(index)), total)
+
+        return tf.while_loop(lambda index, _: index < parts, add, (1, share_of(0)), parallel_iterations=1)[1]
+
+    def _compute_share(self, batch: Batch, counts: Tensors) -> _Share:
+        optimizer = self._optimizer
+        mode, scale = Mode(batch["key"], tf.as_dtype(self._settings.precision)), optimizer.loss_scale()
+        weights = {name: optimizer.weights[name] for name in optimizer.trained}
+        with tf.GradientTape() as tape:
+            figures = mean_figures(self._task.terms(batch, mode), counts)
+            scaled = figures["loss"] * scale
+        gradients = tape.gradient(scaled, weights, unconnected_gradients=tf.UnconnectedGradients.ZERO)
+        shares = self._cluster.replicas * self._settings.accumulate
+        return _Share(
+            {name: tf.convert_to_tensor(gradient) / scale for name, gradient in gradients.items()},
+            {
+                name: mode.updates[id(weight)] / shares
+                for name, weight in optimizer.weights.items()
+                if id(weight) in mode.updates and not optimizer.is_frozen(name)
+            },
+            figures,
+        )
+
+    def _update(self, replica: int, total: _Share, learning_rate: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        def local(variable: tf.Variable) -> tf.Variable:
+            return self._cluster.strategy.experimental_local_results(variable)[replica]
+
+        return self._optimizer.apply(local, total.gradients, total.statistics, total.figures["loss"], learning_rate)

@@ -1,0 +1,126 @@
+"""Training a Tacotron."""
+
+import functools
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from tf_tts.data.pipeline import Batch
+from tf_tts.data.prepared import Entry, PreparedData
+from tf_tts.errors import UserError
+from tf_tts.inference.acoustic import Acoustic
+from tf_tts.inference.card import ModelCard
+from tf_tts.inference.options import SynthesisOptions
+from tf_tts.inference.vocoders import GriffinLim
+from tf_tts.inference.voice import MelPlayer
+from tf_tts.models.mode import Mode, site_seed
+from tf_tts.models.tacotron.losses import tacotron_counts, tacotron_terms
+from tf_tts.models.terms import Term
+from tf_tts.training.optimizer import Group
+from tf_tts.training.stages import Stage
+from tf_tts.training.task import Sample, Task
+
+log = logging.getLogger(__name__)
+
+_ALIGNED = 0.3  # an alignment score that only attention which follows the text reaches
+_STALL_STEPS, _STALL_GAIN = 1000, 0.02
+
+
+class TacotronTask(Task):
+    bucketed = True
+
+    def __init__(self, card: ModelCard, data: PreparedData) -> None:
+        super().__init__(card, data)
+        assert card.reading
+        self._reading = card.reading
+        with tf.device("CPU:0"):
+            self._tokenizer = card.reading.tokenizer()
+        self._acoustic = Acoustic(self.model, self._tokenizer, card.audio)
+        self._symbol_counts = self._survey([*data.split("train"), *data.split("validation")])
+        self._last_gain: tuple[int, float] | None = None  # step and alignment score
+
+    def _survey(self, entries: Sequence[Entry]) -> dict[str, int]:
+        """The most symbols that each text can come to. Warns of characters that the voice cannot read."""
+        texts = sorted({entry.text for entry in entries})
+        dataset = tf.data.Dataset.from_tensor_slices(texts).map(
+            lambda text: (self._tokenizer.longest(text), self._tokenizer(text).unreadable)
+        )
+        counts, unreadable = {}, set()
+        for text, (count, characters) in zip(texts, dataset.as_numpy_iterator(), strict=True):
+            counts[text] = int(count)
+            unreadable |= {character.decode() for character in characters}
+        if unreadable:
+            log.warning(
+                "The transcripts hold characters that a voice for --language=%s does not read: %s",
+                self._reading.language,
+                " ".join(sorted(unreadable)),
+            )
+        return counts
+
+    def check_stage(self, stage: Stage) -> None:
+        if stage.reduction > self.card.settings.reduction:
+            raise UserError(f"--stages uses r={stage.reduction}, so it needs --tacotron.reduction={stage.reduction}.")
+
+    def enter_stage(self, stage: Stage) -> None:
+        self.model.trained_reduction.assign(stage.reduction or self.card.settings.reduction)
+        # These hold r as a constant, so each stage traces its own.
+        self._decode = tf.function(self._acoustic.__call__, autograph=False, reduce_retracing=True)
+        spec = [tf.TensorSpec([], tf.string), tf.TensorSpec([None, self.card.audio.mel_bins])]
+        self._force = tf.function(self._acoustic.force, spec, autograph=False)
+
+    def padding(self, entries: Sequence[Entry]) -> dict[str, int]:
+        reduction = self.model.reduction
+        return {
+            "ids": max(self._symbol_counts[entry.text] for entry in entries),
+            "mel": -(-max(entry.frames for entry in entries) // reduction) * reduction,
+        }
+
+    def example(self, clip: Batch, key: tf.Tensor, *, training: bool) -> Batch:
+        seed = site_seed(key, "letters") if training else None
+        ids = self._tokenizer(clip["text"], self._reading.settings.letter_share, seed).ids
+        return {"ids": ids, "id_lengths": tf.size(ids), "mel": clip["mel"], "mel_lengths": tf.shape(clip["mel"])[0]}
+
+    def counts(self, batch: Batch) -> dict[str, tf.Tensor]:
+        return tacotron_counts(batch["mel_lengths"], self.model.reduction)
+
+    def terms(self, batch: Batch, mode: Mode) -> dict[str, Term]:
+        prediction = self.model(batch["ids"], batch["id_lengths"], batch["mel"], batch["mel_lengths"], mode=mode)
+        return tacotron_terms(self.model, prediction, batch["mel"], batch["id_lengths"])
+
+    @functools.cached_property
+    def _player(self) -> MelPlayer:
+        return MelPlayer(GriffinLim(self.card.audio))
+
+    def samples(self, clip: Batch) -> Iterator[Sample]:
+        options, text = SynthesisOptions(), clip["text"].numpy().decode()
+        outputs: dict[str, Any] = {
+            "teacher_forced": self._force(clip["text"], clip["mel"]),
+            "free_running": self._decode(clip["text"][None], self._acoustic.controls(options)),
+        }
+        for label, output in outputs.items():
+            mel = output.mel.numpy()[0, : int(output.lengths[0])]
+            if len(mel):
+                yield Sample(label, text, self._player.play(mel, options), mel, output.alignment.numpy()[0])
+
+    def optimizer_groups(self) -> list[Group]:
+        rate = self.card.settings.stop_learning_rate
+        return [Group("^decoder/stop/", rate)] if rate else []
+
+    def embeddings(self) -> tuple[Sequence[str], np.ndarray]:
+        return self._reading.symbols, self.model.encoder.embedding.numpy()
+
+    def advice(self, step: int, figures: Mapping[str, float]) -> str | None:
+        score = figures["alignment_score"]
+        if self._last_gain is None or score >= min(self._last_gain[1] + _STALL_GAIN, _ALIGNED):
+            self._last_gain = (step, score)
+        elif step - self._last_gain[0] >= _STALL_STEPS:
+            self._last_gain = (step, score)
+            return (
+                f"Alignment has stalled at a score of {score:.2f}, and speech needs over {_ALIGNED}. Check that each "
+                "transcript matches its clip and that long silences are trimmed; then try --tacotron.guided_weight=1, "
+                "a larger --tacotron.reduction, or --init_from=bundled."
+            )
+        return None

@@ -1,0 +1,75 @@
+"""What the Trainer needs to know about one kind of model."""
+
+import abc
+import dataclasses
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from tf_tts.data.pipeline import Batch
+from tf_tts.data.prepared import Entry, PreparedData
+from tf_tts.inference.card import ModelCard
+from tf_tts.models.mode import Mode
+from tf_tts.models.terms import Term
+from tf_tts.training.optimizer import Group
+from tf_tts.training.stages import Stage
+
+
+@dataclasses.dataclass(frozen=True)
+class Sample:
+    label: str  # how it was made, such as "free_running"
+    text: str
+    audio: np.ndarray  # [samples]
+    mel: np.ndarray  # [T, mels]
+    alignment: np.ndarray | None = None  # [steps, symbols]
+
+
+class Task(abc.ABC):
+    """Supplies a model, its examples, its loss terms and its samples. Make it in the strategy's scope."""
+
+    bucketed = False  # whether examples differ in length
+
+    def __init__(self, card: ModelCard, data: PreparedData) -> None:
+        self.card, self.data = card, data
+        self.model: Any = card.build()
+        self.model.statistics.mean.assign(data.mel_mean)
+        self.model.statistics.deviation.assign(data.mel_deviation)
+
+    @abc.abstractmethod
+    def check_stage(self, stage: Stage) -> None:
+        """Refuses a stage that this model cannot train in."""
+
+    def enter_stage(self, stage: Stage) -> None:  # noqa: B027
+        """Called before anything is traced for a stage."""
+
+    def padding(self, entries: Sequence[Entry]) -> dict[str, int]:
+        """The lengths to pad features to, so that every batch from `entries` has one shape."""
+        return {}
+
+    @abc.abstractmethod
+    def example(self, clip: Batch, key: tf.Tensor, *, training: bool) -> Batch:
+        """From a parsed record and its random `key`, int64 [2], to the tensors of one example."""
+
+    @abc.abstractmethod
+    def counts(self, batch: Batch) -> dict[str, tf.Tensor]:
+        """How many of each `Term.unit` a batch holds, as float32 scalars."""
+
+    @abc.abstractmethod
+    def terms(self, batch: Batch, mode: Mode) -> dict[str, Term]: ...
+
+    @abc.abstractmethod
+    def samples(self, clip: Batch) -> Iterator[Sample]:
+        """What the model makes of one parsed record."""
+
+    def optimizer_groups(self) -> list[Group]:
+        return []
+
+    def embeddings(self) -> tuple[Sequence[str], np.ndarray] | None:
+        """Labels and their vectors, for TensorBoard's projector."""
+        return None
+
+    def advice(self, step: int, figures: Mapping[str, float]) -> str | None:
+        """A warning, if the training figures at `step` show that something is wrong."""
+        return None
