@@ -1,6 +1,6 @@
 """Writes a voice as a SavedModel that takes text and gives audio, and prints its folder.
 
-  python -m tf_tts.export --voice=RUN --export_dir=EXPORTS
+python -m tf_tts.export --voice=RUN --export_dir=EXPORTS
 """
 
 from collections.abc import Callable, Sequence

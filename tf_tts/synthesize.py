@@ -62,7 +62,9 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
         from tf_tts.inference import outputs
         from tf_tts.inference.voice import load_player, load_voice
 
-        targets = outputs.Targets(given.get("output") or given["output_dir"], given.get("mel_output"), given.get("plot"))
+        targets = outputs.Targets(
+            given.get("output") or given["output_dir"], given.get("mel_output"), given.get("plot")
+        )
         if "mel" in given:
             outputs.vocode_file(load_player(**choice), given["mel"], targets, options)
         elif given.get("output"):

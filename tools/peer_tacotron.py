@@ -22,6 +22,7 @@ def main() -> None:
     peer = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(peer)
 
+    torch.set_flush_denormal(True)  # as TensorFlow does; denormal gradients would slow the peer unfairly
     model = peer.Tacotron2().train()
     optimizer = torch.optim.Adam(model.parameters(), lr=1e-3, weight_decay=1e-6)
     ids, mel = torch.randint(1, 100, (batch, symbols)), torch.randn(batch, 80, frames)

@@ -41,6 +41,7 @@ def load_tensorflow() -> ModuleType:
         os.dup2(notices.fileno(), 2)
         try:
             tf = importlib.import_module("tensorflow")
+            tf.config.list_physical_devices()  # looks for CUDA, and says so where there is none
         finally:
             os.dup2(stderr, 2)
             os.close(stderr)

@@ -18,4 +18,8 @@ def voice_choice(given: dict[str, Any]) -> dict[str, Any]:
     for name in ("voice", "vocoder"):
         if given.get(name) == "":  # most often a shell variable that was not set
             raise UserError(f"--{name} is empty. Name a folder, or leave the flag out.")
-    return {"path": given.get("voice"), "vocoder": given.get("vocoder"), "checkpoint": given.get("checkpoint", "latest")}
+    return {
+        "path": given.get("voice"),
+        "vocoder": given.get("vocoder"),
+        "checkpoint": given.get("checkpoint", "latest"),
+    }

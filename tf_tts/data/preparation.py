@@ -34,12 +34,7 @@ _REJECTS_SHOWN = 10
 
 
 def prepare(
-    corpus_dirs: Sequence[str],
-    data_dir: str,
-    audio: AudioSettings,
-    settings: DataSettings,
-    *,
-    overwrite: bool = False,
+    corpus_dirs: Sequence[str], data_dir: str, audio: AudioSettings, settings: DataSettings, *, overwrite: bool = False
 ) -> PreparedData:
     """Prepares `data_dir`, unless it already holds these recordings with these settings."""
     corpora = [read_corpus(folder) for folder in corpus_dirs]
@@ -112,9 +107,7 @@ def _assign_splits(texts: Sequence[str], settings: DataSettings) -> dict[float, 
     return splits
 
 
-def _extract(
-    corpora: Sequence[Sequence[Utterance]], extractor: FeatureExtractor, rejects: list[str]
-) -> Iterator[Clip]:
+def _extract(corpora: Sequence[Sequence[Utterance]], extractor: FeatureExtractor, rejects: list[str]) -> Iterator[Clip]:
     """Yields usable clips in corpus order, with a few in flight, and adds the others to `rejects`."""
     unique = []
     for corpus in corpora:

@@ -67,7 +67,9 @@ class Acoustic:
         ids, unreadable = tf.map_fn(tokenize, tf.where(too_long, "", texts), fn_output_signature=signature)
         symbols = tf.cast(ids.row_lengths(), tf.int32)
         seconds = _CAP_SECONDS + _CAP_SECONDS_A_SYMBOL * tf.cast(symbols, tf.float32)
-        cap = tf.where(controls.max_frames > 0, controls.max_frames, tf.cast(seconds * self.audio.frames_per_second, tf.int32))
+        cap = tf.where(
+            controls.max_frames > 0, controls.max_frames, tf.cast(seconds * self.audio.frames_per_second, tf.int32)
+        )
         empty = symbols <= 1
         prediction, stopped = self.model.generate(
             ids.to_tensor(),

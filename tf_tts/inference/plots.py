@@ -17,7 +17,9 @@ def plot(title: str, mels: Mapping[str, np.ndarray], alignment: np.ndarray | Non
         panels += [(mel, f"{label} mel", "frame", limits) for label, mel in mels.items()]
     figure = Figure(figsize=(8, 0.6 + 2.2 * len(panels)), dpi=90, layout="constrained")
     figure.suptitle(textwrap.shorten(title, 100, placeholder="..."), fontsize=10, parse_math=False)
-    for axes, (image, rows, columns, (low, high)) in zip(figure.subplots(len(panels), squeeze=False)[:, 0], panels, strict=True):
+    for axes, (image, rows, columns, (low, high)) in zip(
+        figure.subplots(len(panels), squeeze=False)[:, 0], panels, strict=True
+    ):
         axes.imshow(image.T, origin="lower", aspect="auto", interpolation="none", vmin=low, vmax=high)
         axes.set(xlabel=columns, ylabel=rows)
     buffer = io.BytesIO()

@@ -47,7 +47,8 @@ class MelPlayer:
     def __init__(self, vocoder: Vocoder) -> None:
         self.vocoder = vocoder
         self._run = tf.function(vocoder.__call__, autograph=False).get_concrete_function(
-            tf.TensorSpec([None, vocoder.audio.mel_bins]), VocoderControls(tf.zeros([2], tf.int64), tf.zeros([]), tf.zeros([]))
+            tf.TensorSpec([None, vocoder.audio.mel_bins]),
+            VocoderControls(tf.zeros([2], tf.int64), tf.zeros([]), tf.zeros([])),
         )
 
     def __call__(self, mel: np.ndarray, options: SynthesisOptions) -> Speech:
@@ -146,7 +147,9 @@ class Voice:
                     len(mel),
                     sentence,
                 )
-            yield Speech(self._player.play(mel, options), self.sample_rate, mel, (mels.alignment.numpy()[0],), truncated)
+            yield Speech(
+                self._player.play(mel, options), self.sample_rate, mel, (mels.alignment.numpy()[0],), truncated
+            )
 
 
 def _first(path: str, kinds: tuple[str, ...], checkpoint: str | int) -> StoredModel | None:
@@ -187,7 +190,9 @@ def build_vocoder(acoustic: StoredModel, vocoder: StoredModel | None) -> Vocoder
     return GriffinLim(acoustic.card.audio) if vocoder is None else WaveGlowVocoder(vocoder.build())
 
 
-def load_voice(path: PathLike | None = None, *, vocoder: PathLike | None = None, checkpoint: str | int = "latest") -> Voice:
+def load_voice(
+    path: PathLike | None = None, *, vocoder: PathLike | None = None, checkpoint: str | int = "latest"
+) -> Voice:
     """Loads a run or an export; by default, the bundled voice.
 
     `vocoder` is a run, an export or "griffin_lim"; by default, the voice's own vocoder or else Griffin-Lim.

@@ -69,6 +69,8 @@ def read_weights(folder: str, checkpoint: str | int = "latest") -> dict[str, np.
 def write_weights(folder: str, weights: dict[str, np.ndarray], *, half: bool = False) -> None:
     buffer = io.BytesIO()
     # Only kernels are halved: vectors are few, and hold statistics that need their digits.
-    arrays: dict = {name: np.asarray(w, np.float16 if half and np.ndim(w) > 1 else np.float32) for name, w in weights.items()}
+    arrays: dict = {
+        name: np.asarray(w, np.float16 if half and np.ndim(w) > 1 else np.float32) for name, w in weights.items()
+    }
     np.savez(buffer, **arrays)
     storage.write_bytes(storage.join(folder, PACKED), buffer.getvalue())

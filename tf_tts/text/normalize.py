@@ -75,7 +75,7 @@ def _apart(rule: Callable[[re.Match[str]], str]) -> Callable[[re.Match[str]], st
     """Keeps a rule's words from running into their neighbours, as in "B52"."""
 
     def replace(match: re.Match[str]) -> str:
-        before, after = match.string[match.start() - 1 : match.start()], match.string[match.end() : match.end() + 1]
+        before, after = (match.string[match.start() - 1 : match.start()], match.string[match.end() : match.end() + 1])
         return " " * before.isalnum() + rule(match) + " " * after.isalnum()
 
     return replace

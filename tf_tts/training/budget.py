@@ -17,7 +17,9 @@ _OVERRUN = 1.1  # of the time limit, at which a run that has slowed down is ende
 class Budget:
     """For one stage. A time limit becomes a stored step, so that resuming does not bend the schedule."""
 
-    def __init__(self, settings: TrainingSettings, progress: Progress, stage: int, last_step: int, epoch_steps: int) -> None:
+    def __init__(
+        self, settings: TrainingSettings, progress: Progress, stage: int, last_step: int, epoch_steps: int
+    ) -> None:
         """`last_step` is where the stages end, which is the limit if there is no other."""
         self._progress, self._minutes, self._stage = progress, settings.max_minutes, stage
         self._limits = [settings.max_steps] if settings.max_steps else []

@@ -28,7 +28,13 @@ def _due(step: int, every: int) -> bool:
 
 class Chores:
     def __init__(
-        self, run: Run, task: Task, optimizer: Optimizer, checkpoints: Checkpoints, progress: Progress, log_file: LineFile
+        self,
+        run: Run,
+        task: Task,
+        optimizer: Optimizer,
+        checkpoints: Checkpoints,
+        progress: Progress,
+        log_file: LineFile,
     ) -> None:
         self._settings, self._task, self._optimizer = run.training, task, optimizer
         self._checkpoints, self._progress = checkpoints, progress

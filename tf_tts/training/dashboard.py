@@ -17,7 +17,7 @@ SAMPLES, EVENTS = "samples", "events"
 
 class Dashboard:
     def __init__(self, run_folder: str, events_folder: str, sample_rate: int) -> None:
-        self._samples, self._events, self._rate = storage.join(run_folder, SAMPLES), events_folder, sample_rate
+        self._samples, self._events, self._rate = (storage.join(run_folder, SAMPLES), events_folder, sample_rate)
         self._writer = tf.summary.create_file_writer(events_folder)
 
     def scalars(self, step: int, section: str, figures: Mapping[str, float]) -> None:
@@ -31,7 +31,11 @@ class Dashboard:
         storage.gfile.makedirs(folder)
         with self._writer.as_default(step):
             for sample in (*samples, target):
-                files = {"wav": wav_bytes(sample.audio, self._rate), "npy": npy_bytes(sample.mel), "txt": sample.text.encode()}
+                files = {
+                    "wav": wav_bytes(sample.audio, self._rate),
+                    "npy": npy_bytes(sample.mel),
+                    "txt": sample.text.encode(),
+                }
                 tf.summary.audio(f"{sample.label}/audio_{index}", sample.audio[None, :, None], self._rate)
                 if sample is not target:
                     mels = {"predicted": sample.mel, "target": target.mel}

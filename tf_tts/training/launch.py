@@ -15,12 +15,14 @@ from tf_tts.errors import UserError
 from tf_tts.inference.card import ModelCard
 from tf_tts.inference.stored import BUNDLED, StoredModel, load_models, model_folders
 from tf_tts.inference.weights import BACKUPS, BEST, RECENT, list_checkpoints
+from tf_tts.models.catalog import MODEL_SETTINGS
 from tf_tts.training.cluster import Cluster
 from tf_tts.training.dashboard import EVENTS
 from tf_tts.training.journal import logging_to
 from tf_tts.training.lock import LOCK, hold_run
 from tf_tts.training.request import ModelRequest, TrainRequest
 from tf_tts.training.run import Run, read_record
+from tf_tts.training.settings import TrainingSettings
 from tf_tts.training.signals import stop_requests
 from tf_tts.training.tacotron_task import TacotronTask
 from tf_tts.training.task import Task
@@ -39,6 +41,7 @@ def train(request: TrainRequest) -> bool:
     cluster = Cluster.start(request.options)
     with contextlib.ExitStack() as stack:
         with _chief_first(cluster):
+            _check_request(request)
             if cluster.is_chief:
                 stack.enter_context(hold_run(request.run_dir))
                 _make_room(request)
@@ -76,6 +79,21 @@ def _train_model(run: Run, request: TrainRequest, cluster: Cluster, stop_request
         return trainer.train(log_file, stop_requested)
 
 
+def _check_request(request: TrainRequest) -> None:
+    """Finds the plainest mistakes before a new run makes its folder, prepares data or moves an old run aside."""
+    if ModelCard.exists(request.run_dir) and not request.options.restart:
+        return
+    if not request.models:
+        raise UserError("Say what to train: --preset=tacotron2_small, a --flagfile, or --model.")
+    for name in request.models:
+        for kind in (TrainingSettings, MODEL_SETTINGS[name]):
+            request.for_model(name).fresh(kind)
+    if not request.corpora and not request.data_dir:
+        raise UserError("Say what to train on: --corpus=RECORDINGS, or a --data_dir that prepare wrote.")
+    if not request.corpora:
+        PreparedData(request.data_dir)
+
+
 def _make_room(request: TrainRequest) -> None:
     """Refuses a folder of other things and, for --restart, moves the old run into a folder beside it."""
     folder = request.run_dir
@@ -87,11 +105,11 @@ def _make_room(request: TrainRequest) -> None:
             raise UserError(f"--run_dir={folder} holds {taken[0]} but no model.json. Restore it, or name a new folder.")
         return
     if request.options.restart:
-        if not request.models:
-            raise UserError("--restart needs the new run's recipe too: give --preset, --flagfile or --model.")
         olds = (f"{folder.rstrip('/')}.old{number}" for number in itertools.count(1))
         old = next(path for path in olds if not storage.gfile.exists(path))
-        storage.move_into(old, folder, [name for name in names if name != _DATA or request.corpora])
+        # Data that the run holds goes with it, unless the new run is to train on it.
+        kept = storage.portable_path(request.data_dir, folder) if request.data_dir else None
+        storage.move_into(old, folder, [name for name in names if name != kept])
         log.info("Moved the earlier run to %s.", old)
 
 
@@ -100,8 +118,6 @@ def plan_runs(request: TrainRequest) -> list[Run]:
     top, options = request.run_dir, request.options
     folders = model_folders(top) if ModelCard.exists(top) else {}
     models = [request.for_model(name) for name in request.models or folders]
-    if not models:
-        raise UserError("Say what to train: --preset=tacotron2_small, a --flagfile, or --model.")
     if folders and not {model.model for model in models} & set(folders):
         held, added = ",".join(folders), models[0].model
         raise UserError(f"{top} holds a {held} run. Use a new --run_dir, or add to it with --model={held},{added}.")
@@ -139,13 +155,15 @@ def _open_data(request: TrainRequest, model: ModelRequest, source: StoredModel |
     folder = request.data_dir
     if not folder and ModelCard.exists(top):
         folder = storage.resolve_path(read_record(top)["data_dir"], top)
-    if not folder and not request.corpora:
-        raise UserError("Say what to train on: --corpus=RECORDINGS, or a --data_dir that prepare wrote.")
     folder = folder or storage.join(top, _DATA)
     if PreparedData.exists(folder) or not request.corpora:
         data = PreparedData(folder)
         audio, settings = model.resumed(data.audio, folder), model.resumed(data.settings, folder)
         return prepare(request.corpora, folder, audio, settings) if request.corpora else data
     # A warm start keeps its source's audio settings, whatever the preset says.
-    audio = dataclasses.replace(model, preset={}).fresh(AudioSettings, source.card.audio) if source else model.fresh(AudioSettings)
+    audio = (
+        dataclasses.replace(model, preset={}).fresh(AudioSettings, source.card.audio)
+        if source
+        else model.fresh(AudioSettings)
+    )
     return prepare(request.corpora, folder, audio, model.fresh(DataSettings))

@@ -42,7 +42,9 @@ class Optimizer:
             "first_moment": slots(tf.zeros_like),
             "second_moment": slots(tf.zeros_like),
             "average": slots(tf.identity) if settings.average_decay else {},
-            "counters": {name: tf.Variable(value, dtype=tf.float64, trainable=False) for name, value in counters.items()},
+            "counters": {
+                name: tf.Variable(value, dtype=tf.float64, trainable=False) for name, value in counters.items()
+            },
         }
 
     def is_frozen(self, name: str) -> bool:
@@ -119,7 +121,9 @@ class Optimizer:
         # RAdam trusts the running square only as far as it has seen enough gradients.
         limit = 2 / (1 - beta2) - 1
         seen = limit - 2 * count * beta2**count / (1 - beta2**count)
-        trust = tf.cast(tf.sqrt(tf.abs((seen - 4) * (seen - 2) * limit / ((limit - 4) * (limit - 2) * seen))), tf.float32)
+        trust = tf.cast(
+            tf.sqrt(tf.abs((seen - 4) * (seen - 2) * limit / ((limit - 4) * (limit - 2) * seen))), tf.float32
+        )
         return lambda mean, square: tf.where(seen > 5, trust * adam(mean, square), mean * mean_scale)
 
 

@@ -22,7 +22,9 @@ class Reporter:
         self._since_logged: dict[str, list[float]] = collections.defaultdict(list)
         self._losses: collections.deque[float] = collections.deque(maxlen=50)
         # Where there is no terminal to draw on, the logged lines carry the same figures.
-        self._bar = tqdm.tqdm(desc=name, initial=first_step, unit="step", disable=None, dynamic_ncols=True, smoothing=0.05)
+        self._bar = tqdm.tqdm(
+            desc=name, initial=first_step, unit="step", disable=None, dynamic_ncols=True, smoothing=0.05
+        )
 
     def step(self, figures: Mapping[str, float], horizon: int | None) -> None:
         for name, value in figures.items():
@@ -46,7 +48,9 @@ class Reporter:
         self._dashboard.scalars(progress.step, "train", means)
         self._dashboard.scalars(progress.step, "validation", validation)
         row = {"step": progress.step, "epoch": progress.epoch, "seconds": round(progress.seconds, 2), **means}
-        self._metrics.write(json.dumps(row | {f"validation_{name}": value for name, value in validation.items()}) + "\n")
+        self._metrics.write(
+            json.dumps(row | {f"validation_{name}": value for name, value in validation.items()}) + "\n"
+        )
 
         pace = statistics.median(since["step_seconds"])
         parts = [f"step {progress.step}" + (f"/{horizon}" if horizon else ""), _headline(means), f"{pace:.2f} s/step"]

@@ -66,13 +66,15 @@ class Run:
         settings, training = request.resumed(card.settings, folder), request.resumed(stored, folder)
         if card.reading:
             automatic = request.given.get(TextSettings, {}).get("units") == "auto"
-            request.resumed(dataclasses.replace(card.reading.settings, units="auto") if automatic else card.reading.settings, folder)
+            request.resumed(
+                dataclasses.replace(card.reading.settings, units="auto") if automatic else card.reading.settings, folder
+            )
         changes = (*settings.differences(card.settings), *training.differences(stored))
         return cls(folder, events_folder, dataclasses.replace(card, settings=settings), training, data, source, changes)
 
     def write(self) -> None:
         if self.changes:
-            log.info("Changed since the last start, and planned for: %s.", ", ".join(self.changes))
+            log.info("Changed since the last start: %s.", ", ".join(self.changes))
         record = {
             "settings": self.training.to_json(),
             "data_dir": storage.portable_path(self.data.folder, self.folder),

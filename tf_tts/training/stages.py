@@ -40,5 +40,7 @@ def stage_after(stages: Sequence[Stage], step: int) -> int:
 
 def stage_table(stages: Sequence[Stage]) -> str:
     rows = [("until step", "r", "learning rate", "batch size")]
-    rows += [(str(s.until or "the end"), str(s.reduction or "-"), f"{s.learning_rate:g}", str(s.batch_size)) for s in stages]
+    rows += [
+        (str(s.until or "the end"), str(s.reduction or "-"), f"{s.learning_rate:g}", str(s.batch_size)) for s in stages
+    ]
     return "\n".join("{:>12} {:>3} {:>14} {:>11}".format(*row) for row in rows)

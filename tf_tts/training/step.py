@@ -33,7 +33,9 @@ def mean_figures(terms: Mapping[str, Term], counts: Mapping[str, tf.Tensor]) -> 
 
 
 class TrainStep:
-    def __init__(self, task: Task, optimizer: Optimizer, cluster: Cluster, settings: TrainingSettings, *, jit: bool) -> None:
+    def __init__(
+        self, task: Task, optimizer: Optimizer, cluster: Cluster, settings: TrainingSettings, *, jit: bool
+    ) -> None:
         self._task, self._optimizer, self._cluster, self._settings = task, optimizer, cluster, settings
         # XLA cannot compile across replicas, so the all-reduce lies between two compiled parts.
         compiled = functools.partial(tf.function, jit_compile=jit, autograph=False)

@@ -29,6 +29,19 @@ _ALIGNED = 0.3  # an alignment score that only attention which follows the text 
 _STALL_STEPS, _STALL_GAIN = 1000, 0.02
 
 
+class StallWatch:
+    def __init__(self) -> None:
+        self._last_gain: tuple[int, float] | None = None  # step and alignment score
+
+    def stalled(self, step: int, score: float) -> bool:
+        """True once for each long stretch in which a low alignment score has not risen."""
+        gained = self._last_gain is None or score >= min(self._last_gain[1] + _STALL_GAIN, _ALIGNED)
+        overdue = self._last_gain is not None and step - self._last_gain[0] >= _STALL_STEPS
+        if gained or overdue:
+            self._last_gain = (step, score)
+        return overdue and not gained
+
+
 class TacotronTask(Task):
     bucketed = True
 
@@ -40,7 +53,7 @@ class TacotronTask(Task):
             self._tokenizer = card.reading.tokenizer()
         self._acoustic = Acoustic(self.model, self._tokenizer, card.audio)
         self._symbol_counts = self._survey([*data.split("train"), *data.split("validation")])
-        self._last_gain: tuple[int, float] | None = None  # step and alignment score
+        self._watch = StallWatch()
 
     def _survey(self, entries: Sequence[Entry]) -> dict[str, int]:
         """The most symbols that each text can come to. Warns of characters that the voice cannot read."""
@@ -114,10 +127,7 @@ class TacotronTask(Task):
 
     def advice(self, step: int, figures: Mapping[str, float]) -> str | None:
         score = figures["alignment_score"]
-        if self._last_gain is None or score >= min(self._last_gain[1] + _STALL_GAIN, _ALIGNED):
-            self._last_gain = (step, score)
-        elif step - self._last_gain[0] >= _STALL_STEPS:
-            self._last_gain = (step, score)
+        if self._watch.stalled(step, score):
             return (
                 f"Alignment has stalled at a score of {score:.2f}, and speech needs over {_ALIGNED}. Check that each "
                 "transcript matches its clip and that long silences are trimmed; then try --tacotron.guided_weight=1, "

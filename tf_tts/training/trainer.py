@@ -114,7 +114,9 @@ class Trainer:
             len(batches.paddings),
         )
         iterator: Any = batches.distributed(cluster, Cursor(progress.epoch, progress.batch), progress.step + 1)
-        step = TrainStep(self.task, self.optimizer, cluster, settings, jit=self._options.jit).trace(iterator.element_spec)
+        step = TrainStep(self.task, self.optimizer, cluster, settings, jit=self._options.jit).trace(
+            iterator.element_spec
+        )
         if chores:
             replica_batch = stage.batch_size // (cluster.replicas * settings.accumulate)
             chores.enter_stage(replica_batch, batches.order.batches_per_epoch)
@@ -136,7 +138,9 @@ class Trainer:
                 budget.plan(*costs)
             finished = budget.spent
             if chores:
-                chores.after_step(figures, budget.horizon, finished=finished, stopping=stopping, sound=self._bad_steps < 2)
+                chores.after_step(
+                    figures, budget.horizon, finished=finished, stopping=stopping, sound=self._bad_steps < 2
+                )
             if finished or stopping:
                 self._tick(stop_requested)  # no worker leaves before the chief has saved
                 return self._conclude(budget, finished)

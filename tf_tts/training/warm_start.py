@@ -34,7 +34,9 @@ def warm_start(optimizer: Optimizer, card: ModelCard, source: StoredModel, reini
             if new := [symbol for symbol in symbols if symbol not in rows]:
                 skipped.append(f"{name}: the rows of {' '.join(new)}, which are new")
         if value is None or value.shape != variable.shape:
-            skipped.append(f"{name}: " + ("not there" if value is None else f"{value.shape} there, {variable.shape} here"))
+            skipped.append(
+                f"{name}: " + ("not there" if value is None else f"{value.shape} there, {variable.shape} here")
+            )
             continue
         loaded += 1
         for target in (variable, optimizer.state["average"].get(name)):

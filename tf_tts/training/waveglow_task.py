@@ -27,7 +27,9 @@ class WaveGlowTask(Task):
         """A random crop: `mel` [segment, mels] and `signal` [segment * hop]."""
         settings, audio = self.card.settings, self.card.audio
         segment, hop, frames = settings.segment_frames, audio.hop_size, tf.shape(clip["mel"])[0]
-        start = tf.random.stateless_uniform([], site_seed(key, "crop"), 0, tf.maximum(frames - segment, 0) + 1, tf.int32)
+        start = tf.random.stateless_uniform(
+            [], site_seed(key, "crop"), 0, tf.maximum(frames - segment, 0) + 1, tf.int32
+        )
         # With this margin, whitening the crop gives what whitening the whole clip would.
         margin = -(-audio.fft_size // hop)
         wide = segment + 2 * margin

@@ -59,14 +59,15 @@ class WaveGlow(Module):
         return self.upsampler(tf.cast(self.statistics(mel), mode.dtype))
 
     def _mixing_log_determinant(self) -> tf.Tensor:
-        """The sum of log|det W|, as half of log det(WᵀW): XLA has a Cholesky factorisation but no LU."""
+        """The sum of log|det W|, from one Cholesky factorisation of every WᵀW: `slogdet`'s gradient is an SVD."""
         padded = []
         for flow in self.flows:
             size, spare = flow.mixing.shape[0], self.settings.group - flow.mixing.shape[0]
             rest = tf.linalg.diag([0.0] * size + [1.0] * spare)
             padded.append(tf.pad(flow.mixing, [[0, spare], [0, spare]]) + rest)
         matrices = tf.cast(tf.stack(padded), tf.float64)
-        return tf.cast(0.5 * tf.reduce_sum(tf.linalg.logdet(tf.matmul(matrices, matrices, transpose_a=True))), tf.float32)
+        roots = tf.linalg.cholesky(tf.matmul(matrices, matrices, transpose_a=True))
+        return tf.cast(tf.reduce_sum(tf.math.log(tf.linalg.diag_part(roots))), tf.float32)
 
 
 def waveglow_terms(latent: Latent, sigma: float) -> dict[str, Term]:

@@ -1,0 +1,45 @@
+import re
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+HERE = Path(__file__).parent
+VERSION = re.findall(r'__version__ = "(.+)"', (HERE / "tf_tts" / "__init__.py").read_text(encoding="utf-8"))[0]
+
+setup(
+    name="tf_tts",
+    version=VERSION,
+    description="Text to speech on TensorFlow: from a folder of recordings to a served voice.",
+    long_description=(HERE / "README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.10",
+    # The flagfiles ship inside the package from their one copy in flags/.
+    packages=[*find_packages(include=["tf_tts", "tf_tts.*"]), "tf_tts.flags", "tf_tts.bundled"],
+    package_dir={"tf_tts.flags": "flags"},
+    package_data={
+        "tf_tts": ["py.typed"],
+        "tf_tts.bundled": ["*"],
+        "tf_tts.flags": ["*.flags"],
+        "tf_tts.text": ["*.gz", "*.txt"],
+    },
+    install_requires=[
+        "absl-py>=2.1",
+        "filelock>=3.12",
+        "keras>=3.3",
+        "librosa>=0.10.2",
+        "matplotlib>=3.7",
+        "numpy>=1.26",
+        "scipy>=1.11",
+        "soundfile>=0.12",
+        "tensorboard>=2.16",
+        "tensorflow>=2.16.2",
+        "tqdm>=4.66",
+    ],
+    extras_require={
+        "gpu": ["tensorflow[and-cuda]"],
+        # tensorflow-io's native code loads only beside the TensorFlow that it was built for.
+        "io": ["tensorflow==2.16.2", "tensorflow-io==0.37.1"],
+        "dev": ["build", "mypy", "pytest", "ruff", "types-setuptools", "types-tqdm"],
+    },
+)

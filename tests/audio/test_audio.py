@@ -1,0 +1,65 @@
+import librosa
+import numpy as np
+import pytest
+import tensorflow as tf
+
+from tests.support import SHARED, needs_shared, voiced
+from tf_tts import UserError
+from tf_tts.audio import spectrogram, whitening
+from tf_tts.audio.files import to_pcm
+from tf_tts.audio.griffin_lim import griffin_lim
+from tf_tts.audio.settings import PRESETS, AudioSettings
+
+AUDIO = PRESETS["16k"]
+SETTINGS = [*PRESETS.values(), AudioSettings(fft_size=1024, window_size=600, hop_size=160, min_hz=55, max_hz=7600)]
+
+
+@pytest.mark.parametrize("audio", SETTINGS)
+def test_mel_is_librosas(audio):
+    waveform = voiced(0.4, rate=audio.sample_rate)
+    expected = librosa.feature.melspectrogram(
+        y=waveform, sr=audio.sample_rate, n_fft=audio.fft_size, win_length=audio.window_size, power=1,
+        hop_length=audio.hop_size, pad_mode="reflect", n_mels=audio.mel_bins, fmin=audio.min_hz, fmax=audio.max_hz,
+    )  # fmt: skip
+    np.testing.assert_allclose(spectrogram.log_mel(waveform, audio), np.log(expected.clip(1e-5)).T, atol=1e-3)
+
+
+@needs_shared
+def test_22k_mel_is_nvidias():
+    waveform, _ = librosa.load(SHARED / "nvidia_tiny/clip.wav", sr=None)
+    expected = np.load(SHARED / "nvidia_tiny/clip_mel.npy")
+    np.testing.assert_allclose(spectrogram.log_mel(waveform, PRESETS["22k"]), expected, rtol=0, atol=1e-3)
+
+
+@pytest.mark.parametrize("audio", SETTINGS)
+@pytest.mark.parametrize("hops", [1, 2, 17])
+def test_stft_inverts(audio, hops):
+    waveform = np.random.default_rng(hops).normal(size=hops * audio.hop_size).astype(np.float32)
+    np.testing.assert_allclose(spectrogram.inverse_stft(spectrogram.stft(waveform, audio), audio), waveform, atol=1e-4)
+
+
+def test_griffin_lim_gives_back_the_mel():
+    mel = spectrogram.log_mel(voiced(0.5), AUDIO)
+    waveform = griffin_lim(mel, AUDIO, tf.constant([1, 2], tf.int64))
+    assert len(waveform) == len(mel) * AUDIO.hop_size
+    wanted, got = np.exp(mel), np.exp(spectrogram.log_mel(waveform, AUDIO)[:-1])
+    assert np.linalg.norm(got - wanted) < 0.2 * np.linalg.norm(wanted)
+
+
+def test_whitening_flattens_and_colouring_undoes_it():
+    waveform = voiced(0.5)
+    mel = spectrogram.log_mel(waveform, AUDIO)[:-1]
+    flat = whitening.whiten(waveform, mel, AUDIO)
+    assert 0.7 < np.std(flat) < 1.5
+    assert np.std(spectrogram.log_mel(flat, AUDIO)) < 0.4 * np.std(mel)
+    assert np.std(whitening.colour(flat, mel, AUDIO) - waveform) < 0.15 * np.std(waveform)
+
+
+def test_loud_samples_clip_rather_than_wrap():
+    assert to_pcm(np.array([-2.0, -1.0, 0.5, 1.0, 2.0])).tolist() == [-32768, -32768, 16384, 32767, 32767]
+
+
+@pytest.mark.parametrize("field", [{"max_hz": 9000.0}, {"hop_size": 500}, {"window_size": 900}, {"min_hz": np.nan}])
+def test_impossible_settings_are_refused_by_flag(field):
+    with pytest.raises(UserError, match=f"--audio.{next(iter(field))}="):
+        AudioSettings(**field)

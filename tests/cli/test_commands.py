@@ -1,0 +1,87 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT, finish, run, spawn
+from tf_tts import train
+from tf_tts.cli.flagfiles import preset_names
+from tf_tts.cli.train_flags import read_train_flags
+from tf_tts.models.catalog import MODEL_SETTINGS
+from tf_tts.training.settings import TrainingSettings
+
+
+def settings(*flags):
+    request, _ = read_train_flags(train.COMMAND, ["--run_dir=x", *flags])
+    return {model: request.for_model(model).fresh(TrainingSettings) for model in request.models}
+
+
+@pytest.mark.parametrize("name", ["prepare", "train", "synthesize", "export", "checkpoint"])
+def test_help_is_short_and_needs_no_tensorflow(name):
+    code = (
+        f"import sys, runpy; sys.modules['tensorflow'] = None; runpy.run_module('tf_tts.{name}', run_name='__main__')"
+    )
+    result = subprocess.run(
+        [sys.executable, "-c", code, "--help"], cwd=ROOT, capture_output=True, text=True, check=True
+    )
+    assert "--flagfile" in result.stdout and len(result.stdout.splitlines()) < 45
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("train --run_dir=x --batch_sise=4", "Did you mean: batch_size"),
+        ("train --run_dir=x --batch_size=many", "batch_size"),
+        ("train --run_dir=x --preset=tiny", "tacotron2_small"),
+        ("train --run_dir=x --model=taco", "Choose from"),
+        ("train --run_dir=x --model=waveglow --tacotron.reduction=2", "does nothing"),
+        ("train --run_dir=x --model=waveglow --batch_size=0 --corpus=none", "--batch_size=0 must be at least 1"),
+        ("train --run_dir=x --flagfile=none.flags", "Cannot read none.flags"),
+        ("train --run_dir=x --model=waveglow", "Say what to train on"),
+        ("train --run_dir=x --model=waveglow --data_dir=none", "no finished data"),
+        ("train --model=waveglow", "Give --run_dir"),
+        ("prepare --corpus=none --data_dir=x", "not a folder"),
+        ("prepare --corpus=. --data_dir=x", "no transcribed recordings"),
+        ("synthesize --text=Hello there --output=a.wav", "quote values"),
+        ("synthesize --text=Hi", "--output"),
+        ("synthesize --text= --output=a.wav", "no text"),
+        ("synthesize --text=Hi --output=a.wav --voice=none", "not a run or an export"),
+        ("checkpoint --run_dir=x", "show or strip"),
+    ],
+)
+def test_a_mistake_gets_one_message_and_leaves_nothing(command, message, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run(*command.split(), status=2)
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_real_process_prints_only_its_message(tmp_path):
+    output = finish(spawn("export", f"--voice={tmp_path}", f"--export_dir={tmp_path}"), 2)
+    assert output.startswith("error: ") and output.count("\n") == 1
+
+
+@pytest.mark.parametrize("name", preset_names())
+def test_each_preset_is_its_flagfile_and_divides_over_eight_gpus(name):
+    request, _ = read_train_flags(train.COMMAND, ["--run_dir=x", f"--preset={name}"])
+    (model,) = request.models
+    assert request.for_model(model).fresh(MODEL_SETTINGS[model])
+    assert settings(f"--preset={name}") == settings(f"--flagfile={ROOT}/flags/{name}.flags")
+    assert settings(f"--preset={name}")[model].batch_size % 8 == 0
+
+
+def test_each_model_of_a_queue_keeps_its_recipe_and_a_typed_limit_replaces_theirs():
+    files = [f"--flagfile={ROOT}/flags/{name}_small.flags" for name in MODEL_SETTINGS]
+    queue = settings(*files, "--max_steps=9", "--waveglow.max_minutes=3")
+    assert queue == settings("--preset=tacotron2_small,waveglow_small", "--max_steps=9", "--waveglow.max_minutes=3")
+    assert [(s.batch_size, s.max_steps, s.max_minutes) for s in queue.values()] == [(16, 9, 0), (8, 0, 3)]
+
+
+def test_a_flagfile_as_people_save_it(tmp_path, capsys):
+    path = tmp_path / "a.flags"
+    path.write_bytes(b'\xef\xbb\xbf# note\r\n --model = waveglow \r\n\r\n--seed 3  # why\r\n--freeze="a b"\r\n')
+    assert settings(f"--flagfile={path}") == settings("--model=waveglow", "--seed=3", "--freeze=a b")
+    path.write_text("--model=waveglow\n--sead=3\n")
+    run("train", "--run_dir=x", f"--flagfile={path}", status=2)
+    assert "a.flags, line 2: " in capsys.readouterr().err

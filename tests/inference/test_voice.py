@@ -1,0 +1,122 @@
+import io
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+
+import tf_tts
+from tests.support import WAVEGLOW, run, train
+from tf_tts import UserError, load_voice
+from tf_tts.inference.stored import BUNDLED
+
+
+@pytest.fixture(scope="module")
+def voice():
+    return load_voice()
+
+
+def test_the_bundled_voice_follows_the_text_and_stops(voice):
+    speech = voice.synthesize("My neighbor paid $12 for a basket of ripe peaches.")
+    (alignment,) = speech.alignments
+    place = alignment.argmax(axis=1)
+    assert not speech.truncated and 2 < len(speech.audio) / speech.sample_rate < 5
+    assert place[0] < 3 and place[-1] >= alignment.shape[1] - 4 and np.diff(place).min() >= -2
+    assert 0.1 < np.abs(speech.audio).max() <= 1
+    assert sum(path.stat().st_size for path in Path(BUNDLED).iterdir()) < 15e6
+
+
+@pytest.mark.parametrize("text", ["Hello", "banana", "A"])
+def test_a_word_is_said_and_no_more(voice, text):
+    speech = voice.synthesize(text)
+    assert not speech.truncated and 0.1 < len(speech.audio) / speech.sample_rate < 1.5
+
+
+def test_the_seed_decides_the_audio(voice):
+    first, again, other = (voice.synthesize("Good morning.", seed=seed) for seed in (1, 1, 2))
+    assert np.array_equal(first.audio, again.audio) and not np.array_equal(first.mel, other.mel)
+    assert np.array_equal(*(voice.synthesize("Good morning.", seed=seed, prenet_dropout=0).mel for seed in (1, 2)))
+    assert np.array_equal(voice.vocode(first.mel, seed=1).audio, first.audio)
+
+
+def test_the_cap_and_unreadable_characters_are_reported(voice, caplog):
+    speech = voice.synthesize("Hi 你. Bye.", stop_threshold=1, max_frames=10)
+    assert speech.truncated and len(speech.alignments) == 2 and len(speech.audio) == len(speech.mel) * 200 == 8000
+    assert "cap of 10 frames" in caplog.text and "cannot read: 你" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("", {}, "no words"),
+        ("***", {}, "no words"),
+        ("你好", {}, "cannot read 你 好"),
+        ("a " * 60000, {}, "at most 100,000"),
+        ("Hi", {"sigma": 0.5}, "nothing for Griffin-Lim"),
+        ("Hi", {"stop_threshold": 2}, "at most 1"),
+    ],
+    ids=range(6),
+)
+def test_bad_requests(voice, text, options, message):
+    with pytest.raises(UserError, match=message):
+        voice.synthesize(text, **options)
+
+
+def test_a_queue_is_a_whole_voice_with_sigma_and_a_denoiser(trained):
+    voice, mel = load_voice(trained), np.full((20, 80), -3.0)
+    power = {key: np.std(voice.vocode(mel, sigma=key[0], denoise=key[1]).audio) for key in [(0, 0), (0, 1), (1, 0)]}
+    assert power[0, 1] < 0.7 * power[0, 0] and power[0, 0] < power[1, 0]
+
+
+def test_other_audio_settings_are_refused_by_name(corpus, tmp_path):
+    vocoder = train(
+        tmp_path / "data", tmp_path / "run", f"--corpus={corpus}", *WAVEGLOW, "--audio=22k", "--max_steps=1"
+    )
+    with pytest.raises(UserError, match=r"audio.sample_rate \(22050, not 16000\)"):
+        load_voice(vocoder=vocoder)
+    with pytest.raises(UserError, match="only a vocoder"):
+        load_voice(vocoder)
+
+
+def test_checkpoints_are_chosen_stripped_and_shown(trained, tmp_path, capsys):
+    with pytest.raises(UserError, match="Choose from: .*4, latest, best"):
+        load_voice(trained, checkpoint=99)
+    run("checkpoint", "strip", f"--run_dir={trained}", f"--output_dir={tmp_path}", "--half")
+    run("checkpoint", "strip", f"--run_dir={trained}", f"--output_dir={tmp_path}", status=2)
+    whole, half = (load_voice(path).synthesize("Hi", stop_threshold=1, max_frames=9) for path in (trained, tmp_path))
+    np.testing.assert_allclose(half.audio, whole.audio, atol=0.02)
+    run("checkpoint", "show", f"--run_dir={trained}", "--weights")
+    shown = capsys.readouterr().out
+    assert all(part in shown for part in ("step 4,", "--waveglow.flows=1", "decoder/stop/kernel [16, 1]"))
+
+
+def test_loading_runs_no_code(tmp_path):
+    class Payload:
+        def __reduce__(self):
+            return Path.touch, (tmp_path / "ran",)
+
+    folder = shutil.copytree(BUNDLED, tmp_path / "voice")
+    np.savez(folder / "weights.npz", weight=np.array([Payload()]))
+    np.save(tmp_path / "mel.npy", np.array([Payload()]))
+    with pytest.raises(UserError, match="damaged"):
+        load_voice(folder)
+    run("synthesize", f"--mel={tmp_path / 'mel.npy'}", f"--output={tmp_path / 'a.wav'}", status=2)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_the_command_writes_each_line_and_vocodes_its_own_mel(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"\xef\xbb\xbfIt is $5 or $\\x.\r\n\r\nTwo.\r\n")))
+    run("synthesize", f"--output_dir={tmp_path}", f"--mel_output={tmp_path}", f"--plot={tmp_path / 'plots'}")
+    assert [path.read_text() for path in sorted(tmp_path.glob("*.txt"))] == ["It is $5 or $\\x.\n", "Two.\n"]
+    assert soundfile.info(tmp_path / "0002.wav").subtype == "PCM_16"
+    assert (tmp_path / "plots/0001.png").read_bytes().startswith(b"\x89PNG")
+    run("synthesize", f"--mel={tmp_path / '0002.npy'}", f"--output={tmp_path / 'again.wav'}")
+    assert (tmp_path / "again.wav").read_bytes() == (tmp_path / "0002.wav").read_bytes()
+
+
+def test_the_public_names():
+    assert {name: getattr(tf_tts, name).__name__ for name in tf_tts.__all__} == {
+        name: name for name in ("Speech", "UserError", "Voice", "load_voice")
+    }

@@ -1,0 +1,84 @@
+"""Ways of running that must not change what is learned."""
+
+import json
+import os
+import signal
+import socket
+
+import pytest
+
+from tests.support import (
+    TACOTRON,
+    WAVEGLOW,
+    assert_same,
+    finish,
+    metrics,
+    spawn,
+    stored,
+    train,
+    train_flags,
+    wait_for_step,
+)  # fmt: skip
+
+# Adam's update hardly depends on the gradient's size; with a large epsilon it does, so errors of scale show.
+SENSITIVE = ["--epsilon=1", "--learning_rate=1", "--clip_norm=0.5"]
+VOICE = [*TACOTRON, *SENSITIVE, "--average_decay=0.9", "--schedule=noam", "--warmup_steps=3"]
+
+
+@pytest.fixture(scope="module")
+def ten_steps(data, tmp_path_factory):
+    return train(data, tmp_path_factory.mktemp("ten"), *VOICE, "--max_steps=10", "--backup_every=2")
+
+
+def test_five_and_five_steps_equal_ten(data, ten_steps, tmp_path):
+    train(data, tmp_path, *VOICE, "--max_steps=5")
+    train(data, tmp_path, *VOICE, "--max_steps=10")
+    for group in ("weights", "average", "first_moment", "second_moment", "counters"):
+        assert_same(stored(tmp_path, group), stored(ten_steps, group), 1e-6)
+    assert [row["step"] for row in metrics(tmp_path)] == list(range(1, 11))
+    assert metrics(tmp_path)[-1]["epoch"] >= 2
+
+
+@pytest.mark.parametrize("split", [["--replicas=2", "--jit"], ["--accumulate=2"]])
+def test_a_split_batch_gives_the_whole_ones_update(data, ten_steps, tmp_path, split):
+    """With unequal lengths and clipping, and even with dropout, which is keyed by example."""
+    train(data, tmp_path, *VOICE, "--max_steps=2", *split)
+    assert_same(stored(tmp_path), stored(ten_steps, checkpoint=2), 1e-5)
+    for ours, theirs in zip(metrics(tmp_path), metrics(ten_steps), strict=False):
+        assert theirs["gradient_norm"] > 0.5
+        assert (ours["loss"], ours["gradient_norm"]) == pytest.approx((theirs["loss"], theirs["gradient_norm"]), 1e-4)
+        if "--replicas=2" in split:
+            assert ours["replica_0_loss"] != ours["replica_1_loss"]
+            assert ours["replica_0_loss"] + ours["replica_1_loss"] == pytest.approx(2 * ours["loss"], 1e-5)
+
+
+def workers(*flags):
+    with socket.socket() as first, socket.socket() as second:
+        for each in (first, second):
+            each.bind(("127.0.0.1", 0))
+        cluster = {"worker": [f"127.0.0.1:{each.getsockname()[1]}" for each in (first, second)]}
+    configs = [json.dumps({"cluster": cluster, "task": {"type": "worker", "index": index}}) for index in (0, 1)]
+    return [spawn("train", *flags, env=os.environ | {"TF_CONFIG": config}) for config in configs]
+
+
+def test_two_workers_stop_together_and_equal_one_even_after_one_is_killed(data, tmp_path):
+    recipe, run = [*WAVEGLOW, *SENSITIVE, "--learning_rate=0.01", "--save_every=2"], tmp_path / "two"
+    started = workers(*train_flags(data, run, *recipe))
+    try:
+        wait_for_step(started[0], run, 3)
+        started[1].send_signal(signal.SIGTERM)
+        outputs = [finish(worker, 75) for worker in started]
+        step = metrics(run)[-1]["step"]
+        assert all(f"Stopped at step {step}." in output for output in outputs)
+
+        started = workers(*train_flags(data, run, *recipe))
+        wait_for_step(started[0], run, step + 4)
+        started[1].kill()
+        started[0].communicate(timeout=300)
+        assert started[0].returncode != 0
+    finally:
+        for worker in started:
+            worker.kill()
+            worker.wait()
+    end = f"--max_steps={metrics(run)[-1]['step'] + 2}"
+    assert_same(stored(train(data, run, *recipe, end)), stored(train(data, tmp_path / "one", *recipe, end)), 1e-4)

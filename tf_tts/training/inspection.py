@@ -1,0 +1,41 @@
+"""Describing a run, and copying its weights out."""
+
+import logging
+from collections.abc import Iterator
+
+from tf_tts import storage
+from tf_tts.errors import UserError
+from tf_tts.inference.stored import load_models, pack
+from tf_tts.inference.weights import BACKUPS, BEST, RECENT, choose_checkpoint, list_checkpoints
+from tf_tts.models.catalog import MODEL_SETTINGS
+from tf_tts.training.checkpoints import read_progress
+
+log = logging.getLogger(__name__)
+
+
+def describe(path: str, checkpoint: str, *, weights: bool) -> Iterator[str]:
+    for model in load_models(path, list(MODEL_SETTINGS), checkpoint):
+        card = model.card
+        yield f"{card.model} in {model.folder}: {sum(value.size for value in model.weights.values()):,} values"
+        saved = {kind: list_checkpoints(model.folder, kind) for kind in (RECENT, BEST, BACKUPS)}
+        if any(saved.values()):
+            progress = read_progress(choose_checkpoint(model.folder, checkpoint))
+            yield (
+                f"  step {progress.step}, epoch {progress.epoch}, {progress.seconds / 60:.1f} minutes, "
+                f"{progress.skipped_steps} steps skipped"
+            )
+            yield from (f"  {kind}: {', '.join(map(str, steps))}" for kind, steps in saved.items() if steps)
+        if card.reading:
+            yield f"  language {card.reading.language}, {len(card.reading.symbols)} symbols"
+        for settings in (card.audio, card.settings, *([card.reading.settings] if card.reading else [])):
+            yield from (f"  --{settings.PREFIX}{name}={value}" for name, value in settings.to_json().items())
+        if weights:
+            yield from (f"  {name} {list(value.shape)}" for name, value in sorted(model.weights.items()))
+
+
+def strip(path: str, checkpoint: str, output: str, *, half: bool) -> None:
+    storage.require_support(output)
+    if storage.gfile.exists(output) and (not storage.gfile.isdir(output) or storage.gfile.listdir(output)):
+        raise UserError(f"--output_dir={output} is taken. Name a new or empty folder.")
+    pack(list(load_models(path, list(MODEL_SETTINGS), checkpoint)), output, half=half)
+    log.info("Wrote %s.", output)
