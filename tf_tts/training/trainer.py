@@ -171,7 +171,7 @@ class Trainer:
         self._bad_steps += 1
         if self._bad_steps >= self._settings.max_bad_steps:
             raise UserError(
-                f"{self._bad_steps} steps in a row, up to step {self.progress.step}, were not finite, and none was saved. "
+                f"{self._bad_steps} steps in a row, up to step {self.progress.step}, were not finite. "
                 "Lower --learning_rate, or use --precision=float32, and run the command again."
             )
         if self._settings.precision != "float16":  # where finding the loss scale skips steps by design
