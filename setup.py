@@ -40,6 +40,10 @@ setup(
         "gpu": ["tensorflow[and-cuda]"],
         # tensorflow-io's native code loads only beside the TensorFlow that it was built for.
         "io": ["tensorflow==2.16.2", "tensorflow-io==0.37.1"],
+        # pesq compiles ITU's reference code, which has terms of its own.
+        "pesq": ["pesq>=0.0.4"],
+        "tune": ["ray[tune]>=2.44"],
+        "wer": ["jiwer>=3", "torch>=2.2", "transformers>=4.40"],
         "dev": ["build", "mypy", "pytest", "ruff", "types-setuptools", "types-tqdm"],
     },
 )

@@ -1,7 +1,8 @@
 """A synthetic corpus, tiny recipes, and ways to run the commands."""
 
-import importlib
+import importlib.util
 import json
+import os
 import subprocess
 import sys
 import time
@@ -30,6 +31,17 @@ WAVEGLOW = (
     "--waveglow.upsample_channels=1 --waveglow.upsample_frames=1 --waveglow.segment_frames=4 --waveglow.whiten"
 ).split()
 QUICK = "--batch_size=4 --buckets=2 --jit=false --samples=0 --eval_every=0 --log_every=1".split()
+
+
+def require(present, what):
+    """Skips a test that needs something optional, but not in CI, which installs it all."""
+    if not present:
+        (pytest.fail if os.environ.get("TF_TTS_NO_SKIPS") else pytest.skip)(f"needs {what}")
+
+
+def require_modules(*names):
+    for name in names:
+        require(importlib.util.find_spec(name), name)
 
 
 def voiced(seconds, pitch=150.0, rate=16000):
@@ -63,9 +75,9 @@ def train(data, folder, *flags, status=0):
     return folder
 
 
-def spawn(name, *arguments, **options):
+def spawn(name, *arguments, prefix=(), **options):
     """Starts a command as a process of its own."""
-    command = [sys.executable, "-m", f"tf_tts.{name}", *map(str, arguments)]
+    command = [*prefix, sys.executable, "-m", f"tf_tts.{name}", *map(str, arguments)]
     return subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options)
 
 

@@ -2,7 +2,17 @@ import re
 
 from tests.support import ROOT
 
-RANKS = {"audio": 0, "text": 0, "data": 1, "models": 2, "inference": 3, "training": 4, "cli": 5}
+RANKS = {
+    "audio": 0,
+    "text": 0,
+    "data": 1,
+    "models": 2,
+    "inference": 3,
+    "training": 4,
+    "evaluation": 5,
+    "tuning": 5,
+    "cli": 6,
+}
 
 
 def test_imports_point_down():

@@ -1,7 +1,6 @@
 """Reading and writing stored things through `tf.io.gfile`, on a disk or in an object store."""
 
 import hashlib
-import importlib.util
 import json
 import os
 from collections.abc import Sequence
@@ -9,7 +8,7 @@ from typing import Any
 
 import tensorflow as tf
 
-from tf_tts.errors import UserError
+from tf_tts.errors import UserError, import_extra
 
 gfile = tf.io.gfile
 join = gfile.join
@@ -24,9 +23,7 @@ def require_support(path: str) -> None:
     scheme = path.partition("://")[0]
     if not is_remote(path) or scheme in gfile.get_registered_schemes():
         return
-    if importlib.util.find_spec("tensorflow_io") is None:
-        raise UserError(f'{path} needs tensorflow-io. Install the io extra: pip install ".[io]"')
-    importlib.import_module("tensorflow_io")
+    import_extra("tensorflow_io", "io", path)
     if scheme not in gfile.get_registered_schemes():
         raise UserError(f"Neither TensorFlow nor tensorflow-io reads {scheme}://. Use a folder, or s3://.")
 

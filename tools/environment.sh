@@ -1,16 +1,16 @@
 # Sourced by the scripts beside it. `use_environment NAME REQUIREMENT...` makes a virtual environment in the
-# checkout if need be, installs into it whenever setup.py or the requirements change, and puts it on PATH.
+# checkout if need be, installs the requirements unless it already has for this setup.py, and puts it on PATH.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 use_environment() {
   local venv=$root/$1 stamp
   shift
   stamp=$({ echo "$root $*"; cat "$root/setup.py"; } | cksum)
-  if [ "$(cat "$venv/ready" 2>/dev/null)" != "$stamp" ]; then
+  if ! grep -qsxF "$stamp" "$venv/ready"; then
     echo "Installing into $venv, which takes a few minutes the first time." >&2
-    "${PYTHON:-python3}" -m venv "$venv"
-    (cd "$root" && "$venv/bin/python" -m pip install --quiet "$@") >&2
-    echo "$stamp" >"$venv/ready"
+    [ -e "$venv/ready" ] || "${PYTHON:-python3}" -m venv "$venv" || return
+    (cd "$root" && "$venv/bin/python" -m pip install --quiet "$@") >&2 || return
+    echo "$stamp" >>"$venv/ready"
   fi
   export PATH=$venv/bin:$PATH
 }

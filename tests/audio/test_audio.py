@@ -51,7 +51,9 @@ def test_whitening_flattens_and_colouring_undoes_it():
     mel = spectrogram.log_mel(waveform, AUDIO)[:-1]
     flat = whitening.whiten(waveform, mel, AUDIO)
     assert 0.7 < np.std(flat) < 1.5
-    assert np.std(spectrogram.log_mel(flat, AUDIO)) < 0.4 * np.std(mel)
+    # The harmonics stay, so compare the levels of eight broad bands.
+    before, after = (np.reshape(x, [-1, 8, 10]).mean(axis=(0, 2)) for x in (mel, spectrogram.log_mel(flat, AUDIO)))
+    assert np.std(after) < 0.3 * np.std(before)
     assert np.std(whitening.colour(flat, mel, AUDIO) - waveform) < 0.15 * np.std(waveform)
 
 

@@ -16,7 +16,7 @@ def settings(*flags):
     return {model: request.for_model(model).fresh(TrainingSettings) for model in request.models}
 
 
-@pytest.mark.parametrize("name", ["prepare", "train", "synthesize", "export", "checkpoint"])
+@pytest.mark.parametrize("name", ["prepare", "train", "synthesize", "export", "checkpoint", "evaluate", "gta", "tune"])
 def test_help_is_short_and_needs_no_tensorflow(name):
     code = (
         f"import sys, runpy; sys.modules['tensorflow'] = None; runpy.run_module('tf_tts.{name}', run_name='__main__')"
@@ -47,6 +47,13 @@ def test_help_is_short_and_needs_no_tensorflow(name):
         ("synthesize --text= --output=a.wav", "no text"),
         ("synthesize --text=Hi --output=a.wav --voice=none", "not a run or an export"),
         ("checkpoint --run_dir=x", "show or strip"),
+        ("evaluate --data_dir=x --split=dev", "some of train, validation and test"),
+        ("gta --data_dir=none --output_dir=x", "no finished data"),
+        ("tune --run_dir=x --corpus=c --model=waveglow", "A trial needs an end"),
+        ("tune --run_dir=x --corpus=c --preset=waveglow_small --search=trim_db=1,2", "is not a training"),
+        ("tune --run_dir=x --corpus=c --preset=waveglow_small --search=clip_norm=1:2", "uniform:LOW:HIGH"),
+        ("tune --run_dir=x --corpus=c --preset=waveglow_small --search=batch_size=0,2", "must be at least 1"),
+        ("synthesize --text=Hi --output=a.wav --voice=s3://bucket/run", "Install the io extra"),
     ],
 )
 def test_a_mistake_gets_one_message_and_leaves_nothing(command, message, capsys, tmp_path, monkeypatch):

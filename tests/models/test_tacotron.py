@@ -50,7 +50,7 @@ def differentiate(model, *, tuned=True, jit=False):
     return tf.function(function, signature, jit_compile=jit, autograph=False)
 
 
-@pytest.mark.parametrize(("settings", "jit"), zip(VARIANTS, [False, True], strict=True))
+@pytest.mark.parametrize(("settings", "jit"), list(zip(VARIANTS, [False, True], strict=True)))
 def test_tuned_gradients_equal_plain_ones_and_padding_changes_nothing(settings, jit):
     model, (ids, mel) = build(settings), batch()
     plain, tuned = differentiate(model, tuned=False)(ids, mel), differentiate(model, jit=jit)

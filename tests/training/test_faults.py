@@ -1,9 +1,9 @@
 """Things that go wrong, really caused."""
 
 import random
-import resource
 import shutil
 import signal
+import subprocess
 import time
 
 import numpy as np
@@ -14,6 +14,7 @@ from tests.support import (
     assert_same,
     finish,
     metrics,
+    require,
     snapshot,
     spawn,
     stored,
@@ -80,14 +81,22 @@ def test_if_nothing_restores_nothing_is_written(data, run, capsys):
     assert snapshot(run) == before
 
 
-def test_a_failed_write_leaves_the_last_checkpoint_whole(data, three_steps, run):
-    def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
-
-    output = finish(spawn("train", *train_flags(data, run, *RECIPE, "--max_steps=9"), preexec_fn=limit_files), 2)
-    assert "Cannot save step 4" in output and "Traceback" not in output
-    assert_same(stored(run), stored(three_steps))
-    assert not list(run.glob("*/*_temp*"))
+def test_a_full_disk_leaves_the_last_checkpoint_whole(data, three_steps, run, tmp_path):
+    unshare = ["unshare", "--user", "--map-root-user", "--mount"]
+    require(shutil.which("unshare") and not subprocess.call([*unshare, "true"]), "mount namespaces, for a small disk")
+    disk, after = tmp_path / "disk", tmp_path / "after"
+    disk.mkdir()
+    # There is room for the run and for about two checkpoints more.
+    size = sum(-(-len(content) // 4096) * 4096 for content in snapshot(run).values()) + 500_000
+    flags = train_flags(data, disk, *RECIPE, "--max_steps=50", "--keep_checkpoints=50")
+    script = f'mount -t tmpfs -o size={size} none {disk} && cp -r {run}/. {disk} && "$@"; '
+    script += f"status=$?; cp -r {disk} {after}; exit $status"
+    output = finish(spawn("train", *flags, prefix=[*unshare, "sh", "-c", script, "sh"]), 2)
+    assert "Make room" in output and "Traceback" not in output
+    assert not list(after.glob("*/*_temp*"))
+    train(data, after, *RECIPE, "--max_steps=8")
+    assert "is damaged" not in (after / "train.log").read_text()
+    assert_same(stored(after), stored(train(data, run, *RECIPE, "--max_steps=8")), 1e-6)
 
 
 def test_non_finite_steps_are_skipped_then_stop_the_run(data, run, caplog, capsys):

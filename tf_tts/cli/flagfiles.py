@@ -3,7 +3,7 @@
 import dataclasses
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from tf_tts.errors import UserError
@@ -74,3 +74,8 @@ def read_preset(name: str) -> Source:
     if name not in preset_names():
         raise UserError(f"There is no --preset={name}. Choose from: {', '.join(preset_names())}.")
     return read_flagfile(PRESET_FOLDER / f"{name}.flags")
+
+
+def flag_lines(flags: Mapping[str, object]) -> str:
+    """A flagfile that `read_flagfile` reads back as `flags`."""
+    return "".join(f"--{name}={value}\n" if value != "" else f'--{name}=""\n' for name, value in flags.items())

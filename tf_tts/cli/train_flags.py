@@ -89,3 +89,14 @@ def _check_models(models: Sequence[str], layers: Sequence[_Layer]) -> None:
     for layer in layers:
         if idle := [name for name in layer.values if name.startswith(tuple(unused))]:
             raise UserError(f"--{idle[0]} does nothing for --model={','.join(models)}. Remove it, or its recipe.")
+
+
+def recipe_flags(request: TrainRequest) -> dict[str, Any]:
+    """Flags that ask for the same one model again, with no preset or flagfile, and with no folders."""
+    (name,) = request.models
+    model, flags = request.for_model(name), {"model": name}
+    for group in model.given:
+        values = overlay(model.preset.get(group, {}), model.given[group])
+        flags |= {group.PREFIX + field: value for field, value in values.items()}
+    warm_start = ("init_from", "checkpoint", "reinit") if request.options.init_from else ()
+    return flags | {name: getattr(request.options, name) for name in warm_start}

@@ -1,14 +1,19 @@
 """Prepared data as it is stored: a manifest, an index of the clips, and shards."""
 
+import collections
 import dataclasses
 import hashlib
 import json
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import tensorflow as tf
 
 from tf_tts import storage
 from tf_tts.audio.settings import AudioSettings
+from tf_tts.data.records import read_clip
 from tf_tts.data.settings import DataSettings
 from tf_tts.errors import UserError
 
@@ -58,6 +63,25 @@ class PreparedData:
     def split(self, name: str) -> list[Entry]:
         return [entry for entry in self._entries if entry.split == name]
 
+    def read(self, entry: Entry) -> dict[str, tf.Tensor]:
+        """One clip's parsed record."""
+        try:
+            return read_clip(self.path(entry.shard), entry.offset, self.audio.mel_bins)
+        except tf.errors.DataLossError as error:
+            raise UserError(f"{self.path(entry.shard)} is damaged. Run prepare with --overwrite.") from error
+
+    def require_audio(self, audio: AudioSettings, owner: str) -> None:
+        if differences := list(audio.differences(self.audio)):
+            raise UserError(
+                f"{owner} has other audio settings than {self.folder}: {', '.join(differences)}. "
+                "Prepare the data again with its settings."
+            )
+
+    @property
+    def teacher_forced(self) -> bool:
+        """Whether the mels are a voice's predictions, which only a vocoder should learn from."""
+        return self.manifest.get("teacher_forced", False)
+
     @property
     def identity(self) -> str:
         """Equal for data prepared from the same recordings with the same settings, on any machine."""
@@ -71,3 +95,14 @@ class PreparedData:
             whole = storage.gfile.exists(path) and storage.gfile.stat(path).length == facts["bytes"]
             if not whole or (name == INDEX and storage.sha256(path) != facts["sha256"]):
                 raise UserError(f"{path} is missing or damaged. Copy it again, or run prepare with --overwrite.")
+
+
+def file_names(entries: Sequence[Entry]) -> list[str]:
+    """Names that any file system takes, and that differ even where two corpora share an id."""
+    seen: collections.Counter[str] = collections.Counter()
+    names = []
+    for entry in entries:
+        name = re.sub(r"[^\w.-]", "_", entry.id)[:60]
+        seen[name.lower()] += 1
+        names.append(name if seen[name.lower()] == 1 else f"{name}~{seen[name.lower()]}")
+    return names

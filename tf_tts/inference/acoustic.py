@@ -1,12 +1,14 @@
 """From normalised text to mels, wholly in TensorFlow ops: the part that a process and an export share."""
 
 import enum
+from collections.abc import Callable
 from typing import NamedTuple
 
 import tensorflow as tf
 
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.inference.options import SynthesisOptions
+from tf_tts.inference.stored import StoredModel
 from tf_tts.models.mode import Mode
 from tf_tts.models.tacotron.model import Prediction, Tacotron2
 from tf_tts.text.tokenizer import Tokenizer
@@ -40,8 +42,23 @@ class Acoustic:
     def __init__(self, model: Tacotron2, tokenizer: Tokenizer, audio: AudioSettings) -> None:
         self.model, self.tokenizer, self.audio = model, tokenizer, audio
 
+    @classmethod
+    def load(cls, stored: StoredModel) -> "Acoustic":
+        assert stored.card.reading
+        return cls(stored.build(), stored.card.reading.tokenizer(), stored.card.audio)
+
+    def trace_decoding(self) -> Callable[[tf.Tensor, DecoderControls], Mels]:
+        """`__call__` as one graph for all lengths. It keeps the r that the model has now."""
+        signature = (tf.TensorSpec([None], tf.string), self.controls(SynthesisOptions()))
+        return tf.function(self.__call__, autograph=False).get_concrete_function(*signature)
+
+    def trace_forcing(self) -> Callable[[tf.Tensor, tf.Tensor], Prediction]:
+        """The same, of `force`."""
+        signature = (tf.TensorSpec([], tf.string), tf.TensorSpec([None, self.audio.mel_bins]))
+        return tf.function(self.force, autograph=False).get_concrete_function(*signature)
+
     def controls(self, options: SynthesisOptions) -> DecoderControls:
-        dropout = self.model.settings.prenet_dropout if options.prenet_dropout is None else options.prenet_dropout
+        dropout = self.model.settings.synthesis_dropout if options.prenet_dropout is None else options.prenet_dropout
         return DecoderControls(
             tf.constant(options.seed, tf.int64),
             tf.constant(dropout, tf.float32),

@@ -56,9 +56,7 @@ def export_voice(
     parent = os.fspath(export_dir)
     storage.require_support(parent)
     stored, stored_vocoder = find_parts(path, vocoder, checkpoint)
-    assert stored.card.reading
-    acoustic = Acoustic(stored.build(), stored.card.reading.tokenizer(), stored.card.audio)
-    servable = _Servable(acoustic, build_vocoder(stored, stored_vocoder), SynthesisOptions())
+    servable = _Servable(Acoustic.load(stored), build_vocoder(stored, stored_vocoder), SynthesisOptions())
     draft = storage.join(parent, f".draft-{uuid.uuid4().hex}")  # TensorFlow Serving looks only at numbers
     try:
         storage.gfile.makedirs(draft)

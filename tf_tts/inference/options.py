@@ -12,7 +12,7 @@ class SynthesisOptions(Settings):
     """None leaves the choice to the voice or the vocoder."""
 
     seed: int = setting(0, "The same seed gives the same audio.", low=0, high=2**31 - 1)
-    prenet_dropout: float | None = setting(None, "Prenet dropout; by default, as in training.", low=0, high=0.95)
+    prenet_dropout: float | None = setting(None, "Prenet dropout; by default, the voice's own.", low=0, high=0.95)
     stop_threshold: float = setting(0.5, "Stop above this probability; 1 runs to the cap.", low=0, high=1)
     max_frames: int | None = setting(
         None, "Cap on each sentence's frames; by default it grows with the text.", low=1, high=20000

@@ -24,7 +24,9 @@ class StoredModel:
     folder: str
 
     def build(self) -> Any:
-        model = self.card.build()
+        return self.load_into(self.card.build())
+
+    def load_into(self, model: Any) -> Any:
         for name, variable in model.named_weights().items():
             if name not in self.weights or self.weights[name].shape != variable.shape:
                 raise UserError(f"The weights in {self.folder} do not fit its model.json at {name}. Restore both.")

@@ -75,11 +75,9 @@ class Voice:
     def __init__(self, acoustic: StoredModel, vocoder: Vocoder) -> None:
         assert acoustic.card.reading
         self._language = acoustic.card.reading.language
-        self._acoustic = Acoustic(acoustic.build(), acoustic.card.reading.tokenizer(), acoustic.card.audio)
+        self._acoustic = Acoustic.load(acoustic)
         self._player = MelPlayer(vocoder)
-        self._decode = tf.function(self._acoustic.__call__, autograph=False).get_concrete_function(
-            tf.TensorSpec([None], tf.string), self._acoustic.controls(SynthesisOptions())
-        )
+        self._decode = self._acoustic.trace_decoding()
         self._tokenize = tf.function(self._acoustic.tokenizer.__call__, autograph=False).get_concrete_function(
             tf.TensorSpec([], tf.string)
         )
@@ -186,8 +184,11 @@ def find_parts(
     return acoustic, found
 
 
-def build_vocoder(acoustic: StoredModel, vocoder: StoredModel | None) -> Vocoder:
-    return GriffinLim(acoustic.card.audio) if vocoder is None else WaveGlowVocoder(vocoder.build())
+def build_vocoder(acoustic: StoredModel | None, vocoder: StoredModel | None) -> Vocoder:
+    if vocoder:
+        return WaveGlowVocoder(vocoder.build())
+    assert acoustic
+    return GriffinLim(acoustic.card.audio)
 
 
 def load_voice(
@@ -202,8 +203,15 @@ def load_voice(
     return Voice(acoustic, build_vocoder(acoustic, stored_vocoder))
 
 
-def load_player(path: PathLike | None, *, vocoder: PathLike | None, checkpoint: str | int) -> MelPlayer:
-    """Only the vocoder of what `load_voice` would load. A vocoder that is named alone needs no voice."""
+def find_voice_or_vocoder(
+    path: PathLike | None, vocoder: PathLike | None, checkpoint: str | int
+) -> tuple[StoredModel | None, StoredModel | None]:
+    """As `find_parts`, but a vocoder that is named alone comes with no voice."""
     if path is None and vocoder not in (None, GRIFFIN_LIM):
-        return MelPlayer(WaveGlowVocoder(find_vocoder(os.fspath(vocoder), checkpoint).build()))
-    return MelPlayer(build_vocoder(*find_parts(path, vocoder, checkpoint)))
+        return None, find_vocoder(os.fspath(vocoder), checkpoint)
+    return find_parts(path, vocoder, checkpoint)
+
+
+def load_player(path: PathLike | None, *, vocoder: PathLike | None, checkpoint: str | int) -> MelPlayer:
+    """Only the vocoder of what `load_voice` would load."""
+    return MelPlayer(build_vocoder(*find_voice_or_vocoder(path, vocoder, checkpoint)))

@@ -10,7 +10,7 @@ from tf_tts.training.settings import TrainingSettings
 log = logging.getLogger(__name__)
 
 _CALIBRATION_SHARE, _MAX_CALIBRATION_SECONDS, _MIN_CALIBRATION_STEPS = 0.05, 120.0, 3
-_MARGIN = 0.97  # of the time left, to plan with
+_MARGIN = 0.96  # of the time left, to plan with
 _OVERRUN = 1.1  # of the time limit, at which a run that has slowed down is ended short of its plan
 
 

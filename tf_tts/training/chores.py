@@ -4,9 +4,8 @@ import contextlib
 import logging
 import math
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
-from tf_tts.data import records
 from tf_tts.inference.weights import BACKUPS, BEST
 from tf_tts.training.batches import stable_share
 from tf_tts.training.checkpoints import Checkpoints
@@ -35,9 +34,10 @@ class Chores:
         checkpoints: Checkpoints,
         progress: Progress,
         log_file: LineFile,
+        on_validation: Callable[[int, float], None] | None,
     ) -> None:
         self._settings, self._task, self._optimizer = run.training, task, optimizer
-        self._checkpoints, self._progress = checkpoints, progress
+        self._checkpoints, self._progress, self._on_validation = checkpoints, progress, on_validation
         metrics = open_metrics(run.folder, progress.step)
         self._files = (metrics, log_file)
         self.dashboard = Dashboard(run.folder, run.events_folder, task.card.audio.sample_rate)
@@ -88,8 +88,11 @@ class Chores:
                 self._judge((validation or means).get("loss", math.nan))
         if sound and _due(step, settings.backup_every):
             self._checkpoints.save(progress, BACKUPS)
-        if sound and saving:
+        listener = self._on_validation if validation else None
+        if sound and (saving or listener):
             self._save()
+        if listener:
+            listener(step, validation["loss"])
         if settings.sample_each_epoch:
             sampling = progress.batch == 0
         else:
@@ -129,7 +132,7 @@ class Chores:
         data = self._task.data
         with self._speaking_weights():
             for index, entry in enumerate(self._shown):
-                clip = records.read_clip(data.path(entry.shard), entry.offset, data.audio.mel_bins)
+                clip = data.read(entry)
                 target = Sample("target", entry.text, clip["audio"].numpy(), clip["mel"].numpy())
                 self.dashboard.samples(self._progress.step, index, list(self._task.samples(clip)), target)
 

@@ -24,14 +24,11 @@ from tf_tts.training.request import ModelRequest, TrainRequest
 from tf_tts.training.run import Run, read_record
 from tf_tts.training.settings import TrainingSettings
 from tf_tts.training.signals import stop_requests
-from tf_tts.training.tacotron_task import TacotronTask
-from tf_tts.training.task import Task
+from tf_tts.training.tasks import make_task
 from tf_tts.training.trainer import Trainer
-from tf_tts.training.waveglow_task import WaveGlowTask
 
 log = logging.getLogger(__name__)
 
-TASKS: dict[str, Callable[[ModelCard, PreparedData], Task]] = {"tacotron2": TacotronTask, "waveglow": WaveGlowTask}
 _DATA = "data"
 
 
@@ -65,7 +62,7 @@ def _chief_first(cluster: Cluster) -> Iterator[None]:
 
 
 def _train_model(run: Run, request: TrainRequest, cluster: Cluster, stop_requested: Callable[[], bool]) -> bool:
-    trainer = Trainer(run, lambda: TASKS[run.card.model](run.card, run.data), cluster, request.options)
+    trainer = Trainer(run, lambda: make_task(run.card, run.data), cluster, request)
     if count := request.options.benchmark_input:
         rate = trainer.benchmark_input(count)
         log.info("The input of %s gives %.1f batches a second, %.1f ms each.", run.card.model, rate, 1000 / rate)

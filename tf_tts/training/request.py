@@ -47,3 +47,5 @@ class TrainRequest:
     options: LaunchOptions = LaunchOptions()
     corpora: tuple[str, ...] = ()
     data_dir: str = ""
+    # Gets the step and the loss of each validation, once that step is saved. It may raise to end the run.
+    on_validation: Callable[[int, float], None] | None = None

@@ -42,11 +42,10 @@ class Run:
     def new(
         cls, folder: str, events_folder: str, request: ModelRequest, data: PreparedData, source: StoredModel | None
     ) -> "Run":
-        if source and (differences := list(source.card.audio.differences(data.audio))):
-            raise UserError(
-                f"--init_from has other audio settings than the data: {', '.join(differences)}. "
-                "Prepare the data again with its settings."
-            )
+        if source:
+            data.require_audio(source.card.audio, "--init_from")
+        if data.teacher_forced and request.model in VOICES:
+            raise UserError(f"{data.folder} holds predicted mels, which are for a vocoder. Use what prepare wrote.")
         settings = request.fresh(MODEL_SETTINGS[request.model], source.card.settings if source else None)
         reading = _reading(request, data, source) if request.model in VOICES else None
         card = ModelCard(request.model, settings, data.audio, reading)

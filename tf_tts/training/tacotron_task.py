@@ -2,14 +2,14 @@
 
 import functools
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
 from tf_tts.data.pipeline import Batch
-from tf_tts.data.prepared import Entry, PreparedData
+from tf_tts.data.prepared import SPLITS, Entry, PreparedData
 from tf_tts.errors import UserError
 from tf_tts.inference.acoustic import Acoustic
 from tf_tts.inference.card import ModelCard
@@ -52,8 +52,9 @@ class TacotronTask(Task):
         with tf.device("CPU:0"):
             self._tokenizer = card.reading.tokenizer()
         self._acoustic = Acoustic(self.model, self._tokenizer, card.audio)
-        self._symbol_counts = self._survey([*data.split("train"), *data.split("validation")])
+        self._symbol_counts = self._survey([entry for split in SPLITS for entry in data.split(split)])
         self._watch = StallWatch()
+        self._graphs: tuple[Callable, Callable] | None = None  # teacher forcing and free running, for samples
 
     def _survey(self, entries: Sequence[Entry]) -> dict[str, int]:
         """The most symbols that each text can come to. Warns of characters that the voice cannot read."""
@@ -79,10 +80,7 @@ class TacotronTask(Task):
 
     def enter_stage(self, stage: Stage) -> None:
         self.model.trained_reduction.assign(stage.reduction or self.card.settings.reduction)
-        # These hold r as a constant, so each stage traces its own.
-        self._decode = tf.function(self._acoustic.__call__, autograph=False, reduce_retracing=True)
-        spec = [tf.TensorSpec([], tf.string), tf.TensorSpec([None, self.card.audio.mel_bins])]
-        self._force = tf.function(self._acoustic.force, spec, autograph=False)
+        self._graphs = None  # they hold r as a constant
 
     def padding(self, entries: Sequence[Entry]) -> dict[str, int]:
         reduction = self.model.reduction
@@ -109,9 +107,10 @@ class TacotronTask(Task):
 
     def samples(self, clip: Batch) -> Iterator[Sample]:
         options, text = SynthesisOptions(), clip["text"].numpy().decode()
+        force, decode = self._graphs = self._graphs or (self._acoustic.trace_forcing(), self._acoustic.trace_decoding())
         outputs: dict[str, Any] = {
-            "teacher_forced": self._force(clip["text"], clip["mel"]),
-            "free_running": self._decode(clip["text"][None], self._acoustic.controls(options)),
+            "teacher_forced": force(clip["text"], clip["mel"]),
+            "free_running": decode(clip["text"][None], self._acoustic.controls(options)),
         }
         for label, output in outputs.items():
             mel = output.mel.numpy()[0, : int(output.lengths[0])]

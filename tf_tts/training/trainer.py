@@ -20,9 +20,9 @@ from tf_tts.training.cluster import Cluster
 from tf_tts.training.journal import LineFile
 from tf_tts.training.optimizer import Optimizer
 from tf_tts.training.progress import Progress
+from tf_tts.training.request import TrainRequest
 from tf_tts.training.run import Run
 from tf_tts.training.schedules import learning_rate
-from tf_tts.training.settings import LaunchOptions
 from tf_tts.training.stages import parse_stages, stage_after, stage_table
 from tf_tts.training.step import TrainStep
 from tf_tts.training.task import Task
@@ -34,9 +34,10 @@ log = logging.getLogger(__name__)
 class Trainer:
     """Building one restores the run, or starts it, and writes nothing new."""
 
-    def __init__(self, run: Run, make_task: Callable[[], Task], cluster: Cluster, options: LaunchOptions) -> None:
+    def __init__(self, run: Run, make_task: Callable[[], Task], cluster: Cluster, request: TrainRequest) -> None:
         self._started = time.monotonic()
-        self._run, self._cluster, self._options, self._settings = run, cluster, options, run.training
+        self._run, self._cluster, self._options, self._settings = run, cluster, request.options, run.training
+        self._on_validation = request.on_validation
         settings = run.training
         self._stages = parse_stages(settings.stages, settings.learning_rate, settings.batch_size)
         for stage in self._stages:
@@ -61,7 +62,15 @@ class Trainer:
         with contextlib.ExitStack() as stack:
             chores = None
             if log_file is not None:
-                chores = Chores(self._run, self.task, self.optimizer, self._checkpoints, self.progress, log_file)
+                chores = Chores(
+                    self._run,
+                    self.task,
+                    self.optimizer,
+                    self._checkpoints,
+                    self.progress,
+                    log_file,
+                    self._on_validation,
+                )
                 stack.callback(chores.close)
             while (finished := self._train_stage(chores, stop_requested)) is None:
                 pass

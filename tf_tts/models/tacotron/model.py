@@ -97,7 +97,9 @@ class Tacotron2(Module):
             keep = keep_factors(key[None], "prenet", prenet_dropout, 1, 2 * self.settings.prenet_dim)[0]
             new_state, decoded = self.decoder.step(state, frame, memory, Keep(keep), reduction)
             live = running(time, stopped)
-            stops = live & (tf.sigmoid(decoded.stop_logits) > stop_threshold)
+            # On a very short text the stop net fires at once, so it is heeded only in the text's second half.
+            late = tf.argmax(decoded.alignment, axis=1, output_type=tf.int32) >= id_lengths // 2
+            stops = live & late & (tf.sigmoid(decoded.stop_logits) > stop_threshold)
             carried = (stopped | stops, steps + tf.cast(live, tf.int32), new_state, decoded.frames[:, -self.mel_bins :])
             stacks = [stack.write(time, value) for stack, value in zip(stacks, decoded, strict=True)]
             return time + 1, *shaped_like(carried, (stopped, steps, state, frame)), stacks

@@ -32,7 +32,8 @@ class TacotronSettings(Settings):
     reduction: int = setting(1, "Frames for each decoder step (r); with --stages, the most.", low=1)
 
     encoder_dropout: float = _rate(0.5, "Dropout after each encoder convolution.")
-    prenet_dropout: float = _rate(0.5, "Dropout in the prenet, in training and by default in synthesis.")
+    prenet_dropout: float = _rate(0.5, "Dropout in the prenet, in training.")
+    synthesis_dropout: float = _rate(0.5, "Default dropout in the prenet, in synthesis.")
     decoder_dropout: float = _rate(0.1, "Dropout on the decoder LSTMs' outputs.")
     postnet_dropout: float = _rate(0.5, "Dropout after each postnet convolution.")
 

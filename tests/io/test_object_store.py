@@ -1,0 +1,92 @@
+"""The commands against S3, as moto plays it on loopback. tools/test_io runs this."""
+
+import os
+
+import boto3
+import numpy as np
+import pytest
+import soundfile
+import tensorflow as tf
+from moto.server import ThreadedMotoServer
+
+from tests.support import QUICK, TACOTRON, WAVEGLOW, finish, spawn
+from tf_tts import load_voice
+
+
+@pytest.fixture(scope="module")
+def store():
+    """A client, and the environment that sends a command to the same server."""
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    endpoint = "http://{}:{}".format(*server.get_host_and_port())
+    environment = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+    environment |= {"S3_ENDPOINT": endpoint, "AWS_REGION": "us-east-1", "AWS_EC2_METADATA_DISABLED": "true"}
+    environment |= {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test"}
+    client = boto3.client("s3", "us-east-1", endpoint_url=endpoint, aws_access_key_id="a", aws_secret_access_key="b")
+    client.create_bucket(Bucket="voices")
+    yield client, environment
+    server.stop()
+
+
+def keys(client, prefix):
+    return [item["Key"] for item in client.list_objects_v2(Bucket="voices", Prefix=prefix).get("Contents", [])]
+
+
+def test_the_whole_path_runs_in_a_bucket_and_equals_a_disk(store, corpus, tmp_path):
+    client, environment = store
+
+    def command(*arguments, status=0):
+        return finish(spawn(*arguments, env=environment), status)
+
+    recipe = [*QUICK, *TACOTRON, *WAVEGLOW, "--model=tacotron2,waveglow", "--data_dir=s3://voices/data"]
+    recipe += ["--save_every=1", "--keep_checkpoints=2"]
+    command("prepare", f"--corpus={corpus}", "--data_dir=s3://voices/data")
+    command("train", *recipe, "--run_dir=s3://voices/run", "--max_steps=2")
+    resumed = command("train", "--run_dir=s3://voices/run", "--max_steps=4", "--jit=false", "--samples=1")
+    assert "Resuming from step 2" in resumed
+    indexes = [key for key in keys(client, "run/checkpoints/") if key.endswith(".index")]
+    assert indexes == ["run/checkpoints/ckpt-3.index", "run/checkpoints/ckpt-4.index"]
+    assert keys(client, "run/events/events.out") and keys(client, "run/samples/") and not keys(client, "run/.lock")
+    assert len(client.get_object(Bucket="voices", Key="run/metrics.jsonl")["Body"].readlines()) == 4
+
+    command("export", "--voice=s3://voices/run", "--export_dir=s3://voices/export")
+    assert {key.split("/")[1] for key in keys(client, "export/")} - {""} == {"1"}
+    command("synthesize", "--voice=s3://voices/export", "--text=Two cats", "--output=s3://voices/cats.wav")
+    client.download_file("voices", "cats.wav", tmp_path / "cats.wav")
+    command("train", *recipe, f"--run_dir={tmp_path / 'run'}", "--max_steps=4")
+    expected = load_voice(tmp_path / "run").synthesize("Two cats").audio
+    np.testing.assert_allclose(soundfile.read(tmp_path / "cats.wav")[0], expected, atol=1e-3)
+
+
+def test_a_live_run_is_refused_and_a_dead_one_is_not(store, data):
+    client, environment = store
+    flags = [
+        *QUICK,
+        *WAVEGLOW,
+        f"--data_dir={data}",
+        "--run_dir=s3://voices/locked",
+        "--save_every=5",
+        "--log_every=12",
+    ]
+    first = spawn("train", *flags, env=environment)
+    try:
+        assert any("step 12 " in line for line in first.stdout)
+        assert "Another trainer" in finish(spawn("train", *flags, env=environment), 2)
+    finally:
+        first.kill()
+        first.wait()
+    assert keys(client, "locked/.lock")
+    assert "Resuming from step" in finish(spawn("train", *flags, "--max_steps=1", env=environment))
+
+
+def test_a_missing_bucket_gets_one_message(store, corpus):
+    output = finish(spawn("prepare", f"--corpus={corpus}", "--data_dir=s3://absent/data", env=store[1]), 2)
+    assert "s3://absent" in output and "Traceback" not in output
+
+
+def test_an_export_from_current_tensorflow_loads():
+    folder = os.environ["TF_TTS_CURRENT_EXPORT"]
+    model = tf.saved_model.load(folder)
+    served = model.signatures["serving_default"](tf.constant(["Good morning."]))["audio"][0]
+    assert tf.__version__.startswith("2.16.") and not model.tensorflow_version.startswith("2.16.")
+    np.testing.assert_allclose(served, load_voice(folder).synthesize("Good morning.").audio, atol=5e-3)

@@ -1,0 +1,39 @@
+"""Measures a voice and its vocoder on prepared data, and writes evaluation.json and index.html.
+
+  python -m tf_tts.evaluate --voice=RUN --data_dir=DATA --output_dir=OUT
+
+With --vocoder and no --voice, it measures the vocoder alone.
+"""
+
+from collections.abc import Callable, Sequence
+
+from tf_tts.cli.command import Command, chosen, require
+from tf_tts.cli.voice_flags import add_voice_flags, voice_choice
+from tf_tts.evaluation.settings import EvaluationSettings
+from tf_tts.inference.options import SynthesisOptions
+
+COMMAND = Command("evaluate", __doc__)
+add_voice_flags(COMMAND)
+COMMAND.flag("data_dir", str, "", "The folder of prepared data.")
+COMMAND.flag("output_dir", str, "evaluation", "The folder for the figures, the page, and its audio and plots.")
+COMMAND.settings(EvaluationSettings, main=EvaluationSettings().to_json())
+COMMAND.settings(SynthesisOptions)
+
+
+def read(arguments: Sequence[str]) -> Callable[[], None]:
+    given = {"output_dir": "evaluation", **COMMAND.given(arguments)}
+    require(given, "data_dir", "output_dir")
+    voice, settings = voice_choice(given), EvaluationSettings(**chosen(EvaluationSettings, given))
+    options = SynthesisOptions(**chosen(SynthesisOptions, given))
+
+    def work() -> None:
+        from tf_tts.evaluation.report import evaluate
+        from tf_tts.inference.voice import find_voice_or_vocoder
+
+        print(evaluate(*find_voice_or_vocoder(**voice), given["data_dir"], given["output_dir"], settings, options))
+
+    return work
+
+
+if __name__ == "__main__":
+    COMMAND.main(read)

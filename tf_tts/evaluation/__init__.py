@@ -1,0 +1,1 @@
+"""Measuring a trained voice and vocoder on prepared data."""

@@ -1,0 +1,76 @@
+"""What a voice and a vocoder make of one clip, and how good it is."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tf_tts.audio import spectrogram
+from tf_tts.data.pipeline import Batch
+from tf_tts.data.prepared import PreparedData
+from tf_tts.evaluation.measures import Pesq, mel_cepstral_distortion, reached_the_end
+from tf_tts.evaluation.recognizer import Recognizer
+from tf_tts.inference.acoustic import Acoustic, Status
+from tf_tts.inference.options import SynthesisOptions
+from tf_tts.inference.plots import plot
+from tf_tts.inference.stored import StoredModel
+from tf_tts.inference.voice import MelPlayer, build_vocoder
+
+RECORDING, RESYNTHESIS, FORCED, FREE = "recording", "resynthesis", "teacher_forced", "free_running"
+
+
+class Judged(NamedTuple):
+    figures: dict[str, Any]
+    audio: dict[str, np.ndarray]  # by how it was made
+    picture: bytes
+
+
+class Judge:
+    def __init__(
+        self,
+        voice: StoredModel | None,
+        vocoder: StoredModel | None,
+        data: PreparedData,
+        options: SynthesisOptions,
+        recognizer: str,
+    ) -> None:
+        self._audio, self._options, rate = data.audio, options, data.audio.sample_rate
+        self._player = MelPlayer(build_vocoder(voice, vocoder))
+        self._player.vocoder.controls(options)  # refuses what this vocoder lacks
+        self._hear = Recognizer(recognizer, data.settings.language, rate) if recognizer else None
+        self._pesq = Pesq(rate)
+        self._acoustic = Acoustic.load(voice) if voice else None
+        if self._acoustic:
+            self._force, self._decode = self._acoustic.trace_forcing(), self._acoustic.trace_decoding()
+
+    def __call__(self, clip: Batch) -> Judged:
+        text, target = clip["text"].numpy().decode(), clip["mel"].numpy()
+        audio = {RECORDING: clip["audio"].numpy(), RESYNTHESIS: self._player.play(target, self._options)}
+        mels = {RESYNTHESIS: spectrogram.log_mel(audio[RESYNTHESIS], self._audio).numpy()[:-1]}
+        figures: dict[str, Any] = {}
+        alignment = None
+        if self._acoustic:
+            mels[FORCED] = self._force(clip["text"], clip["mel"]).mel.numpy()[0, : len(target)]
+            free = self._decode(clip["text"][None], self._acoustic.controls(self._options))
+            alignment, frames = free.alignment.numpy()[0], int(free.lengths[0])
+            figures["stopped_properly"] = not int(free.status[0]) & ~Status.UNREADABLE and reached_the_end(alignment)
+            # A text that the voice cannot read at all comes out as one silent frame.
+            mels[FREE] = free.mel.numpy()[0, :frames] if frames else np.full_like(target[:1], spectrogram.SILENCE)
+            audio |= {kind: self._player.play(mels[kind], self._options) for kind in (FORCED, FREE)}
+        for kind, mel in mels.items():
+            figures[f"{kind}_mcd"] = mel_cepstral_distortion(mel, target, warp=kind == FREE)
+            if kind != FREE:  # PESQ needs the recording's own timing
+                scores = self._pesq(audio[kind], audio[RECORDING])
+                figures |= {f"{kind}_pesq_{band}": score for band, score in scores.items()}
+        shown = FREE if self._acoustic else RESYNTHESIS
+        if self._hear:
+            figures |= self._hear(audio[shown], text)._asdict()
+        return Judged(figures, audio, plot(text, {shown: mels[shown], RECORDING: target}, alignment))
+
+
+def badness(figures: dict[str, Any]) -> tuple[float, ...]:
+    """Sorts by failure to stop, then by word errors, then by distortion."""
+    return (
+        not figures.get("stopped_properly", True),
+        figures.get("word_errors", 0) / max(figures.get("words", 1), 1),
+        figures.get(f"{FREE}_mcd", figures[f"{RESYNTHESIS}_mcd"]),
+    )

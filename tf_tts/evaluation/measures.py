@@ -1,0 +1,56 @@
+"""Distances between speech and the recording that it should resemble."""
+
+import logging
+import math
+
+import librosa
+import numpy as np
+import scipy.fft
+
+from tf_tts.errors import UserError, import_extra
+
+log = logging.getLogger(__name__)
+
+_COEFFICIENTS = 24
+_DECIBELS_A_NEPER = 20 / math.log(10)
+_PESQ_BANDS = {"wide": ("wb", 16000), "narrow": ("nb", 8000)}
+_END_SYMBOLS = 4  # the last sound may share its step with the closing mark and the end mark
+
+
+def mel_cepstral_distortion(mel: np.ndarray, target: np.ndarray, *, warp: bool) -> float:
+    """The RMS difference in dB between the envelopes of two log-mels [T, mels], level aside; a mean over frames.
+
+    With `warp`, frames are paired by dynamic time warping, and otherwise in order.
+    """
+    ours, theirs = (scipy.fft.dct(x, norm="ortho")[:, 1 : 1 + _COEFFICIENTS] for x in (mel, target))
+    if warp:
+        path = librosa.sequence.dtw(ours.T, theirs.T)[1]
+        ours, theirs = ours[path[:, 0]], theirs[path[:, 1]]
+    return float(_DECIBELS_A_NEPER * np.linalg.norm(ours - theirs, axis=1).mean() / math.sqrt(mel.shape[1]))
+
+
+def reached_the_end(alignment: np.ndarray) -> bool:
+    """Whether attention, [steps, symbols], got through the text."""
+    return bool(alignment.argmax(axis=1).max() >= alignment.shape[1] - _END_SYMBOLS)
+
+
+class Pesq:
+    """ITU-T P.862, from 1 to about 4.6. Without its extra it warns once, and measures nothing."""
+
+    def __init__(self, sample_rate: int) -> None:
+        self._rate, self._library = sample_rate, None
+        try:
+            self._library = import_extra("pesq", "pesq", "PESQ is left out, as it")
+        except UserError as reason:
+            log.warning("%s", reason)
+
+    def __call__(self, audio: np.ndarray, recording: np.ndarray) -> dict[str, float | None]:
+        """A score for each band; None where a clip is too short, or has no speech that PESQ can find."""
+        scores: dict[str, float | None] = dict.fromkeys(_PESQ_BANDS)
+        if self._library is None or not audio.any():
+            return scores
+        for band, (mode, rate) in _PESQ_BANDS.items():
+            pair = [librosa.resample(x, orig_sr=self._rate, target_sr=rate) for x in (recording, audio)]
+            score = self._library.pesq(rate, *pair, mode, on_error=self._library.PesqError.RETURN_VALUES)
+            scores[band] = float(score) if score > 0 else None
+        return scores

@@ -1,0 +1,53 @@
+"""Word errors, as a pretrained speech recogniser hears them."""
+
+import re
+from typing import NamedTuple
+
+import librosa
+import numpy as np
+
+from tf_tts.errors import UserError, import_extra
+from tf_tts.text.normalize import normalize
+
+
+class Hearing(NamedTuple):
+    heard: str
+    word_errors: int
+    words: int
+
+
+class Recognizer:
+    def __init__(self, model: str, language: str, sample_rate: int) -> None:
+        self._language, self._rate = language, sample_rate
+        _, transformers, self._jiwer = (
+            import_extra(module, "wer", "--recognizer") for module in ("torch", "transformers", "jiwer")
+        )
+        transformers.logging.set_verbosity_error()
+        try:
+            self._pipeline = transformers.pipeline(
+                "automatic-speech-recognition",
+                model,
+                device="cpu",
+                trust_remote_code=False,
+                model_kwargs={"use_safetensors": True},
+            )
+        except (OSError, ValueError) as error:
+            raise UserError(
+                f"Cannot load --recognizer={model}: {str(error).splitlines()[0]} "
+                "Name a Transformers speech recogniser with safetensors weights, such as openai/whisper-base."
+            ) from error
+        # Whisper would guess the language, and guesses badly from poor speech.
+        multilingual = getattr(getattr(self._pipeline.model, "generation_config", None), "is_multilingual", False)
+        code = re.split("[-_]", language.lower())[0]
+        self._options = {"generate_kwargs": {"language": code, "num_beams": 1}} if multilingual else {}
+
+    def __call__(self, audio: np.ndarray, text: str) -> Hearing:
+        rate = self._pipeline.feature_extractor.sampling_rate
+        samples = np.pad(librosa.resample(audio, orig_sr=self._rate, target_sr=rate), rate // 10)
+        heard = self._pipeline(samples[: 30 * rate], **self._options)["text"].strip()
+        wanted = self._words(text)
+        counts = self._jiwer.process_words(" ".join(wanted), " ".join(self._words(heard)))
+        return Hearing(heard, counts.substitutions + counts.deletions + counts.insertions, len(wanted))
+
+    def _words(self, text: str) -> list[str]:
+        return re.findall(r"\w+", normalize(text, self._language).lower().replace("'", ""))

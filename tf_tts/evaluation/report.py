@@ -1,0 +1,128 @@
+"""Evaluating splits into a folder."""
+
+import json
+import logging
+import math
+import statistics
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import tqdm
+
+from tf_tts import storage
+from tf_tts.audio.files import wav_bytes
+from tf_tts.data.prepared import SPLITS, Entry, PreparedData, file_names
+from tf_tts.errors import UserError
+from tf_tts.evaluation.clips import Judge, badness
+from tf_tts.evaluation.page import render_page, summary_rows
+from tf_tts.evaluation.settings import EvaluationSettings
+from tf_tts.inference.options import SynthesisOptions
+from tf_tts.inference.stored import StoredModel
+from tf_tts.training.tasks import make_task
+from tf_tts.training.validation import Validation
+
+log = logging.getLogger(__name__)
+
+FIGURES, PAGE = "evaluation.json", "index.html"
+_OURS = ".evaluation"  # marks a folder whose splits' subfolders we may replace
+_LOSS_BATCH = 4
+
+
+def evaluate(
+    voice: StoredModel | None,
+    vocoder: StoredModel | None,
+    data_dir: str,
+    output_dir: str,
+    settings: EvaluationSettings,
+    options: SynthesisOptions,
+) -> str:
+    """Writes the figures and the page, and returns a table of the figures."""
+    data = PreparedData(data_dir)
+    models = {prefix: model for prefix, model in (("", voice), ("vocoder_", vocoder)) if model}
+    for model in models.values():
+        data.require_audio(model.card.audio, model.folder)
+    if data.teacher_forced and voice:
+        raise UserError(f"--data_dir={data_dir} holds predicted mels. Measure a voice on what prepare wrote.")
+    chosen = _choose_clips(data, settings)
+    judge = Judge(voice, vocoder, data, options, settings.recognizer)
+    _clear(output_dir)
+    tasks = {prefix: make_task(model.card, data) for prefix, model in models.items()}
+    for prefix, task in tasks.items():
+        models[prefix].load_into(task.model)
+    splits = {}
+    for split, entries in chosen.items():
+        clips = _judge_split(judge, data, split, entries, output_dir)
+        summary = {"clips": len(clips)}
+        for prefix, task in tasks.items():
+            summary |= {prefix + name: value for name, value in Validation(task, entries, _LOSS_BATCH)().items()}
+        splits[split] = {"summary": _finite(summary | _means(clips)), "clips": clips}
+    report = {
+        "voice": voice and voice.folder,
+        "vocoder": vocoder.folder if vocoder else "griffin_lim",
+        "data_dir": data_dir,
+        "splits": splits,
+    }
+    storage.write_output(storage.join(output_dir, PAGE), render_page(report).encode(errors="replace"))
+    storage.write_output(storage.join(output_dir, FIGURES), json.dumps(report, indent=2).encode())
+    log.info("Wrote %s and %s.", storage.join(output_dir, FIGURES), storage.join(output_dir, PAGE))
+    return "\n".join(f"{name:32}" + "".join(f"{cell:>12}" for cell in cells) for name, *cells in summary_rows(report))
+
+
+def _choose_clips(data: PreparedData, settings: EvaluationSettings) -> dict[str, list[Entry]]:
+    """The same clips each time, from all over each split."""
+    chosen = {}
+    for split in settings.splits:
+        entries = data.split(split)
+        if picks := sorted(np.random.RandomState(0).permutation(len(entries))[: settings.clips or None]):
+            chosen[split] = [entries[index] for index in picks]
+    if not chosen:
+        raise UserError(f"{data.folder} has no clips in --split={settings.split}. Try --split=train.")
+    for split in set(settings.splits) - set(chosen):
+        log.warning("%s has no %s clips.", data.folder, split)
+    return chosen
+
+
+def _clear(folder: str) -> None:
+    """Removes an earlier evaluation, whose clips would mix with this one's."""
+    storage.require_support(folder)
+    earlier = [path for name in (FIGURES, PAGE, *SPLITS) if storage.gfile.exists(path := storage.join(folder, name))]
+    if earlier and not storage.gfile.exists(storage.join(folder, _OURS)):
+        raise UserError(f"{earlier[0]} is in the way, and is not from evaluate. Name another --output_dir.")
+    for path in earlier:
+        (storage.gfile.rmtree if storage.gfile.isdir(path) else storage.gfile.remove)(path)
+    storage.write_output(storage.join(folder, _OURS), b"evaluate replaces its files here\n")
+
+
+def _judge_split(judge: Judge, data: PreparedData, split: str, entries: Sequence[Entry], folder: str) -> list[dict]:
+    """Writes each clip's audio and plot, and returns their figures, worst first."""
+    rows = []
+    for entry, name in zip(tqdm.tqdm(entries, split, unit="clip", disable=None), file_names(entries), strict=True):
+        judged = judge(data.read(entry))
+        paths = {kind: f"{split}/{kind}/{name}.wav" for kind in judged.audio}
+        picture = f"{split}/plots/{name}.png"
+        files = {picture: judged.picture}
+        for kind, path in paths.items():
+            files[path] = wav_bytes(judged.audio[kind], data.audio.sample_rate)
+            files[path.removesuffix("wav") + "txt"] = f"{entry.text}\n".encode()
+        for path, content in files.items():
+            storage.write_output(storage.join(folder, path), content)
+        rows.append({"id": entry.id, "text": entry.text, "audio": paths, "plot": picture, "figures": judged.figures})
+    rows.sort(key=lambda row: badness(row["figures"]), reverse=True)
+    return [row | {"figures": _finite(row["figures"])} for row in rows]
+
+
+def _means(clips: Sequence[dict]) -> dict[str, Any]:
+    columns = {name: [clip["figures"][name] for clip in clips] for name in clips[0]["figures"]}
+    means: dict[str, Any] = {}
+    if columns.pop("heard", None):
+        means["wer"] = 100 * sum(columns.pop("word_errors")) / max(sum(columns.pop("words")), 1)
+    for name, values in columns.items():
+        measured = [value for value in values if value is not None]
+        means[name] = statistics.fmean(measured) if measured else None
+    return means
+
+
+def _finite(figures: dict[str, Any]) -> dict[str, Any]:
+    """JSON has no NaN."""
+    return {name: None if isinstance(v, float) and not math.isfinite(v) else v for name, v in figures.items()}
