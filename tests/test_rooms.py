@@ -11,6 +11,7 @@ RANKS = {
     "training": 4,
     "evaluation": 5,
     "tuning": 5,
+    "importing": 4,
     "cli": 6,
 }
 

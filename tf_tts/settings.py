@@ -54,6 +54,12 @@ class Settings:
     def refuse(self, name: str, reason: str) -> None:
         raise UserError(f"--{self.PREFIX}{name}={getattr(self, name)} {reason}.")
 
+    def refuse_idle(self, **needs: tuple[object, str]) -> None:
+        """Refuses a changed field that would do nothing. Each comes with whether its need is met, and that need."""
+        for name, (met, need) in needs.items():
+            if not met and getattr(self, name) != self.__dataclass_fields__[name].default:
+                self.refuse(name, f"does nothing without {need}")
+
     @classmethod
     def from_json(cls: type[S], values: Mapping[str, Any]) -> S:
         unknown = sorted(set(values) - {field.name for field in dataclasses.fields(cls)})

@@ -27,7 +27,7 @@ COMMAND.flag("plot", str, "", "Also draw the alignment and the mel: a .png file 
 add_voice_flags(COMMAND)
 COMMAND.settings(SynthesisOptions, main=SynthesisOptions().to_json())
 
-_DECODER_FLAGS = ("output_dir", "prenet_dropout", "stop_threshold", "max_frames")
+_DECODER_FLAGS = ("output_dir", "prenet_dropout", "stop_threshold", "max_frames", "attention_window", "split_sentences")
 
 
 def _check(given: dict[str, Any]) -> None:

@@ -1,11 +1,12 @@
 import librosa
 import numpy as np
 import pytest
+import scipy.signal
 import tensorflow as tf
 
 from tests.support import SHARED, needs_shared, voiced
 from tf_tts import UserError
-from tf_tts.audio import spectrogram, whitening
+from tf_tts.audio import spectrogram, stft, whitening
 from tf_tts.audio.files import to_pcm
 from tf_tts.audio.griffin_lim import griffin_lim
 from tf_tts.audio.settings import PRESETS, AudioSettings
@@ -17,11 +18,14 @@ SETTINGS = [*PRESETS.values(), AudioSettings(fft_size=1024, window_size=600, hop
 @pytest.mark.parametrize("audio", SETTINGS)
 def test_mel_is_librosas(audio):
     waveform = voiced(0.4, rate=audio.sample_rate)
+    emphasised = scipy.signal.lfilter([1, -audio.preemphasis], [1], waveform)
     expected = librosa.feature.melspectrogram(
-        y=waveform, sr=audio.sample_rate, n_fft=audio.fft_size, win_length=audio.window_size, power=1,
+        y=emphasised, sr=audio.sample_rate, n_fft=audio.fft_size, win_length=audio.window_size, power=1,
         hop_length=audio.hop_size, pad_mode="reflect", n_mels=audio.mel_bins, fmin=audio.min_hz, fmax=audio.max_hz,
     )  # fmt: skip
-    np.testing.assert_allclose(spectrogram.log_mel(waveform, audio), np.log(expected.clip(1e-5)).T, atol=1e-3)
+    unit = ((20 * np.log10(expected.clip(1e-5)) - 20 + 100) / 100).clip(0, 1)
+    scaled = {"log": np.log(expected.clip(1e-5)), "unit": unit, "symmetric": 8 * unit - 4}[audio.scale]
+    np.testing.assert_allclose(spectrogram.log_mel(waveform, audio), scaled.T, atol=1e-3)
 
 
 @needs_shared
@@ -35,14 +39,16 @@ def test_22k_mel_is_nvidias():
 @pytest.mark.parametrize("hops", [1, 2, 17])
 def test_stft_inverts(audio, hops):
     waveform = np.random.default_rng(hops).normal(size=hops * audio.hop_size).astype(np.float32)
-    np.testing.assert_allclose(spectrogram.inverse_stft(spectrogram.stft(waveform, audio), audio), waveform, atol=1e-4)
+    np.testing.assert_allclose(stft.inverse_stft(stft.stft(waveform, audio), audio), waveform, atol=1e-4)
 
 
-def test_griffin_lim_gives_back_the_mel():
-    mel = spectrogram.log_mel(voiced(0.5), AUDIO)
-    waveform = griffin_lim(mel, AUDIO, tf.constant([1, 2], tf.int64))
-    assert len(waveform) == len(mel) * AUDIO.hop_size
-    wanted, got = np.exp(mel), np.exp(spectrogram.log_mel(waveform, AUDIO)[:-1])
+@pytest.mark.parametrize("audio", PRESETS.values())
+def test_griffin_lim_gives_back_the_mel(audio):
+    mel = spectrogram.log_mel(voiced(0.5, rate=audio.sample_rate), audio)
+    waveform = griffin_lim(spectrogram.mel_to_magnitudes(mel, audio), audio, tf.constant([1, 2], tf.int64))
+    assert len(waveform) == len(mel) * audio.hop_size
+    again = spectrogram.magnitudes_to_mel(np.exp(spectrogram.log_linear(waveform, audio)), audio)[:-1]
+    wanted, got = (np.exp(spectrogram.natural_log(each, audio)) for each in (mel, again))
     assert np.linalg.norm(got - wanted) < 0.2 * np.linalg.norm(wanted)
 
 

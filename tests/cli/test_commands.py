@@ -39,6 +39,9 @@ def test_help_is_short_and_needs_no_tensorflow(name):
         ("train --run_dir=x --flagfile=none.flags", "Cannot read none.flags"),
         ("train --run_dir=x --model=waveglow", "Say what to train on"),
         ("train --run_dir=x --model=waveglow --data_dir=none", "no finished data"),
+        ("train --run_dir=x --model=tacotron1 --tacotron.postnet_layers=2", "does nothing for --model=tacotron1"),
+        ("train --run_dir=x --model=dtc --tacotron.mixtures=2 --corpus=c", "does nothing without"),
+        ("train --run_dir=x --model=dtc,tacotron1", "A run holds one voice"),
         ("train --model=waveglow", "Give --run_dir"),
         ("prepare --corpus=none --data_dir=x", "not a folder"),
         ("prepare --corpus=. --data_dir=x", "no transcribed recordings"),
@@ -46,7 +49,7 @@ def test_help_is_short_and_needs_no_tensorflow(name):
         ("synthesize --text=Hi", "--output"),
         ("synthesize --text= --output=a.wav", "no text"),
         ("synthesize --text=Hi --output=a.wav --voice=none", "not a run or an export"),
-        ("checkpoint --run_dir=x", "show or strip"),
+        ("checkpoint --run_dir=x", "one of show, strip, import"),
         ("evaluate --data_dir=x --split=dev", "some of train, validation and test"),
         ("gta --data_dir=none --output_dir=x", "no finished data"),
         ("tune --run_dir=x --corpus=c --model=waveglow", "A trial needs an end"),
@@ -70,16 +73,16 @@ def test_a_real_process_prints_only_its_message(tmp_path):
 
 
 @pytest.mark.parametrize("name", preset_names())
-def test_each_preset_is_its_flagfile_and_divides_over_eight_gpus(name):
+def test_each_preset_is_its_flagfile_and_divides_over_several_gpus(name):
     request, _ = read_train_flags(train.COMMAND, ["--run_dir=x", f"--preset={name}"])
     (model,) = request.models
     assert request.for_model(model).fresh(MODEL_SETTINGS[model])
     assert settings(f"--preset={name}") == settings(f"--flagfile={ROOT}/flags/{name}.flags")
-    assert settings(f"--preset={name}")[model].batch_size % 8 == 0
+    assert settings(f"--preset={name}")[model].batch_size % (4 if name == "tacotron1" else 8) == 0
 
 
 def test_each_model_of_a_queue_keeps_its_recipe_and_a_typed_limit_replaces_theirs():
-    files = [f"--flagfile={ROOT}/flags/{name}_small.flags" for name in MODEL_SETTINGS]
+    files = [f"--flagfile={ROOT}/flags/{name}_small.flags" for name in ("tacotron2", "waveglow")]
     queue = settings(*files, "--max_steps=9", "--waveglow.max_minutes=3")
     assert queue == settings("--preset=tacotron2_small,waveglow_small", "--max_steps=9", "--waveglow.max_minutes=3")
     assert [(s.batch_size, s.max_steps, s.max_minutes) for s in queue.values()] == [(16, 9, 0), (8, 0, 3)]

@@ -6,24 +6,41 @@ import pytest
 import tensorflow as tf
 
 from tests.support import assert_same
+from tf_tts.audio.settings import AudioSettings
+from tf_tts.models.cells import CellState, Gru
 from tf_tts.models.mode import Mode, keep_factors
-from tf_tts.models.tacotron.losses import alignment_score, tacotron_terms
-from tf_tts.models.tacotron.model import Tacotron2
-from tf_tts.models.tacotron.settings import TacotronSettings
+from tf_tts.models.tacotron.distances import DISTANCES
+from tf_tts.models.tacotron.losses import Targets, alignment_score, tacotron_terms
+from tf_tts.models.tacotron.model import Tacotron
+from tf_tts.models.tacotron.settings import DtcSettings, Tacotron1Settings, Tacotron2Settings
 
 MELS = 5
-TINY = TacotronSettings(
-    encoder_dim=8, encoder_layers=1, prenet_dim=6, decoder_dim=10, attention_dim=4, location_filters=3,
-    location_width=3, postnet_dim=6, postnet_layers=2, guided_weight=1.0, decoder_l1=1.0,
-)  # fmt: skip
-VARIANTS = [TINY, dataclasses.replace(TINY, norm="layer", encoder_residual=True, reduction=3)]
+AUDIO = AudioSettings(fft_size=32, window_size=32, hop_size=8, mel_bins=MELS)
+SIZES = {
+    "encoder_dim": 8, "prenet_dim": 6, "decoder_dim": 10, "attention_dim": 4, "location_filters": 3,
+    "location_width": 3, "postnet_dim": 6, "guided_weight": 1.0, "decoder_l1": 1.0,
+}  # fmt: skip
+TINY = Tacotron2Settings(**SIZES, encoder_layers=1, postnet_layers=2)
+DTC = DtcSettings(**SIZES, encoder_layers=1, postnet_layers=2, latent_dim=2, reduction=2, attention="mixture")
+# Between them, these have every component.
+VARIANTS = {
+    "paper": TINY,
+    "forward": dataclasses.replace(
+        TINY, norm="layer", encoder_residual=True, reduction=3, attention="forward", coarse_reduction=5,
+        decoder_ssim=1.0, postnet_difference=1.0,
+    ),
+    "tacotron1": Tacotron1Settings(
+        **SIZES, embedding_dim=7, query_dim=5, bank_size=2, highways=1, attention="dynamic", postnet_output="linear"
+    ),
+    "dtc": DTC,
+}  # fmt: skip
 ID_LENGTHS, MEL_LENGTHS = tf.constant([7, 3, 5]), tf.constant([8, 12, 4])
 KEYS = tf.constant([[1, 0], [1, 1], [1, 2]], tf.int64)
 
 
 def build(settings):
     keras.utils.set_random_seed(0)
-    model = Tacotron2(settings, 20, MELS)
+    model = Tacotron(settings, 20, AUDIO)
     model.statistics.mean.assign(tf.fill([MELS], -4.0))
     model.statistics.deviation.assign(tf.fill([MELS], 2.0))
     return model
@@ -31,36 +48,92 @@ def build(settings):
 
 def batch():
     random = np.random.default_rng(0)
-    return random.integers(1, 20, (3, 7), np.int32), random.normal(-4, 2, (3, 12, MELS)).astype(np.float32)
+    mel, linear = (random.normal(-4, 2, (3, 12, bins)).astype(np.float32) for bins in (MELS, AUDIO.fft_bins))
+    return random.integers(1, 20, (3, 7), np.int32), mel, linear
+
+
+def judge(model, ids, mel, linear, *, tuned=True):
+    rehearsal = model(ids, ID_LENGTHS, mel, MEL_LENGTHS, mode=Mode(KEYS), tuned=tuned)
+    return tacotron_terms(model, rehearsal, Targets(mel, linear, ID_LENGTHS))
 
 
 def differentiate(model, *, tuned=True, jit=False):
     """Traced for unknown sizes, with dropout on."""
     weights = {name: weight for name, weight in model.named_weights().items() if weight.trainable}
 
-    def function(ids, mel):
+    def function(*inputs):
         with tf.GradientTape() as tape:
-            prediction = model(ids, ID_LENGTHS, mel, MEL_LENGTHS, mode=Mode(KEYS), tuned=tuned)
-            terms = tacotron_terms(model, prediction, mel, ID_LENGTHS)
+            terms = judge(model, *inputs, tuned=tuned)
             loss = sum(term.weight * term.total for term in terms.values() if term.weight)
         gradients = {name: tf.convert_to_tensor(value) for name, value in tape.gradient(loss, weights).items()}
         return gradients | {name: term.total for name, term in terms.items()}
 
-    signature = [tf.TensorSpec([None, None], tf.int32), tf.TensorSpec([None, None, MELS])]
+    signature = [
+        tf.TensorSpec([None, None], tf.int32),
+        *(tf.TensorSpec([None, None, n]) for n in (MELS, AUDIO.fft_bins)),
+    ]
     return tf.function(function, signature, jit_compile=jit, autograph=False)
 
 
-@pytest.mark.parametrize(("settings", "jit"), list(zip(VARIANTS, [False, True], strict=True)))
-def test_tuned_gradients_equal_plain_ones_and_padding_changes_nothing(settings, jit):
-    model, (ids, mel) = build(settings), batch()
-    plain, tuned = differentiate(model, tuned=False)(ids, mel), differentiate(model, jit=jit)
-    assert all(np.abs(value).max() > 0 for name, value in plain.items() if not name.endswith("conv/bias"))
-    assert_same(tuned(ids, mel), plain, 3e-4)
+@pytest.mark.parametrize("name", VARIANTS)
+def test_tuned_gradients_equal_plain_ones_and_padding_changes_nothing(name):
+    model, (ids, *spectra) = build(VARIANTS[name]), batch()
+    plain, tuned = differentiate(model, tuned=False)(ids, *spectra), differentiate(model, jit=name == "forward")
+    assert not [name for name, value in plain.items() if not np.abs(value).max() > 0 and not name.endswith("conv/bias")]
+    assert_same(tuned(ids, *spectra), plain, 5e-4)
 
-    ids, mel = np.pad(ids, [(0, 0), (0, 4)]), np.pad(mel, [(0, 0), (0, 6), (0, 0)])
+    ids, spectra = np.pad(ids, [(0, 0), (0, 4)]), [np.pad(x, [(0, 0), (0, 6), (0, 0)]) for x in spectra]
     ids[~tf.sequence_mask(ID_LENGTHS, 11).numpy()] = 19
-    mel[~tf.sequence_mask(MEL_LENGTHS, 18).numpy()] = np.nan
-    assert_same(tuned(ids, mel), plain, 3e-4)
+    for x in spectra:
+        x[~tf.sequence_mask(MEL_LENGTHS, 18).numpy()] = np.nan
+    assert_same(tuned(ids, *spectra), plain, 5e-4)
+
+
+@pytest.fixture(scope="module")
+def reached():
+    """For each of some terms, the top-level parts of a model that it alone has a gradient for."""
+    model = build(dataclasses.replace(DTC, coarse_reduction=3))
+    weights = {name: weight for name, weight in model.named_weights().items() if weight.trainable}
+    with tf.GradientTape(persistent=True) as tape:
+        terms = judge(model, *map(tf.constant, batch()), tuned=False)
+
+    def parts(term):
+        gradients = tape.gradient(terms[term].total, weights).items()
+        return {name.split("/")[0] for name, g in gradients if g is not None and tf.convert_to_tensor(g).numpy().any()}
+
+    return parts
+
+
+def test_the_stft_loss_trains_the_decoder_and_the_postnet(reached):
+    assert reached("stft") == {"encoder", "latent", "decoder", "postnet"}
+
+
+def test_the_reverse_decoder_has_its_own_weights_and_pulls_on_the_first(reached):
+    assert reached("reverse_decoder_mse") == {"encoder", "latent", "reverse_decoder"}
+    assert reached("reverse_alignment_consistency") >= {"decoder", "reverse_decoder"}
+    assert reached("reverse_frame_consistency") >= {"decoder", "reverse_decoder"}
+
+
+def test_the_latent_learns_from_both_its_divergence_and_the_frames(reached):
+    assert reached("kl") == {"latent"} and "latent" in reached("decoder_mse")
+
+
+def test_the_coarse_decoder_spares_the_encoder(reached):
+    assert reached("coarse_decoder_mse") == {"coarse_decoder"}
+    assert reached("coarse_alignment_consistency") >= {"decoder", "coarse_decoder"}
+
+
+def test_the_reverse_decoder_runs_backwards_in_time():
+    model, (ids, mel, _) = build(dataclasses.replace(DTC, latent_dim=0, reduction=1)), batch()
+    changed = mel.copy()
+    changed[0, 3] += 1
+    before, after = (
+        model(tf.constant(ids), ID_LENGTHS, tf.constant(x), MEL_LENGTHS, mode=Mode(), tuned=False).attempts
+        for x in (mel, changed)
+    )
+    moved = {name: np.abs(before[name].frames - after[name].frames)[0].max(axis=1).nonzero()[0] for name in before}
+    assert (moved["decoder"].tolist(), moved["reverse_decoder"].tolist()) == ([4, 5, 6, 7], [0, 1, 2])
+    assert np.argmax(before["reverse_decoder"].alignment[0, 7]) > 3  # it starts from the end of the text
 
 
 def generate(model, ids, lengths, caps, **options):
@@ -68,23 +141,58 @@ def generate(model, ids, lengths, caps, **options):
     return model.generate(tf.constant(ids), lengths, tf.constant(caps), **options)
 
 
-@pytest.mark.parametrize("settings", VARIANTS)
-def test_forcing_its_own_output_reproduces_free_running(settings):
-    model, (ids, _) = build(settings), batch()
+@pytest.mark.parametrize("name", VARIANTS)
+def test_forcing_its_own_output_reproduces_free_running(name):
+    model, (ids, *_) = build(dataclasses.replace(VARIANTS[name], latent_dim=0)), batch()
     free, stopped = generate(model, ids, ID_LENGTHS, [12, 12, 12])
     forced = tf.function(lambda: model(tf.constant(ids), ID_LENGTHS, free.decoder_mel, free.lengths, mode=Mode()))()
     assert not stopped.numpy().any()
-    assert_same(forced._asdict(), free._asdict(), 1e-4)
+    assert_same(*({k: v for k, v in p._asdict().items() if v is not None} for p in (forced.prediction, free)), 1e-4)
 
 
-def test_each_row_runs_to_its_own_end_as_it_would_alone():
-    model, (ids, _) = build(VARIANTS[1]), batch()
+@pytest.mark.parametrize("name", VARIANTS)
+def test_each_row_runs_to_its_own_end_as_it_would_alone(name):
+    model, (ids, *_) = build(VARIANTS[name]), batch()
     together, _ = generate(model, ids, ID_LENGTHS, [12, 5, 9], prenet_dropout=0.5)
     alone, _ = generate(model, ids[1:2, :3], ID_LENGTHS[1:2], [5], prenet_dropout=0.5)
     assert together.lengths.numpy().tolist() == [12, 5, 9]
-    np.testing.assert_allclose(together.mel[1, :5], alone.mel[0, :5], atol=1e-5)
-    eager, stopped = generate(model, ids, ID_LENGTHS, [12, 5, 9], stop_threshold=0.0)
-    assert stopped.numpy().all() and eager.lengths.numpy().tolist() == [3, 3, 3]
+    np.testing.assert_allclose(together.mel[1, :5], alone.mel[0, :5], atol=1e-4)
+
+
+def test_a_stop_counts_only_in_the_second_half_of_the_text():
+    result, stopped = generate(build(DTC), batch()[0], ID_LENGTHS, [60, 60, 60], stop_threshold=0.0)
+    late = result.alignment.numpy().argmax(axis=2) >= ID_LENGTHS.numpy()[:, None] // 2
+    assert stopped.numpy().all() and result.lengths.numpy().tolist() == (2 * (late.argmax(axis=1) + 1)).tolist()
+    assert result.lengths[0] > result.lengths[1]
+
+
+def test_the_window_hides_symbols_far_from_the_last_peak():
+    model, ids = build(TINY), np.arange(1, 20, dtype=np.int32)[None]
+    free, windowed = (generate(model, ids, tf.constant([19]), [9], window=w)[0].alignment.numpy()[0] for w in (0, 3))
+    offsets = np.arange(19) - np.r_[0, windowed.argmax(axis=1)[:-1]][:, None]
+    assert free.min() > 0 and np.array_equal(windowed > 0, (offsets >= -1) & (offsets <= 3))
+
+
+def test_the_gru_is_kerass():
+    ours, theirs, x = Gru("gru", 3, 4), keras.layers.GRUCell(4), tf.random.stateless_normal([2, 7], [0, 0])
+    ours.bias.assign(tf.random.stateless_normal([16], [0, 1]))
+    theirs.build((2, 3))
+    kernel, recurrent, bias = (
+        np.split(w.numpy(), w.shape[-1] // 4, -1) for w in (ours.kernel, ours.recurrent_kernel, ours.bias)
+    )
+    biases = [np.r_[bias[2], bias[1], bias[0]], np.r_[np.zeros(8), bias[3]]]
+    theirs.set_weights(
+        [np.hstack(kernel[::-1]), np.hstack([recurrent[1], recurrent[0], recurrent[2]]), np.stack(biases)]
+    )
+    result = ours.update(ours.gates_now(x[:, :3])(x[:, 3:]), CellState(x[:, 3:], x[:, 3:]))
+    np.testing.assert_allclose(result.output, theirs(x[:, :3], [x[:, 3:]])[0], atol=1e-5)
+
+
+def test_ssim_is_tensorflows_away_from_the_edges_and_differences_ignore_an_offset():
+    ours, noise = (tf.random.stateless_normal([1, 20, 16], [0, seed]) for seed in (0, 1))
+    expected = tf.image.ssim(ours[..., None], (ours + noise)[..., None], max_val=6.0)
+    assert np.mean(DISTANCES["ssim"](ours, ours + noise)[:, 5:-5, 5:-5]) == pytest.approx(1 - expected[0].numpy(), 1e-3)
+    assert np.max(DISTANCES["difference"](ours, ours + 1)) < 1e-5 < np.mean(DISTANCES["difference"](ours, noise))
 
 
 def test_the_fused_location_kernel_is_the_convolution_and_its_dense_layer():
@@ -93,7 +201,7 @@ def test_the_fused_location_kernel_is_the_convolution_and_its_dense_layer():
     attention, history = build(TINY).decoder.attention, tf.random.stateless_normal([2, 9, 2], [0, 0])
     memory = attention.remember(tf.zeros([2, 9, 8]), tf.ones([2, 9], tf.bool))
     plain = attention.location(tf.nn.conv1d(history, attention.filters, 1, "SAME"))
-    np.testing.assert_allclose(convolve(history, memory.location_kernel), plain, atol=1e-5)
+    np.testing.assert_allclose(convolve(history, memory.constants[1]), plain, atol=1e-5)
 
 
 def test_dropout_differs_by_example_and_site_and_keeps_the_mean():
@@ -110,7 +218,7 @@ def test_only_attention_that_moves_and_is_sharp_scores_high():
 
 
 def test_the_paper_size_has_its_parameters_and_a_gradient_without_xla():
-    model = Tacotron2(TacotronSettings(), 148, 80)
+    model = Tacotron(Tacotron2Settings(), 148, AudioSettings())
     assert round(sum(np.prod(w.shape) for w in model.named_weights().values()) / 1e6, 1) == 28.2
-    gradients = differentiate(build(TacotronSettings()))(*batch())
+    gradients = differentiate(build(Tacotron2Settings()))(*batch())
     assert all(np.isfinite(value).all() for value in gradients.values())

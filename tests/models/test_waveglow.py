@@ -13,7 +13,15 @@ from tf_tts.models.waveglow.settings import WaveGlowSettings
 
 AUDIO = AudioSettings(fft_size=32, window_size=32, hop_size=12, mel_bins=3)
 TINY = WaveGlowSettings(group=6, flows=3, early_every=1, early_channels=2, layers=2, channels=4, upsample_channels=2)
-VARIANTS = [TINY, dataclasses.replace(TINY, early_channels=1, max_log_scale=0.5, upsample_lookahead=2)]
+VARIANTS = [
+    TINY,
+    dataclasses.replace(TINY, early_channels=1, max_log_scale=0.5, upsample_lookahead=2, alternate_halves=True),
+]
+VARIANTS += [
+    dataclasses.replace(TINY, conditioner=conditioner, **upsampler)
+    for conditioner in ("none", "conv", "lstm")
+    for upsampler in ({"upsampler": "repeat"}, {"upsampler": "stacked", "upsample_strides": "3,4"})
+]
 
 
 def shaken(settings):
@@ -38,7 +46,7 @@ def test_it_inverts(settings, frames):
     assert np.abs(model.invert(z, -mel) - signal).max() > 1e-3
 
 
-@pytest.mark.parametrize("settings", VARIANTS)
+@pytest.mark.parametrize("settings", VARIANTS[:2])
 def test_the_log_determinant_is_the_jacobians(settings):
     model, signal = shaken(settings), normal(1, 24)
     with tf.GradientTape(persistent=True) as tape:
@@ -64,3 +72,8 @@ def test_convolution_by_matmul_is_tensorflows():
 def test_a_group_that_does_not_divide_the_hop_is_refused():
     with pytest.raises(UserError, match="choose from 2, 3, 4, 6, 12"):
         WaveGlow(dataclasses.replace(TINY, group=8), AUDIO)
+
+
+def test_strides_that_do_not_make_the_hop_are_refused():
+    with pytest.raises(UserError, match="multiply to 16; they must give the data's hop of 12"):
+        WaveGlow(dataclasses.replace(TINY, upsampler="stacked", upsample_strides="4,4"), AUDIO)

@@ -7,10 +7,10 @@ from tf_tts.text.lexicon import CMUDICT, parse_lexicon
 from tf_tts.text.normalize import normalize
 from tf_tts.text.sentences import MAX_PIECE_CHARACTERS, split_sentences
 from tf_tts.text.symbols import PHONEMES, make_symbols
-from tf_tts.text.tokenizer import Tokenizer
+from tf_tts.text.tokenizer import WordTokenizer
 
 SYMBOLS = make_symbols("en", [], phonemes=True)
-TOKENIZER = Tokenizer(SYMBOLS, "en", {"it's": "IH1 T S", "two": "T UW1"})
+TOKENIZER = WordTokenizer(SYMBOLS, "en", {"it's": "IH1 T S", "two": "T UW1"})
 
 
 def spell(text, tokenizer=TOKENIZER, symbols=SYMBOLS, **options):
@@ -26,14 +26,15 @@ def spell(text, tokenizer=TOKENIZER, symbols=SYMBOLS, **options):
         ("$2.5 million", "two point five million dollars"),
         ("3.14", "three point one four"),
         ("-4", "minus four"),
-        ("21st and 40th", "twenty first and fortieth"),
-        ("1984, 1905, 1900, 2007", "nineteen eighty four, nineteen oh five, nineteen hundred, two thousand seven"),
+        ("21st and 40th", "twenty-first and fortieth"),
+        ("1984, 1905, 1900, 2007", "nineteen eighty-four, nineteen oh five, nineteen hundred, two thousand seven"),
         ("the 1980s", "the nineteen eighties"),
+        ("Say {W ER1 D Z} {2}", "Say {W ER1 D Z} {two}"),
         ("50%", "fifty percent"),
         ("10:30 or 9:00", "ten thirty or nine o'clock"),
         ("Dr. Lee of St. Paul", "doctor Lee of saint Paul"),
         ("No. 7, etc.", "number seven, et cetera."),
-        ("B52 007", "B fifty two zero zero seven"),
+        ("B52 007", "B fifty-two zero zero seven"),
         ("9" * 40, " ".join(["nine"] * 40)),
         ("“It’s fine”—ok…", '"It\'s fine", ok...'),
         ("café cafe\u0301", "cafe cafe"),
@@ -79,7 +80,7 @@ def test_training_mixes_letters_in_and_stays_within_the_longest():
 def test_another_language_keeps_its_letters_and_gets_no_english_numbers():
     text = normalize("Scho\u0308n, schon 4", "de")
     symbols = make_symbols("de", [text], phonemes=False)
-    assert spell(text, Tokenizer(symbols, "de", {}), symbols) == "schön, schon 4."
+    assert spell(text, WordTokenizer(symbols, "de", {}), symbols) == "schön, schon 4."
 
 
 def test_every_phoneme_of_the_dictionary_is_a_symbol():

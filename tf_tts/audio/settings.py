@@ -16,6 +16,13 @@ class AudioSettings(Settings):
     mel_bins: int = setting(80, "Mel filters.", low=2)
     min_hz: float = setting(0.0, "Lower edge of the first mel filter.", low=0)
     max_hz: float = setting(8000.0, "Upper edge of the last mel filter.", low=1)
+    preemphasis: float = setting(0.0, "Share of each sample taken from the next before the STFT.", low=0, high=0.99)
+    scale: str = setting(
+        "log",
+        "Natural log, or -80 to 20 dB mapped to 0 to 1 (unit) or -4 to 4 (symmetric).",
+        choices=("log", "unit", "symmetric"),
+    )
+    peak: float = setting(0.0, "Scale each clip to this peak; 0 keeps its level.", low=0, high=1)
 
     def check(self) -> None:
         if self.fft_size % 2:
@@ -28,6 +35,10 @@ class AudioSettings(Settings):
             self.refuse("max_hz", "must be above --audio.min_hz and at most half of --audio.sample_rate")
 
     @property
+    def fft_bins(self) -> int:
+        return self.fft_size // 2 + 1
+
+    @property
     def frames_per_second(self) -> float:
         return self.sample_rate / self.hop_size
 
@@ -35,5 +46,9 @@ class AudioSettings(Settings):
 PRESETS = {
     "16k": AudioSettings(),
     "22k": AudioSettings(sample_rate=22050, fft_size=1024, window_size=1024, hop_size=256),
+    "rtvc": AudioSettings(min_hz=55.0, max_hz=7600.0, preemphasis=0.97, scale="symmetric", peak=0.9),
+    "weixsong": AudioSettings(
+        sample_rate=22050, fft_size=2048, window_size=1024, hop_size=256, max_hz=11025.0, preemphasis=0.97, scale="unit"
+    ),
 }
 DEFAULT_PRESET = "16k"

@@ -1,15 +1,21 @@
-"""The STFT pair and the log-mel, in TensorFlow ops so that they export."""
+"""The mel, and the ways between it and STFT magnitudes, in TensorFlow ops so that they export."""
 
 import functools
+import math
 
 import librosa
 import numpy as np
 import tensorflow as tf
 
+from tf_tts.audio import stft
 from tf_tts.audio.settings import AudioSettings
 
-MEL_FLOOR = 1e-5
-SILENCE = float(np.log(MEL_FLOOR))
+_FLOOR = 1e-5
+_ENVELOPE_FLOOR = math.log(1e-3)
+_LOUDEST = 12.0  # a natural-log magnitude that no audio reaches, and whose exponential is still finite
+# The clipped scales map magnitudes from 1e-4 to 10, which is -80 to 20 dB, onto these ranges.
+_CLIPPED_LOGS = (math.log(1e-4), math.log(10))
+_RANGES = {"unit": (0.0, 1.0), "symmetric": (-4.0, 4.0)}
 
 
 @functools.cache
@@ -20,46 +26,68 @@ def mel_filters(audio: AudioSettings) -> np.ndarray:
     )
 
 
-def _window(audio: AudioSettings) -> np.ndarray:
-    """A periodic Hann window, centred in [fft_size]."""
-    spare = audio.fft_size - audio.window_size
-    hann = np.hanning(audio.window_size + 1)[:-1]
-    return np.pad(hann, (spare // 2, spare - spare // 2)).astype(np.float32)
+def _emphasis(audio: AudioSettings) -> np.ndarray:
+    """What pre-emphasis multiplies each bin's magnitude by."""
+    return np.abs(1 - audio.preemphasis * np.exp(-1j * np.linspace(0, np.pi, audio.fft_bins))).astype(np.float32)
 
 
-def stft(waveform: tf.Tensor, audio: AudioSettings, padding: str = "CONSTANT") -> tf.Tensor:
-    """[samples] to complex [samples // hop + 1, bins]. Frame t is centred on sample t * hop."""
-    half = audio.fft_size // 2
-    frames = tf.signal.frame(tf.pad(waveform, [[half, half]], padding), audio.fft_size, audio.hop_size)
-    return tf.signal.rfft(frames * _window(audio), [audio.fft_size])
+def _apply(x: tf.Tensor, matrix: np.ndarray) -> tf.Tensor:
+    return tf.tensordot(x, matrix.astype(np.float32), 1)
 
 
-def inverse_stft(spectrum: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
-    """Complex [samples // hop + 1, bins] to the [samples] whose `stft` is nearest, for whole hops."""
-    window = _window(audio)
-    frames = tf.signal.irfft(spectrum, [audio.fft_size]) * window
-    weights = tf.broadcast_to(window**2, tf.shape(frames))
-    total, weight = (tf.signal.overlap_and_add(part, audio.hop_size) for part in (frames, weights))
-    half = audio.fft_size // 2
-    return total[half:-half] / weight[half:-half]
+def _rescale(x: tf.Tensor, old: tuple[float, float], new: tuple[float, float]) -> tf.Tensor:
+    return (x - old[0]) * ((new[1] - new[0]) / (old[1] - old[0])) + new[0]
 
 
-def with_closing_frame(frames: tf.Tensor) -> tf.Tensor:
-    """[T, C] to [T + 1, C]. Vocoders give T * hop samples, whose STFT has one frame more than the mel."""
-    return tf.concat([frames, frames[-1:]], axis=0)
+def _compress(filtered: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+    logs = tf.math.log(tf.maximum(filtered, _FLOOR))
+    if audio.scale == "log":
+        return logs
+    return tf.clip_by_value(_rescale(logs, _CLIPPED_LOGS, _RANGES[audio.scale]), *_RANGES[audio.scale])
 
 
-def scale(spectrum: tf.Tensor, gain: tf.Tensor) -> tf.Tensor:
-    """Multiplies a complex tensor by a real one."""
-    return tf.complex(tf.math.real(spectrum) * gain, tf.math.imag(spectrum) * gain)
+def natural_log(mel: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+    """A mel on any scale, as the natural log of each filter's output."""
+    return mel if audio.scale == "log" else _rescale(mel, _RANGES[audio.scale], _CLIPPED_LOGS)
 
 
-def magnitude(spectrum: tf.Tensor) -> tf.Tensor:
-    """Like `tf.abs`, whose overflow-proof form is several times slower."""
-    return tf.sqrt(tf.square(tf.math.real(spectrum)) + tf.square(tf.math.imag(spectrum)))
+def silence(audio: AudioSettings) -> float:
+    """The least value of a mel."""
+    return math.log(_FLOOR) if audio.scale == "log" else _RANGES[audio.scale][0]
+
+
+def _magnitudes(waveform: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+    return stft.magnitude(stft.stft(waveform, audio, "REFLECT"))
 
 
 def log_mel(waveform: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
-    """[samples], more than fft_size / 2 of them, to natural-log mels [samples // hop + 1, mels]."""
-    mel = tf.matmul(magnitude(stft(waveform, audio, "REFLECT")), mel_filters(audio), transpose_b=True)
-    return tf.math.log(tf.maximum(mel, MEL_FLOOR))
+    """[samples], more than fft_size / 2 of them, to mels [samples // hop + 1, mels]."""
+    if audio.preemphasis:
+        waveform -= audio.preemphasis * tf.pad(waveform, [[1, 0]])[:-1]
+    return _compress(_apply(_magnitudes(waveform, audio), mel_filters(audio).T), audio)
+
+
+def log_linear(waveform: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+    """[samples] to the natural log of its STFT magnitudes, [samples // hop + 1, bins], with no pre-emphasis."""
+    return tf.math.log(tf.maximum(_magnitudes(waveform, audio), 10 * _FLOOR))
+
+
+def magnitudes_to_mel(magnitudes: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+    """A waveform's STFT magnitudes [..., bins] to its mels [..., mels]."""
+    return _compress(_apply(magnitudes, (mel_filters(audio) * _emphasis(audio)).T), audio)
+
+
+def mel_to_magnitudes(mel: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+    """The way back, by the filters' clipped pseudo-inverse."""
+    inverse = np.linalg.pinv(mel_filters(audio)).T / _emphasis(audio)
+    return tf.maximum(_apply(tf.exp(tf.minimum(natural_log(mel, audio), _LOUDEST)), inverse), 1e-8)
+
+
+def log_envelope(mel: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+    """Mels [..., mels] to the log of the mean STFT magnitude near each bin, [..., bins]."""
+    filter_sums = np.maximum(mel_filters(audio) @ _emphasis(audio), 1e-8)
+    centres = librosa.mel_frequencies(audio.mel_bins + 2, fmin=audio.min_hz, fmax=audio.max_hz)[1:-1]
+    bins = librosa.fft_frequencies(sr=audio.sample_rate, n_fft=audio.fft_size)
+    # Interpolation stays positive, where the filters' pseudo-inverse would reach zero.
+    interpolation = np.stack([np.interp(bins, centres, row) for row in np.eye(audio.mel_bins)])
+    return _apply(tf.maximum(natural_log(mel, audio) - np.log(filter_sums), _ENVELOPE_FLOOR), interpolation)

@@ -33,11 +33,16 @@ class Command:
         self._levels: dict[str, int] = {}  # 0 is in --help, 1 in --helpfull, 2 in neither
 
     def flag(self, name: str, kind: type, default: Any, help: str, *, level: int = 0) -> None:
-        self._definitions[name], self._levels[name] = (kind, default, help), level
+        if name not in self._definitions:  # the Tacotrons share flags, and the help has the first one's defaults
+            self._definitions[name], self._levels[name] = (kind, default, help), level
 
-    def settings(self, kind: type[Settings], *, main: Iterable[str] = (), prefix: str | None = None) -> None:
+    def settings(
+        self, kind: type[Settings], *, main: Iterable[str] = (), without: Iterable[str] = (), prefix: str | None = None
+    ) -> None:
         """Declares a flag for each field. Under a `prefix` other than their own, they stay out of the help."""
         for field in dataclasses.fields(kind):
+            if field.name in without:
+                continue
             choices = field.metadata["choices"]
             text = field.metadata["help"] + (f" One of: {', '.join(choices)}." if choices else "")
             level = 2 if prefix else 0 if field.name in main else 1

@@ -11,7 +11,7 @@ from tf_tts.errors import UserError
 def add_data_flags(command: Command) -> None:
     command.flag("corpus", list, None, "A folder of recordings with their transcripts. May be repeated.")
     command.flag("data_dir", str, "", "The folder of prepared data.")
-    command.flag("audio", str, DEFAULT_PRESET, f"The mel settings: {' or '.join(PRESETS)}.")
+    command.flag("audio", str, DEFAULT_PRESET, f"The mel settings: {', '.join(PRESETS)}.")
     command.settings(DataSettings, main=["language"])
     command.settings(AudioSettings)
 

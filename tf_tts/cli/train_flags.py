@@ -20,7 +20,9 @@ _MAIN = ("max_steps", "max_minutes", "batch_size", "learning_rate", "seed", "sav
 
 def add_train_flags(command: Command) -> None:
     command.flag("preset", str, "", f"A shipped recipe, or one for each model of a queue: {', '.join(preset_names())}.")
-    command.flag("model", str, "", f"{' or '.join(MODEL_SETTINGS)}; several, joined by commas, train in turn.")
+    command.flag(
+        "model", str, "", f"{', '.join(MODEL_SETTINGS)}. A voice and a vocoder, joined by commas, train in turn."
+    )
     command.flag("run_dir", str, "", "Where the run is kept. The same command again resumes it.")
     add_data_flags(command)
     command.settings(TrainingSettings, main=_MAIN)
@@ -84,10 +86,17 @@ def _check_models(models: Sequence[str], layers: Sequence[_Layer]) -> None:
             raise UserError(f"There is no --model={model}. Choose from: {', '.join(MODEL_SETTINGS)}.")
     if not models:
         return
-    unused = {kind.PREFIX for kind in MODEL_SETTINGS.values()} - {MODEL_SETTINGS[model].PREFIX for model in models}
-    unused |= set() if set(models) & set(VOICES) else {TextSettings.PREFIX}
+    if len(set(models) & set(VOICES)) > 1:
+        raise UserError(f"A run holds one voice, and --model={','.join(models)} has more. Give each its own --run_dir.")
+    prefixes = (TextSettings.PREFIX, *(kind.PREFIX for kind in MODEL_SETTINGS.values()))
+    kinds = [MODEL_SETTINGS[model] for model in models]
+    used = {
+        kind.PREFIX + f.name for kind in kinds for group in (kind, TrainingSettings) for f in dataclasses.fields(group)
+    }
+    if set(models) & set(VOICES):
+        used |= {TextSettings.PREFIX + field.name for field in dataclasses.fields(TextSettings)}
     for layer in layers:
-        if idle := [name for name in layer.values if name.startswith(tuple(unused))]:
+        if idle := [name for name in layer.values if name.startswith(prefixes) and name not in used]:
             raise UserError(f"--{idle[0]} does nothing for --model={','.join(models)}. Remove it, or its recipe.")
 
 

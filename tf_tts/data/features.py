@@ -38,7 +38,7 @@ class FeatureExtractor:
         peak = np.abs(waveform).max(initial=0.0)
         if peak < _SILENT_PEAK:
             raise UserError("is empty or silent")
-        pcm = files.to_pcm(self._trim(waveform) / max(peak, 1.0))
+        pcm = files.to_pcm(self._trim(waveform) * (self._audio.peak or min(peak, 1.0)) / peak)
         if len(pcm) < max(_MIN_SECONDS * rate, self._audio.fft_size):
             raise UserError("is too short to be speech")
         if len(text) > _MAX_CHARACTERS_A_SECOND * max(len(pcm) / rate, 1.0):

@@ -9,10 +9,11 @@ from tf_tts.data.pipeline import Batch
 from tf_tts.data.prepared import PreparedData
 from tf_tts.evaluation.measures import Pesq, mel_cepstral_distortion, reached_the_end
 from tf_tts.evaluation.recognizer import Recognizer
-from tf_tts.inference.acoustic import Acoustic, Status
+from tf_tts.inference.acoustic import Acoustic, Status, first_row
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.plots import plot
 from tf_tts.inference.stored import StoredModel
+from tf_tts.inference.vocoders import Spectra
 from tf_tts.inference.voice import MelPlayer, build_vocoder
 
 RECORDING, RESYNTHESIS, FORCED, FREE = "recording", "resynthesis", "teacher_forced", "free_running"
@@ -44,20 +45,22 @@ class Judge:
 
     def __call__(self, clip: Batch) -> Judged:
         text, target = clip["text"].numpy().decode(), clip["mel"].numpy()
-        audio = {RECORDING: clip["audio"].numpy(), RESYNTHESIS: self._player.play(target, self._options)}
+        audio = {RECORDING: clip["audio"].numpy(), RESYNTHESIS: self._player.play(Spectra(target), self._options)}
         mels = {RESYNTHESIS: spectrogram.log_mel(audio[RESYNTHESIS], self._audio).numpy()[:-1]}
         figures: dict[str, Any] = {}
         alignment = None
         if self._acoustic:
-            mels[FORCED] = self._force(clip["text"], clip["mel"]).mel.numpy()[0, : len(target)]
             free = self._decode(clip["text"][None], self._acoustic.controls(self._options))
-            alignment, frames = free.alignment.numpy()[0], int(free.lengths[0])
+            alignment = free.alignment.numpy()[0]
             figures["stopped_properly"] = not int(free.status[0]) & ~Status.UNREADABLE and reached_the_end(alignment)
-            # A text that the voice cannot read at all comes out as one silent frame.
-            mels[FREE] = free.mel.numpy()[0, :frames] if frames else np.full_like(target[:1], spectrogram.SILENCE)
-            audio |= {kind: self._player.play(mels[kind], self._options) for kind in (FORCED, FREE)}
+            for kind, output in ((FORCED, self._force(clip["text"], clip["mel"])), (FREE, free)):
+                spectra = first_row(output)
+                if not len(spectra.mel):  # the voice can read none of the text
+                    spectra = Spectra(np.full_like(target[:1], spectrogram.silence(self._audio)))
+                mels[kind], audio[kind] = spectra.mel, self._player.play(spectra, self._options)
         for kind, mel in mels.items():
-            figures[f"{kind}_mcd"] = mel_cepstral_distortion(mel, target, warp=kind == FREE)
+            ours, theirs = (spectrogram.natural_log(each, self._audio) for each in (mel, target))
+            figures[f"{kind}_mcd"] = mel_cepstral_distortion(ours, theirs, warp=kind == FREE)
             if kind != FREE:  # PESQ needs the recording's own timing
                 scores = self._pesq(audio[kind], audio[RECORDING])
                 figures |= {f"{kind}_pesq_{band}": score for band, score in scores.items()}

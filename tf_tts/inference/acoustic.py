@@ -9,8 +9,9 @@ import tensorflow as tf
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.stored import StoredModel
+from tf_tts.inference.vocoders import Spectra
 from tf_tts.models.mode import Mode
-from tf_tts.models.tacotron.model import Prediction, Tacotron2
+from tf_tts.models.tacotron.model import Prediction, Tacotron
 from tf_tts.text.tokenizer import Tokenizer
 
 MAX_TEXT_BYTES = 1000
@@ -29,17 +30,19 @@ class DecoderControls(NamedTuple):
     prenet_dropout: tf.Tensor
     stop_threshold: tf.Tensor
     max_frames: tf.Tensor  # 0 for a cap that grows with the text
+    window: tf.Tensor
 
 
 class Mels(NamedTuple):
     mel: tf.Tensor  # [B, T, mels]
+    linear: tf.Tensor | None  # log STFT magnitudes [B, T, bins], from a voice that predicts them
     lengths: tf.Tensor  # int32 [B]
     alignment: tf.Tensor  # [B, S, N]
     status: tf.Tensor  # int32 [B], of Status bits
 
 
 class Acoustic:
-    def __init__(self, model: Tacotron2, tokenizer: Tokenizer, audio: AudioSettings) -> None:
+    def __init__(self, model: Tacotron, tokenizer: Tokenizer, audio: AudioSettings) -> None:
         self.model, self.tokenizer, self.audio = model, tokenizer, audio
 
     @classmethod
@@ -58,36 +61,38 @@ class Acoustic:
         return tf.function(self.force, autograph=False).get_concrete_function(*signature)
 
     def controls(self, options: SynthesisOptions) -> DecoderControls:
-        dropout = self.model.settings.synthesis_dropout if options.prenet_dropout is None else options.prenet_dropout
+        settings = self.model.settings
+        dropout = settings.synthesis_dropout if options.prenet_dropout is None else options.prenet_dropout
+        window = settings.window if options.attention_window is None else options.attention_window
         return DecoderControls(
             tf.constant(options.seed, tf.int64),
             tf.constant(dropout, tf.float32),
             tf.constant(options.stop_threshold, tf.float32),
             tf.constant(options.max_frames or 0, tf.int32),
+            tf.constant(window, tf.int32),
         )
 
     def force(self, text: tf.Tensor, mel: tf.Tensor) -> Prediction:
         """Teacher forcing, with no dropout, on one string and its log-mels [T, mels]: a batch of one."""
         ids, frames = self.tokenizer(text).ids, tf.shape(mel)[:1]
         padded = tf.pad(mel, [[0, -frames[0] % self.model.reduction], [0, 0]])
-        return self.model(ids[None], tf.shape(ids), padded[None], frames, mode=Mode())
+        return self.model(ids[None], tf.shape(ids), padded[None], frames, mode=Mode()).prediction
 
     def __call__(self, texts: tf.Tensor, controls: DecoderControls) -> Mels:
         """Decodes strings [B]. A row that cannot be said gets length 0 and spares the others."""
 
-        def tokenize(text: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        def tokenize(text: tf.Tensor) -> tuple[tf.Tensor, ...]:
             tokens = self.tokenizer(text)
-            return tokens.ids, tf.size(tokens.unreadable) > 0
+            return tokens.ids, tf.size(tokens.unreadable) > 0, ~tokens.spoken
 
         too_long = tf.strings.length(texts) > MAX_TEXT_BYTES
-        signature = (tf.RaggedTensorSpec([None], tf.int32, ragged_rank=0), tf.bool)
-        ids, unreadable = tf.map_fn(tokenize, tf.where(too_long, "", texts), fn_output_signature=signature)
+        signature = (tf.RaggedTensorSpec([None], tf.int32, ragged_rank=0), tf.bool, tf.bool)
+        ids, unreadable, empty = tf.map_fn(tokenize, tf.where(too_long, "", texts), fn_output_signature=signature)
         symbols = tf.cast(ids.row_lengths(), tf.int32)
         seconds = _CAP_SECONDS + _CAP_SECONDS_A_SYMBOL * tf.cast(symbols, tf.float32)
         cap = tf.where(
             controls.max_frames > 0, controls.max_frames, tf.cast(seconds * self.audio.frames_per_second, tf.int32)
         )
-        empty = symbols <= 1
         prediction, stopped = self.model.generate(
             ids.to_tensor(),
             symbols,
@@ -95,6 +100,7 @@ class Acoustic:
             stop_threshold=controls.stop_threshold,
             prenet_dropout=controls.prenet_dropout,
             seed=controls.seed,
+            window=controls.window,
         )
         flags = {
             Status.TRUNCATED: ~stopped & ~empty,
@@ -103,4 +109,9 @@ class Acoustic:
             Status.TOO_LONG: too_long,
         }
         status = tf.add_n([int(bit) * tf.cast(raised, tf.int32) for bit, raised in flags.items()])
-        return Mels(prediction.mel, prediction.lengths, prediction.alignment, status)
+        return Mels(prediction.mel, prediction.linear, prediction.lengths, prediction.alignment, status)
+
+
+def first_row(output: Mels | Prediction) -> Spectra:
+    frames = int(output.lengths[0])
+    return Spectra(*(None if part is None else part.numpy()[0, :frames] for part in (output.mel, output.linear)))

@@ -7,11 +7,13 @@ from tf_tts import storage
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
 from tf_tts.models.catalog import MODEL_SETTINGS
-from tf_tts.models.tacotron.model import Tacotron2
+from tf_tts.models.tacotron.model import Tacotron
 from tf_tts.models.waveglow.model import WaveGlow
 from tf_tts.text.lexicon import CMUDICT_NOTICE, parse_lexicon
+from tf_tts.text.normalize import normalize
+from tf_tts.text.nvidia import NvidiaTokenizer, expand_titles
 from tf_tts.text.settings import TextSettings
-from tf_tts.text.tokenizer import Tokenizer
+from tf_tts.text.tokenizer import Tokenizer, WordTokenizer
 
 FORMAT_VERSION = 1
 CARD, LEXICON = "model.json", "lexicon.tsv.gz"
@@ -26,8 +28,13 @@ class Reading:
     symbols: tuple[str, ...]
     lexicon: bytes = dataclasses.field(repr=False)  # gzipped; empty for a voice that reads letters
 
+    def normalize(self, text: str) -> str:
+        return normalize(expand_titles(text) if self.settings.style == "nvidia" else text, self.language)
+
     def tokenizer(self) -> Tokenizer:
-        return Tokenizer(self.symbols, self.language, parse_lexicon(self.lexicon))
+        if self.settings.style == "nvidia":
+            return NvidiaTokenizer(self.symbols)
+        return WordTokenizer(self.symbols, self.language, parse_lexicon(self.lexicon))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,7 +48,7 @@ class ModelCard:
         """The model, with fresh weights."""
         if self.reading is None:
             return WaveGlow(self.settings, self.audio)
-        return Tacotron2(self.settings, len(self.reading.symbols), self.audio.mel_bins)
+        return Tacotron(self.settings, len(self.reading.symbols), self.audio)
 
     def write(self, folder: str) -> None:
         """The card comes last, and marks the folder as a model's."""

@@ -10,7 +10,7 @@ from tf_tts.errors import UserError
 from tf_tts.inference.acoustic import Acoustic
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.stored import EXTRA, export_versions, pack
-from tf_tts.inference.vocoders import Vocoder
+from tf_tts.inference.vocoders import Spectra, Vocoder
 from tf_tts.inference.voice import PathLike, build_vocoder, find_parts
 
 _GRAPH = "saved_model.pb"
@@ -25,16 +25,16 @@ class _Servable(tf.Module):
         decoder_controls, vocoder_controls = acoustic.controls(options), vocoder.controls(options)
         audio = acoustic.audio
 
-        def vocode(row: tuple[tf.Tensor, tf.Tensor]) -> tf.Tensor:
-            mel, length = row
-            return tf.cond(length > 0, lambda: vocoder(mel[:length], vocoder_controls), lambda: tf.zeros([0]))
+        def vocode(row: list[tf.Tensor]) -> tf.Tensor:
+            length, *parts = row
+            spectra = Spectra(*(part[:length] for part in parts))
+            return tf.cond(length > 0, lambda: vocoder(spectra, vocoder_controls), lambda: tf.zeros([0]))
 
         def serve(text: tf.Tensor) -> dict[str, tf.Tensor]:
             mels = acoustic(text, decoder_controls)
+            parts = [part for part in (mels.lengths, mels.mel, mels.linear) if part is not None]
             # One row at a time, so that no row hears another's padding.
-            rows = tf.map_fn(
-                vocode, (mels.mel, mels.lengths), fn_output_signature=tf.RaggedTensorSpec([None], ragged_rank=0)
-            )
+            rows = tf.map_fn(vocode, parts, fn_output_signature=tf.RaggedTensorSpec([None], ragged_rank=0))
             return {
                 "audio": tf.clip_by_value(rows.to_tensor(), -1.0, 1.0),
                 "lengths": mels.lengths * audio.hop_size,

@@ -17,5 +17,9 @@ class SynthesisOptions(Settings):
     max_frames: int | None = setting(
         None, "Cap on each sentence's frames; by default it grows with the text.", low=1, high=20000
     )
+    attention_window: int | None = setting(
+        None, "Attend only this many symbols past the last peak, and a third as many back; 0 for all.", low=0, high=1000
+    )
+    split_sentences: bool = setting(True, "Decode each sentence apart; otherwise, up to 1,000 bytes at once.")
     sigma: float | None = setting(None, "Deviation of WaveGlow's noise; by default, the vocoder's own.", low=0, high=10)
     denoise: float | None = setting(None, "Strength of WaveGlow's denoiser; by default, the vocoder's own.", low=0)

@@ -3,7 +3,7 @@
 import dataclasses
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,11 @@ import tensorflow as tf
 from tf_tts import storage
 from tf_tts.audio import files, spectrogram
 from tf_tts.errors import UserError
-from tf_tts.inference.acoustic import Acoustic, Status
+from tf_tts.inference.acoustic import MAX_TEXT_BYTES, Acoustic, Status, first_row
 from tf_tts.inference.options import GRIFFIN_LIM, SynthesisOptions
 from tf_tts.inference.stored import BUNDLED, StoredModel, load_models
-from tf_tts.inference.vocoders import GriffinLim, Vocoder, VocoderControls, WaveGlowVocoder
+from tf_tts.inference.vocoders import GriffinLim, Spectra, Vocoder, WaveGlowVocoder
 from tf_tts.models.catalog import VOCODERS, VOICES
-from tf_tts.text.normalize import normalize
 from tf_tts.text.sentences import split_sentences
 
 log = logging.getLogger(__name__)
@@ -46,10 +45,7 @@ class MelPlayer:
 
     def __init__(self, vocoder: Vocoder) -> None:
         self.vocoder = vocoder
-        self._run = tf.function(vocoder.__call__, autograph=False).get_concrete_function(
-            tf.TensorSpec([None, vocoder.audio.mel_bins]),
-            VocoderControls(tf.zeros([2], tf.int64), tf.zeros([]), tf.zeros([])),
-        )
+        self._graphs: dict[bool, Callable] = {}  # by whether there are linear magnitudes
 
     def __call__(self, mel: np.ndarray, options: SynthesisOptions) -> Speech:
         audio = self.vocoder.audio
@@ -59,13 +55,19 @@ class MelPlayer:
                 f"with 1 to {MAX_MEL_FRAMES} frames."
             )
         if mel.dtype.kind != "f" or not np.isfinite(mel).all() or mel.max() > 20:
-            raise UserError("The mel must hold finite natural-log magnitudes, as --mel_output writes them.")
+            raise UserError("The mel must hold finite log magnitudes, as --mel_output writes them.")
         mel = mel.astype(np.float32)
-        return Speech(self.play(mel, options), audio.sample_rate, mel)
+        return Speech(self.play(Spectra(mel), options), audio.sample_rate, mel)
 
-    def play(self, mel: np.ndarray, options: SynthesisOptions) -> np.ndarray:
-        """Vocodes a float32 mel that a model made, which needs no checks."""
-        waveform = self._run(tf.constant(mel), self.vocoder.controls(options)).numpy()
+    def play(self, spectra: Spectra, options: SynthesisOptions) -> np.ndarray:
+        """Vocodes float32 arrays that a model made, which need no checks."""
+        controls, kind = self.vocoder.controls(options), spectra.linear is None
+        if kind not in self._graphs:
+            signature = Spectra(*(None if part is None else tf.TensorSpec([None, part.shape[1]]) for part in spectra))
+            function = tf.function(self.vocoder.__call__, autograph=False)
+            self._graphs[kind] = function.get_concrete_function(signature, controls)
+        tensors = Spectra(*(None if part is None else tf.constant(part) for part in spectra))
+        waveform = self._graphs[kind](tensors, controls).numpy()
         return np.clip(np.nan_to_num(waveform), -1, 1)
 
 
@@ -74,7 +76,7 @@ class Voice:
 
     def __init__(self, acoustic: StoredModel, vocoder: Vocoder) -> None:
         assert acoustic.card.reading
-        self._language = acoustic.card.reading.language
+        self._reading = acoustic.card.reading
         self._acoustic = Acoustic.load(acoustic)
         self._player = MelPlayer(vocoder)
         self._decode = self._acoustic.trace_decoding()
@@ -89,18 +91,19 @@ class Voice:
     def synthesize(self, text: str, **options: Any) -> Speech:
         """Speaks `text`, a sentence at a time.
 
-        The options are `seed`, `prenet_dropout`, `stop_threshold`, `max_frames`, `sigma` and `denoise`.
+        The options are `seed`, `prenet_dropout`, `stop_threshold`, `max_frames`, `attention_window`,
+        `split_sentences`, `sigma` and `denoise`.
         """
         chosen, audio = SynthesisOptions(**options), self._acoustic.audio
         self._player.vocoder.controls(chosen)  # refuses what this vocoder lacks before anything runs
-        sentences, unreadable = self._read(text)
+        sentences, unreadable = self._read(text, split=chosen.split_sentences)
         if unreadable:
             log.warning("Left out characters that this voice cannot read: %s", unreadable)
         frames = round(_PAUSE_SECONDS * audio.frames_per_second)
         pause = Speech(
             np.zeros(frames * audio.hop_size, np.float32),
             audio.sample_rate,
-            np.full((frames, audio.mel_bins), spectrogram.SILENCE, np.float32),
+            np.full((frames, audio.mel_bins), spectrogram.silence(audio), np.float32),
         )
         parts = [part for speech in self._speak(sentences, chosen) for part in (pause, speech)][1:]
         return Speech(
@@ -117,36 +120,47 @@ class Voice:
 
     def sentences(self, text: str) -> list[str]:
         """The normalised pieces that `synthesize` would speak. Raises `UserError` if there are none."""
-        return self._read(text)[0]
+        return self._read(text, split=True)[0]
 
-    def _read(self, text: str) -> tuple[list[str], str]:
+    def _read(self, text: str, *, split: bool) -> tuple[list[str], str]:
         if len(text) > MAX_TEXT_CHARACTERS:
             raise UserError(f"The text has {len(text):,} characters. Give at most {MAX_TEXT_CHARACTERS:,} at a time.")
         sentences, unknown = [], set()
-        for sentence in split_sentences(normalize(text.encode(errors="replace").decode(), self._language)):
+        normalized = self._reading.normalize(text.encode(errors="replace").decode())
+        if not split and (size := len(normalized.encode())) > MAX_TEXT_BYTES:
+            raise UserError(
+                f"The text comes to {size:,} bytes, and {MAX_TEXT_BYTES:,} can go unsplit. Let it be split."
+            )
+        for sentence in split_sentences(normalized) if split else [normalized]:
             tokens = self._tokenize(tf.constant(sentence))
             unknown |= {character.decode() for character in tokens.unreadable.numpy()}
-            if len(tokens.ids) > 1:
+            if tokens.spoken:
                 sentences.append(sentence)
         unreadable = " ".join(c if c.isprintable() else ascii(c) for c in sorted(unknown))
         if not sentences:
             cause = f"this voice cannot read {unreadable}" if unreadable else "it has no words"
-            raise UserError(f"Nothing to say for {text[:40]!r}: {cause}. Give text in the language {self._language}.")
+            raise UserError(
+                f"Nothing to say for {text[:40]!r}: {cause}. Give text in the language {self._reading.language}."
+            )
         return sentences, unreadable
 
     def _speak(self, sentences: list[str], options: SynthesisOptions) -> Iterator[Speech]:
         for sentence in sentences:
             mels = self._decode(tf.constant([sentence]), self._acoustic.controls(options))
-            mel = mels.mel.numpy()[0, : int(mels.lengths[0])]
+            spectra = first_row(mels)
             truncated = bool(int(mels.status[0]) & Status.TRUNCATED)
             if truncated:
                 log.warning(
                     "Reached the cap of %d frames without stopping, on %r. Raise --max_frames, or train longer.",
-                    len(mel),
+                    len(spectra.mel),
                     sentence,
                 )
             yield Speech(
-                self._player.play(mel, options), self.sample_rate, mel, (mels.alignment.numpy()[0],), truncated
+                self._player.play(spectra, options),
+                self.sample_rate,
+                spectra.mel,
+                (mels.alignment.numpy()[0],),
+                truncated,
             )
 
 

@@ -54,7 +54,7 @@ def read_group(checkpoint: str, group: str) -> dict[str, np.ndarray]:
 def read_weights(folder: str, checkpoint: str | int = "latest") -> dict[str, np.ndarray]:
     """The weights to speak with: the running average, where training kept one."""
     packed = storage.join(folder, PACKED)
-    if not storage.gfile.exists(packed):
+    if not storage.gfile.exists(packed) or list_checkpoints(folder, RECENT, BACKUPS, BEST):
         path = choose_checkpoint(folder, checkpoint)
         return read_group(path, "weights") | read_group(path, "average")
     if checkpoint not in ("latest", "best"):

@@ -1,9 +1,14 @@
 """The models by name. This module loads without TensorFlow."""
 
-from tf_tts.models.tacotron.settings import TacotronSettings
+from tf_tts.models.tacotron.settings import DtcSettings, Tacotron1Settings, Tacotron2Settings
 from tf_tts.models.waveglow.settings import WaveGlowSettings
 from tf_tts.settings import Settings
 
-MODEL_SETTINGS: dict[str, type[Settings]] = {"tacotron2": TacotronSettings, "waveglow": WaveGlowSettings}
-VOICES = ("tacotron2",)
+MODEL_SETTINGS: dict[str, type[Settings]] = {
+    "tacotron2": Tacotron2Settings,
+    "tacotron1": Tacotron1Settings,
+    "dtc": DtcSettings,
+    "waveglow": WaveGlowSettings,
+}
+VOICES = ("tacotron2", "tacotron1", "dtc")
 VOCODERS = ("waveglow",)

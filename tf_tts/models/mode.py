@@ -11,8 +11,8 @@ def site_seed(key: tf.Tensor, site: str) -> tf.Tensor:
     return key + tf.constant([zlib.crc32(site.encode()) >> 1 << 32, 0], tf.int64)
 
 
-def keep_factors(keys: tf.Tensor, site: str, rate: float | tf.Tensor, length: tf.Tensor | int, width: int) -> tf.Tensor:
-    """Dropout's factors [B, length, width] for int64 `keys` [B, 2]: 0, or what keeps the mean.
+def _random_bytes(keys: tf.Tensor, site: str, length: tf.Tensor | int, width: int) -> tf.Tensor:
+    """Whole numbers from 0 to 255, as float32 [B, length, width], for int64 `keys` [B, 2].
 
     A row depends on its own key alone, a greater `length` only appends to it, and XLA changes nothing.
     """
@@ -26,9 +26,14 @@ def keep_factors(keys: tf.Tensor, site: str, rate: float | tf.Tensor, length: tf
         )
 
     bits = tf.ensure_shape(tf.map_fn(draw, keys, fn_output_signature=tf.int32), [None, None, words])
-    draws = tf.concat([tf.bitwise.right_shift(bits, shift) & 255 for shift in (0, 8, 16, 24)], axis=-1)[..., :width]
+    draws = tf.concat([tf.bitwise.right_shift(bits, shift) & 255 for shift in (0, 8, 16, 24)], axis=-1)
+    return tf.cast(draws[..., :width], tf.float32)
+
+
+def keep_factors(keys: tf.Tensor, site: str, rate: float | tf.Tensor, length: tf.Tensor | int, width: int) -> tf.Tensor:
+    """Dropout's factors [B, length, width] for int64 `keys` [B, 2]: 0, or what keeps the mean."""
     dropped = tf.round(256.0 * rate)
-    return tf.cast(tf.cast(draws, tf.float32) >= dropped, tf.float32) * (256 / (256 - dropped))
+    return tf.cast(_random_bytes(keys, site, length, width) >= dropped, tf.float32) * (256 / (256 - dropped))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -49,6 +54,13 @@ class Mode:
         if self.keys is None or not rate:
             return None
         return tf.cast(keep_factors(self.keys, site, rate, length, width), self.dtype)
+
+    def noise(self, site: str, width: int) -> tf.Tensor:
+        """Standard normal draws [B, width] in training, and otherwise zero."""
+        if self.keys is None:
+            return tf.zeros([])
+        # Twelve uniform draws sum to a near-normal one, and XLA gives the same ones as plain TensorFlow.
+        return tf.reduce_sum(_random_bytes(self.keys, site, 12, width) + 0.5, axis=1) / 256 - 6
 
     def dropout(self, x: tf.Tensor, site: str, rate: float) -> tf.Tensor:
         """Dropout on [B, T, C]."""

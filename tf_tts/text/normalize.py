@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 
 from tf_tts.text import numbers
-from tf_tts.text.symbols import ENGLISH, PUNCTUATION_FORMS, is_english
+from tf_tts.text.symbols import ARPABET, ENGLISH, PUNCTUATION_FORMS, is_english
 
 _ABBREVIATIONS = {
     "capt": "captain", "col": "colonel", "dr": "doctor", "gen": "general", "gov": "governor",
@@ -92,7 +92,12 @@ def normalize(text: str, language: str = ENGLISH) -> str:
     text = unicodedata.normalize("NFC", text).translate(str.maketrans(PUNCTUATION_FORMS))
     text = " ".join(text.split())
     if is_english(language):
-        text = _without_accents(text)
-        for pattern, rule in _RULES:
-            text = re.sub(pattern, _apart(rule), text, flags=re.ASCII)
+        pieces = re.split(f"({ARPABET})", _without_accents(text))  # every second one is phonemes, with stress digits
+        text = "".join(piece if index % 2 else _spell_out(piece) for index, piece in enumerate(pieces))
+    return text
+
+
+def _spell_out(text: str) -> str:
+    for pattern, rule in _RULES:
+        text = re.sub(pattern, _apart(rule), text, flags=re.ASCII)
     return text

@@ -1,5 +1,7 @@
 """English words for numbers."""
 
+import re
+
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _BELOW_TWENTY = (
     *DIGITS, "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen",
@@ -18,10 +20,9 @@ def cardinal(number: int) -> str:
     if number < 20:
         return _BELOW_TWENTY[number]
     if number < 100:
-        head, rest = _TENS[number // 10 - 2], number % 10
-    else:
-        size, name = next(scale for scale in _SCALES if number >= scale[0])
-        head, rest = f"{cardinal(number // size)} {name}", number % size
+        return _TENS[number // 10 - 2] + (f"-{DIGITS[number % 10]}" if number % 10 else "")
+    size, name = next(scale for scale in _SCALES if number >= scale[0])
+    head, rest = f"{cardinal(number // size)} {name}", number % size
     return f"{head} {cardinal(rest)}" if rest else head
 
 
@@ -44,9 +45,9 @@ def decimal(number: str) -> str:
 
 
 def ordinal(digits: str) -> str:
-    *head, last = integer(digits).split()
+    *head, last = re.split("(?<=[ -])", integer(digits))
     regular = f"{last[:-1]}ieth" if last.endswith("y") else f"{last}th"
-    return " ".join([*head, _IRREGULAR_ORDINALS.get(last, regular)])
+    return "".join([*head, _IRREGULAR_ORDINALS.get(last, regular)])
 
 
 def pair(first: int, second: int, round_word: str) -> str:

@@ -4,7 +4,7 @@ import re
 
 MAX_PIECE_CHARACTERS = 160
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.) |(?<=[.!?][\"')]) ")
-_BREAKS = (re.compile(r"[,;:] "), re.compile(" "))
+_BREAKS = (re.compile(r"[,;:] "), re.compile(r" (?![A-Z012 ]*\})"))  # never within phonemes in braces
 
 
 def split_sentences(text: str) -> list[str]:

@@ -17,3 +17,10 @@ class TextSettings(Settings):
     letter_share: float = setting(
         0.1, "Share of known words that training spells in letters, so that names work.", low=0, high=1
     )
+    style: str = setting(
+        "native", "Whose symbols and cleaning to use; imported voices have NVIDIA's.", choices=("native", "nvidia")
+    )
+
+    def check(self) -> None:
+        if self.style == "nvidia" and self.units == "phonemes":
+            self.refuse("units", "cannot go with --text.style=nvidia, which reads letters and {ARPAbet} in braces")

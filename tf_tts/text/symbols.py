@@ -23,6 +23,16 @@ _VOWELS = ("AA", "AE", "AH", "AO", "AW", "AY", "EH", "ER", "EY", "IH", "IY", "OW
 _CONSONANTS = (*"BDFGKLMNPRSTVWYZ", "CH", "DH", "HH", "JH", "NG", "SH", "TH", "ZH")
 PHONEMES = (*(vowel + stress for vowel in _VOWELS for stress in "012"), *sorted(_CONSONANTS))
 
+NVIDIA_SYMBOLS = (
+    *"_-!'(),.:;? ",
+    *string.ascii_uppercase,
+    *string.ascii_lowercase,
+    *(PHONEME_MARK + phoneme for phoneme in sorted((*PHONEMES, *_VOWELS))),
+)
+# Phonemes in braces, such as {W ER1 D Z}.
+_PHONEME = f"(?:(?:{'|'.join(_VOWELS)})[012]?|{'|'.join(_CONSONANTS)})"
+ARPABET = rf"\{{ *{_PHONEME}(?: +{_PHONEME})* *\}}"
+
 
 def is_english(language: str) -> bool:
     return language.lower().replace("_", "-").split("-")[0] == ENGLISH

@@ -1,5 +1,6 @@
 """From normalised text to symbol ids, by tables and TensorFlow ops, so that an export can do it."""
 
+import abc
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -24,11 +25,12 @@ _TIDYING = (
 
 
 class Tokens(NamedTuple):
-    ids: tf.Tensor  # int32 [symbols], ending in the end mark; that alone if nothing can be said
+    ids: tf.Tensor  # int32 [symbols], never empty
     unreadable: tf.Tensor  # string [characters]: those that were left out
+    spoken: tf.Tensor  # bool: whether there is anything to say
 
 
-def _table(mapping: Mapping[str, Any], default: Any) -> tf.lookup.StaticHashTable:
+def table(mapping: Mapping[str, Any], default: Any) -> tf.lookup.StaticHashTable:
     entries = mapping or {"": default}  # a table cannot be empty
     initializer = tf.lookup.KeyValueTensorInitializer(list(entries), list(entries.values()))
     return tf.lookup.StaticHashTable(initializer, default)
@@ -38,20 +40,31 @@ def _characters(text: tf.Tensor) -> tf.Tensor:
     return tf.strings.unicode_split(text, "UTF-8")
 
 
-class Tokenizer(tf.Module):
+class Tokenizer(tf.Module, abc.ABC):
+    @abc.abstractmethod
+    def __call__(self, text: tf.Tensor, letter_share: float = 0.0, seed: tf.Tensor | None = None) -> Tokens:
+        """Tokenises one string. With a `seed` (int64 [2]), `letter_share` of the known words stay letters."""
+
+    def longest(self, text: tf.Tensor) -> tf.Tensor:
+        """The most ids that any mix of letters and phonemes gives for one string."""
+        return tf.size(self(text).ids)
+
+
+class WordTokenizer(Tokenizer):
+    """Reads each word as its phonemes in the lexicon, or else as its letters, and adds an end mark."""
+
     def __init__(self, symbols: Sequence[str], language: str, lexicon: Mapping[str, str]) -> None:
         super().__init__()
         forms = {symbol: symbol for symbol in symbols if len(symbol) == 1}
         forms |= PUNCTUATION_FORMS | UNSPOKEN_FORMS | {mark: mark for mark in PUNCTUATION}
         if is_english(language):
             forms |= {str(digit): f" {word} " for digit, word in enumerate(numbers.DIGITS)}
-        self._forms = _table(forms, _SEPARATOR)
-        self._lexicon = _table(lexicon, "")
-        self._ids = _table({symbol: index for index, symbol in enumerate(symbols)}, 0)
+        self._forms = table(forms, _SEPARATOR)
+        self._lexicon = table(lexicon, "")
+        self._ids = table({symbol: index for index, symbol in enumerate(symbols)}, 0)
         self._end = symbols.index(END)
 
     def __call__(self, text: tf.Tensor, letter_share: float = 0.0, seed: tf.Tensor | None = None) -> Tokens:
-        """Tokenises one string. With a `seed` (int64 [2]), `letter_share` of the known words stay letters."""
         letters, phonemes, unreadable = self._read(text)
         known = phonemes.row_lengths() > 0
         if seed is not None:
@@ -59,10 +72,9 @@ class Tokenizer(tf.Module):
         pieces = tf.range(tf.size(known))
         both = tf.concat([letters, phonemes], axis=0)
         chosen = tf.gather(both, tf.where(known, pieces + tf.size(known), pieces)).flat_values
-        return Tokens(tf.concat([self._ids.lookup(chosen), [self._end]], axis=0), unreadable)
+        return Tokens(tf.concat([self._ids.lookup(chosen), [self._end]], axis=0), unreadable, tf.size(chosen) > 0)
 
     def longest(self, text: tf.Tensor) -> tf.Tensor:
-        """The most ids that any mix of letters and phonemes gives for one string."""
         letters, phonemes, _ = self._read(text)
         return tf.cast(tf.reduce_sum(tf.maximum(letters.row_lengths(), phonemes.row_lengths())), tf.int32) + 1
 

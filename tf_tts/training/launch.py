@@ -14,14 +14,14 @@ from tf_tts.data.settings import DataSettings
 from tf_tts.errors import UserError
 from tf_tts.inference.card import ModelCard
 from tf_tts.inference.stored import BUNDLED, StoredModel, load_models, model_folders
-from tf_tts.inference.weights import BACKUPS, BEST, RECENT, list_checkpoints
-from tf_tts.models.catalog import MODEL_SETTINGS
+from tf_tts.inference.weights import BACKUPS, BEST, PACKED, RECENT, list_checkpoints
+from tf_tts.models.catalog import MODEL_SETTINGS, VOICES
 from tf_tts.training.cluster import Cluster
 from tf_tts.training.dashboard import EVENTS
 from tf_tts.training.journal import logging_to
 from tf_tts.training.lock import LOCK, hold_run
 from tf_tts.training.request import ModelRequest, TrainRequest
-from tf_tts.training.run import Run, read_record
+from tf_tts.training.run import Run, has_record, read_record
 from tf_tts.training.settings import TrainingSettings
 from tf_tts.training.signals import stop_requests
 from tf_tts.training.tasks import make_task
@@ -78,16 +78,17 @@ def _train_model(run: Run, request: TrainRequest, cluster: Cluster, stop_request
 
 def _check_request(request: TrainRequest) -> None:
     """Finds the plainest mistakes before a new run makes its folder, prepares data or moves an old run aside."""
-    if ModelCard.exists(request.run_dir) and not request.options.restart:
+    if has_record(request.run_dir) and not request.options.restart:
         return
-    if not request.models:
+    if not request.models and (request.options.restart or not ModelCard.exists(request.run_dir)):
         raise UserError("Say what to train: --preset=tacotron2_small, a --flagfile, or --model.")
     for name in request.models:
-        for kind in (TrainingSettings, MODEL_SETTINGS[name]):
-            request.for_model(name).fresh(kind)
-    if not request.corpora and not request.data_dir:
+        request.for_model(name).fresh(TrainingSettings)
+        if not request.options.init_from and not ModelCard.exists(request.run_dir):  # or other values lie beneath
+            request.for_model(name).fresh(MODEL_SETTINGS[name])
+    if not request.corpora and not request.data_dir and not PreparedData.exists(storage.join(request.run_dir, _DATA)):
         raise UserError("Say what to train on: --corpus=RECORDINGS, or a --data_dir that prepare wrote.")
-    if not request.corpora:
+    if request.data_dir and not request.corpora:
         PreparedData(request.data_dir)
 
 
@@ -118,7 +119,9 @@ def plan_runs(request: TrainRequest) -> list[Run]:
     if folders and not {model.model for model in models} & set(folders):
         held, added = ",".join(folders), models[0].model
         raise UserError(f"{top} holds a {held} run. Use a new --run_dir, or add to it with --model={held},{added}.")
-    sources = _sources(request, [model.model for model in models if _needs_source(folders.get(model.model))])
+    if len({*folders, *(model.model for model in models)} & set(VOICES)) > 1:
+        raise UserError(f"{top} already holds a voice, and a run has only one. Use a new --run_dir.")
+    sources = _sources(request, [model.model for model in models], folders)
     data = _open_data(request, models[0], next(iter(sources.values()), None))
     runs = []
     for model in models:
@@ -126,31 +129,37 @@ def plan_runs(request: TrainRequest) -> list[Run]:
         folder = folders.get(model.model, top if first else storage.join(top, model.model))
         events = storage.join(options.log_dir, model.model) if options.log_dir else storage.join(folder, EVENTS)
         storage.require_support(events)
-        make = Run.resumed if model.model in folders else Run.new
+        make = Run.resumed if model.model in folders and has_record(folder) else Run.new
         runs.append(make(folder, events, model, data, sources.get(model.model)))
     return runs
 
 
-def _needs_source(folder: str | None) -> bool:
-    return folder is None or not list_checkpoints(folder, RECENT, BACKUPS, BEST)
-
-
-def _sources(request: TrainRequest, names: list[str]) -> dict[str, StoredModel]:
-    """What --init_from holds for the models that have yet to save a step."""
-    path = request.options.init_from
-    if not path or not names:
-        return {}
-    found = load_models(BUNDLED if path == "bundled" else path, names, request.options.checkpoint)
-    sources = {model.card.model: model for model in found}
-    if not sources and len(names) >= len(request.models):
-        raise UserError(f"--init_from={path} holds no {' or '.join(names)}. Name a run of the same model.")
+def _sources(request: TrainRequest, names: list[str], folders: dict[str, str]) -> dict[str, StoredModel]:
+    """The weights that the models which have yet to save a step start from: their own imported ones, or --init_from."""
+    options = request.options
+    unsaved = [
+        name for name in names if name not in folders or not list_checkpoints(folders[name], RECENT, BACKUPS, BEST)
+    ]
+    packed = [name for name in unsaved if name in folders and storage.gfile.exists(storage.join(folders[name], PACKED))]
+    sources = {model.card.model: model for model in load_models(request.run_dir, packed)} if packed else {}
+    if not options.init_from:
+        return sources
+    if packed:
+        raise UserError(f"{request.run_dir} has weights of its own. Leave out --init_from, or use a new --run_dir.")
+    path = BUNDLED if options.init_from == "bundled" else options.init_from
+    for name in unsaved:
+        family = VOICES if name in VOICES else [name]
+        if source := next(load_models(path, family, options.checkpoint), None):
+            sources[name] = source
+    if not sources and unsaved == names:
+        raise UserError(f"--init_from={options.init_from} holds no {' or '.join(names)}. Name a run that does.")
     return sources
 
 
 def _open_data(request: TrainRequest, model: ModelRequest, source: StoredModel | None) -> PreparedData:
     top = request.run_dir
     folder = request.data_dir
-    if not folder and ModelCard.exists(top):
+    if not folder and has_record(top):
         folder = storage.resolve_path(read_record(top)["data_dir"], top)
     folder = folder or storage.join(top, _DATA)
     if PreparedData.exists(folder) or not request.corpora:

@@ -49,3 +49,11 @@ class TrainRequest:
     data_dir: str = ""
     # Gets the step and the loss of each validation, once that step is saved. It may raise to end the run.
     on_validation: Callable[[int, float], None] | None = None
+
+
+def inherited(kind: type[S], source: Settings) -> S:
+    """What a model takes over from one of its family: each setting that the source's own recipe changed."""
+    if type(source) is kind:
+        return source
+    plain, names = type(source)().to_json(), {field.name for field in dataclasses.fields(kind)}
+    return kind(**{name: value for name, value in source.to_json().items() if name in names and value != plain[name]})

@@ -8,11 +8,12 @@ from tf_tts.data.prepared import PreparedData
 from tf_tts.errors import UserError
 from tf_tts.inference.card import ModelCard, Reading
 from tf_tts.inference.stored import StoredModel
+from tf_tts.inference.weights import PACKED
 from tf_tts.models.catalog import MODEL_SETTINGS, VOICES
 from tf_tts.text.lexicon import CMUDICT
 from tf_tts.text.settings import TextSettings
-from tf_tts.text.symbols import is_english, make_symbols
-from tf_tts.training.request import ModelRequest
+from tf_tts.text.symbols import NVIDIA_SYMBOLS, is_english, make_symbols
+from tf_tts.training.request import ModelRequest, inherited
 from tf_tts.training.settings import TrainingSettings
 
 log = logging.getLogger(__name__)
@@ -21,11 +22,15 @@ FORMAT_VERSION = 1
 RECORD = "training.json"
 
 
+def has_record(folder: str) -> bool:
+    """Whether a folder is a run that has begun, unlike imported or stripped weights."""
+    if not ModelCard.exists(folder):
+        return False
+    return storage.gfile.exists(storage.join(folder, RECORD)) or not storage.gfile.exists(storage.join(folder, PACKED))
+
+
 def read_record(folder: str) -> dict:
-    path = storage.join(folder, RECORD)
-    if not storage.gfile.exists(path):
-        raise UserError(f"{folder} holds weights but no training state. Give it as --init_from, with a new --run_dir.")
-    return storage.read_marker(path, version=FORMAT_VERSION)
+    return storage.read_marker(storage.join(folder, RECORD), version=FORMAT_VERSION)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,7 +51,8 @@ class Run:
             data.require_audio(source.card.audio, "--init_from")
         if data.teacher_forced and request.model in VOICES:
             raise UserError(f"{data.folder} holds predicted mels, which are for a vocoder. Use what prepare wrote.")
-        settings = request.fresh(MODEL_SETTINGS[request.model], source.card.settings if source else None)
+        kind = MODEL_SETTINGS[request.model]
+        settings = request.fresh(kind, inherited(kind, source.card.settings) if source else None)
         reading = _reading(request, data, source) if request.model in VOICES else None
         card = ModelCard(request.model, settings, data.audio, reading)
         return cls(folder, events_folder, card, request.fresh(TrainingSettings), data, source)
@@ -85,8 +91,12 @@ class Run:
 
 def _reading(request: ModelRequest, data: PreparedData, source: StoredModel | None) -> Reading:
     language, earlier = data.settings.language, source.card.reading if source else None
-    earlier = earlier if earlier and earlier.language == language else None
+    earlier = earlier if earlier and _same_language(earlier.language, language) else None
     settings = request.fresh(TextSettings, earlier.settings if earlier else None)
+    if settings.style == "nvidia":
+        if not is_english(language):
+            settings.refuse("style", f"needs English, and the data has --language={language}")
+        return Reading(dataclasses.replace(settings, units="letters"), language, NVIDIA_SYMBOLS, b"")
     if settings.units == "auto":
         settings = dataclasses.replace(settings, units="phonemes" if is_english(language) else "letters")
     phonemes = settings.units == "phonemes"
@@ -95,3 +105,7 @@ def _reading(request: ModelRequest, data: PreparedData, source: StoredModel | No
     symbols = make_symbols(language, (entry.text for entry in data.split("train")), phonemes=phonemes)
     lexicon = ((earlier and earlier.lexicon) or CMUDICT.read_bytes()) if phonemes else b""
     return Reading(settings, language, symbols, lexicon)
+
+
+def _same_language(one: str, other: str) -> bool:
+    return one == other or (is_english(one) and is_english(other))

@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from tf_tts.audio import spectrogram
 from tf_tts.data.pipeline import Batch
 from tf_tts.data.prepared import SPLITS, Entry, PreparedData
 from tf_tts.errors import UserError
-from tf_tts.inference.acoustic import Acoustic
+from tf_tts.inference.acoustic import Acoustic, first_row
 from tf_tts.inference.card import ModelCard
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.vocoders import GriffinLim
 from tf_tts.inference.voice import MelPlayer
 from tf_tts.models.mode import Mode, site_seed
-from tf_tts.models.tacotron.losses import tacotron_counts, tacotron_terms
+from tf_tts.models.tacotron.losses import Targets, needs_linear, tacotron_counts, tacotron_terms
 from tf_tts.models.terms import Term
 from tf_tts.training.optimizer import Group
 from tf_tts.training.stages import Stage
@@ -84,22 +85,24 @@ class TacotronTask(Task):
 
     def padding(self, entries: Sequence[Entry]) -> dict[str, int]:
         reduction = self.model.reduction
-        return {
-            "ids": max(self._symbol_counts[entry.text] for entry in entries),
-            "mel": -(-max(entry.frames for entry in entries) // reduction) * reduction,
-        }
+        frames = -(-max(entry.frames for entry in entries) // reduction) * reduction
+        padded = {"ids": max(self._symbol_counts[entry.text] for entry in entries), "mel": frames}
+        return padded | ({"linear": frames} if needs_linear(self.card.settings) else {})
 
     def example(self, clip: Batch, key: tf.Tensor, *, training: bool) -> Batch:
         seed = site_seed(key, "letters") if training else None
         ids = self._tokenizer(clip["text"], self._reading.settings.letter_share, seed).ids
-        return {"ids": ids, "id_lengths": tf.size(ids), "mel": clip["mel"], "mel_lengths": tf.shape(clip["mel"])[0]}
+        example = {"ids": ids, "id_lengths": tf.size(ids), "mel": clip["mel"], "mel_lengths": tf.shape(clip["mel"])[0]}
+        if needs_linear(self.card.settings):
+            example["linear"] = spectrogram.log_linear(clip["audio"], self.card.audio)
+        return example
 
     def counts(self, batch: Batch) -> dict[str, tf.Tensor]:
         return tacotron_counts(batch["mel_lengths"], self.model.reduction)
 
     def terms(self, batch: Batch, mode: Mode) -> dict[str, Term]:
-        prediction = self.model(batch["ids"], batch["id_lengths"], batch["mel"], batch["mel_lengths"], mode=mode)
-        return tacotron_terms(self.model, prediction, batch["mel"], batch["id_lengths"])
+        rehearsal = self.model(batch["ids"], batch["id_lengths"], batch["mel"], batch["mel_lengths"], mode=mode)
+        return tacotron_terms(self.model, rehearsal, Targets(batch["mel"], batch.get("linear"), batch["id_lengths"]))
 
     @functools.cached_property
     def _player(self) -> MelPlayer:
@@ -113,13 +116,13 @@ class TacotronTask(Task):
             "free_running": decode(clip["text"][None], self._acoustic.controls(options)),
         }
         for label, output in outputs.items():
-            mel = output.mel.numpy()[0, : int(output.lengths[0])]
-            if len(mel):
-                yield Sample(label, text, self._player.play(mel, options), mel, output.alignment.numpy()[0])
+            spectra = first_row(output)
+            if len(spectra.mel):
+                yield Sample(label, text, self._player.play(spectra, options), spectra.mel, output.alignment.numpy()[0])
 
     def optimizer_groups(self) -> list[Group]:
         rate = self.card.settings.stop_learning_rate
-        return [Group("^decoder/stop/", rate)] if rate else []
+        return [Group("decoder/stop/", rate)] if rate else []
 
     def embeddings(self) -> tuple[Sequence[str], np.ndarray]:
         return self._reading.symbols, self.model.encoder.embedding.numpy()

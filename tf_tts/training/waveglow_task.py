@@ -9,7 +9,7 @@ from tf_tts.audio import spectrogram, whitening
 from tf_tts.data.pipeline import Batch
 from tf_tts.errors import UserError
 from tf_tts.inference.options import SynthesisOptions
-from tf_tts.inference.vocoders import WaveGlowVocoder
+from tf_tts.inference.vocoders import Spectra, WaveGlowVocoder
 from tf_tts.inference.voice import MelPlayer
 from tf_tts.models.mode import Mode, site_seed
 from tf_tts.models.terms import Term
@@ -33,7 +33,8 @@ class WaveGlowTask(Task):
         # With this margin, whitening the crop gives what whitening the whole clip would.
         margin = -(-audio.fft_size // hop)
         wide = segment + 2 * margin
-        mel = tf.pad(clip["mel"], [[margin, wide], [0, 0]], constant_values=spectrogram.SILENCE)[start : start + wide]
+        mel = tf.pad(clip["mel"], [[margin, wide], [0, 0]], constant_values=spectrogram.silence(audio))
+        mel = mel[start : start + wide]
         signal = tf.pad(clip["audio"], [[margin * hop, (wide + 1) * hop]])[start * hop : (start + wide) * hop]
         if settings.whiten:
             signal = whitening.whiten(signal, mel, audio)
@@ -54,6 +55,6 @@ class WaveGlowTask(Task):
 
     def samples(self, clip: Batch) -> Iterator[Sample]:
         # The denoiser would hide what the model itself gets wrong.
-        waveform = self._player.play(clip["mel"].numpy(), SynthesisOptions(denoise=0.0))
+        waveform = self._player.play(Spectra(clip["mel"].numpy()), SynthesisOptions(denoise=0.0))
         mel = spectrogram.log_mel(waveform, self.card.audio).numpy()[:-1]
         yield Sample("vocoded", clip["text"].numpy().decode(), waveform, mel)

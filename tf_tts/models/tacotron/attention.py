@@ -1,32 +1,67 @@
-"""Location-sensitive attention."""
+"""The ways in which a decoder finds its place in the text."""
 
+import abc
+import math
 from typing import NamedTuple
 
+import keras
+import numpy as np
 import tensorflow as tf
 
-from tf_tts.models.layers import Dense, Module, convolve, like
+from tf_tts.models.layers import Dense, Module, convolve, like, taps
 from tf_tts.models.tacotron.settings import TacotronSettings
+
+_SYMBOLS_A_FRAME = 0.2  # about how fast people talk, at 80 frames a second
 
 
 class Memory(NamedTuple):
-    """What the decoder reads of one batch of encoded texts. It is the same at every step."""
+    """What the decoder reads of one batch of encoded texts."""
 
     values: tf.Tensor  # [B, N, encoder_dim]
-    mask: tf.Tensor  # bool [B, N]
-    keys: tf.Tensor  # [B, N, attention_dim]
-    location_kernel: tf.Tensor  # [width, 2, attention_dim]
+    mask: tf.Tensor  # bool [B, N]: where attention may look
+    constants: tuple[tf.Tensor, ...] = ()  # what an attention works out once, rather than at each step
 
 
 class AttentionState(NamedTuple):
     weights: tf.Tensor  # float32 [B, N]
-    cumulative: tf.Tensor  # float32 [B, N]
+    carried: tf.Tensor  # float32 [B, ...]: whatever else an attention remembers
 
 
-class LocationAttention(Module):
+class Attention(Module):
+    """Scores each symbol. The weights are the softmax of those scores, over the memory's mask."""
+
     def __init__(self, settings: TacotronSettings) -> None:
         super().__init__("attention")
+        self.query = Dense("query", settings.query_width, settings.attention_dim, bias=False)
+
+    def remember(self, values: tf.Tensor, mask: tf.Tensor) -> Memory:
+        return Memory(values, mask)
+
+    def initial_state(self, memory: Memory) -> AttentionState:
+        """All weight on the first symbol."""
+        batch, symbols = tf.unstack(tf.shape(memory.mask))
+        return AttentionState(tf.one_hot(tf.zeros([batch], tf.int32), symbols), tf.zeros([batch, 1]))
+
+    @abc.abstractmethod
+    def call(self, query: tf.Tensor, state: AttentionState, memory: Memory) -> AttentionState:
+        """Moves on, given the projected `query` [B, attention_dim]."""
+
+
+def _weights(scores: tf.Tensor, memory: Memory) -> tf.Tensor:
+    return tf.nn.softmax(tf.where(memory.mask, scores, -1e9))
+
+
+def _energies(hidden: tf.Tensor, vector: tf.Variable) -> tf.Tensor:
+    """[B, N, attention_dim] to float32 [B, N]."""
+    return tf.cast(tf.reduce_sum(tf.tanh(hidden) * like(vector, hidden)[:, 0], axis=-1), tf.float32)
+
+
+class LocationAttention(Attention):
+    """Additive attention that also sees its last weights and their running sum (Chorowski et al., 2015)."""
+
+    def __init__(self, settings: TacotronSettings) -> None:
+        super().__init__(settings)
         width, filters = settings.attention_dim, settings.location_filters
-        self.query = Dense("query", settings.decoder_dim, width, bias=False)
         self.key = Dense("key", settings.encoder_dim, width, bias=False)
         self.filters = self.weight("location_filters", [settings.location_width, 2, filters], "glorot_uniform")
         self.location = Dense("location", filters, width, bias=False)
@@ -35,15 +70,107 @@ class LocationAttention(Module):
     def remember(self, values: tf.Tensor, mask: tf.Tensor) -> Memory:
         # The location filters and the dense layer after them are both linear, so they make one kernel.
         kernel = tf.ensure_shape(self.location(self.filters), [*self.filters.shape[:2], self.energy.shape[0]])
-        return Memory(values, mask, self.key(values), like(kernel, values))
+        return Memory(values, mask, (self.key(values), like(kernel, values)))
 
     def initial_state(self, memory: Memory) -> AttentionState:
         return AttentionState(*[tf.zeros_like(memory.mask, tf.float32)] * 2)
 
     def call(self, query: tf.Tensor, state: AttentionState, memory: Memory) -> AttentionState:
-        """Moves on, given the projected `query` [B, attention_dim]."""
-        history = like(tf.stack(state, axis=-1), query)
-        hidden = tf.tanh(query[:, None] + memory.keys + convolve(history, memory.location_kernel))
-        energies = tf.cast(tf.reduce_sum(hidden * like(self.energy, query)[:, 0], axis=-1), tf.float32)
-        weights = tf.nn.softmax(tf.where(memory.mask, energies, -1e9))
-        return AttentionState(weights, state.cumulative + weights)
+        weights = _weights(self.scores(query, state, memory), memory)
+        return AttentionState(weights, state.carried + weights)
+
+    def scores(self, query: tf.Tensor, state: AttentionState, memory: Memory) -> tf.Tensor:
+        keys, kernel = memory.constants
+        return _energies(query[:, None] + keys + convolve(like(tf.stack(state, axis=-1), query), kernel), self.energy)
+
+
+class ForwardAttention(LocationAttention):
+    """Weighs location-sensitive scores by the paths that stay or move on one symbol (Zhang et al., 2018)."""
+
+    _FLOOR = 1e-4  # lets strong evidence jump a symbol, which fast speech needs when r is large
+
+    def __init__(self, settings: TacotronSettings) -> None:
+        super().__init__(settings)
+        self.transition = Dense("transition", settings.attention_dim, 1, zero=True)
+
+    def initial_state(self, memory: Memory) -> AttentionState:
+        return super().initial_state(memory)._replace(weights=Attention.initial_state(self, memory).weights)
+
+    def scores(self, query: tf.Tensor, state: AttentionState, memory: Memory) -> tf.Tensor:
+        move = tf.sigmoid(tf.cast(self.transition(tf.tanh(query)), tf.float32))
+        paths = (1 - move) * state.weights + move * tf.pad(state.weights, [[0, 0], [1, 0]])[:, :-1]
+        return super().scores(query, state, memory) + tf.math.log(paths + self._FLOOR)
+
+
+def _beta_binomial(count: int, alpha: float, beta: float) -> np.ndarray:
+    """The chance of each of 0 to `count`."""
+    chances = [math.comb(count, k) * math.gamma(k + alpha) * math.gamma(count - k + beta) for k in range(count + 1)]
+    return np.array(chances, np.float32) / sum(chances)
+
+
+class DynamicAttention(Attention):
+    """Fixed and query-made filters over the last weights, with no content term (Battenberg et al., 2020)."""
+
+    _PRIOR = _beta_binomial(10, 0.1, 0.9)  # of how many symbols a step moves on
+    _FLOOR = 1e-6
+
+    def __init__(self, settings: TacotronSettings) -> None:
+        super().__init__(settings)
+        width, filters, self.width = settings.attention_dim, settings.location_filters, settings.location_width
+        self.filters = self.weight("location_filters", [self.width, filters], "glorot_uniform")
+        self.location = Dense("location", filters, width, bias=False)
+        self.maker = Dense("filter_maker", width, self.width * filters, bias=False)
+        self.dynamic = Dense("dynamic", filters, width)
+        self.energy = self.weight("energy", [width, 1], "glorot_uniform")
+
+    def remember(self, values: tf.Tensor, mask: tf.Tensor) -> Memory:
+        return Memory(values, mask, (like(self.location(self.filters), values),))
+
+    def call(self, query: tf.Tensor, state: AttentionState, memory: Memory) -> AttentionState:
+        last = state.weights[:, :, None]
+        made = tf.reshape(self.maker(tf.tanh(query)), [-1, *self.filters.shape])
+        windows = like(taps(last, self.width), query)
+        hidden = convolve(windows, memory.constants[0][None]) + self.dynamic(windows @ made)
+        prior = tf.reduce_sum(taps(last, len(self._PRIOR), ahead=0) * self._PRIOR[::-1], axis=-1)
+        scores = _energies(hidden, self.energy) + tf.math.log(tf.maximum(prior, self._FLOOR))
+        return state._replace(weights=_weights(scores, memory))
+
+
+class MixtureAttention(Attention):
+    """Gaussians whose means only move forward (Graves, 2013), with softplus steps and widths."""
+
+    _FIRST_WIDTH, _LEAST_WIDTH = 3.0, 0.25  # in symbols
+
+    def __init__(self, settings: TacotronSettings, reduction: int) -> None:
+        super().__init__(settings)
+        self.mixtures = count = settings.mixtures
+        # Starting at the pace of speech is what makes it align quickly.
+        start = np.repeat([0.0, *np.log(np.expm1([_SYMBOLS_A_FRAME * reduction, self._FIRST_WIDTH]))], count)
+        small = keras.initializers.RandomNormal(stddev=0.02)
+        self.kernel = self.weight("kernel", [settings.attention_dim, 3 * count], small)
+        self.bias = self.weight("bias", [3 * count], lambda shape, dtype: keras.ops.cast(start, dtype))
+
+    def initial_state(self, memory: Memory) -> AttentionState:
+        return super().initial_state(memory)._replace(carried=tf.zeros([tf.shape(memory.mask)[0], self.mixtures]))
+
+    def call(self, query: tf.Tensor, state: AttentionState, memory: Memory) -> AttentionState:
+        shares, steps, widths = tf.split(tf.tanh(tf.cast(query, tf.float32)) @ self.kernel + self.bias, 3, axis=-1)
+        means, widths = state.carried + tf.nn.softplus(steps), tf.nn.softplus(widths) + self._LEAST_WIDTH
+        places = tf.cast(tf.range(tf.shape(memory.mask)[1]), tf.float32) + 0.5
+        distances = (places - means[:, :, None]) / widths[:, :, None]
+        densities = (shares - tf.math.log(widths))[:, :, None] - tf.square(distances) / 2
+        return AttentionState(_weights(tf.reduce_logsumexp(densities, axis=1), memory), means)
+
+
+def make_attention(settings: TacotronSettings, reduction: int) -> Attention:
+    if settings.attention == "mixture":
+        return MixtureAttention(settings, reduction)
+    kinds = {"location": LocationAttention, "forward": ForwardAttention, "dynamic": DynamicAttention}
+    return kinds[settings.attention](settings)
+
+
+def within_window(memory: Memory, state: AttentionState, ahead: tf.Tensor | int) -> Memory:
+    """Hides all but `ahead` symbols after the last peak and a third as many before it; 0 hides nothing."""
+    offsets = tf.range(tf.shape(memory.mask)[1]) - tf.argmax(state.weights, axis=1, output_type=tf.int32)[:, None]
+    visible = tf.equal(ahead, 0) | ((offsets >= -(ahead // 3)) & (offsets <= ahead))
+    return memory._replace(mask=memory.mask & visible)

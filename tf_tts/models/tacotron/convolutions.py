@@ -5,17 +5,19 @@ import itertools
 import keras
 import tensorflow as tf
 
+from tf_tts.models.cells import Bidirectional, Lstm
 from tf_tts.models.layers import NORMS, Conv, Module, masked
-from tf_tts.models.lstm import BidirectionalLstm
 from tf_tts.models.mode import Mode
-from tf_tts.models.tacotron.settings import TacotronSettings
+from tf_tts.models.tacotron.settings import Tacotron2Settings
+
+EMBEDDING_DEVIATION = 0.5
 
 
 class ConvBlock(Module):
-    def __init__(self, name: str, inputs: int, units: int, settings: TacotronSettings, *, norm: bool = True) -> None:
+    def __init__(self, name: str, inputs: int, units: int, width: int, norm: str | None) -> None:
         super().__init__(name)
-        self.conv = Conv("conv", inputs, units, settings.conv_width)
-        self.norm = NORMS[settings.norm]("norm", units) if norm else None
+        self.conv = Conv("conv", inputs, units, width)
+        self.norm = NORMS[norm]("norm", units) if norm else None
 
     def call(self, x: tf.Tensor, mask: tf.Tensor, *, mode: Mode) -> tf.Tensor:
         """[B, T, inputs] with a bool `mask` [B, T] to [B, T, units]."""
@@ -23,13 +25,18 @@ class ConvBlock(Module):
         return y if self.norm is None else self.norm(y, mask, mode=mode)
 
 
-class Encoder(Module):
-    def __init__(self, settings: TacotronSettings, symbols: int) -> None:
+class ConvEncoder(Module):
+    def __init__(self, settings: Tacotron2Settings, symbols: int) -> None:
         super().__init__("encoder")
         self.settings, width = settings, settings.encoder_dim
-        self.embedding = self.weight("embedding", [symbols, width], keras.initializers.RandomNormal(stddev=0.5))
-        self.blocks = [ConvBlock(f"block_{index}", width, width, settings) for index in range(settings.encoder_layers)]
-        self.lstm = BidirectionalLstm("lstm", width, width // 2)
+        widths = [settings.embedding_dim or width, *[width] * settings.encoder_layers]
+        initializer = keras.initializers.RandomNormal(stddev=EMBEDDING_DEVIATION)
+        self.embedding = self.weight("embedding", [symbols, widths[0]], initializer)
+        self.blocks = [
+            ConvBlock(f"block_{index}", inputs, width, settings.conv_width, settings.norm)
+            for index, inputs in enumerate(widths[:-1])
+        ]
+        self.lstm = Bidirectional("lstm", Lstm, widths[-1], width // 2)
 
     def call(self, ids: tf.Tensor, mask: tf.Tensor, *, mode: Mode, tuned: bool) -> tf.Tensor:
         """Symbol ids [B, N] with a bool `mask` [B, N] to [B, N, encoder_dim]."""
@@ -37,23 +44,23 @@ class Encoder(Module):
         for block in self.blocks:
             y = tf.nn.relu(block(x, mask, mode=mode))
             y = mode.dropout(y, f"encoder/{block.name}", self.settings.encoder_dropout)
-            x = x + y if self.settings.encoder_residual else y
+            x = x + y if self.settings.encoder_residual and x.shape[-1] == y.shape[-1] else y
         return self.lstm(x, mask, tuned=tuned)
 
 
-class Postnet(Module):
-    def __init__(self, settings: TacotronSettings, mel_bins: int) -> None:
+class ConvPostnet(Module):
+    def __init__(self, settings: Tacotron2Settings, mel_bins: int) -> None:
         super().__init__("postnet")
         self.settings = settings
         widths = [mel_bins, *[settings.postnet_dim] * (settings.postnet_layers - 1), mel_bins]
         # Layer norm on the last block would force a correction of one size on every frame.
         normed = settings.postnet_layers - (settings.norm == "layer")
         self.blocks = [
-            ConvBlock(f"block_{index}", inputs, units, settings, norm=index < normed)
+            ConvBlock(f"block_{index}", inputs, units, settings.conv_width, settings.norm if index < normed else None)
             for index, (inputs, units) in enumerate(itertools.pairwise(widths))
         ]
 
-    def call(self, frames: tf.Tensor, mask: tf.Tensor, *, mode: Mode) -> tf.Tensor:
+    def call(self, frames: tf.Tensor, mask: tf.Tensor, *, mode: Mode, tuned: bool) -> tf.Tensor:
         """Refines standardised frames [B, T, mels] that have a bool `mask` [B, T]."""
         x = frames
         for block in self.blocks:

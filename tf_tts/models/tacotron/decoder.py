@@ -1,40 +1,49 @@
-"""The decoder. Its one `step`, with explicit state, is the specification of every other path."""
+"""The decoders. Their one `step`, with explicit state, is the specification of every other path."""
 
+import abc
+from collections.abc import Callable
 from typing import NamedTuple
 
 import tensorflow as tf
 
+from tf_tts.models.cells import Cell, CellState, Gru, Lstm
 from tf_tts.models.layers import Dense, Module, like
-from tf_tts.models.lstm import Lstm, LstmState
-from tf_tts.models.mode import drop
+from tf_tts.models.mode import Mode, drop
 from tf_tts.models.recurrence import Affine
-from tf_tts.models.tacotron.attention import AttentionState, LocationAttention, Memory
+from tf_tts.models.tacotron.attention import AttentionState, Memory, make_attention
 from tf_tts.models.tacotron.settings import TacotronSettings
+
+# Runs the decoder's LSTM of some index on an input, for one step or for all, and gives its output.
+RunLstm = Callable[[int, tf.Tensor], tf.Tensor]
 
 
 class Keep(NamedTuple):
     """Dropout factors, each [..., width], or None for no dropout."""
 
     prenet: tf.Tensor | None = None  # both layers', side by side
-    attention_lstm: tf.Tensor | None = None
-    decoder_lstm: tf.Tensor | None = None
+    query: tf.Tensor | None = None
+    lstms: tf.Tensor | None = None  # side by side
+
+
+def side_by_side(factors: tf.Tensor | None, count: int) -> list[tf.Tensor | None]:
+    return [None] * count if factors is None else tf.split(factors, count, axis=-1)
 
 
 class ReaderState(NamedTuple):
     """The half of the decoder that finds its place in the text."""
 
-    lstm: LstmState
+    cell: CellState
     attention: AttentionState
     context: tf.Tensor  # [B, encoder_dim]
 
 
 class DecoderState(NamedTuple):
     reader: ReaderState
-    lstm: LstmState
+    lstms: tuple[CellState, ...]
 
 
 class Decoded(NamedTuple):
-    """One step's outputs or, with a steps axis after the batch axis, many steps'."""
+    """One step's outputs or, with a steps axis, many steps'."""
 
     frames: tf.Tensor  # standardised, [B, r * mels]
     stop_logits: tf.Tensor  # [B]
@@ -42,58 +51,124 @@ class Decoded(NamedTuple):
 
 
 class Decoder(Module):
-    def __init__(self, settings: TacotronSettings, mel_bins: int) -> None:
-        super().__init__("decoder")
-        self.mel_bins, self.separate_stop = mel_bins, settings.stop_learning_rate > 0
-        prenet, width, context = settings.prenet_dim, settings.decoder_dim, settings.encoder_dim
-        self.prenet = [Dense(f"prenet_{i}", inputs, prenet, bias=False) for i, inputs in enumerate((mel_bins, prenet))]
-        self.attention_lstm = Lstm("attention_lstm", prenet, width, feedback=context)
-        self.attention = LocationAttention(settings)
-        self.decoder_lstm = Lstm("decoder_lstm", width + context, width)
-        self.frames = Dense("frames", width + context, settings.reduction * mel_bins)
-        self.stop = Dense("stop", width + context, 1)
+    """A prenet, a cell that queries the attention, and LSTMs. A subclass makes the cells and joins them."""
+
+    query_cell: Cell
+    lstms: list[Lstm]
+    frames: Dense
+
+    def __init__(self, name: str, settings: TacotronSettings, mel_bins: int, reduction: int) -> None:
+        super().__init__(name)
+        self.settings, self.mel_bins, width = settings, mel_bins, settings.prenet_dim
+        self.prenet = [Dense(f"prenet_{i}", inputs, width, bias=False) for i, inputs in enumerate((mel_bins, width))]
+        self.attention = make_attention(settings, reduction)
+        self.stop = Dense("stop", settings.decoder_dim + settings.encoder_dim, 1)
+
+    @abc.abstractmethod
+    def respond(self, query: tf.Tensor, context: tf.Tensor, run: RunLstm) -> tuple[tf.Tensor, tf.Tensor]:
+        """From the reader's outputs to the inputs of the frame layer and of the stop net."""
+
+    @abc.abstractmethod
+    def recur(self, state: CellState, gates: Affine, keep: tf.Tensor | None) -> CellState:
+        """One step of one of `lstms`."""
+
+    def draw_keep(self, mode: Mode, steps: tf.Tensor) -> Keep:
+        """Factors [B, steps, width]."""
+        settings = self.settings
+        return Keep(
+            mode.keep(f"{self.name}/prenet", settings.prenet_dropout, steps, 2 * settings.prenet_dim),
+            None,
+            mode.keep(f"{self.name}/lstms", settings.decoder_dropout, steps, len(self.lstms) * settings.decoder_dim),
+        )
 
     def initial_state(self, memory: Memory) -> DecoderState:
         batch, dtype = tf.shape(memory.values)[0], memory.values.dtype
         reader = ReaderState(
-            self.attention_lstm.zero_state(batch, dtype),
+            self.query_cell.zero_state(batch, dtype),
             self.attention.initial_state(memory),
             tf.zeros([batch, memory.values.shape[-1]], dtype),
         )
-        return DecoderState(reader, self.decoder_lstm.zero_state(batch, dtype))
+        return DecoderState(reader, tuple(lstm.zero_state(batch, dtype) for lstm in self.lstms))
 
     def step(
         self, state: DecoderState, frame: tf.Tensor, memory: Memory, keep: Keep, reduction: int
     ) -> tuple[DecoderState, Decoded]:
         """From the last standardised `frame` [B, mels] to the next `reduction` of them."""
-        gates = self.attention_lstm.gates_now(self.bottleneck(frame, keep.prenet))
-        reader = self.read(state.reader, gates, self.attention.query, keep.attention_lstm, memory)
-        gates = self.decoder_lstm.gates_now(tf.concat([reader.lstm.output, reader.context], axis=-1))
-        lstm = self.recur(state.lstm, gates, keep.decoder_lstm)
-        frames, stop_logits = self.emit(lstm.output, reader.context, reduction)
-        return DecoderState(reader, lstm), Decoded(frames, stop_logits, reader.attention.weights)
+        gates = self.query_cell.gates_now(self.bottleneck(frame, keep.prenet))
+        reader = self.read(state.reader, gates, self.attention.query, keep.query, memory)
+        lstms, factors = list(state.lstms), side_by_side(keep.lstms, len(self.lstms))
+
+        def run(index: int, x: tf.Tensor) -> tf.Tensor:
+            lstms[index] = self.recur(lstms[index], self.lstms[index].gates_now(x), factors[index])
+            return lstms[index].output
+
+        frames, stop_logits = self.emit(reader.cell.output, reader.context, run, reduction)
+        return DecoderState(reader, tuple(lstms)), Decoded(frames, stop_logits, reader.attention.weights)
 
     def bottleneck(self, frames: tf.Tensor, keep: tf.Tensor | None) -> tf.Tensor:
         """The prenet: [..., mels] to [..., prenet_dim]."""
-        for layer, factors in zip(self.prenet, [None] * 2 if keep is None else tf.split(keep, 2, -1), strict=True):
+        for layer, factors in zip(self.prenet, side_by_side(keep, 2), strict=True):
             frames = drop(tf.nn.relu(layer(frames)), factors)
         return frames
 
     def read(
         self, state: ReaderState, gates: Affine, query: Affine, keep: tf.Tensor | None, memory: Memory
     ) -> ReaderState:
-        lstm = self.recur(state.lstm, lambda output: gates(tf.concat([state.context, output], axis=-1)), keep)
-        attention = self.attention(query(lstm.output), state.attention, memory)
+        output, cell = self.query_cell.update(gates(tf.concat([state.context, state.cell.output], -1)), state.cell)
+        output = drop(output, keep)
+        attention = self.attention(query(output), state.attention, memory)
         context = tf.reduce_sum(like(attention.weights, memory.values)[:, :, None] * memory.values, axis=1)
-        return ReaderState(lstm, attention, context)
+        return ReaderState(CellState(output, cell), attention, context)
 
-    @staticmethod
-    def recur(state: LstmState, gates: Affine, keep: tf.Tensor | None) -> LstmState:
-        output, cell = Lstm.update(gates(state.output), state)
-        return LstmState(drop(output, keep), cell)
-
-    def emit(self, output: tf.Tensor, context: tf.Tensor, reduction: int) -> tuple[tf.Tensor, tf.Tensor]:
+    def emit(self, query: tf.Tensor, context: tf.Tensor, run: RunLstm, reduction: int) -> tuple[tf.Tensor, tf.Tensor]:
         """Frames [..., r * mels] and stop logits [...]. A smaller r uses the first of the same weights."""
-        both = tf.concat([output, context], axis=-1)
-        stop_logits = self.stop(tf.stop_gradient(both) if self.separate_stop else both)[..., 0]
-        return self.frames(both)[..., : reduction * self.mel_bins], tf.cast(stop_logits, tf.float32)
+        for_frames, for_stop = self.respond(query, context, run)
+        stop_logits = self.stop(tf.stop_gradient(for_stop) if self.settings.stop_learning_rate else for_stop)[..., 0]
+        return self.frames(for_frames)[..., : reduction * self.mel_bins], tf.cast(stop_logits, tf.float32)
+
+
+class StackedDecoder(Decoder):
+    """Tacotron 2's: an attention LSTM and a second LSTM, both with dropout."""
+
+    def __init__(self, name: str, settings: TacotronSettings, mel_bins: int, reduction: int) -> None:
+        super().__init__(name, settings, mel_bins, reduction)
+        width, context = settings.decoder_dim, settings.encoder_dim
+        self.query_cell = Lstm("attention_lstm", settings.prenet_dim, settings.query_width, feedback=context)
+        self.lstms = [Lstm("decoder_lstm", settings.query_width + context, width)]
+        self.frames = Dense("frames", width + context, reduction * mel_bins)
+
+    def draw_keep(self, mode: Mode, steps: tf.Tensor) -> Keep:
+        query = mode.keep(f"{self.name}/query", self.settings.decoder_dropout, steps, self.settings.query_width)
+        return super().draw_keep(mode, steps)._replace(query=query)
+
+    def respond(self, query: tf.Tensor, context: tf.Tensor, run: RunLstm) -> tuple[tf.Tensor, tf.Tensor]:
+        both = tf.concat([run(0, tf.concat([query, context], axis=-1)), context], axis=-1)
+        return both, both
+
+    def recur(self, state: CellState, gates: Affine, keep: tf.Tensor | None) -> CellState:
+        output, cell = Lstm.update(gates(state.output), state)
+        return CellState(drop(output, keep), cell)
+
+
+class ResidualDecoder(Decoder):
+    """Tacotron 1's: an attention GRU, then two residual LSTMs with zoneout."""
+
+    def __init__(self, name: str, settings: TacotronSettings, mel_bins: int, reduction: int) -> None:
+        super().__init__(name, settings, mel_bins, reduction)
+        width, context = settings.decoder_dim, settings.encoder_dim
+        self.query_cell = Gru("attention_gru", settings.prenet_dim, settings.query_width, feedback=context)
+        self.merge = Dense("merge", settings.query_width + context, width)
+        self.lstms = [Lstm(f"residual_lstm_{index}", width, width) for index in range(2)]
+        self.frames = Dense("frames", width, reduction * mel_bins)
+
+    def respond(self, query: tf.Tensor, context: tf.Tensor, run: RunLstm) -> tuple[tf.Tensor, tf.Tensor]:
+        x = self.merge(tf.concat([query, context], axis=-1))
+        for index in range(len(self.lstms)):
+            x += run(index, x)
+        return x, tf.concat([x, context], axis=-1)
+
+    def recur(self, state: CellState, gates: Affine, keep: tf.Tensor | None) -> CellState:
+        """A unit that is zoned out keeps its last output. Outside training, each gets the expected mix."""
+        output, cell = Lstm.update(gates(state.output), state)
+        renewed = 1 - self.settings.decoder_dropout if keep is None else tf.sign(keep)
+        return CellState(state.output + renewed * (output - state.output), cell)

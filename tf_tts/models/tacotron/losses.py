@@ -1,44 +1,110 @@
 """Tacotron's loss terms, each summed over the unpadded part of a batch."""
 
+from typing import NamedTuple
+
 import tensorflow as tf
 
+from tf_tts.audio import spectrogram
 from tf_tts.models.layers import masked
-from tf_tts.models.tacotron.model import Prediction, Tacotron2
+from tf_tts.models.tacotron.distances import DISTANCES
+from tf_tts.models.tacotron.model import Rehearsal, Tacotron
+from tf_tts.models.tacotron.second_decoders import Attempt, step_counts
+from tf_tts.models.tacotron.settings import TacotronSettings
 from tf_tts.models.terms import Term
 
+_LINEAR_CENTRE, _LINEAR_DEVIATION = -3.0, 2.0  # about those of speech's log STFT magnitudes
 
-def _steps(lengths: tf.Tensor, reduction: int) -> tf.Tensor:
-    return (lengths + reduction - 1) // reduction
+
+class Targets(NamedTuple):
+    mel: tf.Tensor  # [B, T, mels]
+    linear: tf.Tensor | None  # log STFT magnitudes [B, T, bins], if `needs_linear`
+    id_lengths: tf.Tensor  # int32 [B]
+
+
+def needs_linear(settings: TacotronSettings) -> bool:
+    return settings.predicts_linear or settings.stft_weight > 0
 
 
 def tacotron_counts(mel_lengths: tf.Tensor, reduction: int) -> dict[str, tf.Tensor]:
-    counts = {"frames": mel_lengths, "steps": _steps(mel_lengths, reduction), "clips": tf.ones_like(mel_lengths)}
+    counts = {"frames": mel_lengths, "steps": step_counts(mel_lengths, reduction), "clips": tf.ones_like(mel_lengths)}
     return {unit: tf.cast(tf.reduce_sum(count), tf.float32) for unit, count in counts.items()}
 
 
-def tacotron_terms(model: Tacotron2, prediction: Prediction, mel: tf.Tensor, id_lengths: tf.Tensor) -> dict[str, Term]:
-    """Scores a teacher-forced `prediction` of `mel` [B, T, mels]. Errors are in corpus deviations."""
-    settings, terms = model.settings, {}
-    frame_mask = tf.sequence_mask(prediction.lengths, tf.shape(mel)[1])
-    for stage, predicted in (("decoder", prediction.decoder_mel), ("postnet", prediction.mel)):
-        error = masked(predicted - mel, frame_mask) / model.statistics.deviation
-        for name, distance in ((f"{stage}_l1", tf.abs), (f"{stage}_mse", tf.square)):
-            if weight := getattr(settings, name):
-                terms[name] = Term(tf.reduce_sum(distance(error)) / model.mel_bins, "frames", weight)
+def tacotron_terms(model: Tacotron, rehearsal: Rehearsal, targets: Targets) -> dict[str, Term]:
+    """Errors in mels are in corpus deviations."""
+    settings, (prediction, attempts, divergence) = model.settings, rehearsal
+    lengths, first = prediction.lengths, attempts["decoder"]
+    mask = tf.sequence_mask(lengths, tf.shape(targets.mel)[1])
+    frames = masked(model.statistics(targets.mel), mask)
 
-    steps = _steps(prediction.lengths, model.reduction)
-    step_count = tf.shape(prediction.stop_logits)[1]
-    step_mask = tf.sequence_mask(steps, step_count, tf.float32)
-    stop = tf.nn.weighted_cross_entropy_with_logits(
-        tf.one_hot(steps - 1, step_count), prediction.stop_logits, settings.stop_positive_weight
-    )
-    terms["stop"] = Term(tf.reduce_sum(stop * step_mask), "steps", settings.stop_weight)
+    def decoder_terms(attempt: Attempt, reduction: int) -> dict[str, Term]:
+        steps = step_counts(lengths, reduction)
+        terms = _spectrogram_terms(settings, "decoder", attempt.frames, frames, mask)
+        # Every decoder's steps are counted as the first one's.
+        return terms | _progress_terms(settings, attempt, steps, targets.id_lengths, reduction / model.reduction)
 
-    alignment = prediction.alignment * step_mask[:, :, None]
-    penalty = _off_diagonal(alignment, steps, id_lengths, settings.guided_sigma)
-    terms["guided_attention"] = Term(tf.reduce_sum(alignment * penalty), "steps", settings.guided_weight)
-    terms["alignment_score"] = Term(tf.reduce_sum(alignment_score(alignment, steps, id_lengths)), "clips", 0.0)
-    return terms
+    terms = decoder_terms(first, model.reduction)
+    if prediction.linear is None:
+        refined, wanted = model.statistics(prediction.mel), frames
+    else:
+        refined, wanted = ((x - _LINEAR_CENTRE) / _LINEAR_DEVIATION for x in (prediction.linear, targets.linear))
+    terms |= _spectrogram_terms(settings, "postnet", masked(refined, mask), masked(wanted, mask), mask)
+
+    if settings.stft_weight:
+        # The logarithm keeps a few loud harmonics from being the whole loss, and an overshoot from overflowing.
+        true = tf.math.softplus(masked(targets.linear, mask))
+        implied = (spectrogram.mel_to_magnitudes(mel, model.audio) for mel in (prediction.decoder_mel, prediction.mel))
+        errors = tf.add_n([tf.abs(tf.math.log1p(magnitudes) - true) for magnitudes in implied])
+        terms["stft"] = Term(_frame_total(errors, mask), "frames", settings.stft_weight)
+    if divergence is not None:
+        terms["kl"] = Term(tf.reduce_sum(divergence) / model.audio.mel_bins, "frames", settings.kl_weight)
+
+    steps = step_counts(lengths, model.reduction)
+    step_mask = tf.sequence_mask(steps, tf.shape(first.alignment)[1])
+    for name, reduction in (("reverse", model.reduction), ("coarse", settings.coarse_reduction)):
+        if (second := attempts.get(f"{name}_decoder")) is None:
+            continue
+        for term_name, term in decoder_terms(second, reduction).items():
+            terms[f"{name}_{term_name}"] = term._replace(weight=term.weight * settings.second_weight)
+        nearest = tf.range(tf.shape(first.alignment)[1]) * model.reduction // reduction
+        apart = masked(tf.abs(first.alignment - tf.gather(second.alignment, nearest, axis=1)), step_mask)
+        terms[f"{name}_alignment_consistency"] = Term(tf.reduce_sum(apart), "steps", settings.alignment_consistency)
+        if name == "reverse":
+            apart = tf.abs(first.frames - second.frames)
+            terms["reverse_frame_consistency"] = Term(_frame_total(apart, mask), "frames", settings.frame_consistency)
+
+    score = alignment_score(masked(first.alignment, step_mask), steps, targets.id_lengths)
+    return terms | {"alignment_score": Term(tf.reduce_sum(score), "clips", 0.0)}
+
+
+def _frame_total(values: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+    """The sum of each unpadded frame's mean, of [B, T, C]."""
+    return tf.reduce_sum(masked(values, mask)) / values.shape[-1]
+
+
+def _spectrogram_terms(
+    settings: TacotronSettings, stage: str, ours: tf.Tensor, theirs: tf.Tensor, mask: tf.Tensor
+) -> dict[str, Term]:
+    return {
+        f"{stage}_{name}": Term(_frame_total(distance(ours, theirs), mask), "frames", weight)
+        for name, distance in DISTANCES.items()
+        if (weight := getattr(settings, f"{stage}_{name}"))
+    }
+
+
+def _progress_terms(
+    settings: TacotronSettings, attempt: Attempt, steps: tf.Tensor, symbols: tf.Tensor, step_size: float
+) -> dict[str, Term]:
+    """How well a decoder keeps to the diagonal and knows when to stop."""
+    count = tf.shape(attempt.stop_logits)[1]
+    sizes = step_size * tf.sequence_mask(steps, count, tf.float32)
+    labels = tf.one_hot(steps - 1, count)
+    stop = tf.nn.weighted_cross_entropy_with_logits(labels, attempt.stop_logits, settings.stop_positive_weight)
+    astray = attempt.alignment * _off_diagonal(attempt.alignment, steps, symbols, settings.guided_sigma)
+    return {
+        "stop": Term(tf.reduce_sum(stop * sizes), "steps", settings.stop_weight),
+        "guided_attention": Term(tf.reduce_sum(astray * sizes[:, :, None]), "steps", settings.guided_weight),
+    }
 
 
 def _off_diagonal(alignment: tf.Tensor, steps: tf.Tensor, symbols: tf.Tensor, sigma: float) -> tf.Tensor:

@@ -1,38 +1,68 @@
-"""Tacotron 2."""
+"""Every Tacotron: an encoder, a decoder and a postnet, each of the kind that its settings ask for."""
 
 from typing import Any, NamedTuple
 
 import keras
 import tensorflow as tf
 
+from tf_tts.audio import spectrogram
+from tf_tts.audio.settings import AudioSettings
 from tf_tts.models.layers import Module, Standardizer, masked
 from tf_tts.models.mode import Mode, keep_factors
 from tf_tts.models.recurrence import shaped_like
-from tf_tts.models.tacotron.attention import Memory
-from tf_tts.models.tacotron.convolutions import Encoder, Postnet
-from tf_tts.models.tacotron.decoder import Decoded, Decoder, DecoderState, Keep
-from tf_tts.models.tacotron.settings import TacotronSettings
-from tf_tts.models.tacotron.teacher_forcing import force_plainly, force_tuned
+from tf_tts.models.tacotron.attention import within_window
+from tf_tts.models.tacotron.cbhg import CbhgEncoder, CbhgPostnet
+from tf_tts.models.tacotron.convolutions import ConvEncoder, ConvPostnet
+from tf_tts.models.tacotron.decoder import Decoded, DecoderState, Keep, ResidualDecoder, StackedDecoder
+from tf_tts.models.tacotron.latent import ClipLatent
+from tf_tts.models.tacotron.second_decoders import (
+    Attempt,
+    Lesson,
+    attempt,
+    attempt_coarsely,
+    attempt_reversed,
+    step_counts,
+    ungroup,
+)
+from tf_tts.models.tacotron.settings import Tacotron1Settings, Tacotron2Settings
 
 
 class Prediction(NamedTuple):
-    """S decoder steps make T = S * r frames. Mels are unstandardised, and zero past `lengths`."""
+    """S decoder steps make T = S * r frames. Spectrograms are unstandardised, and zero past `lengths`."""
 
     decoder_mel: tf.Tensor  # [B, T, mels]
     mel: tf.Tensor  # [B, T, mels], after the postnet
+    linear: tf.Tensor | None  # log STFT magnitudes [B, T, bins], from a postnet that predicts them
     stop_logits: tf.Tensor  # [B, S]
     alignment: tf.Tensor  # [B, S, N]
     lengths: tf.Tensor  # int32 [B], in frames
 
 
-class Tacotron2(Module):
-    def __init__(self, settings: TacotronSettings, symbols: int, mel_bins: int) -> None:
-        super().__init__("tacotron2")
-        self.settings, self.mel_bins = settings, mel_bins
+class Rehearsal(NamedTuple):
+    """All that the losses judge."""
+
+    prediction: Prediction
+    attempts: dict[str, Attempt]  # of each decoder, by its name
+    divergence: tf.Tensor | None  # of the latent, [B]
+
+
+class Tacotron(Module):
+    def __init__(self, settings: Tacotron1Settings | Tacotron2Settings, symbols: int, audio: AudioSettings) -> None:
+        super().__init__("tacotron")
+        self.settings, self.audio, mel_bins = settings, audio, audio.mel_bins
         self.statistics = Standardizer(mel_bins)
-        self.encoder = Encoder(settings, symbols)
-        self.decoder = Decoder(settings, mel_bins)
-        self.postnet = Postnet(settings, mel_bins)
+        kind: type[ResidualDecoder | StackedDecoder]
+        if isinstance(settings, Tacotron1Settings):
+            outputs = audio.fft_bins if settings.predicts_linear else mel_bins
+            kind, parts = ResidualDecoder, (CbhgEncoder(settings, symbols), CbhgPostnet(settings, mel_bins, outputs))
+        else:
+            kind, parts = StackedDecoder, (ConvEncoder(settings, symbols), ConvPostnet(settings, mel_bins))
+        self.encoder, self.postnet = parts
+        self.decoder = kind("decoder", settings, mel_bins, settings.reduction)
+        reverse, coarse = settings.reverse_decoder, settings.coarse_reduction
+        self.reverse_decoder = kind("reverse_decoder", settings, mel_bins, settings.reduction) if reverse else None
+        self.coarse_decoder = kind("coarse_decoder", settings, mel_bins, coarse) if coarse else None
+        self.latent = ClipLatent(settings, mel_bins) if settings.latent_dim else None
         # Training may lower r in stages, and weights only work at the r that they last trained with.
         initial = keras.initializers.Constant(settings.reduction)
         self.trained_reduction = self.weight("reduction", [], initial, trainable=False)
@@ -52,22 +82,23 @@ class Tacotron2(Module):
         *,
         mode: Mode,
         tuned: bool = True,
-    ) -> Prediction:
+    ) -> Rehearsal:
         """Teacher forcing on ids [B, N] and mels [B, T, mels], where T is a multiple of r."""
-        settings, reduction = self.settings, self.reduction
-        memory = self._encode(ids, id_lengths, mode, tuned)
-        frames = masked(self.statistics(mel), tf.sequence_mask(mel_lengths, tf.shape(mel)[1]))
-        fed = tf.pad(frames[:, reduction - 1 :: reduction], [[0, 0], [1, 0], [0, 0]])[:, :-1]
-        steps = tf.shape(fed)[1]
-        keep = (
-            mode.keep("prenet", settings.prenet_dropout, steps, 2 * settings.prenet_dim),
-            mode.keep("attention_lstm", settings.decoder_dropout, steps, settings.decoder_dim),
-            mode.keep("decoder_lstm", settings.decoder_dropout, steps, settings.decoder_dim),
+        frame_mask, reduction = tf.sequence_mask(mel_lengths, tf.shape(mel)[1]), self.reduction
+        frames = masked(self.statistics(mel), frame_mask)
+        encoded = self.encoder(ids, tf.sequence_mask(id_lengths, tf.shape(ids)[1]), mode=mode, tuned=tuned)
+        divergence = None
+        if self.latent is not None:
+            offset, divergence = self.latent(frames, frame_mask, mode=mode)
+            encoded += offset
+        lesson = Lesson(frames, mel_lengths, encoded, id_lengths)
+        passes = (
+            (self.decoder, attempt, reduction),
+            (self.reverse_decoder, attempt_reversed, reduction),
+            (self.coarse_decoder, attempt_coarsely, self.settings.coarse_reduction),
         )
-        force = force_tuned if tuned else force_plainly
-        fed = _swap_batch_and_time(tf.cast(fed, mode.dtype))
-        decoded = force(self.decoder, fed, memory, Keep(*map(_swap_batch_and_time, keep)), reduction)
-        return self._finish(decoded, mel_lengths, mode)
+        attempts = {each.name: run(each, lesson, r, mode, tuned=tuned) for each, run, r in passes if each is not None}
+        return Rehearsal(self._finish(attempts["decoder"], mel_lengths, mode, tuned), attempts, divergence)
 
     def generate(
         self,
@@ -78,14 +109,16 @@ class Tacotron2(Module):
         stop_threshold: tf.Tensor | float,
         prenet_dropout: tf.Tensor | float,
         seed: tf.Tensor | int,
+        window: tf.Tensor | int = 0,
     ) -> tuple[Prediction, tf.Tensor]:
         """Free running, each row to its own stop or to its `max_frames` [B].
 
         Also returns which rows stopped by themselves, bool [B]. A row does not depend on the others.
         """
-        mode, reduction = Mode(), self.reduction
-        memory = self._encode(ids, id_lengths, mode, tuned=False)
-        batch, max_steps = tf.shape(ids)[0], (max_frames + reduction - 1) // reduction
+        mode, reduction, mel_bins = Mode(), self.reduction, self.audio.mel_bins
+        mask = tf.sequence_mask(id_lengths, tf.shape(ids)[1])
+        memory = self.decoder.attention.remember(self.encoder(ids, mask, mode=mode, tuned=False), mask)
+        batch, max_steps = tf.shape(ids)[0], step_counts(max_frames, reduction)
 
         def running(time: tf.Tensor, stopped: tf.Tensor) -> tf.Tensor:
             return ~stopped & (time < max_steps)
@@ -95,12 +128,13 @@ class Tacotron2(Module):
         ) -> tuple[Any, ...]:
             key = tf.stack([tf.cast(seed, tf.int64), tf.cast(time, tf.int64)])
             keep = keep_factors(key[None], "prenet", prenet_dropout, 1, 2 * self.settings.prenet_dim)[0]
-            new_state, decoded = self.decoder.step(state, frame, memory, Keep(keep), reduction)
+            visible = within_window(memory, state.reader.attention, window)
+            new_state, decoded = self.decoder.step(state, frame, visible, Keep(keep), reduction)
             live = running(time, stopped)
             # On a very short text the stop net fires at once, so it is heeded only in the text's second half.
             late = tf.argmax(decoded.alignment, axis=1, output_type=tf.int32) >= id_lengths // 2
             stops = live & late & (tf.sigmoid(decoded.stop_logits) > stop_threshold)
-            carried = (stopped | stops, steps + tf.cast(live, tf.int32), new_state, decoded.frames[:, -self.mel_bins :])
+            carried = (stopped | stops, steps + tf.cast(live, tf.int32), new_state, decoded.frames[:, -mel_bins:])
             stacks = [stack.write(time, value) for stack, value in zip(stacks, decoded, strict=True)]
             return time + 1, *shaped_like(carried, (stopped, steps, state, frame)), stacks
 
@@ -112,25 +146,22 @@ class Tacotron2(Module):
                 tf.zeros([batch], tf.bool),
                 tf.zeros([batch], tf.int32),
                 self.decoder.initial_state(memory),
-                tf.zeros([batch, self.mel_bins]),
+                tf.zeros([batch, mel_bins]),
                 [tf.TensorArray(tf.float32, 0, dynamic_size=True) for _ in Decoded._fields],
             ),
         )
-        decoded = Decoded(*(stack.stack() for stack in stacks))
-        return self._finish(decoded, tf.minimum(steps * reduction, max_frames), mode), stopped
+        lengths = tf.minimum(steps * reduction, max_frames)
+        decoded = ungroup(Decoded(*(stack.stack() for stack in stacks)), lengths, reduction, mel_bins)
+        return self._finish(decoded, lengths, mode, tuned=False), stopped
 
-    def _encode(self, ids: tf.Tensor, lengths: tf.Tensor, mode: Mode, tuned: bool) -> Memory:
-        mask = tf.sequence_mask(lengths, tf.shape(ids)[1])
-        return self.decoder.attention.remember(self.encoder(ids, mask, mode=mode, tuned=tuned), mask)
-
-    def _finish(self, decoded: Decoded, lengths: tf.Tensor, mode: Mode) -> Prediction:
-        """From time-major decoder outputs, through the postnet."""
-        grouped, stop_logits, alignment = map(_swap_batch_and_time, decoded)
-        frames = tf.reshape(grouped, [tf.shape(grouped)[0], tf.shape(grouped)[1] * self.reduction, self.mel_bins])
-        mask = tf.sequence_mask(lengths, tf.shape(frames)[1])
-        before, after = (masked(self.statistics.undo(x), mask) for x in (frames, self.postnet(frames, mask, mode=mode)))
-        return Prediction(before, after, stop_logits, alignment, lengths)
-
-
-def _swap_batch_and_time(x: tf.Tensor | None) -> tf.Tensor | None:
-    return None if x is None else tf.transpose(x, [1, 0, *range(2, x.shape.rank)])
+    def _finish(self, decoded: Attempt, lengths: tf.Tensor, mode: Mode, tuned: bool) -> Prediction:
+        """Through the postnet."""
+        mask, rough = tf.sequence_mask(lengths, tf.shape(decoded.frames)[1]), self.statistics.undo(decoded.frames)
+        refined = tf.cast(self.postnet(tf.cast(decoded.frames, mode.dtype), mask, mode=mode, tuned=tuned), tf.float32)
+        if self.settings.predicts_linear:
+            # It adds detail to the envelope that the mel implies, and so needs no statistics of its own.
+            linear = masked(spectrogram.log_envelope(rough, self.audio) + refined, mask)
+            mel = spectrogram.magnitudes_to_mel(tf.exp(linear), self.audio)
+        else:
+            linear, mel = None, self.statistics.undo(refined)
+        return Prediction(masked(rough, mask), masked(mel, mask), linear, *decoded[1:], lengths)

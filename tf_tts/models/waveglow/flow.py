@@ -31,6 +31,7 @@ class Flow(Module):
         super().__init__(f"flow_{index}")
         channels = settings.flow_channels(index)
         self.halves, self.max_log_scale = [channels // 2, channels - channels // 2], settings.max_log_scale
+        self.order = -1 if settings.alternate_halves and index % 2 else 1  # of the kept half and the changed one
         self.mixing = self.weight("mixing", [channels, channels], keras.initializers.Orthogonal())
         self.start = Conv("start", self.halves[0], settings.channels, 1, weight_norm=True)
         self.gated_layers = [GatedLayer(layer, settings, conditioning) for layer in range(settings.layers)]
@@ -39,15 +40,18 @@ class Flow(Module):
 
     def call(self, x: tf.Tensor, conditioning: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         """Towards the latent. Also returns the coupling's log-scales."""
-        kept, changed = tf.split(project(x, tf.convert_to_tensor(self.mixing)), self.halves, axis=-1)
+        kept, changed = self._split(project(x, tf.convert_to_tensor(self.mixing)))
         shift, log_scale = self._coupling(kept, conditioning)
-        return tf.concat([kept, changed * tf.exp(log_scale) + shift], axis=-1), log_scale
+        return tf.concat([kept, changed * tf.exp(log_scale) + shift][:: self.order], axis=-1), log_scale
 
     def invert(self, z: tf.Tensor, conditioning: tf.Tensor) -> tf.Tensor:
-        kept, changed = tf.split(z, self.halves, axis=-1)
+        kept, changed = self._split(z)
         shift, log_scale = self._coupling(kept, conditioning)
-        x = tf.concat([kept, (changed - shift) * tf.exp(-log_scale)], axis=-1)
+        x = tf.concat([kept, (changed - shift) * tf.exp(-log_scale)][:: self.order], axis=-1)
         return project(x, tf.linalg.inv(self.mixing))
+
+    def _split(self, x: tf.Tensor) -> list[tf.Tensor]:
+        return tf.split(x, self.halves[:: self.order], axis=-1)[:: self.order]
 
     def _coupling(self, kept: tf.Tensor, conditioning: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         x, skips = self.start(like(kept, conditioning)), 0

@@ -8,9 +8,10 @@ from tf_tts.audio.settings import AudioSettings
 from tf_tts.models.layers import Module, Standardizer
 from tf_tts.models.mode import Mode
 from tf_tts.models.terms import Term
+from tf_tts.models.waveglow.conditioner import CONDITIONERS
 from tf_tts.models.waveglow.flow import Flow
 from tf_tts.models.waveglow.settings import WaveGlowSettings
-from tf_tts.models.waveglow.upsampler import TransposedUpsampler
+from tf_tts.models.waveglow.upsampler import UPSAMPLERS
 
 
 class Latent(NamedTuple):
@@ -29,7 +30,8 @@ class WaveGlow(Module):
         settings.check_audio(audio)
         self.settings, self.audio = settings, audio
         self.statistics = Standardizer(audio.mel_bins)
-        self.upsampler = TransposedUpsampler(settings, audio)
+        self.conditioner = CONDITIONERS[settings.conditioner](audio.mel_bins, settings.conditioner_dim)
+        self.upsampler = UPSAMPLERS[settings.upsampler](settings, audio, self.conditioner.output_channels)
         self.flows = [Flow(index, settings, self.upsampler.output_channels) for index in range(settings.flows)]
 
     def call(self, signal: tf.Tensor, mel: tf.Tensor, *, mode: Mode) -> Latent:
@@ -56,7 +58,7 @@ class WaveGlow(Module):
         return tf.reshape(x, [batch, -1])
 
     def _condition(self, mel: tf.Tensor, mode: Mode) -> tf.Tensor:
-        return self.upsampler(tf.cast(self.statistics(mel), mode.dtype))
+        return self.upsampler(self.conditioner(tf.cast(self.statistics(mel), mode.dtype), mode=mode))
 
     def _mixing_log_determinant(self) -> tf.Tensor:
         """The sum of log|det W|, from one Cholesky factorisation of every WᵀW: `slogdet`'s gradient is an SVD."""

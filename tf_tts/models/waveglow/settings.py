@@ -1,6 +1,8 @@
 """WaveGlow's sizes. The defaults are those of NVIDIA's published 256-channel model."""
 
 import dataclasses
+import math
+import re
 
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.settings import Settings, setting
@@ -17,9 +19,14 @@ class WaveGlowSettings(Settings):
     layers: int = setting(8, "Dilated convolutions in each coupling.", low=1)
     channels: int = setting(256, "Width of those convolutions' residual and skip paths.", low=1)
     conv_width: int = setting(3, "Taps in those convolutions.", low=1)
-    upsample_channels: int = setting(80, "Channels of the upsampled mel, for each sample.", low=1)
-    upsample_frames: int = setting(4, "Length of the upsampler's kernel, in hops.", low=1)
-    upsample_lookahead: int = setting(0, "Later frames that the upsampler sees.", low=0)
+    alternate_halves: bool = setting(False, "Odd flows change their first half, as NVIDIA's oldest model does.")
+    conditioner: str = setting("none", "What reads the mel before upsampling.", choices=("none", "conv", "lstm"))
+    conditioner_dim: int = setting(128, "Width of its two layers; for lstm, in each direction.", low=1)
+    upsampler: str = setting("transposed", "From frames to samples.", choices=("transposed", "stacked", "repeat"))
+    upsample_strides: str = setting("16,16", "Strides of the stacked upsampler; they must multiply to the hop.")
+    upsample_channels: int = setting(80, "Channels that a transposed convolution gives.", low=1)
+    upsample_frames: int = setting(4, "Length of its kernel, in strides.", low=1)
+    upsample_lookahead: int = setting(0, "Later inputs that it sees.", low=0)
     max_log_scale: float = setting(0.0, "Soft bound on a coupling's log-scale; 0 for none.", low=0)
     whiten: bool = setting(False, "Model the waveform with the mel's spectral envelope divided out.")
     training_sigma: float = setting(1.0, "Deviation of the latent in the loss.", low=0.01)
@@ -35,8 +42,20 @@ class WaveGlowSettings(Settings):
             self.refuse("upsample_lookahead", f"must be below --waveglow.upsample_frames={self.upsample_frames}")
         if self.flow_channels(self.flows - 1) < 2:
             self.refuse("early_channels", "leaves the last flow under 2 channels; lower it or raise --waveglow.group")
+        if not re.fullmatch(r" *[1-9]\d* *(, *[1-9]\d* *)*", self.upsample_strides):
+            self.refuse("upsample_strides", "must be numbers joined by commas, such as 16,16")
+        self.refuse_idle(
+            conditioner_dim=(self.conditioner != "none", "--waveglow.conditioner"),
+            upsample_strides=(self.upsampler == "stacked", "--waveglow.upsampler=stacked"),
+        )
+
+    @property
+    def strides(self) -> list[int]:
+        return [int(stride) for stride in self.upsample_strides.split(",")]
 
     def check_audio(self, audio: AudioSettings) -> None:
+        if self.upsampler == "stacked" and (product := math.prod(self.strides)) != audio.hop_size:
+            self.refuse("upsample_strides", f"multiply to {product}; they must give the data's hop of {audio.hop_size}")
         if audio.hop_size % self.group:
             sizes = ", ".join(str(size) for size in range(2, audio.hop_size + 1) if not audio.hop_size % size)
             self.refuse("group", f"must divide the data's hop of {audio.hop_size} samples; choose from {sizes}")

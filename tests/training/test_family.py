@@ -1,0 +1,41 @@
+"""Every architecture trains, resumes, speaks and exports, through the real commands."""
+
+import numpy as np
+import pytest
+import tensorflow as tf
+
+from tests.support import TACOTRON, WAVEGLOW, metrics, run, stored, train
+from tf_tts import load_voice
+
+COMMON = [flag for flag in TACOTRON if not any(part in flag for part in ("_layers", "conv_width"))]
+RECIPES = {
+    "tacotron1": [
+        *COMMON,
+        "--audio=rtvc --tacotron.embedding_dim=6 --tacotron.query_dim=6 --tacotron.bank_size=2 --tacotron.highways=1 "
+        "--tacotron.postnet_output=linear --tacotron.attention=dynamic --tacotron.window=3",
+    ],
+    "dtc": [*TACOTRON, "--tacotron.latent_dim=2 --tacotron.attention=mixture"],
+    "tacotron2,waveglow": [
+        *TACOTRON,
+        *WAVEGLOW,
+        "--audio=weixsong --tacotron.attention=forward --tacotron.coarse_reduction=5 --waveglow.conditioner=lstm "
+        "--waveglow.conditioner_dim=3 --waveglow.upsampler=stacked",
+    ],
+}
+
+
+@pytest.mark.parametrize("model", RECIPES)
+def test_it_trains_resumes_speaks_and_exports(corpus, tmp_path, model):
+    folder, flags = tmp_path / "run", " ".join(RECIPES[model]).split()
+    train(tmp_path / "data", folder, *flags, f"--corpus={corpus}", f"--model={model}", "--max_steps=1")
+    first = stored(folder)
+    run("train", f"--run_dir={folder}", "--max_steps=2", "--jit=false")
+    assert [row["step"] for row in metrics(folder)] == [1, 2]
+    assert not np.array_equal(first["encoder/embedding"], stored(folder)["encoder/embedding"])
+    run("export", f"--voice={folder}", f"--export_dir={tmp_path / 'export'}")
+    export = tf.saved_model.load(str(tmp_path / "export/1"))
+    expected = load_voice(folder).synthesize("Two cats.").audio
+    assert np.abs(expected).max() > 0
+    np.testing.assert_allclose(
+        export.signatures["serving_default"](tf.constant(["Two cats."]))["audio"][0], expected, atol=1e-4
+    )

@@ -1,0 +1,1 @@
+"""Turning the checkpoints of other toolkits into runs."""

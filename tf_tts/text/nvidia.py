@@ -1,0 +1,50 @@
+"""Reading text as NVIDIA's Tacotron 2 was trained to."""
+
+import re
+import string
+from collections.abc import Sequence
+
+import tensorflow as tf
+
+from tf_tts.text import numbers
+from tf_tts.text.symbols import ARPABET, PHONEME_MARK, PUNCTUATION_FORMS
+from tf_tts.text.tokenizer import Tokenizer, Tokens, table
+
+# NVIDIA's spellings, which are the ones that its voice heard.
+_TITLES = {
+    "capt": "captain", "co": "company", "col": "colonel", "dr": "doctor", "drs": "doctors", "esq": "esquire",
+    "ft": "fort", "gen": "general", "hon": "honorable", "jr": "junior", "lt": "lieutenant", "ltd": "limited",
+    "maj": "major", "mr": "mister", "mrs": "misess", "rev": "reverend", "sgt": "sergeant", "st": "saint",
+}  # fmt: skip
+_CUT = "\x1f"
+
+
+def expand_titles(text: str) -> str:
+    return re.sub(rf"\b({'|'.join(_TITLES)})\.", lambda m: _TITLES[m[1].lower()], text, flags=re.IGNORECASE | re.ASCII)
+
+
+class NvidiaTokenizer(Tokenizer):
+    """Lower-case letters and punctuation as they come, phonemes in braces, and no end mark."""
+
+    def __init__(self, symbols: Sequence[str]) -> None:
+        super().__init__()
+        forms = {symbol: symbol for symbol in symbols if len(symbol) == 1} | PUNCTUATION_FORMS
+        forms |= dict.fromkeys('_"[]“”„«»', "") | dict.fromkeys(string.whitespace, " ")
+        forms |= {str(digit): f" {word} " for digit, word in enumerate(numbers.DIGITS)}
+        self._forms = table(forms, _CUT)
+        self._ids = table({symbol: index for index, symbol in enumerate(symbols)}, 0)
+
+    def __call__(self, text: tf.Tensor, letter_share: float = 0.0, seed: tf.Tensor | None = None) -> Tokens:
+        valid = tf.strings.regex_replace(tf.strings.unicode_transcode(text, "UTF-8", "UTF-8"), _CUT, " ")
+        pieces = tf.strings.split(tf.strings.regex_replace(valid, ARPABET, rf"{_CUT}\0{_CUT}"), _CUT)
+        braced = tf.range(tf.size(pieces)) % 2 == 1
+        phonemes = tf.strings.split(tf.strings.regex_replace(tf.where(braced, pieces, ""), "[{}]", ""))
+        characters = tf.strings.unicode_split(tf.strings.lower(tf.where(braced, "", pieces), "utf-8"), "UTF-8")
+        forms = self._forms.lookup(characters.flat_values)
+        unknown = tf.equal(forms, _CUT)
+        clean = tf.strings.reduce_join(characters.with_flat_values(tf.where(unknown, "", forms)), axis=1)
+        letters = tf.strings.bytes_split(tf.strings.regex_replace(clean, " +", " "))
+        symbols = tf.concat([letters, phonemes.with_flat_values(PHONEME_MARK + phonemes.flat_values)], 1).flat_values
+        spoken = tf.reduce_any(tf.strings.regex_full_match(symbols, "[a-z]|@.+"))
+        ids = tf.pad(self._ids.lookup(symbols), [[0, tf.maximum(1 - tf.size(symbols), 0)]])
+        return Tokens(ids, tf.boolean_mask(characters.flat_values, unknown), spoken)
