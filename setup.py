@@ -44,6 +44,6 @@ setup(
         "pesq": ["pesq>=0.0.4"],
         "tune": ["ray[tune]>=2.44"],
         "wer": ["jiwer>=3", "torch>=2.2", "transformers>=4.40"],
-        "dev": ["build", "mypy", "pytest", "ruff", "types-setuptools", "types-tqdm"],
+        "dev": ["build", "mypy", "pytest", "pytest-xdist", "ruff", "types-setuptools", "types-tqdm"],
     },
 )

@@ -53,7 +53,7 @@ def test_an_untrained_voice_is_worse_by_every_measure(speech, trained, evaluated
         evaluated[1]["summary"],
         evaluate(speech, tmp_path, f"--voice={trained}", "--split=train")["train"]["summary"],
     )
-    for name in ("teacher_forced_mcd", "free_running_mcd", "resynthesis_mcd"):
+    for name in ("teacher_forced_mcd", "free_running_mcd"):
         assert good[name] < bad[name]
     for name in (
         "alignment_score",

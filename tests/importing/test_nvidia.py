@@ -224,10 +224,9 @@ def test_a_file_cut_anywhere_is_refused(legacy, tmp_path):
 
 
 @needs_shared
-@pytest.mark.parametrize(("name", "tolerance"), [("statedict", 1e-3), ("hub_fp16", 2e-2)])
-def test_tacotron_equals_nvidias(name, tolerance, tmp_path):
+def test_tacotron_equals_nvidias(tmp_path):
     voice, expected = (
-        imported(TINY / f"tacotron2_{name}.pt", tmp_path, "tacotron2"),
+        imported(TINY / "tacotron2_statedict.pt", tmp_path / "a", "tacotron2"),
         np.load(TINY / "tacotron2_expected.npz"),
     )
     acoustic, text = Acoustic.load(voice), tf.constant(voice.card.reading.normalize(str(expected["text"])))
@@ -240,7 +239,9 @@ def test_tacotron_equals_nvidias(name, tolerance, tmp_path):
     for kind, result in (("forced", forced), ("free", free)):
         parts = {"decoder": result.decoder_mel, "postnet": result.mel, **result._asdict()}
         for part in ("decoder", "postnet", "stop_logits", "alignment"):
-            np.testing.assert_allclose(parts[part][0], expected[f"{kind}_{part}"], rtol=0, atol=tolerance)
+            np.testing.assert_allclose(parts[part][0], expected[f"{kind}_{part}"], rtol=0, atol=1e-3)
+    for name, value in imported(TINY / "tacotron2_hub_fp16.pt", tmp_path / "b", "tacotron2").weights.items():
+        np.testing.assert_allclose(value, voice.weights[name], rtol=0, atol=1e-3 * np.abs(value).max())
 
 
 @needs_shared

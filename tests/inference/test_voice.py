@@ -35,7 +35,7 @@ def test_a_word_is_said_and_no_more(voice, text):
 
 
 def test_the_seed_decides_the_audio(voice):
-    first, again, other = (voice.synthesize("Good morning.", seed=seed) for seed in (1, 1, 2))
+    first, again, other = (voice.synthesize("Good morning.", seed=seed, prenet_dropout=0.5) for seed in (1, 1, 2))
     assert np.array_equal(first.audio, again.audio) and not np.array_equal(first.mel, other.mel)
     assert np.array_equal(*(voice.synthesize("Good morning.", seed=seed, prenet_dropout=0).mel for seed in (1, 2)))
     assert np.array_equal(voice.vocode(first.mel, seed=1).audio, first.audio)

@@ -75,18 +75,23 @@ def differentiate(model, *, tuned=True, jit=False):
     return tf.function(function, signature, jit_compile=jit, autograph=False)
 
 
+def assert_close(ours, theirs):
+    for name, expected in theirs.items():
+        np.testing.assert_allclose(ours[name], expected, atol=1e-4 * max(np.abs(expected).max(), 3), err_msg=name)
+
+
 @pytest.mark.parametrize("name", VARIANTS)
 def test_tuned_gradients_equal_plain_ones_and_padding_changes_nothing(name):
     model, (ids, *spectra) = build(VARIANTS[name]), batch()
-    plain, tuned = differentiate(model, tuned=False)(ids, *spectra), differentiate(model, jit=name == "forward")
+    plain, tuned = differentiate(model, tuned=False)(ids, *spectra), differentiate(model, jit=name == "paper")
     assert not [name for name, value in plain.items() if not np.abs(value).max() > 0 and not name.endswith("conv/bias")]
-    assert_same(tuned(ids, *spectra), plain, 5e-4)
+    assert_close(tuned(ids, *spectra), plain)
 
     ids, spectra = np.pad(ids, [(0, 0), (0, 4)]), [np.pad(x, [(0, 0), (0, 6), (0, 0)]) for x in spectra]
     ids[~tf.sequence_mask(ID_LENGTHS, 11).numpy()] = 19
     for x in spectra:
         x[~tf.sequence_mask(MEL_LENGTHS, 18).numpy()] = np.nan
-    assert_same(tuned(ids, *spectra), plain, 5e-4)
+    assert_close(tuned(ids, *spectra), plain)
 
 
 @pytest.fixture(scope="module")

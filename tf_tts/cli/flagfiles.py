@@ -29,7 +29,8 @@ class Source:
 
 def split_sources(arguments: Sequence[str]) -> list[Source]:
     """Cuts a command line at each --flagfile, and reads that file."""
-    sources, pending, remaining = [], [], iter(arguments)
+    pending: list[str] = []
+    sources, remaining = [], iter(arguments)
     for argument in remaining:
         name, equals, value = argument.partition("=")
         if name in ("--flagfile", "-flagfile"):

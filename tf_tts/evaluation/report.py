@@ -53,7 +53,7 @@ def evaluate(
     splits = {}
     for split, entries in chosen.items():
         clips = _judge_split(judge, data, split, entries, output_dir)
-        summary = {"clips": len(clips)}
+        summary: dict[str, Any] = {"clips": len(clips)}
         for prefix, task in tasks.items():
             summary |= {prefix + name: value for name, value in Validation(task, entries, _LOSS_BATCH)().items()}
         splits[split] = {"summary": _finite(summary | _means(clips)), "clips": clips}
@@ -96,7 +96,7 @@ def _clear(folder: str) -> None:
 
 def _judge_split(judge: Judge, data: PreparedData, split: str, entries: Sequence[Entry], folder: str) -> list[dict]:
     """Writes each clip's audio and plot, and returns their figures, worst first."""
-    rows = []
+    rows: list[dict[str, Any]] = []
     for entry, name in zip(tqdm.tqdm(entries, split, unit="clip", disable=None), file_names(entries), strict=True):
         judged = judge(data.read(entry))
         paths = {kind: f"{split}/{kind}/{name}.wav" for kind in judged.audio}

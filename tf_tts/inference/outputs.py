@@ -63,11 +63,12 @@ def speak_each(voice: Voice, source: str, lines: Sequence[str], folders: Targets
             texts.append(line)
     for number, text in enumerate(tqdm.tqdm(texts, "synthesize", unit="line", disable=None), start=1):
         name = f"{number:0{max(4, len(str(len(texts))))}d}"
-        paths = (
-            folder and storage.join(folder, name + suffix)
-            for folder, suffix in zip(folders, (".wav", ".npy", ".png"), strict=True)
+        targets = Targets(
+            storage.join(folders.audio, f"{name}.wav"),
+            folders.mel and storage.join(folders.mel, f"{name}.npy"),
+            folders.plot and storage.join(folders.plot, f"{name}.png"),
         )
-        _write(voice.synthesize(text, **options.to_json()), text, Targets(*paths))
+        _write(voice.synthesize(text, **options.to_json()), text, targets)
         storage.write_output(storage.join(folders.audio, f"{name}.txt"), f"{text}\n".encode(errors="replace"))
     log.info("Wrote %d clips in %s.", len(texts), folders.audio)
 

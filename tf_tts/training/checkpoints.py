@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def read_progress(checkpoint: str) -> Progress:
-    return Progress.from_json(read_group(checkpoint, "run")["progress"])
+    return Progress.from_json(bytes(read_group(checkpoint, "run")["progress"]))
 
 
 class Checkpoints:

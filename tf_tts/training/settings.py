@@ -12,7 +12,7 @@ LIMITS = ("max_steps", "max_minutes", "max_epochs")
 
 def _free(default: Any, help: str, **rules: Any) -> Any:
     """A setting that may change when a run resumes. Numbers are at least 0 unless `low` says otherwise."""
-    lowest = {} if isinstance(default, str | bool) else {"low": 0}
+    lowest: dict[str, Any] = {} if isinstance(default, str | bool) else {"low": 0}
     return setting(default, help, adjustable=True, **(lowest | rules))
 
 

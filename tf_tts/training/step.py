@@ -1,7 +1,7 @@
 """The training step: compiled gradients on each replica, an all-reduce, then one update."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import tensorflow as tf
@@ -42,7 +42,7 @@ class TrainStep:
         self._share = compiled(self._compute_share)
         self._updates = [compiled(functools.partial(self._update, index)) for index in range(len(cluster.devices))]
 
-    def trace(self, batch_spec: Any) -> Callable[[Any, tf.Tensor], Tensors]:
+    def trace(self, batch_spec: Any) -> tf.types.experimental.ConcreteFunction:
         """Traces once for all shapes. The result takes a distributed batch and the learning rate."""
         return tf.function(self._run, autograph=False).get_concrete_function(batch_spec, tf.TensorSpec([]))
 

@@ -17,7 +17,7 @@ _LINEAR_CENTRE, _LINEAR_DEVIATION = -3.0, 2.0  # about those of speech's log STF
 
 class Targets(NamedTuple):
     mel: tf.Tensor  # [B, T, mels]
-    linear: tf.Tensor | None  # log STFT magnitudes [B, T, bins], if `needs_linear`
+    linear: tf.Tensor  # log STFT magnitudes [B, T, bins]; None unless `needs_linear`
     id_lengths: tf.Tensor  # int32 [B]
 
 
