@@ -50,7 +50,8 @@ def write_output(path: str, content: bytes) -> None:
     """Writes a file where a user asked for it, which may be a pipe or a device, so with no rename."""
     require_support(path)
     try:
-        gfile.makedirs(os.path.dirname(path) or ".")
+        if not is_remote(path):
+            gfile.makedirs(os.path.dirname(path) or ".")
         with gfile.GFile(path, "wb") as file:
             file.write(content)
     except tf.errors.OpError as error:
