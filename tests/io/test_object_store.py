@@ -81,7 +81,7 @@ def test_a_live_run_is_refused_and_a_dead_one_is_not(store, data):
 
 def test_a_missing_bucket_gets_one_message(store, corpus):
     output = finish(spawn("prepare", f"--corpus={corpus}", "--data_dir=s3://absent/data", env=store[1]), 2)
-    assert "s3://absent" in output and "Traceback" not in output
+    assert "NoSuchBucket" in output and "Traceback" not in output
 
 
 def test_an_export_from_current_tensorflow_loads():

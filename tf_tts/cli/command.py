@@ -22,6 +22,8 @@ _DEFINERS: dict[type, Callable[..., Any]] = {
     str: flags.DEFINE_string,
     list: flags.DEFINE_multi_string,
 }
+# What TensorFlow raises for a disk, an object store or another worker, rather than for a mistake of ours.
+_OUTSIDE_FAULTS = ("PermissionDenied", "ResourceExhausted", "NotFound", "Unavailable", "Unauthenticated", "Unknown")
 
 
 class Command:
@@ -89,9 +91,11 @@ class Command:
             tf = load_tensorflow()
             try:
                 return work() or 0
-            except (tf.errors.PermissionDeniedError, tf.errors.ResourceExhaustedError, OSError) as error:
-                cause = getattr(error, "message", str(error)).splitlines()[0]
-                raise UserError(f"{cause}. Check the path, its permissions, and the free disk and memory.") from error
+            except (OSError, *(getattr(tf.errors, f"{name}Error") for name in _OUTSIDE_FAULTS)) as error:
+                cause = getattr(error, "message", str(error)).splitlines()[0].rstrip(".")
+                raise UserError(
+                    f"{cause}. Check the paths and their permissions, the network, and free disk and memory."
+                ) from error
         except UserError as error:
             print(f"error: {error}", file=sys.stderr)
             return 2
