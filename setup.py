@@ -42,6 +42,7 @@ setup(
         "io": ["tensorflow==2.16.2", "tensorflow-io==0.37.1"],
         # pesq compiles ITU's reference code, which has terms of its own.
         "pesq": ["pesq>=0.0.4"],
+        "espeak": ["phonemizer>=3.2"],  # GPL, and needs the espeak-ng program
         "tune": ["ray[tune]>=2.44"],
         "wer": ["jiwer>=3", "torch>=2.2", "transformers>=4.40"],
         "dev": ["build", "mypy", "pytest", "pytest-xdist", "ruff", "types-setuptools", "types-tqdm"],

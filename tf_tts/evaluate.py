@@ -28,7 +28,7 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
 
     def work() -> None:
         from tf_tts.evaluation.report import evaluate
-        from tf_tts.inference.voice import find_voice_or_vocoder
+        from tf_tts.inference.parts import find_voice_or_vocoder
 
         print(evaluate(*find_voice_or_vocoder(**voice), given["data_dir"], given["output_dir"], settings, options))
 

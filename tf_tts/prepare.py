@@ -2,9 +2,10 @@
 
   python -m tf_tts.prepare --corpus=RECORDINGS --data_dir=DATA
 
-A corpus has a .txt beside each clip, or LJSpeech's layout: metadata.csv beside a wavs folder.
+A corpus has a .txt beside each clip, a metadata.csv of id|text lines, or any layout that --layout lists.
 """
 
+import dataclasses
 from collections.abc import Callable, Sequence
 
 from tf_tts.audio.settings import AudioSettings
@@ -20,7 +21,12 @@ COMMAND.flag("overwrite", bool, False, "Replace the prepared data that is in --d
 def read(arguments: Sequence[str]) -> Callable[[], None]:
     given = COMMAND.given(arguments)
     require(given, "corpus", "data_dir")
-    audio, settings = AudioSettings(**audio_values(given)), DataSettings(**chosen(DataSettings, given))
+    settings = DataSettings(**chosen(DataSettings, given))
+
+    def audio(ready_made: AudioSettings | None) -> AudioSettings:
+        return dataclasses.replace(ready_made or AudioSettings(), **audio_values(given))
+
+    audio(None)  # refuses wrong values at once
 
     def work() -> None:
         from tf_tts.data.preparation import prepare

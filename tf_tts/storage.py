@@ -1,10 +1,12 @@
 """Reading and writing stored things through `tf.io.gfile`, on a disk or in an object store."""
 
 import hashlib
+import io
 import json
 import os
+import shutil
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, BinaryIO
 
 import tensorflow as tf
 
@@ -46,14 +48,14 @@ def write_bytes(path: str, content: bytes) -> None:
         gfile.rename(target, path, overwrite=True)
 
 
-def write_output(path: str, content: bytes) -> None:
+def write_output(path: str, content: bytes | BinaryIO) -> None:
     """Writes a file where a user asked for it, which may be a pipe or a device, so with no rename."""
     require_support(path)
     try:
         if not is_remote(path):
             gfile.makedirs(os.path.dirname(path) or ".")
         with gfile.GFile(path, "wb") as file:
-            file.write(content)
+            shutil.copyfileobj(io.BytesIO(content) if isinstance(content, bytes) else content, file)
     except tf.errors.OpError as error:
         raise UserError(f"Cannot write {path} ({error.message}). Choose another path.") from error
 

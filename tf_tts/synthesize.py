@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from tf_tts.cli.command import Command, chosen
-from tf_tts.cli.voice_flags import add_voice_flags, voice_choice
+from tf_tts.cli.voice_flags import add_lexicon_flag, add_voice_flags, voice_choice
 from tf_tts.errors import UserError
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.textfile import decode_lines, read_lines
@@ -24,16 +24,31 @@ COMMAND.flag("output", str, "", "The WAV file for all of the text.")
 COMMAND.flag("output_dir", str, "", "The folder for a .wav and a .txt for each line.")
 COMMAND.flag("mel_output", str, "", "Also write the mel: a .npy file or, with --output_dir, a folder.")
 COMMAND.flag("plot", str, "", "Also draw the alignment and the mel: a .png file or, with --output_dir, a folder.")
+COMMAND.flag("show_text", bool, False, "Print what will be spoken. With no output named, do only that.")
 add_voice_flags(COMMAND)
+add_lexicon_flag(COMMAND)
 COMMAND.settings(SynthesisOptions, main=SynthesisOptions().to_json())
 
-_DECODER_FLAGS = ("output_dir", "prenet_dropout", "stop_threshold", "max_frames", "attention_window", "split_sentences")
+_DECODER_FLAGS = (
+    "output_dir",
+    "prenet_dropout",
+    "stop_threshold",
+    "max_frames",
+    "attention_window",
+    "split_sentences",
+    "show_text",
+    "lexicon",
+)
+_MAX_TEXT_BYTES = 1_000_000  # a long novel, and near what a WAV file can hold
+_MAX_PLOTTED_CHARACTERS = 2000
 
 
 def _check(given: dict[str, Any]) -> None:
     if len(inputs := [f"--{name}" for name in ("text", "text_file", "mel") if name in given]) > 1:
         raise UserError(f"Give only one of {' and '.join(inputs)}.")
-    if bool(given.get("output")) == bool(given.get("output_dir")):
+    outputs = bool(given.get("output")) + bool(given.get("output_dir"))
+    only_show = given.get("show_text") and not given.get("plot") and not given.get("mel_output")
+    if outputs > 1 or not (outputs or only_show):
         raise UserError("Give either --output=FILE.wav or --output_dir=FOLDER.")
     if "mel" in given and (idle := [name for name in _DECODER_FLAGS if name in given]):
         raise UserError(f"--{idle[0]} does nothing with --mel. Leave it out.")
@@ -46,8 +61,8 @@ def _lines(given: dict[str, Any]) -> tuple[str, list[str]]:
     if "text" in given:
         return "--text", given["text"].splitlines()
     if "text_file" in given:
-        return given["text_file"], read_lines(given["text_file"])
-    return "standard input", decode_lines(sys.stdin.buffer.read(), "standard input")
+        return given["text_file"], read_lines(given["text_file"], _MAX_TEXT_BYTES)
+    return "standard input", decode_lines(sys.stdin.buffer, "standard input", _MAX_TEXT_BYTES)
 
 
 def read(arguments: Sequence[str]) -> Callable[[], None]:
@@ -57,20 +72,30 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
     source, lines = ("", []) if "mel" in given else _lines(given)
     if "mel" not in given and not any(map(str.strip, lines)):
         raise UserError(f"There is no text in {source}. Give some words to say.")
+    text = "\n".join(lines)
+    if given.get("plot") and len(max(lines, key=len) if given.get("output_dir") else text) > _MAX_PLOTTED_CHARACTERS:
+        raise UserError(
+            f"--plot draws at most {_MAX_PLOTTED_CHARACTERS:,} characters. Give less text, or leave it out."
+        )
 
     def work() -> None:
-        from tf_tts.inference import outputs
-        from tf_tts.inference.voice import load_player, load_voice
+        from tf_tts.inference import outputs, parts
+        from tf_tts.inference.engine import Engine, MelPlayer
 
         targets = outputs.Targets(
-            given.get("output") or given["output_dir"], given.get("mel_output"), given.get("plot")
+            given.get("output") or given.get("output_dir", ""), given.get("mel_output"), given.get("plot")
         )
         if "mel" in given:
-            outputs.vocode_file(load_player(**choice), given["mel"], targets, options)
-        elif given.get("output"):
-            outputs.speak_all(load_voice(**choice), lines, targets, options)
-        else:
-            outputs.speak_each(load_voice(**choice), source, lines, targets, options)
+            player = MelPlayer(parts.build_vocoder(*parts.find_voice_or_vocoder(**choice)))
+            outputs.vocode_file(player, given["mel"], targets, options)
+            return
+        engine = Engine(*parts.find_parts(**choice, lexicon=given.get("lexicon")))
+        if given.get("show_text"):
+            outputs.show_text(engine, "\n\n".join(lines) if given.get("output_dir") else text, options)
+        if given.get("output"):
+            outputs.speak_all(engine, text, targets, options)
+        elif given.get("output_dir"):
+            outputs.speak_each(engine, source, lines, targets, options)
 
     return work
 

@@ -1,13 +1,20 @@
 """Reading the text files that users type."""
 
+import itertools
 import re
 from pathlib import Path
+from typing import BinaryIO
 
 from tf_tts.errors import UserError
 
+_BLOCK, _MAX_BYTES = 1 << 16, 1_000_000_000
 
-def decode_lines(content: bytes, source: str) -> list[str]:
-    """Splits UTF-8 bytes at line ends of any system. `source` names them in an error."""
+
+def decode_lines(file: BinaryIO, source: str, max_bytes: int) -> list[str]:
+    """Splits a UTF-8 file at line ends of any system. `source` names it in an error."""
+    content = b"".join(itertools.islice(iter(lambda: file.read(_BLOCK), b""), max_bytes // _BLOCK + 1))
+    if len(content) > max_bytes:
+        raise UserError(f"{source} is over the limit of {max_bytes:,} bytes. Divide it.")
     try:
         # UTF-16 without a byte-order mark is valid UTF-8, but for its NULs.
         text = content.replace(b"\0", b"\xff").decode("utf-8-sig")
@@ -17,8 +24,9 @@ def decode_lines(content: bytes, source: str) -> list[str]:
     return re.split(r"\r\n|\r|\n", text)
 
 
-def read_lines(path: str | Path) -> list[str]:
+def read_lines(path: str | Path, max_bytes: int = _MAX_BYTES) -> list[str]:
     try:
-        return decode_lines(Path(path).read_bytes(), str(path))
+        with open(path, "rb") as file:
+            return decode_lines(file, str(path), max_bytes)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error

@@ -16,7 +16,9 @@ def settings(*flags):
     return {model: request.for_model(model).fresh(TrainingSettings) for model in request.models}
 
 
-@pytest.mark.parametrize("name", ["prepare", "train", "synthesize", "export", "checkpoint", "evaluate", "gta", "tune"])
+@pytest.mark.parametrize(
+    "name", ["prepare", "train", "synthesize", "export", "checkpoint", "evaluate", "gta", "tune", "cut"]
+)
 def test_help_is_short_and_needs_no_tensorflow(name):
     code = (
         f"import sys, runpy; sys.modules['tensorflow'] = None; runpy.run_module('tf_tts.{name}', run_name='__main__')"

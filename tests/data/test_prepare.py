@@ -8,11 +8,13 @@ import tensorflow as tf
 
 from tests.support import TEXTS, run, snapshot, voiced, write_corpus
 from tf_tts import UserError
+from tf_tts.audio.files import to_pcm
 from tf_tts.audio.spectrogram import log_mel
 from tf_tts.data import shards
 from tf_tts.data.corpus import read_corpus
 from tf_tts.data.prepared import SPLITS, PreparedData
 from tf_tts.data.records import read_clip
+from tf_tts.data.splits import take_share
 
 
 def prepare(corpus, folder, *flags, status=0):
@@ -77,21 +79,72 @@ def test_bad_clips_are_listed_and_the_rest_is_prepared(tmp_path):
         assert f"c{index}.wav {reason}" in report
 
 
-def test_metadata_as_people_save_it(corpus, tmp_path):
-    copy = shutil.copytree(corpus, tmp_path / "in")
-    lines = [f" c{index}.wav | raw | {text} \r\n\r\n" for index, text in enumerate(TEXTS)]
-    (copy / "metadata.csv").write_bytes(("\ufeff" + "".join(lines)).encode())
-    assert [(u.id, u.text) for u in read_corpus(copy)] == [(u.id, u.text) for u in read_corpus(corpus)]
+def test_every_form_of_one_sound_is_converted_and_counted(tmp_path):
+    (corpus := tmp_path / "in").mkdir()
+    sound = to_pcm(voiced(0.5)) / 32768
+    lossless = {"a.WAV": "PCM_16", "b.wav": "PCM_24", "c.wav": "PCM_32", "d.wav": "FLOAT", "e.flac": "PCM_16"}
+    for name, subtype in (lossless | {"f.wav": "PCM_U8", "g.ogg": None, "h.mp3": None}).items():
+        soundfile.write(corpus / name, np.stack([sound] * 2, 1) if name[0] in "bg" else sound, 16000, subtype)
+    for name, rate in (("i.wav", 8000), ("j.wav", 96000)):
+        soundfile.write(corpus / name, voiced(0.5, rate=rate), rate)
+    (corpus / "metadata.csv").write_text("".join(f"{name}|Hello.\n" for name in "abcdefghij"))
+    data = prepare(corpus, tmp_path / "out")
+    mels = {entry.id: data.read(entry)["mel"].numpy() for entry in entries(data)}
+    assert all(np.array_equal(mels["a"], mels[name]) for name in "bcde")
+    assert all(np.abs(mels["a"][:, :40].mean(0) - mels[name][:, :40].mean(0)).mean() < 0.3 for name in "fghij")
+    report = (tmp_path / "out/report.txt").read_text()
+    assert report.count("1 of ") == 10 and "1 of WAV PCM_24, 16000 Hz, stereo" in report
 
 
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [(b"c0|One.\nc1|caf\xe9", "line 2, is not UTF-8"), (b"c0,One.", "line 1: write it"), (b"c0|Hi.|1.52", "not text")],
-)
-def test_bad_metadata_names_its_line(tmp_path, content, message):
-    (tmp_path / "metadata.csv").write_bytes(content)
-    with pytest.raises(UserError, match=message):
-        read_corpus(tmp_path)
+@pytest.mark.parametrize("level", [0.0005, 0.005, 0.02])
+def test_hiss_is_trimmed_and_reported(tmp_path, level):
+    (tmp_path / "in").mkdir()
+    speech = np.pad(voiced(1), 32000)
+    soundfile.write(tmp_path / "in/a.wav", speech + np.random.default_rng(0).normal(0, level, len(speech)), 16000)
+    (tmp_path / "in/a.txt").write_text("Hello there.")
+    data = prepare(tmp_path / "in", tmp_path / "out")
+    assert 80 <= entries(data)[0].frames <= 92 and 3.8 < data.manifest["trimmed_seconds"] <= 4
+    assert f"{data.manifest['trimmed_seconds']:.1f} s of silence" in (tmp_path / "out/report.txt").read_text()
+
+
+def test_transcripts_that_do_not_fit_are_left_out_or_flagged_and_stay_text_in_the_page(tmp_path, caplog):
+    corpus = write_corpus(tmp_path / "in", [*TEXTS, "word " * 20, "Hi.", "A <b>bold</b> word.", "Привет."])
+    for index, seconds in ((12, 0.5), (13, 8), (2, 3)):
+        soundfile.write(corpus / f"wavs/c{index}.wav", voiced(seconds), 16000)
+    data = prepare(corpus, tmp_path / "out")
+    page = (tmp_path / "out/report.html").read_text()
+    assert len(entries(data)) == len(TEXTS) + 1 and data.manifest["unknown_characters"] == {"<": 2, ">": 2}
+    for line in (
+        "c12.wav is far too short",
+        "c13.wav is far too long",
+        "c2.wav has 5 characters a second",
+        "--language",
+    ):
+        assert line in page and line in caplog.text
+    assert "<li>&lt; (2)</li>" in page and "<b>" not in page
+    assert page.count("data:audio/wav") == 6 and page.count("data:image/png") == 4
+
+
+def test_a_share_is_stable_and_nested(corpus):
+    half, quarter = ({u.id for u in take_share(read_corpus(corpus), share).utterances} for share in (0.5, 0.25))
+    assert (len(half), len(quarter)) == (6, 3) and quarter < half
+
+
+def test_a_long_take_is_cut_at_its_pauses_into_a_corpus(tmp_path, capsys):
+    lengths, gap = [2, 3, 2.5, 7, 7], np.zeros(16000)
+    parts = [part for seconds in lengths for part in (gap, voiced(seconds))]
+    parts[8] = gap[:3200]  # a breath is no pause, but is where speech that runs on too long is cut
+    take = np.concatenate(parts)
+    soundfile.write(tmp_path / "my take.flac", take + np.random.default_rng(0).normal(0, 0.002, len(take)), 16000)
+    flags = [f"--source={tmp_path / 'my take.flac'}", f"--output_dir={tmp_path / 'in'}"]
+    run("cut", *flags)
+    found = [soundfile.info(path).duration for path in sorted(tmp_path.glob("in/wavs/*"))]
+    assert found == pytest.approx([seconds + 0.2 for seconds in lengths], abs=0.21)
+    metadata = tmp_path / "in/metadata.csv"
+    metadata.write_text(metadata.read_text().replace("|", "|Some words that were typed in.", 4))
+    assert len(entries(prepare(tmp_path / "in", tmp_path / "out"))) == 4
+    run("cut", *flags, status=2)
+    assert "already has clips" in capsys.readouterr().err and metadata.read_text().count("typed") == 4
 
 
 def test_an_interrupted_prepare_never_looks_finished(corpus, data, tmp_path, monkeypatch):

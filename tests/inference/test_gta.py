@@ -5,7 +5,7 @@ from tests.support import TACOTRON, WAVEGLOW, metrics, run, snapshot, train
 from tf_tts.data.prepared import SPLITS, PreparedData
 from tf_tts.inference import gta
 from tf_tts.inference.acoustic import Acoustic
-from tf_tts.inference.voice import find_parts
+from tf_tts.inference.parts import find_parts
 
 
 @pytest.fixture(scope="module")

@@ -1,15 +1,19 @@
 import random
+import re
+import string
+import unicodedata
 
 import pytest
 import tensorflow as tf
 
+from tests.support import SHARED, needs_shared
 from tf_tts.text.lexicon import CMUDICT, parse_lexicon
 from tf_tts.text.normalize import normalize
 from tf_tts.text.sentences import MAX_PIECE_CHARACTERS, split_sentences
-from tf_tts.text.symbols import PHONEMES, make_symbols
+from tf_tts.text.symbols import PHONEMES, alphabet_of, make_symbols
 from tf_tts.text.tokenizer import WordTokenizer
 
-SYMBOLS = make_symbols("en", [], phonemes=True)
+SYMBOLS = make_symbols(string.ascii_lowercase, phonemes=True)
 TOKENIZER = WordTokenizer(SYMBOLS, "en", {"it's": "IH1 T S", "two": "T UW1"})
 
 
@@ -30,6 +34,9 @@ def spell(text, tokenizer=TOKENIZER, symbols=SYMBOLS, **options):
         ("1984, 1905, 1900, 2007", "nineteen eighty-four, nineteen oh five, nineteen hundred, two thousand seven"),
         ("the 1980s", "the nineteen eighties"),
         ("Say {W ER1 D Z} {2}", "Say {W ER1 D Z} {two}"),
+        ("NASA and the FBI", "NASA and the F B I"),
+        ("The CIA's two GPUs. STOP, DON'T!", "The C I ay's two G P U's. STOP, DON'T!"),
+        ("LET US GO", "LET US GO"),
         ("50%", "fifty percent"),
         ("10:30 or 9:00", "ten thirty or nine o'clock"),
         ("Dr. Lee of St. Paul", "doctor Lee of saint Paul"),
@@ -61,6 +68,7 @@ def test_random_text_loses_its_digits_and_no_ids_are_padding():
         ("2 zorbs!", "@T@UW1 zorbs!"),
         ("'a' -- b (c) d-e?!", "a, b, c, d e?"),
         ("  ... *** ", ""),
+        ("{T AH0 M AA1 T OW2}, a {AH B}", "@T@AH0@M@AA1@T@OW2, a @AH0@B."),
     ],
 )
 def test_tokenizer(text, symbols):
@@ -79,8 +87,24 @@ def test_training_mixes_letters_in_and_stays_within_the_longest():
 
 def test_another_language_keeps_its_letters_and_gets_no_english_numbers():
     text = normalize("Scho\u0308n, schon 4", "de")
-    symbols = make_symbols("de", [text], phonemes=False)
-    assert spell(text, WordTokenizer(symbols, "de", {}), symbols) == "schön, schon 4."
+    symbols = make_symbols(alphabet_of([text]), phonemes=False)
+    assert spell(text, WordTokenizer(symbols, "de", {}), symbols) == "schön, schon."
+    assert WordTokenizer(symbols, "de", {})(text).unreadable.numpy().tolist() == [b"4"]
+
+
+@pytest.mark.parametrize(("language", "text"), [("ru", "Ёж и йод."), ("hi", "हिंदी बोलो."), ("el", "ΟΔΟΣ ή.")])
+def test_other_scripts_lose_no_marks(language, text):
+    normalized = normalize(unicodedata.normalize("NFD", text), language)
+    symbols = make_symbols(alphabet_of([normalized]), phonemes=False)
+    assert spell(normalized, WordTokenizer(symbols, language, {}), symbols) == text.lower()
+
+
+@needs_shared
+def test_numbers_are_read_as_lj_speech_reads_them():
+    lines = (SHARED / "ljspeech/all_transcripts.csv").read_text(encoding="utf-8").splitlines()
+    pairs = [line.split("|")[1:] for line in lines if re.search(r"\d", line.split("|")[1])]
+    same = [len({re.sub("[^a-z]", "", normalize(text).lower()) for text in pair}) == 1 for pair in pairs]
+    assert len(same) == 1489 and sum(same) >= 0.9 * len(same)
 
 
 def test_every_phoneme_of_the_dictionary_is_a_symbol():

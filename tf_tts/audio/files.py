@@ -13,14 +13,19 @@ PCM_SCALE = 32768.0
 SUFFIXES = (".wav", ".flac", ".ogg", ".mp3")
 
 
-def read_audio(path: Path, sample_rate: int, max_seconds: float) -> np.ndarray:
-    """Reads a clip as mono float32 [samples] at `sample_rate`."""
+def check_length(seconds: float, max_seconds: float) -> None:
+    if seconds > max_seconds:
+        raise UserError(f"lasts {seconds:.1f} s, over --max_seconds={max_seconds:g}; python -m tf_tts.cut can cut it")
+
+
+def read_audio(path: Path, sample_rate: int, max_seconds: float) -> tuple[np.ndarray, str]:
+    """Reads a clip as mono float32 [samples] at `sample_rate`, and says what form it had."""
     try:
         with soundfile.SoundFile(path) as file:
-            seconds = file.frames / file.samplerate
-            if seconds > max_seconds:
-                raise UserError(f"lasts {seconds:.1f} s, over --max_seconds={max_seconds:g}; cut it into sentences")
-            return librosa.load(file, sr=sample_rate)[0]
+            check_length(file.frames / file.samplerate, max_seconds)
+            channels = {1: "mono", 2: "stereo"}.get(file.channels, f"{file.channels} channels")
+            form = f"{file.format} {file.subtype}, {file.samplerate} Hz, {channels}"
+            return librosa.load(file, sr=sample_rate)[0], form
     except (soundfile.LibsndfileError, librosa.ParameterError) as error:
         raise UserError("cannot be read as audio; save it as WAV, FLAC, Ogg or MP3") from error
 

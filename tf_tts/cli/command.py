@@ -89,9 +89,10 @@ class Command:
         try:
             work = read(arguments)
             tf = load_tensorflow()
+            outside = (OSError, *(getattr(tf.errors, f"{name}Error") for name in _OUTSIDE_FAULTS))
             try:
                 return work() or 0
-            except (OSError, *(getattr(tf.errors, f"{name}Error") for name in _OUTSIDE_FAULTS)) as error:
+            except outside as error:
                 cause = getattr(error, "message", str(error)).splitlines()[0].rstrip(".")
                 raise UserError(
                     f"{cause}. Check the paths and their permissions, the network, and free disk and memory."

@@ -9,10 +9,12 @@ from tf_tts.errors import UserError
 
 
 def add_data_flags(command: Command) -> None:
-    command.flag("corpus", list, None, "A folder of recordings with their transcripts. May be repeated.")
+    command.flag(
+        "corpus", list, None, "A folder of recordings with their transcripts, or a list of them. May be repeated."
+    )
     command.flag("data_dir", str, "", "The folder of prepared data.")
     command.flag("audio", str, DEFAULT_PRESET, f"The mel settings: {', '.join(PRESETS)}.")
-    command.settings(DataSettings, main=["language"])
+    command.settings(DataSettings, main=["language", "layout"])
     command.settings(AudioSettings)
 
 

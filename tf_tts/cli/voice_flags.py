@@ -13,6 +13,10 @@ def add_voice_flags(command: Command, *, vocoder: bool = True) -> None:
     command.flag("checkpoint", str, "latest", "Which checkpoint of a run: latest, best or a step.")
 
 
+def add_lexicon_flag(command: Command) -> None:
+    command.flag("lexicon", str, "", "A file of your own pronunciations: a word and its ARPAbet on each line.")
+
+
 def voice_choice(given: dict[str, Any]) -> dict[str, Any]:
     """The arguments of `load_voice`."""
     for name in ("voice", "vocoder"):

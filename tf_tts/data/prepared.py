@@ -36,14 +36,15 @@ class Entry:
 
 
 class PreparedData:
-    def __init__(self, folder: str) -> None:
-        if not self.exists(folder):
+    def __init__(self, folder: str, manifest: dict[str, Any] | None = None) -> None:
+        """`manifest` stands in for one that has yet to be written."""
+        if manifest is None and not self.exists(folder):
             raise UserError(
                 f"{folder} holds no finished data (it has no {MANIFEST}). "
                 f"Run: python -m tf_tts.prepare --corpus=RECORDINGS --data_dir={folder}"
             )
         self.folder = folder
-        self.manifest: dict[str, Any] = storage.read_marker(self.path(MANIFEST), version=FORMAT_VERSION)
+        self.manifest: dict[str, Any] = manifest or storage.read_marker(self.path(MANIFEST), version=FORMAT_VERSION)
         self.audio = AudioSettings.from_json(self.manifest["audio"])
         self.settings = DataSettings.from_json(self.manifest["settings"])
         self.mel_mean = np.array(self.manifest["statistics"]["mel_mean"], np.float32)
@@ -77,10 +78,12 @@ class PreparedData:
                 "Prepare the data again with its settings."
             )
 
-    @property
-    def teacher_forced(self) -> bool:
-        """Whether the mels are a voice's predictions, which only a vocoder should learn from."""
-        return self.manifest.get("teacher_forced", False)
+    def require_for_voice(self) -> None:
+        """Refuses data that only a vocoder can use."""
+        if self.manifest.get("teacher_forced"):
+            raise UserError(f"{self.folder} holds predicted mels, which are for a vocoder. Use what prepare wrote.")
+        if not all(entry.text for entry in self._entries):
+            raise UserError(f"{self.folder} has clips without transcripts. Only a vocoder can use it.")
 
     @property
     def identity(self) -> str:

@@ -19,21 +19,24 @@ class Clip:
     transcript: str  # as the corpus has it
     pcm: np.ndarray  # int16 [samples]
     mel: np.ndarray  # float32 [frames, mels]
+    embedding: np.ndarray  # float32: the speaker's, if the corpus came with one; otherwise empty
 
 
 def serialize(clip: Clip) -> bytes:
     values = {name: getattr(clip, name).encode() for name in _TEXT_FEATURES}
     values |= {"audio": clip.pcm.astype("<i2").tobytes(), "mel": clip.mel.astype("<f4").tobytes()}
+    values["embedding"] = clip.embedding.astype("<f4").tobytes()
     features = {name: tf.train.Feature(bytes_list={"value": [value]}) for name, value in values.items()}
     return tf.train.Example(features={"feature": features}).SerializeToString(deterministic=True)
 
 
 def _parse(record: tf.Tensor, mel_bins: int) -> dict[str, tf.Tensor]:
-    """Gives the strings of `Clip`, `mel` [frames, mels] and float `audio` [frames * hop or fewer]."""
-    spec = {name: tf.io.FixedLenFeature([], tf.string) for name in (*_TEXT_FEATURES, "audio", "mel")}
+    """Gives the strings of `Clip`, `embedding`, `mel` [frames, mels] and float `audio` [frames * hop or fewer]."""
+    spec = {name: tf.io.FixedLenFeature([], tf.string) for name in (*_TEXT_FEATURES, "audio", "mel", "embedding")}
     clip = tf.io.parse_single_example(record, spec)
     clip["mel"] = tf.reshape(tf.io.decode_raw(clip["mel"], tf.float32), [-1, mel_bins])
     clip["audio"] = tf.cast(tf.io.decode_raw(clip["audio"], tf.int16), tf.float32) / PCM_SCALE
+    clip["embedding"] = tf.io.decode_raw(clip["embedding"], tf.float32)
     return clip
 
 

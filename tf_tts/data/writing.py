@@ -11,11 +11,11 @@ import numpy as np
 from tf_tts import storage
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data import shards
-from tf_tts.data.prepared import FORMAT_VERSION, INDEX, MANIFEST, SPLITS, Entry, PreparedData
+from tf_tts.data.prepared import FORMAT_VERSION, INDEX, MANIFEST, SPLITS, Entry
 from tf_tts.data.records import Clip
 from tf_tts.errors import UserError
 
-REPORT = "report.txt"
+REPORT, PAGE = "report.txt", "report.html"
 STARTED = "unfinished"  # marks a folder as ours to clear
 _MIN_DEVIATION = 0.1  # a band that the recordings lack must not be blown up
 
@@ -30,7 +30,7 @@ def begin(folder: str, flag: str, fingerprint: str) -> None:
     with storage.gfile.GFile(storage.join(folder, STARTED), "w") as file:
         file.write(fingerprint)
     for name in sorted(names, key=lambda name: name != MANIFEST):
-        if name in (MANIFEST, INDEX, REPORT) or (name.startswith(SPLITS) and name.endswith(shards.SUFFIX)):
+        if name in (MANIFEST, INDEX, REPORT, PAGE) or (name.startswith(SPLITS) and name.endswith(shards.SUFFIX)):
             storage.gfile.remove(storage.join(folder, name))
 
 
@@ -71,15 +71,6 @@ def write_records(folder: str, clips: Iterable[tuple[str, Clip]], audio: AudioSe
     }
 
 
-def finish(folder: str, manifest: dict[str, Any]) -> PreparedData:
-    report = "\n".join([summary(manifest), *manifest["rejects"], ""])
-    storage.write_bytes(storage.join(folder, REPORT), report.encode(errors="replace"))
+def finish(folder: str, manifest: dict[str, Any]) -> None:
     storage.write_marker(storage.join(folder, MANIFEST), manifest, version=FORMAT_VERSION)
     storage.gfile.remove(storage.join(folder, STARTED))
-    return PreparedData(folder)
-
-
-def summary(manifest: dict[str, Any]) -> str:
-    statistics = manifest["statistics"]
-    clips = ", ".join(f"{count} {name}" for name, count in statistics["clips"].items())
-    return f"{statistics['seconds'] / 60:.1f} minutes, {len(statistics['speakers'])} speaker(s); clips: {clips}."

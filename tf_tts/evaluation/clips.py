@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import tensorflow as tf
 
 from tf_tts.audio import spectrogram
 from tf_tts.data.pipeline import Batch
@@ -10,11 +11,12 @@ from tf_tts.data.prepared import PreparedData
 from tf_tts.evaluation.measures import Pesq, mel_cepstral_distortion, reached_the_end
 from tf_tts.evaluation.recognizer import Recognizer
 from tf_tts.inference.acoustic import Acoustic, Status, first_row
+from tf_tts.inference.engine import MelPlayer
 from tf_tts.inference.options import SynthesisOptions
-from tf_tts.inference.plots import plot
+from tf_tts.inference.parts import build_vocoder
 from tf_tts.inference.stored import StoredModel
 from tf_tts.inference.vocoders import Spectra
-from tf_tts.inference.voice import MelPlayer, build_vocoder
+from tf_tts.plots import plot
 
 RECORDING, RESYNTHESIS, FORCED, FREE = "recording", "resynthesis", "teacher_forced", "free_running"
 
@@ -50,10 +52,11 @@ class Judge:
         figures: dict[str, Any] = {}
         alignment = None
         if self._acoustic:
-            free = self._decode(clip["text"][None], self._acoustic.controls(self._options))
+            spelled = tf.constant(self._acoustic.reading.spell(text))
+            free = self._decode(spelled[None], self._acoustic.controls(self._options))
             alignment = free.alignment.numpy()[0]
             figures["stopped_properly"] = not int(free.status[0]) & ~Status.UNREADABLE and reached_the_end(alignment)
-            for kind, output in ((FORCED, self._force(clip["text"], clip["mel"])), (FREE, free)):
+            for kind, output in ((FORCED, self._force(spelled, clip["mel"])), (FREE, free)):
                 spectra = first_row(output)
                 if not len(spectra.mel):  # the voice can read none of the text
                     spectra = Spectra(np.full_like(target[:1], spectrogram.silence(self._audio)))

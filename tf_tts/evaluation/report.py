@@ -42,8 +42,8 @@ def evaluate(
     models = {prefix: model for prefix, model in (("", voice), ("vocoder_", vocoder)) if model}
     for model in models.values():
         data.require_audio(model.card.audio, model.folder)
-    if data.teacher_forced and voice:
-        raise UserError(f"--data_dir={data_dir} holds predicted mels. Measure a voice on what prepare wrote.")
+    if voice:
+        data.require_for_voice()
     chosen = _choose_clips(data, settings)
     judge = Judge(voice, vocoder, data, options, settings.recognizer)
     _clear(output_dir)
@@ -63,7 +63,7 @@ def evaluate(
         "data_dir": data_dir,
         "splits": splits,
     }
-    storage.write_output(storage.join(output_dir, PAGE), render_page(report).encode(errors="replace"))
+    storage.write_output(storage.join(output_dir, PAGE), render_page(report))
     storage.write_output(storage.join(output_dir, FIGURES), json.dumps(report, indent=2).encode())
     log.info("Wrote %s and %s.", storage.join(output_dir, FIGURES), storage.join(output_dir, PAGE))
     return "\n".join(f"{name:32}" + "".join(f"{cell:>12}" for cell in cells) for name, *cells in summary_rows(report))

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from tf_tts.audio.settings import AudioSettings
+from tf_tts.inference.card import Reading
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.stored import StoredModel
 from tf_tts.inference.vocoders import Spectra
 from tf_tts.models.mode import Mode
 from tf_tts.models.tacotron.model import Prediction, Tacotron
-from tf_tts.text.tokenizer import Tokenizer
 
 MAX_TEXT_BYTES = 1000
 _CAP_SECONDS, _CAP_SECONDS_A_SYMBOL = 1.0, 0.2  # about three times as slow as people talk
@@ -42,13 +42,15 @@ class Mels(NamedTuple):
 
 
 class Acoustic:
-    def __init__(self, model: Tacotron, tokenizer: Tokenizer, audio: AudioSettings) -> None:
-        self.model, self.tokenizer, self.audio = model, tokenizer, audio
+    def __init__(self, model: Tacotron, reading: Reading, audio: AudioSettings) -> None:
+        self.model, self.reading, self.audio = model, reading, audio
+        with tf.device("CPU:0"):
+            self.tokenizer = reading.tokenizer()
 
     @classmethod
     def load(cls, stored: StoredModel) -> "Acoustic":
         assert stored.card.reading
-        return cls(stored.build(), stored.card.reading.tokenizer(), stored.card.audio)
+        return cls(stored.build(), stored.card.reading, stored.card.audio)
 
     def trace_decoding(self) -> Callable[[tf.Tensor, DecoderControls], Mels]:
         """`__call__` as one graph for all lengths. It keeps the r that the model has now."""

@@ -1,6 +1,7 @@
 """What a stored model is: everything but its weights, in a folder's model.json."""
 
 import dataclasses
+from collections.abc import Mapping
 from typing import Any
 
 from tf_tts import storage
@@ -9,10 +10,12 @@ from tf_tts.errors import UserError
 from tf_tts.models.catalog import MODEL_SETTINGS
 from tf_tts.models.tacotron.model import Tacotron
 from tf_tts.models.waveglow.model import WaveGlow
-from tf_tts.text.lexicon import CMUDICT_NOTICE, parse_lexicon
+from tf_tts.text.espeak import to_ipa
+from tf_tts.text.lexicon import CMUDICT_NOTICE, apply_pronunciations, parse_lexicon
 from tf_tts.text.normalize import normalize
 from tf_tts.text.nvidia import NvidiaTokenizer, expand_titles
 from tf_tts.text.settings import TextSettings
+from tf_tts.text.symbols import PHONEME_MARK
 from tf_tts.text.tokenizer import Tokenizer, WordTokenizer
 
 FORMAT_VERSION = 1
@@ -27,14 +30,24 @@ class Reading:
     language: str
     symbols: tuple[str, ...]
     lexicon: bytes = dataclasses.field(repr=False)  # gzipped; empty for a voice that reads letters
+    pronunciations: Mapping[str, str] = dataclasses.field(default_factory=dict)  # a user's, over the lexicon
+
+    @property
+    def reads_arpabet(self) -> bool:
+        return any(symbol.startswith(PHONEME_MARK) for symbol in self.symbols)
+
+    def spell(self, normalized: str) -> str:
+        """Normalised text as the tokeniser takes it."""
+        return to_ipa(normalized, self.language) if self.settings.units == "espeak" else normalized
 
     def normalize(self, text: str) -> str:
+        text = apply_pronunciations(text, self.pronunciations)
         return normalize(expand_titles(text) if self.settings.style == "nvidia" else text, self.language)
 
     def tokenizer(self) -> Tokenizer:
         if self.settings.style == "nvidia":
             return NvidiaTokenizer(self.symbols)
-        return WordTokenizer(self.symbols, self.language, parse_lexicon(self.lexicon))
+        return WordTokenizer(self.symbols, self.language, parse_lexicon(self.lexicon) | dict(self.pronunciations))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -58,6 +71,7 @@ class ModelCard:
                 "settings": reading.settings.to_json(),
                 "language": reading.language,
                 "symbols": reading.symbols,
+                "pronunciations": reading.pronunciations,
             }
             if reading.lexicon:
                 storage.write_bytes(storage.join(folder, LEXICON), reading.lexicon)
@@ -78,6 +92,8 @@ class ModelCard:
         if stored := content.get("reading"):
             text = TextSettings.from_json(stored["settings"])
             lexicon = storage.read_bytes(storage.join(folder, LEXICON)) if text.units == "phonemes" else b""
-            reading = Reading(text, stored["language"], tuple(stored["symbols"]), lexicon)
+            reading = Reading(
+                text, stored["language"], tuple(stored["symbols"]), lexicon, stored.get("pronunciations", {})
+            )
         settings = MODEL_SETTINGS[content["model"]].from_json(content["settings"])
         return cls(content["model"], settings, AudioSettings.from_json(content["audio"]), reading)

@@ -9,9 +9,9 @@ from tf_tts import storage
 from tf_tts.errors import UserError
 from tf_tts.inference.acoustic import Acoustic
 from tf_tts.inference.options import SynthesisOptions
+from tf_tts.inference.parts import PathLike, build_vocoder, find_parts
 from tf_tts.inference.stored import EXTRA, export_versions, pack
 from tf_tts.inference.vocoders import Spectra, Vocoder
-from tf_tts.inference.voice import PathLike, build_vocoder, find_parts
 
 _GRAPH = "saved_model.pb"
 
@@ -51,17 +51,21 @@ def export_voice(
     *,
     vocoder: PathLike | None = None,
     checkpoint: str | int = "latest",
+    lexicon: PathLike | None = None,
 ) -> str:
     """Publishes a voice as the next numbered folder of `export_dir`, and returns that folder."""
     parent = os.fspath(export_dir)
     storage.require_support(parent)
-    stored, stored_vocoder = find_parts(path, vocoder, checkpoint)
-    servable = _Servable(Acoustic.load(stored), build_vocoder(stored, stored_vocoder), SynthesisOptions())
+    stored, stored_vocoder = find_parts(path, vocoder, checkpoint, lexicon)
+    acoustic = Acoustic.load(stored)
+    # espeak-ng cannot go into a graph, so such a voice must not look as though it takes plain text.
+    signature = "serve_phonemes" if acoustic.reading.settings.units == "espeak" else "serving_default"
+    servable = _Servable(acoustic, build_vocoder(stored, stored_vocoder), SynthesisOptions())
     draft = storage.join(parent, f".draft-{uuid.uuid4().hex}")  # TensorFlow Serving looks only at numbers
     try:
         storage.gfile.makedirs(draft)
         options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
-        tf.saved_model.save(servable, draft, {"serving_default": servable.serve}, options)
+        tf.saved_model.save(servable, draft, {signature: servable.serve}, options)
         pack([stored, *([stored_vocoder] if stored_vocoder else [])], storage.join(draft, EXTRA))
         target = storage.join(parent, str(max(export_versions(parent), default=0) + 1))
         _publish(draft, target)

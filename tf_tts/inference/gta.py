@@ -6,6 +6,7 @@ import logging
 from collections.abc import Iterator
 
 import numpy as np
+import tensorflow as tf
 import tqdm
 
 from tf_tts import storage
@@ -17,8 +18,8 @@ from tf_tts.errors import UserError
 from tf_tts.inference.acoustic import Acoustic
 from tf_tts.inference.options import GRIFFIN_LIM
 from tf_tts.inference.outputs import npy_bytes
+from tf_tts.inference.parts import find_parts
 from tf_tts.inference.stored import StoredModel
-from tf_tts.inference.voice import find_parts
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +31,7 @@ def write_gta(data_dir: str, output_dir: str, path: str | None, checkpoint: str)
     """Writes prepared data whose mels are the voice's. Clips that an interrupted call finished are kept."""
     data, (voice, _) = PreparedData(data_dir), find_parts(path, GRIFFIN_LIM, checkpoint)
     data.require_audio(voice.card.audio, "--voice")
-    if data.teacher_forced:
-        raise UserError(f"--data_dir={data_dir} already holds predicted mels. Name what prepare wrote.")
+    data.require_for_voice()
     fingerprint = _fingerprint(data, voice)
     if _fingerprint_in(output_dir) not in ("", fingerprint):
         raise UserError(f"--output_dir={output_dir} holds other data, or another voice's mels. Name a new folder.")
@@ -44,7 +44,7 @@ def write_gta(data_dir: str, output_dir: str, path: str | None, checkpoint: str)
     assert content  # prepared data always has a clip to train on
     storage.write_bytes(storage.join(output_dir, LISTING), "".join(rows).encode())
     manifest = {"settings": data.settings.to_json(), "corpus_fingerprint": fingerprint, "teacher_forced": True}
-    writing.finish(output_dir, {**manifest, **content, "rejects": []})
+    writing.finish(output_dir, {**manifest, **content})
     log.info("Wrote %d clips. Train a vocoder on them with --data_dir=%s", len(rows), output_dir)
 
 
@@ -73,10 +73,13 @@ def _predict(data: PreparedData, acoustic: Acoustic, folder: str, rows: list[str
         if storage.gfile.exists(mel_path):
             mel = np.load(io.BytesIO(storage.read_bytes(mel_path)), allow_pickle=False)
         else:
-            mel = force(clip["text"], clip["mel"]).mel.numpy()[0, : entry.frames]
+            mel = force(tf.constant(acoustic.reading.spell(entry.text)), clip["mel"]).mel.numpy()[0, : entry.frames]
             storage.write_bytes(storage.join(folder, AUDIO, f"audio-{name}.npy"), npy_bytes(audio))
             storage.write_bytes(mel_path, npy_bytes(mel))
         text = " ".join(entry.text.replace("|", " ").split())
         rows.append(f"audio-{name}.npy|mel-{name}.npy|embed-{name}.npy|{len(audio)}|{len(mel)}|{text}\n")
         transcript = clip["transcript"].numpy().decode()
-        yield entry.split, Clip(entry.id, entry.speaker, entry.text, transcript, to_pcm(audio), mel)
+        yield (
+            entry.split,
+            Clip(entry.id, entry.speaker, entry.text, transcript, to_pcm(audio), mel, clip["embedding"].numpy()),
+        )

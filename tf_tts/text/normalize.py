@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 
 from tf_tts.text import numbers
+from tf_tts.text.initialisms import spell_initialisms
 from tf_tts.text.symbols import ARPABET, ENGLISH, PUNCTUATION_FORMS, is_english
 
 _ABBREVIATIONS = {
@@ -81,18 +82,18 @@ def _apart(rule: Callable[[re.Match[str]], str]) -> Callable[[re.Match[str]], st
     return replace
 
 
-def _without_accents(text: str) -> str:
+def plain_letters(text: str) -> str:
     """Strips marks from Latin letters only, so that other scripts are reported as they were written."""
-    decomposed = unicodedata.normalize("NFKD", text).translate(_UNDECOMPOSED_LETTERS)
+    decomposed = unicodedata.normalize("NFKD", text.replace("’", "'")).translate(_UNDECOMPOSED_LETTERS)
     return unicodedata.normalize("NFC", re.sub(r"(?<=[A-Za-z])[\u0300-\u036f]+", "", decomposed))
 
 
 def normalize(text: str, language: str = ENGLISH) -> str:
-    """Tidies Unicode and spaces and, for English, spells out numbers, signs and abbreviations."""
+    """Tidies Unicode and spaces and, for English, spells out numbers, signs, abbreviations and initialisms."""
     text = unicodedata.normalize("NFC", text).translate(str.maketrans(PUNCTUATION_FORMS))
     text = " ".join(text.split())
     if is_english(language):
-        pieces = re.split(f"({ARPABET})", _without_accents(text))  # every second one is phonemes, with stress digits
+        pieces = re.split(f"({ARPABET})", plain_letters(text))  # every second one is phonemes, with stress digits
         text = "".join(piece if index % 2 else _spell_out(piece) for index, piece in enumerate(pieces))
     return text
 
@@ -100,4 +101,4 @@ def normalize(text: str, language: str = ENGLISH) -> str:
 def _spell_out(text: str) -> str:
     for pattern, rule in _RULES:
         text = re.sub(pattern, _apart(rule), text, flags=re.ASCII)
-    return text
+    return spell_initialisms(text)

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import tensorflow as tf
 
 from tf_tts.text import numbers
-from tf_tts.text.symbols import ARPABET, PHONEME_MARK, PUNCTUATION_FORMS
-from tf_tts.text.tokenizer import Tokenizer, Tokens, table
+from tf_tts.text.symbols import PHONEME_MARK, PUNCTUATION_FORMS
+from tf_tts.text.tokenizer import Tokenizer, Tokens, cut_at_braces, table
 
 # NVIDIA's spellings, which are the ones that its voice heard.
 _TITLES = {
@@ -16,7 +16,7 @@ _TITLES = {
     "ft": "fort", "gen": "general", "hon": "honorable", "jr": "junior", "lt": "lieutenant", "ltd": "limited",
     "maj": "major", "mr": "mister", "mrs": "misess", "rev": "reverend", "sgt": "sergeant", "st": "saint",
 }  # fmt: skip
-_CUT = "\x1f"
+_UNKNOWN = "\x1f"
 
 
 def expand_titles(text: str) -> str:
@@ -31,17 +31,16 @@ class NvidiaTokenizer(Tokenizer):
         forms = {symbol: symbol for symbol in symbols if len(symbol) == 1} | PUNCTUATION_FORMS
         forms |= dict.fromkeys('_"[]“”„«»', "") | dict.fromkeys(string.whitespace, " ")
         forms |= {str(digit): f" {word} " for digit, word in enumerate(numbers.DIGITS)}
-        self._forms = table(forms, _CUT)
+        self._forms = table(forms, _UNKNOWN)
         self._ids = table({symbol: index for index, symbol in enumerate(symbols)}, 0)
 
     def __call__(self, text: tf.Tensor, letter_share: float = 0.0, seed: tf.Tensor | None = None) -> Tokens:
-        valid = tf.strings.regex_replace(tf.strings.unicode_transcode(text, "UTF-8", "UTF-8"), _CUT, " ")
-        pieces = tf.strings.split(tf.strings.regex_replace(valid, ARPABET, rf"{_CUT}\0{_CUT}"), _CUT)
+        pieces = cut_at_braces(tf.strings.unicode_transcode(text, "UTF-8", "UTF-8"))
         braced = tf.range(tf.size(pieces)) % 2 == 1
         phonemes = tf.strings.split(tf.strings.regex_replace(tf.where(braced, pieces, ""), "[{}]", ""))
         characters = tf.strings.unicode_split(tf.strings.lower(tf.where(braced, "", pieces), "utf-8"), "UTF-8")
         forms = self._forms.lookup(characters.flat_values)
-        unknown = tf.equal(forms, _CUT)
+        unknown = tf.equal(forms, _UNKNOWN)
         clean = tf.strings.reduce_join(characters.with_flat_values(tf.where(unknown, "", forms)), axis=1)
         letters = tf.strings.bytes_split(tf.strings.regex_replace(clean, " +", " "))
         symbols = tf.concat([letters, phonemes.with_flat_values(PHONEME_MARK + phonemes.flat_values)], 1).flat_values

@@ -11,9 +11,11 @@ class TextSettings(Settings):
 
     units: str = setting(
         "auto",
-        "Read words as phonemes (letters for unknown words) or as letters; auto is phonemes for English.",
-        choices=("auto", "phonemes", "letters"),
+        "Read words as dictionary phonemes (letters for unknown words), letters, or espeak-ng's phonemes; "
+        "auto is phonemes for English.",
+        choices=("auto", "phonemes", "letters", "espeak"),
     )
+    alphabet: str = setting("", "The letters of a language other than English; by default, those in the transcripts.")
     letter_share: float = setting(
         0.1, "Share of known words that training spells in letters, so that names work.", low=0, high=1
     )
@@ -22,5 +24,7 @@ class TextSettings(Settings):
     )
 
     def check(self) -> None:
-        if self.style == "nvidia" and self.units == "phonemes":
+        if self.style == "nvidia" and self.units in ("phonemes", "espeak"):
             self.refuse("units", "cannot go with --text.style=nvidia, which reads letters and {ARPAbet} in braces")
+        if self.units == "espeak":
+            self.refuse_idle(alphabet=(False, "--text.units=letters"))

@@ -1,6 +1,8 @@
 """The symbols that a voice knows."""
 
+import re
 import string
+import unicodedata
 from collections.abc import Iterable
 
 ENGLISH = "en"
@@ -16,6 +18,10 @@ PUNCTUATION_FORMS = {
     **dict.fromkeys("“”„«»", '"'),
     **dict.fromkeys("\u00ad\u200b\ufeff", ""),
     "…": "...",
+    **dict.fromkeys("。।۔", ". "),
+    **dict.fromkeys("，、،", ", "),
+    **dict.fromkeys("？؟", "? "),
+    "！": "! ",
 }
 UNSPOKEN_FORMS = {**dict.fromkeys('"[]_/*¿¡“”„«»\t\n\r\u00a0', " "), "(": ", ", ")": ", "}
 
@@ -38,12 +44,25 @@ def is_english(language: str) -> bool:
     return language.lower().replace("_", "-").split("-")[0] == ENGLISH
 
 
-def make_symbols(language: str, texts: Iterable[str], *, phonemes: bool) -> tuple[str, ...]:
-    """The symbols of a new voice. A language other than English takes its letters from `texts`."""
+_NOT_LETTERS = {*PUNCTUATION, *PUNCTUATION_FORMS, *UNSPOKEN_FORMS}
+
+
+def _is_letter(character: str) -> bool:
+    """Marks count, as many scripts write their vowels with them."""
+    return unicodedata.category(character)[0] in "LM" and character not in _NOT_LETTERS
+
+
+def alphabet_of(texts: Iterable[str]) -> set[str]:
+    return set(filter(_is_letter, {character for text in texts for character in text.lower()}))
+
+
+def unreadable_characters(text: str, language: str) -> list[str]:
+    """What a voice that learns its letters from this normalised text would still have to skip."""
     if is_english(language):
-        letters = set(string.ascii_lowercase)
-    else:
-        seen = {character for text in texts for character in text.lower()}
-        letters = seen - {*PUNCTUATION, *PUNCTUATION_FORMS, *UNSPOKEN_FORMS, *string.punctuation}
+        return [c for c in re.sub(ARPABET, "", text) if c not in _NOT_LETTERS and c not in string.ascii_letters]
+    return [character for character in text if character not in _NOT_LETTERS and not _is_letter(character)]
+
+
+def make_symbols(alphabet: Iterable[str], *, phonemes: bool) -> tuple[str, ...]:
     sounds = [PHONEME_MARK + phoneme for phoneme in PHONEMES] if phonemes else []
-    return (PAD, END, *PUNCTUATION, *sorted(letters), *sounds)
+    return (PAD, END, *PUNCTUATION, *sorted(alphabet), *sounds)

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 
 from tf_tts.text import numbers
-from tf_tts.text.symbols import END, PHONEME_MARK, PUNCTUATION, PUNCTUATION_FORMS, UNSPOKEN_FORMS, is_english
+from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK, PUNCTUATION, PUNCTUATION_FORMS, UNSPOKEN_FORMS, is_english
 
 _WORD = r"[\pL\pM\pN]+(?:'[\pL\pM\pN]+)*"
 _SEPARATOR = "\x1f"
+_BRACED = "\ua66e"  # a caseless letter that no language uses, which stands in for phonemes in braces
 # Applied in order, so that one way of pausing reaches the model however it was typed.
 _TIDYING = (
     (r"(^|[^\pL\pM])'+|'+($|[^\pL\pM])", r"\1\2"),  # quotation marks, unlike apostrophes
@@ -40,6 +41,14 @@ def _characters(text: tf.Tensor) -> tf.Tensor:
     return tf.strings.unicode_split(text, "UTF-8")
 
 
+def cut_at_braces(text: tf.Tensor) -> tf.Tensor:
+    """One string's parts, of which every second one is phonemes in braces."""
+    marked = tf.strings.regex_replace(
+        tf.strings.regex_replace(text, _SEPARATOR, " "), ARPABET, rf"{_SEPARATOR}\0{_SEPARATOR}"
+    )
+    return tf.strings.split(marked, _SEPARATOR)
+
+
 class Tokenizer(tf.Module, abc.ABC):
     @abc.abstractmethod
     def __call__(self, text: tf.Tensor, letter_share: float = 0.0, seed: tf.Tensor | None = None) -> Tokens:
@@ -59,16 +68,21 @@ class WordTokenizer(Tokenizer):
         forms |= PUNCTUATION_FORMS | UNSPOKEN_FORMS | {mark: mark for mark in PUNCTUATION}
         if is_english(language):
             forms |= {str(digit): f" {word} " for digit, word in enumerate(numbers.DIGITS)}
+        self._reads_arpabet = any(symbol.startswith(PHONEME_MARK) for symbol in symbols)
+        forms |= {_BRACED: _BRACED} if self._reads_arpabet else {}
         self._forms = table(forms, _SEPARATOR)
         self._lexicon = table(lexicon, "")
-        self._ids = table({symbol: index for index, symbol in enumerate(symbols)}, 0)
+        ids = {symbol: index for index, symbol in enumerate(symbols)}
+        unstressed = {symbol[:-1]: index for symbol, index in ids.items() if symbol[1:].endswith("0")}
+        self._ids = table(unstressed | ids, 0)
         self._end = symbols.index(END)
 
     def __call__(self, text: tf.Tensor, letter_share: float = 0.0, seed: tf.Tensor | None = None) -> Tokens:
         letters, phonemes, unreadable = self._read(text)
         known = phonemes.row_lengths() > 0
         if seed is not None:
-            known &= tf.random.stateless_uniform(tf.shape(known), seed, alg="philox") >= letter_share
+            spelled = tf.random.stateless_uniform(tf.shape(known), seed, alg="philox") < letter_share
+            known &= ~spelled | tf.equal(letters.row_lengths(), 0)
         pieces = tf.range(tf.size(known))
         both = tf.concat([letters, phonemes], axis=0)
         chosen = tf.gather(both, tf.where(known, pieces + tf.size(known), pieces)).flat_values
@@ -84,6 +98,11 @@ class WordTokenizer(Tokenizer):
         Returns each piece's letters, its phonemes (none if unknown), and the unreadable characters.
         """
         valid = tf.strings.unicode_transcode(text, "UTF-8", "UTF-8")
+        braced = tf.zeros([0], tf.string)
+        if self._reads_arpabet:
+            parts = cut_at_braces(tf.strings.regex_replace(valid, _BRACED, "\ufffd"))
+            valid = tf.strings.reduce_join(parts[::2], separator=f" {_BRACED} ")
+            braced = tf.strings.regex_replace(parts[1::2], "[{}]", "")
         characters = _characters(tf.strings.lower(valid, encoding="utf-8"))
         forms = self._forms.lookup(characters)
         unknown = tf.equal(forms, _SEPARATOR)
@@ -92,6 +111,8 @@ class WordTokenizer(Tokenizer):
             clean = tf.strings.regex_replace(clean, pattern, replacement)
         marked = tf.strings.regex_replace(clean, _WORD, rf"{_SEPARATOR}\0{_SEPARATOR}")
         pieces = tf.strings.split(marked, _SEPARATOR)
-        phonemes = tf.strings.split(self._lexicon.lookup(pieces))
+        given = tf.equal(pieces, _BRACED)
+        sounds = tf.gather(tf.concat([[""], braced], axis=0), tf.cumsum(tf.cast(given, tf.int32)))
+        phonemes = tf.strings.split(tf.where(given, sounds, self._lexicon.lookup(pieces)))
         phonemes = phonemes.with_flat_values(PHONEME_MARK + phonemes.flat_values)
-        return _characters(pieces), phonemes, tf.boolean_mask(characters, unknown)
+        return _characters(tf.where(given, "", pieces)), phonemes, tf.boolean_mask(characters, unknown)

@@ -9,7 +9,7 @@ import tensorflow as tf
 from tf_tts import storage
 from tf_tts.audio.files import wav_bytes
 from tf_tts.inference.outputs import npy_bytes
-from tf_tts.inference.plots import plot
+from tf_tts.plots import plot
 from tf_tts.training.task import Sample
 
 SAMPLES, EVENTS = "samples", "events"

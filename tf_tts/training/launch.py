@@ -165,11 +165,11 @@ def _open_data(request: TrainRequest, model: ModelRequest, source: StoredModel |
     if PreparedData.exists(folder) or not request.corpora:
         data = PreparedData(folder)
         audio, settings = model.resumed(data.audio, folder), model.resumed(data.settings, folder)
-        return prepare(request.corpora, folder, audio, settings) if request.corpora else data
-    # A warm start keeps its source's audio settings, whatever the preset says.
-    audio = (
-        dataclasses.replace(model, preset={}).fresh(AudioSettings, source.card.audio)
-        if source
-        else model.fresh(AudioSettings)
-    )
-    return prepare(request.corpora, folder, audio, model.fresh(DataSettings))
+        return prepare(request.corpora, folder, lambda _: audio, settings) if request.corpora else data
+
+    def choose_audio(ready_made: AudioSettings | None) -> AudioSettings:
+        """Ready-made mels and a warm start keep their own audio settings, whatever the preset says."""
+        base = ready_made or (source.card.audio if source else None)
+        return (dataclasses.replace(model, preset={}) if base else model).fresh(AudioSettings, base)
+
+    return prepare(request.corpora, folder, choose_audio, model.fresh(DataSettings))

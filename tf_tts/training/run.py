@@ -2,6 +2,7 @@
 
 import dataclasses
 import logging
+import string
 
 from tf_tts import storage
 from tf_tts.data.prepared import PreparedData
@@ -10,9 +11,11 @@ from tf_tts.inference.card import ModelCard, Reading
 from tf_tts.inference.stored import StoredModel
 from tf_tts.inference.weights import PACKED
 from tf_tts.models.catalog import MODEL_SETTINGS, VOICES
+from tf_tts.text.espeak import to_ipa
 from tf_tts.text.lexicon import CMUDICT
+from tf_tts.text.normalize import normalize
 from tf_tts.text.settings import TextSettings
-from tf_tts.text.symbols import NVIDIA_SYMBOLS, is_english, make_symbols
+from tf_tts.text.symbols import NVIDIA_SYMBOLS, alphabet_of, is_english, make_symbols
 from tf_tts.training.request import ModelRequest, inherited
 from tf_tts.training.settings import TrainingSettings
 
@@ -49,8 +52,8 @@ class Run:
     ) -> "Run":
         if source:
             data.require_audio(source.card.audio, "--init_from")
-        if data.teacher_forced and request.model in VOICES:
-            raise UserError(f"{data.folder} holds predicted mels, which are for a vocoder. Use what prepare wrote.")
+        if request.model in VOICES:
+            data.require_for_voice()
         kind = MODEL_SETTINGS[request.model]
         settings = request.fresh(kind, inherited(kind, source.card.settings) if source else None)
         reading = _reading(request, data, source) if request.model in VOICES else None
@@ -102,7 +105,15 @@ def _reading(request: ModelRequest, data: PreparedData, source: StoredModel | No
     phonemes = settings.units == "phonemes"
     if phonemes and not is_english(language):
         settings.refuse("units", f"needs English, and the data has --language={language}; use letters")
-    symbols = make_symbols(language, (entry.text for entry in data.split("train")), phonemes=phonemes)
+    texts = {entry.text for entry in data.split("train")}
+    if settings.units == "espeak":
+        alphabet = alphabet_of(to_ipa(text, language) for text in texts)
+    elif is_english(language):
+        settings.refuse_idle(alphabet=(False, "a --language other than English"))
+        alphabet = set(string.ascii_lowercase)
+    else:
+        alphabet = alphabet_of([normalize(settings.alphabet, language)] if settings.alphabet else texts)
+    symbols = make_symbols(alphabet, phonemes=phonemes)
     lexicon = ((earlier and earlier.lexicon) or CMUDICT.read_bytes()) if phonemes else b""
     return Reading(settings, language, symbols, lexicon)
 

@@ -14,12 +14,13 @@ from tf_tts.data.prepared import SPLITS, Entry, PreparedData
 from tf_tts.errors import UserError
 from tf_tts.inference.acoustic import Acoustic, first_row
 from tf_tts.inference.card import ModelCard
+from tf_tts.inference.engine import MelPlayer
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.vocoders import GriffinLim
-from tf_tts.inference.voice import MelPlayer
 from tf_tts.models.mode import Mode, site_seed
 from tf_tts.models.tacotron.losses import Targets, needs_linear, tacotron_counts, tacotron_terms
 from tf_tts.models.terms import Term
+from tf_tts.text.tokenizer import table
 from tf_tts.training.optimizer import Group
 from tf_tts.training.stages import Stage
 from tf_tts.training.task import Sample, Task
@@ -50,21 +51,24 @@ class TacotronTask(Task):
         super().__init__(card, data)
         assert card.reading
         self._reading = card.reading
+        self._acoustic = Acoustic(self.model, card.reading, card.audio)
+        self._tokenizer = self._acoustic.tokenizer
         with tf.device("CPU:0"):
-            self._tokenizer = card.reading.tokenizer()
-        self._acoustic = Acoustic(self.model, self._tokenizer, card.audio)
-        self._symbol_counts = self._survey([entry for split in SPLITS for entry in data.split(split)])
+            texts = {entry.text for split in SPLITS for entry in data.split(split)}
+            # Spelling may take Python, which the input pipeline must not wait for.
+            self._spellings = {text: card.reading.spell(text) for text in sorted(texts)}
+            self._respelled = table({text: new for text, new in self._spellings.items() if new != text}, "")
+        self._symbol_counts = self._survey()
         self._watch = StallWatch()
         self._graphs: tuple[Callable, Callable] | None = None  # teacher forcing and free running, for samples
 
-    def _survey(self, entries: Sequence[Entry]) -> dict[str, int]:
+    def _survey(self) -> dict[str, int]:
         """The most symbols that each text can come to. Warns of characters that the voice cannot read."""
-        texts = sorted({entry.text for entry in entries})
-        dataset = tf.data.Dataset.from_tensor_slices(texts).map(
+        dataset = tf.data.Dataset.from_tensor_slices(list(self._spellings.values())).map(
             lambda text: (self._tokenizer.longest(text), self._tokenizer(text).unreadable)
         )
         counts, unreadable = {}, set()
-        for text, (count, characters) in zip(texts, dataset.as_numpy_iterator(), strict=True):
+        for text, (count, characters) in zip(self._spellings, dataset.as_numpy_iterator(), strict=True):
             counts[text] = int(count)
             unreadable |= {character.decode() for character in characters}
         if unreadable:
@@ -91,7 +95,10 @@ class TacotronTask(Task):
 
     def example(self, clip: Batch, key: tf.Tensor, *, training: bool) -> Batch:
         seed = site_seed(key, "letters") if training else None
-        ids = self._tokenizer(clip["text"], self._reading.settings.letter_share, seed).ids
+        respelled = self._respelled.lookup(clip["text"])
+        ids = self._tokenizer(
+            tf.where(respelled == "", clip["text"], respelled), self._reading.settings.letter_share, seed
+        ).ids
         example = {"ids": ids, "id_lengths": tf.size(ids), "mel": clip["mel"], "mel_lengths": tf.shape(clip["mel"])[0]}
         if needs_linear(self.card.settings):
             example["linear"] = spectrogram.log_linear(clip["audio"], self.card.audio)
@@ -111,9 +118,10 @@ class TacotronTask(Task):
     def samples(self, clip: Batch) -> Iterator[Sample]:
         options, text = SynthesisOptions(), clip["text"].numpy().decode()
         force, decode = self._graphs = self._graphs or (self._acoustic.trace_forcing(), self._acoustic.trace_decoding())
+        spelled = tf.constant(self._spellings[text])
         outputs: dict[str, Any] = {
-            "teacher_forced": force(clip["text"], clip["mel"]),
-            "free_running": decode(clip["text"][None], self._acoustic.controls(options)),
+            "teacher_forced": force(spelled, clip["mel"]),
+            "free_running": decode(spelled[None], self._acoustic.controls(options)),
         }
         for label, output in outputs.items():
             spectra = first_row(output)

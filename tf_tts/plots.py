@@ -1,9 +1,9 @@
-"""Pictures of alignments and mels, as PNG bytes."""
+"""Pictures of alignments, mels and lengths, as PNG bytes."""
 
 import io
 import textwrap
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -22,6 +22,19 @@ def plot(title: str, mels: Mapping[str, np.ndarray], alignment: np.ndarray | Non
     ):
         axes.imshow(image.T, origin="lower", aspect="auto", interpolation="none", vmin=low, vmax=high)
         axes.set(xlabel=columns, ylabel=rows)
+    return _png(figure)
+
+
+def histograms(columns: Mapping[str, Sequence[float]]) -> bytes:
+    """How many clips have each value, side by side for each named measure."""
+    figure = Figure(figsize=(4 * len(columns), 2.6), dpi=90, layout="constrained")
+    for axes, (name, values) in zip(figure.subplots(1, len(columns), squeeze=False)[0], columns.items(), strict=True):
+        axes.hist(values, bins=30)
+        axes.set(xlabel=name, ylabel="clips")
+    return _png(figure)
+
+
+def _png(figure: Figure) -> bytes:
     buffer = io.BytesIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a title in a script that the font lacks

@@ -1,0 +1,60 @@
+"""Finding where speech is, by its level."""
+
+import itertools
+
+import librosa
+import numpy as np
+
+_HISS_SECONDS, _HISS_SPREAD_DB, _HISS_BELOW_PEAK_DB = 0.5, 5.0, 10.0
+_ABOVE_HISS_DB = 3.0
+_MARGIN_SECONDS = 0.025  # kept beyond the trimmed ends, where soft consonants lie
+
+
+def decibels(rms: np.ndarray) -> np.ndarray:
+    return 20 * np.log10(np.maximum(rms, 1e-5))
+
+
+def trim(waveform: np.ndarray, sample_rate: int, below_peak_db: float, window: int, hop: int) -> np.ndarray:
+    """Cuts from each end what is far below the peak, or no louder than a steady hiss that the end begins with."""
+    levels = decibels(librosa.feature.rms(y=waveform, frame_length=window, hop_length=hop)[0])
+    levels -= levels.max()
+    skip, count = window // hop, round(_HISS_SECONDS * sample_rate / hop)
+
+    def quiet_frames(inwards: np.ndarray) -> int:
+        audible = int(np.argmax(inwards > -below_peak_db))
+        edge = inwards[audible + skip : audible + skip + count]
+        if len(edge) == count and np.ptp(edge) < _HISS_SPREAD_DB and edge.max() < -_HISS_BELOW_PEAK_DB:
+            return int(np.argmax(inwards > edge.max() + _ABOVE_HISS_DB))
+        return audible
+
+    start, end = quiet_frames(levels) * hop, (len(levels) - quiet_frames(levels[::-1])) * hop
+    margin = round(_MARGIN_SECONDS * sample_rate)
+    return waveform[max(start - margin, 0) : end + margin]
+
+
+def cut_at_pauses(levels: np.ndarray, pause: int, shortest: int, longest: int) -> list[tuple[int, int]]:
+    """Stretches of speech in frame `levels` (dB), as (start, end). All lengths are in frames.
+
+    It cuts at each `pause` or longer, unless that leaves a stub, and at the quietest moment of what is too long.
+    """
+    floor, top = np.percentile(levels, [2, 98])
+    loud = np.flatnonzero(levels > max(floor + (top - floor) / 4, top - 35))
+    if top - floor < _HISS_BELOW_PEAK_DB or not len(loud):
+        return []
+    stretches: list[tuple[int, int]] = []
+    for run in np.split(loud, np.flatnonzero(np.diff(loud) > pause) + 1):
+        start, end = int(run[0]), int(run[-1]) + 1
+        if stretches:
+            earlier, last = stretches[-1]
+            if min(last - earlier, end - start) < shortest and start - last < 3 * pause and end - earlier <= longest:
+                start = stretches.pop()[0]
+        stretches.append((start, end))
+    smooth = np.convolve(np.pad(levels, 3, "edge"), np.ones(7), "valid")  # a stop consonant is quiet, but brief
+    pieces = []
+    for start, end in stretches:
+        cuts = [start]
+        while end - cuts[-1] > longest:
+            first = cuts[-1] + longest // 4
+            cuts.append(first + int(np.argmin(smooth[first : min(cuts[-1] + longest, end - longest // 4)])))
+        pieces += itertools.pairwise([*cuts, end])
+    return pieces

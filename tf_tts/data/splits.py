@@ -1,0 +1,53 @@
+"""Which clips are used, and in which split. Both follow from hashes, so they hold as a corpus grows."""
+
+import dataclasses
+import hashlib
+from collections.abc import Sequence
+
+from tf_tts.data.corpus import Corpus
+from tf_tts.data.features import MAX_TRANSCRIPT_CHARACTERS
+from tf_tts.data.settings import DataSettings
+from tf_tts.data.utterance import Utterance
+from tf_tts.text.normalize import normalize
+
+
+def _position(name: str) -> float:
+    return int.from_bytes(hashlib.sha256(name.encode(errors="replace")).digest()[:6], "big") / 2**48
+
+
+def take_share(corpus: Corpus, share: float) -> Corpus:
+    """A larger share includes a smaller one."""
+    ranked = sorted({utterance.id for utterance in corpus.utterances}, key=lambda name: _position(f"share {name}"))
+    kept = set(ranked[: max(round(share * len(ranked)), 1)])
+    return corpus._replace(utterances=[utterance for utterance in corpus.utterances if utterance.id in kept])
+
+
+def _prompt_position(utterance: Utterance, language: str) -> float:
+    """From the words alone, so that a prompt has one split whoever reads it."""
+    text = normalize((utterance.text or "")[:MAX_TRANSCRIPT_CHARACTERS], language)
+    return _position("".join(filter(str.isalnum, text.lower())) or utterance.id)
+
+
+def assign_splits(corpora: Sequence[Corpus], settings: DataSettings) -> list[Corpus]:
+    """A corpus's own lists decide, but if none is for validation, that split is drawn from their training clips."""
+    everything = [utterance for corpus in corpora for utterance in corpus.utterances]
+    listed = {utterance.split for utterance in everything}
+    honoured = bool(listed & {"train", None})  # a lone "dev" folder is simply a corpus
+    free = {None, *([] if "validation" in listed else ["train"])} if honoured else listed
+    places = {u: _prompt_position(u, settings.language) for u in everything if u.split in free}
+    positions = sorted(set(places.values()))
+    splits = dict.fromkeys(positions, "train")
+    splits |= {position: "validation" for position in positions if position < settings.validation_share}
+    splits |= {position: "test" for position in positions if position >= 1 - settings.test_share}
+    # A tiny corpus still needs something to validate on, and something to train on.
+    if settings.validation_share and len(positions) > 1:
+        splits[positions[0]] = "validation"
+    if positions and "train" not in splits.values():
+        splits[positions[-1]] = "train"
+
+    def placed(utterance: Utterance) -> Utterance:
+        drawn = splits[places[utterance]] if utterance in places else None
+        keep = drawn is None or (honoured and utterance.split == "train" and drawn == "test")
+        return utterance if keep else dataclasses.replace(utterance, split=drawn)
+
+    return [corpus._replace(utterances=list(map(placed, corpus.utterances))) for corpus in corpora]

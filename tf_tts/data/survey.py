@@ -1,0 +1,56 @@
+"""What prepare found, gathered clip by clip, and what in it deserves a second look."""
+
+import collections
+import statistics
+import unicodedata
+from typing import Any, NamedTuple
+
+from tf_tts.audio.settings import AudioSettings
+from tf_tts.data.features import Extracted
+from tf_tts.text.symbols import is_english, unreadable_characters
+
+_ODD_PACE = 2.0  # times the corpus's median, or its inverse
+_ACCENTED_SHARE = 0.2
+
+
+class _Pace(NamedTuple):
+    path: str
+    characters_a_second: float
+
+
+class Survey:
+    def __init__(self, audio: AudioSettings, language: str) -> None:
+        self._audio, self._language = audio, language
+        self.rejects: list[str] = []
+        self._forms: collections.Counter[str] = collections.Counter()
+        self._unknown: collections.Counter[str] = collections.Counter()
+        self._paces: list[_Pace] = []
+        self._trimmed, self._accented = 0.0, 0
+
+    def add(self, path: str, extracted: Extracted) -> None:
+        clip = extracted.clip
+        self._forms[extracted.form] += 1
+        self._trimmed += extracted.trimmed_seconds
+        self._unknown.update(unreadable_characters(clip.text, self._language))
+        self._accented += any(map(unicodedata.combining, unicodedata.normalize("NFD", clip.transcript)))
+        if clip.text:
+            self._paces.append(_Pace(path, len(clip.text) * self._audio.sample_rate / len(clip.pcm)))
+
+    def to_json(self) -> dict[str, Any]:
+        usual = statistics.median(pace for _, pace in self._paces) if self._paces else 0
+        doubts = [
+            f"{path} has {pace:.0f} characters a second, and most clips about {usual:.0f}; check its transcript"
+            for path, pace in self._paces
+            if not usual / _ODD_PACE <= pace <= usual * _ODD_PACE
+        ]
+        if any(map(str.isdigit, self._unknown)):
+            doubts.insert(0, f"Digits are not spelled out for --language={self._language}; write them as words")
+        if is_english(self._language) and self._accented > _ACCENTED_SHARE * len(self._paces):
+            doubts.insert(0, f"{self._accented} transcripts have accents, which English drops; give their --language")
+        return {
+            "rejects": self.rejects,
+            "doubts": doubts,
+            "forms": dict(self._forms.most_common()),
+            "trimmed_seconds": round(self._trimmed, 2),
+            "unknown_characters": dict(self._unknown.most_common()),
+        }

@@ -1,0 +1,67 @@
+"""What every corpus reader gives, and how they find audio."""
+
+import dataclasses
+import os
+import unicodedata
+from pathlib import Path
+
+from tf_tts.audio.files import SUFFIXES
+
+
+@dataclasses.dataclass(frozen=True)
+class Utterance:
+    id: str  # unique within its corpus only
+    path: Path
+    text: str | None  # None in a layout that has no transcripts
+    speaker: str
+    split: str | None = None  # from the corpus's own lists
+    mel: Path | None = None  # ready-made
+    embedding: Path | None = None  # ready-made, of the speaker
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """Files at any depth, through links too, less hidden ones such as macOS's "._name.wav"."""
+    found, seen = [], set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        seen.add(os.path.realpath(parent))
+        folders[:] = [n for n in folders if n[0] != "." and os.path.realpath(os.path.join(parent, n)) not in seen]
+        found += [Path(parent, name) for name in names if name[0] != "."]
+    return sorted(found)
+
+
+def is_audio(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES
+
+
+def clip_id(name: str) -> str:
+    """A clip's name as a table may write it, with forward slashes and without an audio suffix."""
+    name = unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./")
+    stem, suffix = os.path.splitext(name)
+    return stem if suffix.lower() in SUFFIXES else name
+
+
+class Folder:
+    """A corpus's files, listed once."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.name, self.files = path, path.resolve().name, visible_files(path)
+        self._clips: dict[str, list[Path]] = {}
+        for clip in sorted(filter(is_audio, self.files), key=lambda clip: SUFFIXES.index(clip.suffix.lower())):
+            self._clips.setdefault(clip_id(clip.name), []).append(clip)
+
+    def matching(self, pattern: str) -> list[Path]:
+        return [path for path in self.files if path.match(pattern)]
+
+    def find(self, name: str) -> Path | None:
+        """The clip that a table means by `name`: an id, a file name, or a path that may begin elsewhere."""
+        wanted, exact = clip_id(name), name.replace("\\", "/")
+        if is_audio(Path(exact)):
+            for base in (self.path, self.path.parent, Path()):
+                if os.path.isfile(base / exact):
+                    return base / exact
+        clips = self._clips.get(wanted.rpartition("/")[2], [])
+        for ending in (f"/{wanted}", f"{self.path}/wavs/{wanted}", f"{self.path}/{wanted}"):
+            narrowed = [clip for clip in clips if clip_id(f"/{clip}").endswith(ending)]
+            clips = narrowed or clips
+        # One name in several folders could be anyone's recording.
+        return clips[0] if len({clip.parent for clip in clips}) == 1 else None

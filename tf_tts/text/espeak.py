@@ -1,0 +1,34 @@
+"""Phonemes for many languages, from espeak-ng. It and its wrapper are GPL, so they are an extra."""
+
+import functools
+import logging
+from typing import Any
+
+from tf_tts.errors import UserError, import_extra
+from tf_tts.text.symbols import PUNCTUATION
+
+_QUIET = logging.getLogger(f"{__name__}.wrapper")
+_QUIET.setLevel(logging.ERROR)  # it warns whenever espeak joins two words
+
+
+@functools.cache
+def _backend(language: str) -> Any:
+    backend = import_extra("phonemizer.backend", "espeak", "--text.units=espeak").EspeakBackend
+    if not backend.is_available():
+        raise UserError("--text.units=espeak needs the espeak-ng program. Install it, as by: apt install espeak-ng")
+    code = language.lower().replace("_", "-")
+    known = backend.supported_languages()
+    name = next((name for name in (code, f"{code}-{code}", f"{code}-us", code.split("-")[0]) if name in known), None)
+    if name is None:
+        raise UserError(
+            f"espeak-ng has no --language={language}. See `espeak-ng --voices`, or use --text.units=letters."
+        )
+    marks = "".join(mark for mark in PUNCTUATION if mark not in " '-")
+    return backend(
+        name, marks, preserve_punctuation=True, with_stress=True, language_switch="remove-flags", logger=_QUIET
+    )
+
+
+def to_ipa(text: str, language: str) -> str:
+    """Keeps the punctuation, and reads numbers in the language."""
+    return " ".join(_backend(language).phonemize([text], strip=True)).strip()
