@@ -50,7 +50,7 @@ def cut_at_pauses(levels: np.ndarray, pause: int, shortest: int, longest: int) -
                 start = stretches.pop()[0]
         stretches.append((start, end))
     smooth = np.convolve(np.pad(levels, 3, "edge"), np.ones(7), "valid")  # a stop consonant is quiet, but brief
-    pieces = []
+    pieces: list[tuple[int, int]] = []
     for start, end in stretches:
         cuts = [start]
         while end - cuts[-1] > longest:

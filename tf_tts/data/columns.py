@@ -44,6 +44,9 @@ def _infer(table: Table) -> Columns:
     worded = [index for index, cells in columns.items() if not all(map(_NUMBER.fullmatch, cells))]
     if len(worded) < 2:
         text = worded[0] if worded else 1
+        cells = columns.get(text, [])
+        if len(cells) > 2 and 2 * len(set(cells)) <= len(cells) and all(map(_NAME.fullmatch, cells)):
+            raise table.error(widest, f"{cells[0]!r} looks like a speaker, not a transcript. {_ADVICE}")
         # Whole numbers are speakers where NVIDIA's lists and Piper's have them.
         place = 1 if text == 2 else 2 if "/" in widest.cells[0] else None
         return Columns(text, speaker=place if place in columns and all(map(str.isdecimal, columns[place])) else None)

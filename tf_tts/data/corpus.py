@@ -54,8 +54,8 @@ def read_corpus(path: str | Path, layout: str = "auto") -> Corpus:
 
 def _apply_lists(utterances: list[Utterance], folder: Folder) -> list[Utterance]:
     """Lists of ids place the clips that they name. A train list leaves out the rest; without one, they train."""
-    lists, splits = layouts.split_lists(folder), {}
-    for split, path in lists.items():
+    splits: dict[Path | None, str] = {}
+    for split, path in layouts.split_lists(folder).items():
         names = (re.split(r"[|\t,;]", line)[0].strip() for line in read_lines(path))
         splits |= {folder.find(name): split for name in names if name}
     splits.pop(None, None)

@@ -28,13 +28,18 @@ def _prompt_position(utterance: Utterance, language: str) -> float:
     return _position("".join(filter(str.isalnum, text.lower())) or utterance.id)
 
 
+def _may_be_used(utterance: Utterance) -> bool:
+    """Of a corpus that is still being typed in, the finished part must be what is split."""
+    return utterance.text != "" and utterance.path.is_file()
+
+
 def assign_splits(corpora: Sequence[Corpus], settings: DataSettings) -> list[Corpus]:
     """A corpus's own lists decide, but if none is for validation, that split is drawn from their training clips."""
     everything = [utterance for corpus in corpora for utterance in corpus.utterances]
     listed = {utterance.split for utterance in everything}
     honoured = bool(listed & {"train", None})  # a lone "dev" folder is simply a corpus
     free = {None, *([] if "validation" in listed else ["train"])} if honoured else listed
-    places = {u: _prompt_position(u, settings.language) for u in everything if u.split in free}
+    places = {u: _prompt_position(u, settings.language) for u in everything if u.split in free and _may_be_used(u)}
     positions = sorted(set(places.values()))
     splits = dict.fromkeys(positions, "train")
     splits |= {position: "validation" for position in positions if position < settings.validation_share}

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import statistics
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -75,7 +76,7 @@ def _rows(lines: list[str], delimiter: str, folder: Folder) -> Iterator[tuple[in
         index += 1
         if _quoted(text, delimiter) is None:
             for end in range(index, min(first + _MOST_LINES_A_ROW, len(lines))):
-                if any(map(folder.find, _cells(lines[end], delimiter)[:2])):
+                if any(map(folder.find, _cells(lines[end], delimiter))):
                     break
                 if _quoted(joined := " ".join(lines[first : end + 1]), delimiter):
                     text, index = joined, end + 1
@@ -94,7 +95,7 @@ def read_table(path: Path, folder: Folder) -> Table:
 
     def fit(delimiter: str) -> tuple[int, int]:
         sample = [_cells(line, delimiter) for line in lines[:_SAMPLED_LINES]]
-        return sum(any(map(folder.find, cells[:3])) for cells in sample), sum(len(cells) > 1 for cells in sample)
+        return sum(any(map(folder.find, cells)) for cells in sample), sum(len(cells) > 1 for cells in sample)
 
     # Where no clip is found, commas in the text must not outvote the real delimiter.
     best = max(_DELIMITERS, key=lambda delimiter: (fit(delimiter)[0], delimiter == "|" and fit(delimiter)[1]))
@@ -105,10 +106,14 @@ def read_table(path: Path, folder: Folder) -> Table:
         cells = raw[0][1]
         if {"text", "normalized"} & set(roles := _roles(cells)) and len(cells) > 1:
             named, width = roles, len(cells)
+        elif roles.keys() >= {"clip", "speaker"}:
+            raise UserError(f"{path}, line {raw[0][0]}: no column is headed text. Give the transcripts that heading.")
         elif len(cells) > 1 and not cells[0].startswith("#"):
             break  # neither a header nor a title, so a clip that is missing
         del raw[0]
-    first = named.pop("clip", 0)
+    found = [i for _, cells in raw[:_SAMPLED_LINES] for i, cell in enumerate(cells) if folder.find(cell)]
+    first = statistics.mode(found) if found else named.get("clip", 0)
+    named = {role: index for role, index in named.items() if role != "clip"}
     rows = []
     for number, cells in raw:
         cells = cells + [""] * (first + 1 - len(cells))

@@ -47,7 +47,7 @@ class Folder:
         self.path, self.name, self.files = path, path.resolve().name, visible_files(path)
         self._clips: dict[str, list[Path]] = {}
         for clip in sorted(filter(is_audio, self.files), key=lambda clip: SUFFIXES.index(clip.suffix.lower())):
-            self._clips.setdefault(clip_id(clip.name), []).append(clip)
+            self._clips.setdefault(clip_id(clip.name).lower(), []).append(clip)
 
     def matching(self, pattern: str) -> list[Path]:
         return [path for path in self.files if path.match(pattern)]
@@ -59,7 +59,7 @@ class Folder:
             for base in (self.path, self.path.parent, Path()):
                 if os.path.isfile(base / exact):
                     return base / exact
-        clips = self._clips.get(wanted.rpartition("/")[2], [])
+        clips = self._clips.get(wanted.rpartition("/")[2].lower(), [])
         for ending in (f"/{wanted}", f"{self.path}/wavs/{wanted}", f"{self.path}/{wanted}"):
             narrowed = [clip for clip in clips if clip_id(f"/{clip}").endswith(ending)]
             clips = narrowed or clips
