@@ -1,6 +1,6 @@
 """Trains each attention and each Tacotron at small size for the same steps, and has each one speak.
 
-python tools/compare_tacotrons.py DATA_DIR OUTPUT_DIR [--steps 800] [--only forward dtc]
+python tools/compare_tacotrons.py DATA_DIR OUTPUT_DIR [--steps 2500] [--only forward dtc]
 
 It prints the step at which each aligned. For a recogniser to score, OUTPUT_DIR/NAME_single gets 40 sentences that
 no model has seen, and OUTPUT_DIR/NAME_joined the same ones, five at a time and decoded unsplit.
@@ -14,7 +14,7 @@ from pathlib import Path
 from tf_tts import synthesize, train
 from tf_tts.cli.process import configure_process
 
-SENTENCES, JOINED, ALIGNED = 40, 5, 0.5
+SENTENCES, JOINED, ALIGNED = 40, 5, 0.7
 _LOCATION = "--tacotron.attention=location --tacotron.location_filters=32 --tacotron.location_width=15"
 VARIANTS = {
     "location": f"--preset=tacotron2_small {_LOCATION}",
@@ -29,7 +29,7 @@ VARIANTS = {
 
 def compare(name: str, data_dir: str, folder: Path, steps: int) -> None:
     run, lines = folder / name, Path(__file__).with_name("quickstart_prompts.txt").read_text().splitlines()[:SENTENCES]
-    flags = f"{VARIANTS[name]} --max_steps={steps} --log_every=10 --eval_every={steps} --buckets=2".split()
+    flags = f"{VARIANTS[name]} --max_steps={steps} --log_every=50 --eval_every={steps}".split()
     if train.COMMAND.run(train.read, [f"--data_dir={data_dir}", f"--run_dir={run}", *flags]):
         raise SystemExit(f"{name} did not finish.")
     joined = [" ".join(lines[start : start + JOINED]) for start in range(0, SENTENCES, JOINED)]
@@ -45,7 +45,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data_dir")
     parser.add_argument("output_dir", type=Path)
-    parser.add_argument("--steps", type=int, default=800)
+    parser.add_argument("--steps", type=int, default=2500)
     parser.add_argument("--only", nargs="+", choices=VARIANTS, default=list(VARIANTS))
     arguments = parser.parse_args()
     configure_process(os.environ)

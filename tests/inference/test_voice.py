@@ -28,7 +28,7 @@ def test_the_bundled_voice_follows_the_text_and_stops(voice):
     assert sum(path.stat().st_size for path in Path(BUNDLED).iterdir()) < 15e6
 
 
-@pytest.mark.parametrize("text", ["Hello", "banana", "A"])
+@pytest.mark.parametrize("text", ["Hello. ", "banana", "A"])
 def test_a_word_is_said_and_no_more(voice, text):
     speech = voice.synthesize(text)
     assert not speech.truncated and 0.1 < len(speech.audio) / speech.sample_rate < 1.5

@@ -148,5 +148,29 @@ def test_stored_settings_win_over_a_changed_preset(data, tmp_path, monkeypatch):
 def test_the_small_recipe_learns_from_real_recordings(tmp_path):
     flags = ["--preset=tacotron2_small", "--max_steps=12", "--warmup_steps=2", "--buckets=1"]
     train(tmp_path / "data", tmp_path / "run", f"--corpus={SHARED / 'kathleen'}", *flags)
-    rows = metrics(tmp_path / "run")
+    rows, manifest = metrics(tmp_path / "run"), json.loads((tmp_path / "data/manifest.json").read_text())
+    assert sum(manifest["statistics"]["clips"].values()) == 12 and not manifest["rejects"]
     assert rows[-1]["postnet_l1"] < 0.9 * rows[0]["postnet_l1"]
+
+
+def test_the_stop_net_trains_apart_the_average_speaks_and_a_stall_is_warned_of(data, tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr("tf_tts.training.tacotron_task._STALL_STEPS", 2)
+    flags = "--optimizer=radam --learning_rate=0 --tacotron.stop_learning_rate=0.1 --average_decay=0.9 --save_every=1"
+    train(data, tmp_path, *TACOTRON, *flags.split(), "--overfit_batch", "--max_steps=3")
+    first, last, spoken = stored(tmp_path, checkpoint=1), stored(tmp_path), read_weights(str(tmp_path))
+    stop_net = {"decoder/stop/kernel", "decoder/stop/bias"}
+    for other in (first, spoken):
+        assert {name for name in last if not np.array_equal(other[name], last[name])} == stop_net
+    assert "Alignment has stalled" in caplog.text
+
+
+def test_a_staircase_adamw_and_a_share_of_the_validation(corpus, tmp_path):
+    flags = [*WAVEGLOW, f"--corpus={corpus}", "--validation_share=0.45", "--eval_every=3", "--max_steps=3"]
+    flags += "--optimizer=adamw --schedule=exponential --decay_steps=2 --decay_rate=0.5 --learning_rate=1e-6".split()
+    whole = train(tmp_path / "data", tmp_path / "a", *flags)
+    part = train(tmp_path / "data", tmp_path / "b", *flags, "--eval_share=0.1", "--weight_decay=1e4")
+    assert [row["learning_rate"] for row in metrics(whole)] == [1e-6, 5e-7, 5e-7]
+    assert metrics(whole)[-1]["validation_loss"] != pytest.approx(metrics(part)[-1]["validation_loss"], rel=0.01)
+    for name, value in stored(whole).items():
+        shrunk = 0.99 * 0.995**2 if name.endswith("kernel") else 1
+        np.testing.assert_allclose(stored(part)[name], shrunk * value, atol=1e-5, err_msg=name)

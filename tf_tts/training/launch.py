@@ -86,7 +86,8 @@ def _check_request(request: TrainRequest) -> None:
         request.for_model(name).fresh(TrainingSettings)
         if not request.options.init_from and not ModelCard.exists(request.run_dir):  # or other values lie beneath
             request.for_model(name).fresh(MODEL_SETTINGS[name])
-    if not request.corpora and not request.data_dir and not PreparedData.exists(storage.join(request.run_dir, _DATA)):
+    holds_data = PreparedData.exists(storage.join(request.run_dir, _DATA)) and not request.options.restart
+    if not (request.corpora or request.data_dir or holds_data):
         raise UserError("Say what to train on: --corpus=RECORDINGS, or a --data_dir that prepare wrote.")
     if request.data_dir and not request.corpora:
         PreparedData(request.data_dir)
@@ -130,7 +131,8 @@ def plan_runs(request: TrainRequest) -> list[Run]:
         events = storage.join(options.log_dir, model.model) if options.log_dir else storage.join(folder, EVENTS)
         storage.require_support(events)
         make = Run.resumed if model.model in folders and has_record(folder) else Run.new
-        runs.append(make(folder, events, model, data, sources.get(model.model)))
+        run = make(folder, events, model, data, sources.get(model.model))
+        runs.append(dataclasses.replace(run, queued=folder != top))
     return runs
 
 
@@ -160,7 +162,7 @@ def _open_data(request: TrainRequest, model: ModelRequest, source: StoredModel |
     top = request.run_dir
     folder = request.data_dir
     if not folder and has_record(top):
-        folder = storage.resolve_path(read_record(top)["data_dir"], top)
+        folder = storage.resolve_path(read_record(top).get("data_dir", _DATA), top)
     folder = folder or storage.join(top, _DATA)
     if PreparedData.exists(folder) or not request.corpora:
         data = PreparedData(folder)

@@ -45,6 +45,7 @@ class Run:
     data: PreparedData
     source: StoredModel | None = None  # to start from, if the run has no checkpoint
     changes: tuple[str, ...] = ()  # to the stored settings
+    queued: bool = False  # whether it lies within another model's run
 
     @classmethod
     def new(
@@ -83,11 +84,9 @@ class Run:
     def write(self) -> None:
         if self.changes:
             log.info("Changed since the last start: %s.", ", ".join(self.changes))
-        record = {
-            "settings": self.training.to_json(),
-            "data_dir": storage.portable_path(self.data.folder, self.folder),
-            "data_identity": self.data.identity,
-        }
+        record = {"settings": self.training.to_json(), "data_identity": self.data.identity}
+        if not self.queued:  # a queue's models share the first one's data
+            record["data_dir"] = storage.portable_path(self.data.folder, self.folder)
         storage.write_marker(storage.join(self.folder, RECORD), record, version=FORMAT_VERSION)
         self.card.write(self.folder)
 

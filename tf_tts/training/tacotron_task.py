@@ -27,7 +27,7 @@ from tf_tts.training.task import Sample, Task
 
 log = logging.getLogger(__name__)
 
-_ALIGNED = 0.3  # an alignment score that only attention which follows the text reaches
+_ALIGNED = 0.5  # attention that merely slides along the diagonal scores about 0.4
 _STALL_STEPS, _STALL_GAIN = 1000, 0.02
 
 
