@@ -44,6 +44,7 @@ setup(
         "pesq": ["pesq>=0.0.4"],
         "espeak": ["phonemizer>=3.2"],  # GPL, and needs the espeak-ng program
         "tune": ["ray[tune]>=2.44"],
+        "umap": ["umap-learn>=0.5"],
         "wer": ["jiwer>=3", "torch>=2.2", "transformers>=4.40"],
         "dev": ["build", "mypy", "pytest", "pytest-xdist", "ruff", "types-setuptools", "types-tqdm"],
     },

@@ -34,6 +34,15 @@ def histograms(columns: Mapping[str, Sequence[float]]) -> bytes:
     return _png(figure)
 
 
+def scatter(title: str, points: np.ndarray, labels: Sequence[str]) -> bytes:
+    """`points` [N, 2], with a colour for each label."""
+    figure = Figure(figsize=(6, 6), dpi=90, layout="constrained")
+    axes = figure.subplots()
+    axes.scatter(points[:, 0], points[:, 1], c=np.unique(labels, return_inverse=True)[1], cmap="tab20", s=14)
+    axes.set(title=title, xticks=[], yticks=[])
+    return _png(figure)
+
+
 def _png(figure: Figure) -> bytes:
     buffer = io.BytesIO()
     with warnings.catch_warnings():

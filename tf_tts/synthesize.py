@@ -27,7 +27,8 @@ COMMAND.flag("plot", str, "", "Also draw the alignment and the mel: a .png file 
 COMMAND.flag("show_text", bool, False, "Print what will be spoken. With no output named, do only that.")
 add_voice_flags(COMMAND)
 add_lexicon_flag(COMMAND)
-COMMAND.settings(SynthesisOptions, main=SynthesisOptions().to_json())
+COMMAND.settings(SynthesisOptions, main=SynthesisOptions().to_json(), without=["reference"])
+COMMAND.flag("reference", list, None, "A clip of someone to sound like, with their consent. May be repeated.")
 
 _DECODER_FLAGS = (
     "output_dir",
@@ -36,6 +37,8 @@ _DECODER_FLAGS = (
     "max_frames",
     "attention_window",
     "split_sentences",
+    "speaker",
+    "reference",
     "show_text",
     "lexicon",
 )

@@ -17,7 +17,7 @@ def settings(*flags):
 
 
 @pytest.mark.parametrize(
-    "name", ["prepare", "train", "synthesize", "export", "checkpoint", "evaluate", "gta", "tune", "cut"]
+    "name", ["prepare", "train", "synthesize", "export", "checkpoint", "evaluate", "gta", "tune", "cut", "embed"]
 )
 def test_help_is_short_and_needs_no_tensorflow(name):
     code = (

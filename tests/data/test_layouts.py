@@ -13,6 +13,7 @@ from tf_tts.data.corpus import read_corpus
 from tf_tts.data.prepared import SPLITS, PreparedData
 from tf_tts.data.settings import DataSettings
 from tf_tts.data.splits import assign_splits
+from tf_tts.training.clip_embeddings import embed_clips
 
 ROWS = [("a", 'She said "stop'), ("b", "Yes, well; no."), ("c", '"Go," he said, "now"')]
 WAVS = {f"wavs/{name}.wav": "" for name in "abc"}
@@ -167,6 +168,7 @@ def test_ready_made_mels_are_kept_with_their_own_preset(tmp_path, layout, capsys
     assert len(clips[0]["audio"]) // audio.hop_size + 1 == len(mel)
     if layout == "rtvc":
         np.testing.assert_array_equal(clips[0]["embedding"], mel[0])
+        np.testing.assert_allclose(embed_clips("data", data).vectors[1], mel[0] / np.linalg.norm(mel[0]), rtol=1e-5)
     else:
         train(tmp_path / "data", tmp_path / "voice", *TACOTRON, "--max_steps=1", status=2)
         assert "without transcripts" in capsys.readouterr().err

@@ -232,7 +232,7 @@ def test_tacotron_equals_nvidias(tmp_path):
     acoustic, text = Acoustic.load(voice), tf.constant(voice.card.reading.normalize(str(expected["text"])))
     ids = acoustic.tokenizer(text).ids
     assert ids.numpy().tolist() == expected["ids"].tolist()
-    forced = acoustic.trace_forcing()(text, tf.constant(np.load(TINY / "clip_mel.npy")))
+    forced = acoustic.trace_forcing()(text, tf.constant(np.load(TINY / "clip_mel.npy")), acoustic.vector(None))
     free, _ = acoustic.model.generate(
         ids[None], tf.shape(ids), tf.constant([30]), stop_threshold=1.0, prenet_dropout=0.0, seed=0
     )

@@ -26,7 +26,7 @@ def test_both_forms_hold_the_voices_mels_beside_the_true_audio(data, trained, fo
         np.testing.assert_array_equal(np.load(forced / "mels_gta" / mel), predicted["mel"])
         np.testing.assert_array_equal(np.load(forced / "audio" / audio), true["audio"])
         np.testing.assert_array_equal(predicted["audio"], true["audio"])
-    expected = Acoustic.load(find_parts(trained, None, "latest")[0]).force(true["text"], true["mel"]).mel[0]
+    expected = Acoustic.load(find_parts(trained, None, "latest")[0]).force(true["text"], true["mel"], None).mel[0]
     np.testing.assert_allclose(predicted["mel"], expected[: before.frames], atol=1e-4)
 
 

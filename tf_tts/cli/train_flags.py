@@ -10,7 +10,7 @@ from tf_tts.cli.data_flags import add_data_flags, audio_values
 from tf_tts.cli.flagfiles import preset_names, read_preset, split_sources
 from tf_tts.data.settings import DataSettings
 from tf_tts.errors import UserError
-from tf_tts.models.catalog import MODEL_SETTINGS, VOICES
+from tf_tts.models.catalog import ENCODERS, MODEL_SETTINGS, VOICES
 from tf_tts.text.settings import TextSettings
 from tf_tts.training.request import ModelRequest, TrainRequest, Values, overlay
 from tf_tts.training.settings import LaunchOptions, TrainingSettings
@@ -88,13 +88,17 @@ def _check_models(models: Sequence[str], layers: Sequence[_Layer]) -> None:
         return
     if len(set(models) & set(VOICES)) > 1:
         raise UserError(f"A run holds one voice, and --model={','.join(models)} has more. Give each its own --run_dir.")
-    prefixes = (TextSettings.PREFIX, *(kind.PREFIX for kind in MODEL_SETTINGS.values()))
+    if len(models) > 1 and set(models) & set(ENCODERS):
+        raise UserError("A speaker encoder trains in a run of its own. Then give that run as --speaker_embeddings.")
+    prefixes = ("speaker_embeddings", TextSettings.PREFIX, *(kind.PREFIX for kind in MODEL_SETTINGS.values()))
     kinds = [MODEL_SETTINGS[model] for model in models]
     used = {
         kind.PREFIX + f.name for kind in kinds for group in (kind, TrainingSettings) for f in dataclasses.fields(group)
     }
     if set(models) & set(VOICES):
-        used |= {TextSettings.PREFIX + field.name for field in dataclasses.fields(TextSettings)}
+        used |= {"speaker_embeddings"} | {
+            TextSettings.PREFIX + field.name for field in dataclasses.fields(TextSettings)
+        }
     for layer in layers:
         if idle := [name for name in layer.values if name.startswith(prefixes) and name not in used]:
             raise UserError(f"--{idle[0]} does nothing for --model={','.join(models)}. Remove it, or its recipe.")
@@ -108,4 +112,5 @@ def recipe_flags(request: TrainRequest) -> dict[str, Any]:
         values = overlay(model.preset.get(group, {}), model.given[group])
         flags |= {group.PREFIX + field: value for field, value in values.items()}
     warm_start = ("init_from", "checkpoint", "reinit") if request.options.init_from else ()
-    return flags | {name: getattr(request.options, name) for name in warm_start}
+    speakers = ("speaker_embeddings",) if request.options.speaker_embeddings else ()
+    return flags | {name: getattr(request.options, name) for name in (*warm_start, *speakers)}

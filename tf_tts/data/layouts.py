@@ -141,6 +141,14 @@ def _read_weixsong(folder: Folder) -> Iterator[Utterance]:
             yield Utterance(name, path, None, folder.name, split, mel)
 
 
+def _read_speakers(folder: Folder) -> Iterator[Utterance]:
+    """A subfolder for each speaker, and no text."""
+    names = {path: path.relative_to(folder.path).with_suffix("") for path in filter(is_audio, folder.files)}
+    nested = {path: name for path, name in names.items() if len(name.parts) > 1}
+    if len({name.parts[0] for name in nested.values()}) > 1:
+        yield from (Utterance(name.as_posix(), path, None, name.parts[0]) for path, name in nested.items())
+
+
 # In the order in which they are tried.
 READERS: dict[str, Callable[[Folder], Iterator[Utterance]]] = {
     "rtvc": _read_rtvc,
@@ -152,4 +160,5 @@ READERS: dict[str, Callable[[Folder], Iterator[Utterance]]] = {
     "librispeech": _read_librispeech,
     "mailabs": _read_mailabs,
     "sidecars": _read_sidecars,
+    "speakers": _read_speakers,
 }

@@ -43,14 +43,14 @@ class Order:
     """Shuffled epochs of full batches, each from one bucket."""
 
     def __init__(self, buckets: Sequence[np.ndarray], batch_size: int, seed: int) -> None:
-        self._buckets, self._batch_size, self._seed = buckets, batch_size, seed
+        self.buckets, self._batch_size, self._seed = buckets, batch_size, seed
         self.batches_per_epoch = sum(-(-len(bucket) // batch_size) for bucket in buckets)
 
     def epoch(self, number: int) -> list[Plan]:
         """Every clip once; a bucket's last batch is filled up with its first clips."""
         random = np.random.RandomState([self._seed, number])  # the one NumPy stream that is frozen
         plans = []
-        for index, bucket in enumerate(self._buckets):
+        for index, bucket in enumerate(self.buckets):
             shape = (-(-len(bucket) // self._batch_size), self._batch_size)
             plans += [Plan(index, clips) for clips in np.resize(random.permutation(bucket), shape)]
         return [plans[index] for index in random.permutation(len(plans))]
@@ -63,3 +63,28 @@ class Order:
     def advance(self, cursor: Cursor, batches: int) -> Cursor:
         epochs, batch = divmod(cursor.batch + batches, self.batches_per_epoch)
         return Cursor(cursor.epoch + epochs, batch)
+
+
+class SpeakerOrder(Order):
+    """Batches of different speakers with `crops` clips each, one speaker after another."""
+
+    def __init__(self, speakers: Sequence[np.ndarray], batch_size: int, crops: int, seed: int) -> None:
+        super().__init__([np.concatenate(speakers)], batch_size, seed)
+        self._speakers, self._crops = speakers, crops
+
+    def epoch(self, number: int) -> list[Plan]:
+        """As many clips as there are. A clip comes twice in a batch only if its speaker has too few."""
+        random, plans = np.random.RandomState([self._seed, number]), []
+        for _ in range(self.batches_per_epoch):
+            chosen = random.permutation(len(self._speakers))[: self._batch_size // self._crops]
+            clips = [np.resize(random.permutation(self._speakers[speaker]), self._crops) for speaker in chosen]
+            plans.append(Plan(0, np.concatenate(clips)))
+        return plans
+
+
+def balanced(speakers: Sequence[str]) -> np.ndarray:
+    """Clip indices, with each speaker's repeated until there are as many as the best-recorded one has."""
+    classes = np.unique(speakers, return_inverse=True)[1]
+    return np.concatenate(
+        [np.resize(np.flatnonzero(classes == c), np.bincount(classes).max()) for c in range(classes.max() + 1)]
+    )

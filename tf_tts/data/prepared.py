@@ -83,7 +83,7 @@ class PreparedData:
         if self.manifest.get("teacher_forced"):
             raise UserError(f"{self.folder} holds predicted mels, which are for a vocoder. Use what prepare wrote.")
         if not all(entry.text for entry in self._entries):
-            raise UserError(f"{self.folder} has clips without transcripts. Only a vocoder can use it.")
+            raise UserError(f"{self.folder} has clips without transcripts. Only a vocoder or an encoder can use it.")
 
     @property
     def identity(self) -> str:

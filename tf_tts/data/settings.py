@@ -7,7 +7,7 @@ from tf_tts.settings import Settings, setting
 
 LAYOUTS = (
     *("auto", "ljspeech", "piper", "filelist", "commonvoice", "sidecars", "arctic", "vctk"),
-    *("libritts", "librispeech", "mailabs", "rtvc", "weixsong"),
+    *("libritts", "librispeech", "mailabs", "rtvc", "weixsong", "speakers"),
 )
 
 

@@ -53,10 +53,11 @@ class Judge:
         alignment = None
         if self._acoustic:
             spelled = tf.constant(self._acoustic.reading.spell(text))
-            free = self._decode(spelled[None], self._acoustic.controls(self._options))
+            speaker = self._acoustic.vector_for_clip(clip["speaker"].numpy().decode())
+            free = self._decode(spelled[None], self._acoustic.controls(self._options)._replace(speaker=speaker))
             alignment = free.alignment.numpy()[0]
             figures["stopped_properly"] = not int(free.status[0]) & ~Status.UNREADABLE and reached_the_end(alignment)
-            for kind, output in ((FORCED, self._force(spelled, clip["mel"])), (FREE, free)):
+            for kind, output in ((FORCED, self._force(spelled, clip["mel"], speaker)), (FREE, free)):
                 spectra = first_row(output)
                 if not len(spectra.mel):  # the voice can read none of the text
                     spectra = Spectra(np.full_like(target[:1], spectrogram.silence(self._audio)))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from tf_tts.audio.settings import AudioSettings
-from tf_tts.inference.card import Reading
+from tf_tts.errors import UserError
+from tf_tts.inference.card import ModelCard
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.stored import StoredModel
 from tf_tts.inference.vocoders import Spectra
@@ -23,6 +23,7 @@ class Status(enum.IntFlag):
     UNREADABLE = 2  # some characters were left out
     EMPTY = 4  # nothing could be said
     TOO_LONG = 8  # over MAX_TEXT_BYTES, so nothing was said
+    NO_SPEAKER = 16  # an unknown name or an unusable reference, so nothing was said
 
 
 class DecoderControls(NamedTuple):
@@ -31,6 +32,7 @@ class DecoderControls(NamedTuple):
     stop_threshold: tf.Tensor
     max_frames: tf.Tensor  # 0 for a cap that grows with the text
     window: tf.Tensor
+    speaker: tf.Tensor  # [B, size] or [1, size]; the size is 0 for a voice of one speaker
 
 
 class Mels(NamedTuple):
@@ -42,25 +44,39 @@ class Mels(NamedTuple):
 
 
 class Acoustic:
-    def __init__(self, model: Tacotron, reading: Reading, audio: AudioSettings) -> None:
-        self.model, self.reading, self.audio = model, reading, audio
+    def __init__(self, model: Tacotron, card: ModelCard) -> None:
+        assert card.reading
+        self.model, self.reading, self.audio, self.speakers = model, card.reading, card.audio, card.speakers
         with tf.device("CPU:0"):
-            self.tokenizer = reading.tokenizer()
+            self.tokenizer = card.reading.tokenizer()
 
     @classmethod
     def load(cls, stored: StoredModel) -> "Acoustic":
-        assert stored.card.reading
-        return cls(stored.build(), stored.card.reading, stored.card.audio)
+        return cls(stored.build(), stored.card)
 
     def trace_decoding(self) -> Callable[[tf.Tensor, DecoderControls], Mels]:
         """`__call__` as one graph for all lengths. It keeps the r that the model has now."""
         signature = (tf.TensorSpec([None], tf.string), self.controls(SynthesisOptions()))
         return tf.function(self.__call__, autograph=False).get_concrete_function(*signature)
 
-    def trace_forcing(self) -> Callable[[tf.Tensor, tf.Tensor], Prediction]:
+    def trace_forcing(self) -> Callable[[tf.Tensor, tf.Tensor, tf.Tensor], Prediction]:
         """The same, of `force`."""
-        signature = (tf.TensorSpec([], tf.string), tf.TensorSpec([None, self.audio.mel_bins]))
+        signature = (tf.TensorSpec([], tf.string), tf.TensorSpec([None, self.audio.mel_bins]), self.vector(None))
         return tf.function(self.force, autograph=False).get_concrete_function(*signature)
+
+    def vector(self, name: str | None) -> tf.Tensor:
+        """A speaker's, [1, size]; by default, the first one's."""
+        names = self.speakers.names
+        if name is not None and name not in names:
+            choice = f"Choose from: {', '.join(names)}." if names else "It has only one, so leave out --speaker."
+            raise UserError(f"This voice has no speaker named {name!r}. {choice}")
+        if self.model.speakers is None:
+            return tf.zeros([1, 0])
+        return tf.constant(self.model.speakers.table.numpy()[None, 0 if name is None else names.index(name)])
+
+    def vector_for_clip(self, speaker: str) -> tf.Tensor:
+        """A voice of one speaker takes anyone's clips."""
+        return self.vector(speaker if self.speakers.names else None)
 
     def controls(self, options: SynthesisOptions) -> DecoderControls:
         settings = self.model.settings
@@ -72,13 +88,14 @@ class Acoustic:
             tf.constant(options.stop_threshold, tf.float32),
             tf.constant(options.max_frames or 0, tf.int32),
             tf.constant(window, tf.int32),
+            self.vector(options.speaker),
         )
 
-    def force(self, text: tf.Tensor, mel: tf.Tensor) -> Prediction:
+    def force(self, text: tf.Tensor, mel: tf.Tensor, speaker: tf.Tensor) -> Prediction:
         """Teacher forcing, with no dropout, on one string and its log-mels [T, mels]: a batch of one."""
         ids, frames = self.tokenizer(text).ids, tf.shape(mel)[:1]
         padded = tf.pad(mel, [[0, -frames[0] % self.model.reduction], [0, 0]])
-        return self.model(ids[None], tf.shape(ids), padded[None], frames, mode=Mode()).prediction
+        return self.model(ids[None], tf.shape(ids), padded[None], frames, mode=Mode(), speaker=speaker).prediction
 
     def __call__(self, texts: tf.Tensor, controls: DecoderControls) -> Mels:
         """Decodes strings [B]. A row that cannot be said gets length 0 and spares the others."""
@@ -103,6 +120,7 @@ class Acoustic:
             prenet_dropout=controls.prenet_dropout,
             seed=controls.seed,
             window=controls.window,
+            speaker=controls.speaker,
         )
         flags = {
             Status.TRUNCATED: ~stopped & ~empty,

@@ -7,8 +7,10 @@ from typing import Any
 from tf_tts import storage
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
-from tf_tts.models.catalog import MODEL_SETTINGS
+from tf_tts.models.catalog import ENCODERS, MODEL_SETTINGS
+from tf_tts.models.speaker.model import SpeakerEncoder
 from tf_tts.models.tacotron.model import Tacotron
+from tf_tts.models.tacotron.speakers import Speakers
 from tf_tts.models.waveglow.model import WaveGlow
 from tf_tts.text.espeak import to_ipa
 from tf_tts.text.lexicon import CMUDICT_NOTICE, apply_pronunciations, parse_lexicon
@@ -55,17 +57,22 @@ class ModelCard:
     model: str  # a key of MODEL_SETTINGS
     settings: Any
     audio: AudioSettings
-    reading: Reading | None  # None for a vocoder
+    reading: Reading | None  # None for all but a voice
+    speakers: Speakers = Speakers()  # a voice's, or an encoder's class map
 
     def build(self) -> Any:
         """The model, with fresh weights."""
+        if self.model in ENCODERS:
+            return SpeakerEncoder(self.settings, self.audio, len(self.speakers.names))
         if self.reading is None:
             return WaveGlow(self.settings, self.audio)
-        return Tacotron(self.settings, len(self.reading.symbols), self.audio)
+        return Tacotron(self.settings, len(self.reading.symbols), self.audio, self.speakers)
 
     def write(self, folder: str) -> None:
         """The card comes last, and marks the folder as a model's."""
         content = {"model": self.model, "settings": self.settings.to_json(), "audio": self.audio.to_json()}
+        if self.speakers.names:
+            content["speakers"] = dataclasses.asdict(self.speakers)
         if reading := self.reading:
             content["reading"] = {
                 "settings": reading.settings.to_json(),
@@ -96,4 +103,6 @@ class ModelCard:
                 text, stored["language"], tuple(stored["symbols"]), lexicon, stored.get("pronunciations", {})
             )
         settings = MODEL_SETTINGS[content["model"]].from_json(content["settings"])
-        return cls(content["model"], settings, AudioSettings.from_json(content["audio"]), reading)
+        listed = content.get("speakers", {"names": ()})
+        speakers = Speakers(**listed | {"names": tuple(listed["names"])})
+        return cls(content["model"], settings, AudioSettings.from_json(content["audio"]), reading, speakers)

@@ -13,6 +13,7 @@ from tf_tts import storage
 from tf_tts.audio import files, spectrogram
 from tf_tts.errors import UserError
 from tf_tts.inference.acoustic import Acoustic, Status, first_row
+from tf_tts.inference.embedder import Embedder, warn_of_few_speakers
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.parts import PathLike, build_vocoder
 from tf_tts.inference.reader import Reader
@@ -84,21 +85,34 @@ class Engine:
     def __init__(self, voice: StoredModel, vocoder: StoredModel | None) -> None:
         self._acoustic = Acoustic.load(voice)
         self.audio, self.player = voice.card.audio, MelPlayer(build_vocoder(voice, vocoder))
+        self._voice, self.speakers = voice, voice.card.speakers.names
         self.read = Reader(self._acoustic.reading, self._acoustic.tokenizer)
 
     @functools.cached_property
     def _decode(self) -> Callable:
         return self._acoustic.trace_decoding()
 
+    @functools.cached_property
+    def _embedder(self) -> Embedder:
+        if (encoder := self._voice.own_encoder()) is None:
+            raise UserError(
+                "This voice cannot clone. Train one with --speaker_embeddings=ENCODER_RUN, or fine-tune it."
+            )
+        warn_of_few_speakers(len(self.speakers))
+        return Embedder(encoder.build())
+
     def speak(self, pieces: Iterable[str], options: SynthesisOptions) -> Iterator[Speech]:
         """Yields each of a `Reader`'s pieces as it is made, with a pause between two."""
         self.player.vocoder.controls(options)  # refuses what this vocoder lacks before anything runs
+        controls = self._acoustic.controls(options)
+        if options.references:
+            controls = controls._replace(speaker=tf.constant(self._embedder.of_references(options.references)[None]))
         audio, frames = self.audio, round(_PAUSE_SECONDS * self.audio.frames_per_second)
         silence = np.full((frames, audio.mel_bins), spectrogram.silence(audio), np.float32)
         for index, piece in enumerate(pieces):
             if index:
                 yield Speech(np.zeros(frames * audio.hop_size, np.float32), audio.sample_rate, silence)
-            mels = self._decode(tf.constant([piece]), self._acoustic.controls(options))
+            mels = self._decode(tf.constant([piece]), controls)
             spectra, truncated = first_row(mels), bool(int(mels.status[0]) & Status.TRUNCATED)
             if truncated:
                 log.warning(

@@ -1,4 +1,4 @@
-"""A voice as a SavedModel that needs only TensorFlow."""
+"""A voice or a speaker encoder as a SavedModel that needs only TensorFlow."""
 
 import os
 import uuid
@@ -8,41 +8,12 @@ import tensorflow as tf
 from tf_tts import storage
 from tf_tts.errors import UserError
 from tf_tts.inference.acoustic import Acoustic
-from tf_tts.inference.options import SynthesisOptions
-from tf_tts.inference.parts import PathLike, build_vocoder, find_parts
-from tf_tts.inference.stored import EXTRA, export_versions, pack
-from tf_tts.inference.vocoders import Spectra, Vocoder
+from tf_tts.inference.embedder import Embedder
+from tf_tts.inference.parts import PathLike, build_vocoder, find_encoder, find_parts
+from tf_tts.inference.servables import EncoderServable, VoiceServable
+from tf_tts.inference.stored import EXTRA, StoredModel, export_versions, pack
 
 _GRAPH = "saved_model.pb"
-
-
-class _Servable(tf.Module):
-    def __init__(self, acoustic: Acoustic, vocoder: Vocoder, options: SynthesisOptions) -> None:
-        super().__init__()
-        # Tracking bare variables keeps Keras's own functions out of the export.
-        self.weights = [*acoustic.model.named_weights().values(), *vocoder.variables]
-        self.tokenizer = acoustic.tokenizer
-        decoder_controls, vocoder_controls = acoustic.controls(options), vocoder.controls(options)
-        audio = acoustic.audio
-
-        def vocode(row: list[tf.Tensor]) -> tf.Tensor:
-            length, *parts = row
-            spectra = Spectra(*(part[:length] for part in parts))
-            return tf.cond(length > 0, lambda: vocoder(spectra, vocoder_controls), lambda: tf.zeros([0]))
-
-        def serve(text: tf.Tensor) -> dict[str, tf.Tensor]:
-            mels = acoustic(text, decoder_controls)
-            parts = [part for part in (mels.lengths, mels.mel, mels.linear) if part is not None]
-            # One row at a time, so that no row hears another's padding.
-            rows = tf.map_fn(vocode, parts, fn_output_signature=tf.RaggedTensorSpec([None], ragged_rank=0))
-            return {
-                "audio": tf.clip_by_value(rows.to_tensor(), -1.0, 1.0),
-                "lengths": mels.lengths * audio.hop_size,
-                "sample_rate": tf.fill(tf.shape(text), audio.sample_rate),
-                "status": mels.status,
-            }
-
-        self.serve = tf.function(serve, [tf.TensorSpec([None], tf.string, name="text")], autograph=False)
 
 
 def export_voice(
@@ -54,19 +25,26 @@ def export_voice(
     lexicon: PathLike | None = None,
 ) -> str:
     """Publishes a voice as the next numbered folder of `export_dir`, and returns that folder."""
-    parent = os.fspath(export_dir)
-    storage.require_support(parent)
     stored, stored_vocoder = find_parts(path, vocoder, checkpoint, lexicon)
-    acoustic = Acoustic.load(stored)
-    # espeak-ng cannot go into a graph, so such a voice must not look as though it takes plain text.
-    signature = "serve_phonemes" if acoustic.reading.settings.units == "espeak" else "serving_default"
-    servable = _Servable(acoustic, build_vocoder(stored, stored_vocoder), SynthesisOptions())
+    encoder = stored.own_encoder()
+    embedder = Embedder(encoder.build()) if encoder else None
+    servable = VoiceServable(Acoustic.load(stored), build_vocoder(stored, stored_vocoder), embedder)
+    return _export(servable, [stored, *([stored_vocoder] if stored_vocoder else [])], os.fspath(export_dir))
+
+
+def export_encoder(export_dir: str, path: str, checkpoint: str) -> str:
+    encoder = find_encoder(path, checkpoint)
+    return _export(EncoderServable(Embedder(encoder.build())), [encoder], export_dir)
+
+
+def _export(servable: VoiceServable | EncoderServable, models: list[StoredModel], parent: str) -> str:
+    storage.require_support(parent)
     draft = storage.join(parent, f".draft-{uuid.uuid4().hex}")  # TensorFlow Serving looks only at numbers
     try:
         storage.gfile.makedirs(draft)
         options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
-        tf.saved_model.save(servable, draft, {signature: servable.serve}, options)
-        pack([stored, *([stored_vocoder] if stored_vocoder else [])], storage.join(draft, EXTRA))
+        tf.saved_model.save(servable, draft, dict(servable.functions), options)
+        pack(models, storage.join(draft, EXTRA))
         target = storage.join(parent, str(max(export_versions(parent), default=0) + 1))
         _publish(draft, target)
     except tf.errors.OpError as error:

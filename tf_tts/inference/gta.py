@@ -19,7 +19,6 @@ from tf_tts.inference.acoustic import Acoustic
 from tf_tts.inference.options import GRIFFIN_LIM
 from tf_tts.inference.outputs import npy_bytes
 from tf_tts.inference.parts import find_parts
-from tf_tts.inference.stored import StoredModel
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +31,7 @@ def write_gta(data_dir: str, output_dir: str, path: str | None, checkpoint: str)
     data, (voice, _) = PreparedData(data_dir), find_parts(path, GRIFFIN_LIM, checkpoint)
     data.require_audio(voice.card.audio, "--voice")
     data.require_for_voice()
-    fingerprint = _fingerprint(data, voice)
+    fingerprint = hashlib.sha256((data.identity + voice.digest).encode()).hexdigest()
     if _fingerprint_in(output_dir) not in ("", fingerprint):
         raise UserError(f"--output_dir={output_dir} holds other data, or another voice's mels. Name a new folder.")
     if PreparedData.exists(output_dir):
@@ -46,13 +45,6 @@ def write_gta(data_dir: str, output_dir: str, path: str | None, checkpoint: str)
     manifest = {"settings": data.settings.to_json(), "corpus_fingerprint": fingerprint, "teacher_forced": True}
     writing.finish(output_dir, {**manifest, **content})
     log.info("Wrote %d clips. Train a vocoder on them with --data_dir=%s", len(rows), output_dir)
-
-
-def _fingerprint(data: PreparedData, voice: StoredModel) -> str:
-    digest = hashlib.sha256(data.identity.encode())
-    for name in sorted(voice.weights):
-        digest.update(voice.weights[name].tobytes())
-    return digest.hexdigest()
 
 
 def _fingerprint_in(folder: str) -> str:
@@ -73,7 +65,9 @@ def _predict(data: PreparedData, acoustic: Acoustic, folder: str, rows: list[str
         if storage.gfile.exists(mel_path):
             mel = np.load(io.BytesIO(storage.read_bytes(mel_path)), allow_pickle=False)
         else:
-            mel = force(tf.constant(acoustic.reading.spell(entry.text)), clip["mel"]).mel.numpy()[0, : entry.frames]
+            mel = force(
+                tf.constant(acoustic.reading.spell(entry.text)), clip["mel"], acoustic.vector_for_clip(entry.speaker)
+            ).mel.numpy()[0, : entry.frames]
             storage.write_bytes(storage.join(folder, AUDIO, f"audio-{name}.npy"), npy_bytes(audio))
             storage.write_bytes(mel_path, npy_bytes(mel))
         text = " ".join(entry.text.replace("|", " ").split())

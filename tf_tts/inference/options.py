@@ -1,6 +1,9 @@
 """What a request may choose. This module loads without TensorFlow."""
 
 import dataclasses
+import os
+from pathlib import Path
+from typing import Any
 
 from tf_tts.settings import Settings, setting
 
@@ -12,6 +15,8 @@ class SynthesisOptions(Settings):
     """None leaves the choice to the voice or the vocoder."""
 
     seed: int = setting(0, "The same seed gives the same audio.", low=0, high=2**31 - 1)
+    speaker: str | None = setting(None, "Who speaks, in a voice that has several; by default, the first.")
+    reference: Any = setting(None, "A clip of someone to sound like, or a list of clips.")
     prenet_dropout: float | None = setting(None, "Prenet dropout; by default, the voice's own.", low=0, high=0.95)
     stop_threshold: float = setting(0.5, "Stop above this probability; 1 runs to the cap.", low=0, high=1)
     max_frames: int | None = setting(
@@ -23,3 +28,14 @@ class SynthesisOptions(Settings):
     split_sentences: bool = setting(True, "Decode each sentence apart; otherwise, up to 1,000 bytes at once.")
     sigma: float | None = setting(None, "Deviation of WaveGlow's noise; by default, the vocoder's own.", low=0, high=10)
     denoise: float | None = setting(None, "Strength of WaveGlow's denoiser; by default, the vocoder's own.", low=0)
+
+    def check(self) -> None:
+        if self.speaker is not None and self.references:
+            self.refuse("speaker", "cannot go with --reference; give one of them")
+
+    @property
+    def references(self) -> list[Path]:
+        return [
+            Path(path)
+            for path in ([self.reference] if isinstance(self.reference, str | os.PathLike) else self.reference or [])
+        ]

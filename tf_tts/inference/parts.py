@@ -7,7 +7,7 @@ from tf_tts.errors import UserError
 from tf_tts.inference.options import GRIFFIN_LIM
 from tf_tts.inference.stored import BUNDLED, StoredModel, load_models
 from tf_tts.inference.vocoders import GriffinLim, Vocoder, WaveGlowVocoder
-from tf_tts.models.catalog import VOCODERS, VOICES
+from tf_tts.models.catalog import ENCODERS, VOCODERS, VOICES
 from tf_tts.text.lexicon import read_pronunciations
 
 PathLike = str | os.PathLike[str]
@@ -30,7 +30,7 @@ def find_parts(
     folder = BUNDLED if path is None else os.fspath(path)
     acoustic = _first(folder, VOICES, checkpoint)
     if acoustic is None:
-        raise UserError(f"--voice={folder} holds only a vocoder. Give it as --vocoder, and a Tacotron run as --voice.")
+        raise UserError(f"--voice={folder} holds only a vocoder or an encoder. Give a Tacotron run as --voice.")
     # A step belongs to one model: the voice's.
     vocoder_checkpoint = checkpoint if checkpoint == "best" else "latest"
     if vocoder == GRIFFIN_LIM:
@@ -71,3 +71,10 @@ def find_voice_or_vocoder(
     if path is None and vocoder not in (None, GRIFFIN_LIM):
         return None, find_vocoder(os.fspath(vocoder), checkpoint)
     return find_parts(path, vocoder, checkpoint)
+
+
+def find_encoder(path: str, checkpoint: str | int) -> StoredModel:
+    found = _first(path, (*ENCODERS, *VOICES), checkpoint)
+    if encoder := found if found is None or found.card.model in ENCODERS else found.own_encoder():
+        return encoder
+    raise UserError(f"{path} holds no speaker encoder. Name a run of --model=speaker_encoder.")

@@ -1,6 +1,7 @@
 """Finding and loading the models in a run, an export or a packed voice."""
 
 import dataclasses
+import hashlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from tf_tts.models.catalog import MODEL_SETTINGS
 
 BUNDLED = str(Path(__file__).parents[1] / "bundled")
 EXTRA = "assets.extra"
+ENCODER = "encoder"  # the folder in which a voice keeps the encoder that it learned from
 
 
 @dataclasses.dataclass(frozen=True)
@@ -22,6 +24,22 @@ class StoredModel:
     card: ModelCard
     weights: dict[str, np.ndarray]
     folder: str
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(
+            b"".join(np.asarray(self.weights[name]).tobytes() for name in sorted(self.weights))
+        ).hexdigest()
+
+    def own_encoder(self) -> "StoredModel | None":
+        """The encoder whose embeddings this voice learned from, if it was given one."""
+        folder = storage.join(self.folder, ENCODER)
+        if not self.card.speakers.source or not ModelCard.exists(folder):
+            return None
+        encoder = StoredModel(ModelCard.read(folder), read_weights(folder), folder)
+        if encoder.digest != self.card.speakers.source:
+            raise UserError(f"{folder} is not the encoder that this voice learned from. Restore the original.")
+        return encoder
 
     def build(self) -> Any:
         return self.load_into(self.card.build())
@@ -64,4 +82,6 @@ def pack(models: Sequence[StoredModel], folder: str, *, half: bool = False) -> N
         write_weights(target, model.weights, half=half)
         if storage.gfile.exists(notice := storage.join(model.folder, "NOTICE.txt")):
             storage.write_bytes(storage.join(target, "NOTICE.txt"), storage.read_bytes(notice))
+        if encoder := model.own_encoder():
+            pack([encoder], storage.join(target, ENCODER))
         model.card.write(target)

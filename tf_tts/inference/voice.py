@@ -23,11 +23,16 @@ class Voice:
     def sample_rate(self) -> int:
         return self._engine.audio.sample_rate
 
+    @property
+    def speakers(self) -> tuple[str, ...]:
+        """The names that `speaker` takes; none for a voice of one speaker."""
+        return self._engine.speakers
+
     def synthesize(self, text: str, **options: Any) -> Speech:
         """Speaks `text`, a sentence at a time.
 
         The options are `seed`, `prenet_dropout`, `stop_threshold`, `max_frames`, `attention_window`,
-        `split_sentences`, `sigma` and `denoise`.
+        `split_sentences`, `speaker`, `reference`, `sigma` and `denoise`.
         """
         chosen = SynthesisOptions(**options)
         script = self._read(text, split=chosen.split_sentences)

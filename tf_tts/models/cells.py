@@ -106,10 +106,14 @@ class Bidirectional(Module):
     def call(self, x: tf.Tensor, mask: tf.Tensor, *, tuned: bool) -> tf.Tensor:
         """[B, N, inputs] with a bool `mask` [B, N] to [B, N, 2 * units]."""
         steps, valid = tf.transpose(x, [1, 0, 2]), tf.cast(tf.transpose(mask)[:, :, None], x.dtype)
-        run = _run_deferred if tuned else _run_plain
-        forward = run(self.directions[0], steps, valid)
-        backward = run(self.directions[1], steps[::-1], valid[::-1])[::-1]
+        forward = run_cell(self.directions[0], steps, valid, tuned=tuned)
+        backward = run_cell(self.directions[1], steps[::-1], valid[::-1], tuned=tuned)[::-1]
         return masked(tf.transpose(tf.concat([forward, backward], axis=-1), [1, 0, 2]), mask)
+
+
+def run_cell(cell: Cell, steps: tf.Tensor, valid: tf.Tensor, *, tuned: bool) -> tf.Tensor:
+    """[T, B, inputs] to [T, B, units]. `valid` [T, B, 1] is 1, or 0 over padding."""
+    return (_run_deferred if tuned else _run_plain)(cell, steps, valid)
 
 
 def _masked_step(cell: Cell, state: CellState, gates: Affine, valid: tf.Tensor) -> CellState:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.data.order import Cursor, Order, choose_buckets
+from tf_tts.data.order import Cursor
 from tf_tts.data.pipeline import Request, load_batches
 from tf_tts.data.prepared import Entry
 from tf_tts.training.cluster import Cluster
@@ -31,13 +31,9 @@ def _keys(seed: int, step: int, rows: range) -> np.ndarray:
 class TrainingBatches:
     def __init__(self, task: Task, settings: TrainingSettings, batch_size: int) -> None:
         self._task, self._seed, self._batch_size = task, settings.seed, batch_size
-        self.entries = stable_share(task.data.split("train"), settings.train_share)
-        if settings.overfit_batch:
-            self.entries = self.entries[:batch_size]
-        lengths = [entry.frames for entry in self.entries]
-        buckets = choose_buckets(lengths, settings.buckets if task.bucketed else 1, batch_size)
-        self.paddings = [task.padding([self.entries[index] for index in bucket]) for bucket in buckets]
-        self.order = Order(buckets, batch_size, settings.seed)
+        self.entries = stable_share(task.entries("train"), settings.train_share)
+        self.order = task.order(self.entries, batch_size, settings)
+        self.paddings = [task.padding([self.entries[index] for index in bucket]) for bucket in self.order.buckets]
 
     def distributed(self, cluster: Cluster, cursor: Cursor, first_step: int) -> Iterator[dict]:
         """Batches from `cursor` on. Each worker reads only its own replicas' rows of each one."""

@@ -44,18 +44,20 @@ class Chores:
         self._reporter = Reporter(task.card.model, progress.step, metrics, self.dashboard)
         self._best = checkpoints.best_loss()
         self._saved_at = progress.seconds
-        held_out = stable_share(task.data.split("validation"), self._settings.eval_share)
+        held_out = stable_share(task.entries("validation"), self._settings.eval_share)
         self._held_out = held_out if self._settings.eval_every else []
         if self._settings.eval_every and not held_out:
             log.warning("The data has no validation clips, so the best checkpoint goes by training loss.")
         trained_on = self._settings.overfit_batch or not held_out
-        shown = stable_share(task.data.split("train"), self._settings.train_share) if trained_on else held_out
+        shown = stable_share(task.entries("train"), self._settings.train_share) if trained_on else held_out
         self._shown = shown[: self._settings.samples]
-        self._validation: Validation | None = None
+        self._validation: Callable[[], dict[str, float]] | None = None
         self._epoch_steps = 1
 
     def enter_stage(self, replica_batch_size: int, epoch_steps: int) -> None:
-        self._validation = Validation(self._task, self._held_out, replica_batch_size) if self._held_out else None
+        if self._held_out:
+            own = self._task.validation(self._held_out, replica_batch_size)
+            self._validation = own or Validation(self._task, self._held_out, replica_batch_size)
         self._epoch_steps = epoch_steps
 
     def time_inspection(self) -> tuple[float, float]:
@@ -118,7 +120,7 @@ class Chores:
             log.warning("Step %d was not saved, because some weights are not finite.", self._progress.step)
         self._saved_at = self._progress.seconds
         if embeddings := self._task.embeddings():
-            self.dashboard.embeddings(*embeddings)
+            self.dashboard.embeddings(self._task.embedded, *embeddings)
         for output in (*self._files, self.dashboard):
             output.flush()
 
@@ -134,7 +136,10 @@ class Chores:
             for index, entry in enumerate(self._shown):
                 clip = data.read(entry)
                 target = Sample("target", entry.text, clip["audio"].numpy(), clip["mel"].numpy())
-                self.dashboard.samples(self._progress.step, index, list(self._task.samples(clip)), target)
+                if samples := list(self._task.samples(clip)):
+                    self.dashboard.samples(self._progress.step, index, samples, target)
+            for name, picture in self._task.pictures().items() if self._shown else ():
+                self.dashboard.picture(self._progress.step, name, picture)
 
     @contextlib.contextmanager
     def _speaking_weights(self) -> Iterator[None]:

@@ -45,12 +45,17 @@ class Dashboard:
                 for suffix, content in files.items():
                     storage.write_bytes(storage.join(folder, f"{index}_{sample.label}.{suffix}"), content)
 
-    def embeddings(self, labels: Sequence[str], vectors: np.ndarray) -> None:
+    def picture(self, step: int, name: str, png: bytes) -> None:
+        with self._writer.as_default(step):
+            tf.summary.image(name, tf.io.decode_png(png, 3)[None])
+
+    def embeddings(self, of: str, labels: Sequence[str], vectors: np.ndarray) -> None:
+        names, values = f"{of}.tsv", f"{of.removesuffix('s')}_vectors.tsv"
         files = {
-            "symbols.tsv": "\n".join(label.replace(" ", "<space>") for label in labels),
-            "symbol_vectors.tsv": "\n".join("\t".join(f"{value:.5g}" for value in row) for row in vectors),
+            names: "\n".join(label.replace(" ", "<space>") for label in labels),
+            values: "\n".join("\t".join(f"{value:.5g}" for value in row) for row in vectors),
             "projector_config.pbtxt": (
-                'embeddings { tensor_name: "symbols" tensor_path: "symbol_vectors.tsv" metadata_path: "symbols.tsv" }'
+                f'embeddings {{ tensor_name: "{of}" tensor_path: "{values}" metadata_path: "{names}" }}'
             ),
         }
         for name, text in files.items():

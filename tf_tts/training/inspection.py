@@ -25,6 +25,8 @@ def describe(path: str, checkpoint: str, *, weights: bool) -> Iterator[str]:
                 f"{progress.skipped_steps} steps skipped"
             )
             yield from (f"  {kind}: {', '.join(map(str, steps))}" for kind, steps in saved.items() if steps)
+        if card.speakers.names:
+            yield f"  speakers: {', '.join(card.speakers.names)}"
         if card.reading:
             yield f"  language {card.reading.language}, {len(card.reading.symbols)} symbols"
         for settings in (card.audio, card.settings, *([card.reading.settings] if card.reading else [])):

@@ -16,6 +16,7 @@ from tf_tts.inference.card import ModelCard
 from tf_tts.inference.stored import BUNDLED, StoredModel, load_models, model_folders
 from tf_tts.inference.weights import BACKUPS, BEST, PACKED, RECENT, list_checkpoints
 from tf_tts.models.catalog import MODEL_SETTINGS, VOICES
+from tf_tts.training.casting import cast_new, cast_resumed
 from tf_tts.training.cluster import Cluster
 from tf_tts.training.dashboard import EVENTS
 from tf_tts.training.journal import logging_to
@@ -62,7 +63,7 @@ def _chief_first(cluster: Cluster) -> Iterator[None]:
 
 
 def _train_model(run: Run, request: TrainRequest, cluster: Cluster, stop_requested: Callable[[], bool]) -> bool:
-    trainer = Trainer(run, lambda: make_task(run.card, run.data), cluster, request)
+    trainer = Trainer(run, lambda: make_task(run.card, run.data, run.embeddings), cluster, request)
     if count := request.options.benchmark_input:
         rate = trainer.benchmark_input(count)
         log.info("The input of %s gives %.1f batches a second, %.1f ms each.", run.card.model, rate, 1000 / rate)
@@ -130,8 +131,9 @@ def plan_runs(request: TrainRequest) -> list[Run]:
         folder = folders.get(model.model, top if first else storage.join(top, model.model))
         events = storage.join(options.log_dir, model.model) if options.log_dir else storage.join(folder, EVENTS)
         storage.require_support(events)
-        make = Run.resumed if model.model in folders and has_record(folder) else Run.new
-        run = make(folder, events, model, data, sources.get(model.model))
+        begun = model.model in folders and has_record(folder)
+        run = (Run.resumed if begun else Run.new)(folder, events, model, data, sources.get(model.model))
+        run = (cast_resumed if begun else cast_new)(run, options.speaker_embeddings)
         runs.append(dataclasses.replace(run, queued=folder != top))
     return runs
 

@@ -66,4 +66,5 @@ class Reporter:
 
 
 def _headline(figures: Mapping[str, float]) -> str:
-    return "  ".join(f"{name} {figures[name]:.3f}" for name in ("loss", "alignment_score") if name in figures)
+    shown = ("equal_error_rate",) if "equal_error_rate" in figures else ("loss", "alignment_score")
+    return "  ".join(f"{name} {figures[name]:.3f}" for name in shown if name in figures)

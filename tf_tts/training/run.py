@@ -16,6 +16,7 @@ from tf_tts.text.lexicon import CMUDICT
 from tf_tts.text.normalize import normalize
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import NVIDIA_SYMBOLS, alphabet_of, is_english, make_symbols
+from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.request import ModelRequest, inherited
 from tf_tts.training.settings import TrainingSettings
 
@@ -45,6 +46,7 @@ class Run:
     data: PreparedData
     source: StoredModel | None = None  # to start from, if the run has no checkpoint
     changes: tuple[str, ...] = ()  # to the stored settings
+    embeddings: ClipEmbeddings | None = None  # for a voice that has external ones
     queued: bool = False  # whether it lies within another model's run
 
     @classmethod
@@ -84,6 +86,8 @@ class Run:
     def write(self) -> None:
         if self.changes:
             log.info("Changed since the last start: %s.", ", ".join(self.changes))
+        if self.embeddings and not storage.gfile.exists(storage.join(self.folder, RECORD)):
+            self.embeddings.write(self.folder)
         record = {"settings": self.training.to_json(), "data_identity": self.data.identity}
         if not self.queued:  # a queue's models share the first one's data
             record["data_dir"] = storage.portable_path(self.data.folder, self.folder)

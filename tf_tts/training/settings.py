@@ -64,6 +64,7 @@ class TrainingSettings(Settings):
     sample_every: int = _free(0, "Steps between samples; 0 makes them at each validation.")
     sample_each_epoch: bool = _free(False, "Make samples after each epoch instead.")
     train_share: float = setting(1.0, "Share of the training split to use.", low=1e-6, high=1)
+    balance_speakers: bool = setting(False, "Repeat the clips of speakers who have fewer, so that all count alike.")
     overfit_batch: bool = setting(False, "Train on one batch again and again, to check that a model can learn.")
 
     def check(self) -> None:
@@ -84,6 +85,9 @@ class LaunchOptions(Settings):
     init_from: str = setting("", "Start a new run from the weights of a run, an export, or `bundled`.")
     checkpoint: str = setting("latest", "Which of --init_from's checkpoints: latest, best or a step.")
     reinit: str = setting("", "Do not load weights whose names match this regular expression.")
+    speaker_embeddings: str = setting(
+        "", "Tell a voice who speaks by an encoder's run, a speakers.json, or `data` for a corpus's own embeddings."
+    )
     restart: bool = setting(False, "Move the run that is in --run_dir aside, and start again.")
     log_dir: str = setting("", "Write TensorBoard's events here, not in the run.")
     profile_step: int = setting(0, "Record a profiler trace of this step, and the graph.", low=0)

@@ -39,7 +39,8 @@ class TrainStep:
         self._task, self._optimizer, self._cluster, self._settings = task, optimizer, cluster, settings
         # XLA cannot compile across replicas, so the all-reduce lies between two compiled parts.
         compiled = functools.partial(tf.function, jit_compile=jit, autograph=False)
-        self._share = compiled(self._compute_share)
+        apart = not task.crosses_replicas or cluster.replicas == 1
+        self._share = compiled(self._compute_share) if apart else self._compute_share
         self._updates = [compiled(functools.partial(self._update, index)) for index in range(len(cluster.devices))]
 
     def trace(self, batch_spec: Any) -> tf.types.experimental.ConcreteFunction:

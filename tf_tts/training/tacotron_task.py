@@ -14,6 +14,7 @@ from tf_tts.data.prepared import SPLITS, Entry, PreparedData
 from tf_tts.errors import UserError
 from tf_tts.inference.acoustic import Acoustic, first_row
 from tf_tts.inference.card import ModelCard
+from tf_tts.inference.embedder import unit_mean
 from tf_tts.inference.engine import MelPlayer
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.vocoders import GriffinLim
@@ -21,6 +22,7 @@ from tf_tts.models.mode import Mode, site_seed
 from tf_tts.models.tacotron.losses import Targets, needs_linear, tacotron_counts, tacotron_terms
 from tf_tts.models.terms import Term
 from tf_tts.text.tokenizer import table
+from tf_tts.training.clip_embeddings import ClipEmbeddings, all_entries
 from tf_tts.training.optimizer import Group
 from tf_tts.training.stages import Stage
 from tf_tts.training.task import Sample, Task
@@ -47,20 +49,31 @@ class StallWatch:
 class TacotronTask(Task):
     bucketed = True
 
-    def __init__(self, card: ModelCard, data: PreparedData) -> None:
+    def __init__(self, card: ModelCard, data: PreparedData, embeddings: ClipEmbeddings | None) -> None:
+        """Without each clip's own `embeddings`, a voice goes by its table of speakers."""
         super().__init__(card, data)
         assert card.reading
         self._reading = card.reading
-        self._acoustic = Acoustic(self.model, card.reading, card.audio)
+        self._acoustic = Acoustic(self.model, card)
         self._tokenizer = self._acoustic.tokenizer
         with tf.device("CPU:0"):
             texts = {entry.text for split in SPLITS for entry in data.split(split)}
             # Spelling may take Python, which the input pipeline must not wait for.
             self._spellings = {text: card.reading.spell(text) for text in sorted(texts)}
             self._respelled = table({text: new for text, new in self._spellings.items() if new != text}, "")
+            self._speaker_rows = table({name: row for row, name in enumerate(card.speakers.names)}, 0)
+            self._clip_vectors = None if embeddings is None else self._adopt(embeddings)
         self._symbol_counts = self._survey()
         self._watch = StallWatch()
         self._graphs: tuple[Callable, Callable] | None = None  # teacher forcing and free running, for samples
+
+    def _adopt(self, embeddings: ClipEmbeddings) -> Callable[[Batch], tf.Tensor]:
+        """Gives each named speaker the mean of their clips, and returns the way from a clip to its own vector."""
+        entries, vectors = all_entries(self.data), tf.constant(embeddings.vectors)
+        owners = np.array([entry.speaker for entry in entries])
+        self.model.speakers.table.assign([unit_mean(embeddings.vectors[owners == n]) for n in self.card.speakers.names])
+        rows = table({f"{entry.speaker}/{entry.id}": row for row, entry in enumerate(entries)}, 0)
+        return lambda clip: vectors[rows.lookup(clip["speaker"] + "/" + clip["id"])]
 
     def _survey(self) -> dict[str, int]:
         """The most symbols that each text can come to. Warns of characters that the voice cannot read."""
@@ -102,13 +115,21 @@ class TacotronTask(Task):
         example = {"ids": ids, "id_lengths": tf.size(ids), "mel": clip["mel"], "mel_lengths": tf.shape(clip["mel"])[0]}
         if needs_linear(self.card.settings):
             example["linear"] = spectrogram.log_linear(clip["audio"], self.card.audio)
+        if self._clip_vectors:
+            example["speaker_vector"] = self._clip_vectors(clip)
+        elif self.card.speakers.names:
+            example["speaker_row"] = self._speaker_rows.lookup(clip["speaker"])
         return example
 
     def counts(self, batch: Batch) -> dict[str, tf.Tensor]:
         return tacotron_counts(batch["mel_lengths"], self.model.reduction)
 
     def terms(self, batch: Batch, mode: Mode) -> dict[str, Term]:
-        rehearsal = self.model(batch["ids"], batch["id_lengths"], batch["mel"], batch["mel_lengths"], mode=mode)
+        rows = batch.get("speaker_row")
+        speaker = batch.get("speaker_vector") if rows is None else tf.gather(self.model.speakers.table, rows)
+        rehearsal = self.model(
+            batch["ids"], batch["id_lengths"], batch["mel"], batch["mel_lengths"], mode=mode, speaker=speaker
+        )
         return tacotron_terms(self.model, rehearsal, Targets(batch["mel"], batch.get("linear"), batch["id_lengths"]))
 
     @functools.cached_property
@@ -119,9 +140,10 @@ class TacotronTask(Task):
         options, text = SynthesisOptions(), clip["text"].numpy().decode()
         force, decode = self._graphs = self._graphs or (self._acoustic.trace_forcing(), self._acoustic.trace_decoding())
         spelled = tf.constant(self._spellings[text])
+        speaker = self._acoustic.vector_for_clip(clip["speaker"].numpy().decode())
         outputs: dict[str, Any] = {
-            "teacher_forced": force(spelled, clip["mel"]),
-            "free_running": decode(spelled[None], self._acoustic.controls(options)),
+            "teacher_forced": force(spelled, clip["mel"], speaker),
+            "free_running": decode(spelled[None], self._acoustic.controls(options)._replace(speaker=speaker)),
         }
         for label, output in outputs.items():
             spectra = first_row(output)

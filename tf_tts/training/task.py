@@ -2,18 +2,20 @@
 
 import abc
 import dataclasses
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
+from tf_tts.data.order import Order, balanced, choose_buckets
 from tf_tts.data.pipeline import Batch
 from tf_tts.data.prepared import Entry, PreparedData
 from tf_tts.inference.card import ModelCard
 from tf_tts.models.mode import Mode
 from tf_tts.models.terms import Term
 from tf_tts.training.optimizer import Group
+from tf_tts.training.settings import TrainingSettings
 from tf_tts.training.stages import Stage
 
 
@@ -30,6 +32,8 @@ class Task(abc.ABC):
     """Supplies a model, its examples, its loss terms and its samples. Make it in the strategy's scope."""
 
     bucketed = False  # whether examples differ in length
+    crosses_replicas = False  # whether `terms` looks at the whole batch, which XLA and accumulation cannot
+    embedded = "symbols"  # what `embeddings` are of
 
     def __init__(self, card: ModelCard, data: PreparedData) -> None:
         self.card, self.data = card, data
@@ -43,6 +47,21 @@ class Task(abc.ABC):
 
     def enter_stage(self, stage: Stage) -> None:  # noqa: B027
         """Called before anything is traced for a stage."""
+
+    def entries(self, split: str) -> list[Entry]:
+        return self.data.split(split)
+
+    def order(self, entries: Sequence[Entry], batch_size: int, settings: TrainingSettings) -> Order:
+        """Which of `entries` make each batch."""
+        clips = balanced([entry.speaker for entry in entries]) if settings.balance_speakers else np.arange(len(entries))
+        clips = clips[:batch_size] if settings.overfit_batch else clips
+        lengths = [entries[index].frames for index in clips]
+        buckets = choose_buckets(lengths, settings.buckets if self.bucketed else 1, batch_size)
+        return Order([clips[bucket] for bucket in buckets], batch_size, settings.seed)
+
+    def validation(self, entries: Sequence[Entry], batch_size: int) -> Callable[[], dict[str, float]] | None:
+        """A way of its own to measure held-out clips, or None for the means of `terms`."""
+        return None
 
     def padding(self, entries: Sequence[Entry]) -> dict[str, int]:
         """The lengths to pad features to, so that every batch from `entries` has one shape."""
@@ -69,6 +88,10 @@ class Task(abc.ABC):
     def embeddings(self) -> tuple[Sequence[str], np.ndarray] | None:
         """Labels and their vectors, for TensorBoard's projector."""
         return None
+
+    def pictures(self) -> dict[str, bytes]:
+        """PNG files by name, of the model as a whole."""
+        return {}
 
     def advice(self, step: int, figures: Mapping[str, float]) -> str | None:
         """A warning, if the training figures at `step` show that something is wrong."""

@@ -46,6 +46,8 @@ class Trainer:
         with cluster.strategy.scope():
             self.task = make_task()
             self.optimizer = Optimizer(settings, self.task.model.named_weights(), self.task.optimizer_groups())
+        if self.task.crosses_replicas and settings.accumulate > 1:
+            settings.refuse("accumulate", f"cannot work for {run.card.model}, whose loss needs the whole batch at once")
         for stage in self._stages:
             self.task.check_stage(stage)
         self._checkpoints = Checkpoints(run.folder, self.optimizer, settings.keep_checkpoints)
@@ -118,7 +120,7 @@ class Trainer:
             return True
         log.info(
             "%d clips, %d batches an epoch. The first step of each of %d shape(s) takes longer.",
-            len(batches.entries),
+            sum(map(len, batches.order.buckets)),
             batches.order.batches_per_epoch,
             len(batches.paddings),
         )

@@ -12,11 +12,15 @@ from tf_tts.training.optimizer import Optimizer
 
 log = logging.getLogger(__name__)
 
-_EMBEDDING = "encoder/embedding"
+_EMBEDDING, _SPEAKERS = "encoder/embedding", "speakers/table"
+
+
+def _row_names(card: ModelCard, weight: str) -> tuple[str, ...]:
+    return card.reading.symbols if card.reading and weight == _EMBEDDING else card.speakers.names
 
 
 def warm_start(optimizer: Optimizer, card: ModelCard, source: StoredModel, reinit: str) -> None:
-    """Loads each weight whose name and shape fit, and the embedding symbol by symbol. Logs the rest."""
+    """Loads each weight whose name and shape fit, and symbols' and speakers' rows by name. Logs the rest."""
     if reinit and not any(re.search(reinit, name) for name in optimizer.weights):
         raise UserError(f"--reinit={reinit} matches no weight. `checkpoint show --weights` lists their names.")
     skipped = [f"{name}: not in this model" for name in source.weights if name not in optimizer.weights]
@@ -26,12 +30,13 @@ def warm_start(optimizer: Optimizer, card: ModelCard, source: StoredModel, reini
         if reinit and re.search(reinit, name):
             skipped.append(f"{name}: matches --reinit")
             continue
-        if name == _EMBEDDING and value is not None and value.shape[1] == variable.shape[1]:
-            assert card.reading and source.card.reading
-            rows = dict(zip(source.card.reading.symbols, value, strict=True))
-            symbols = card.reading.symbols
-            value = np.stack([rows.get(symbol, fresh) for symbol, fresh in zip(symbols, variable.numpy(), strict=True)])
-            if new := [symbol for symbol in symbols if symbol not in rows]:
+        if name == _SPEAKERS and (card.speakers.source or source.card.speakers.source):
+            skipped.append(f"{name}: not learned")
+            continue
+        if name in (_EMBEDDING, _SPEAKERS) and value is not None and value.shape[1] == variable.shape[1]:
+            rows, ours = dict(zip(_row_names(source.card, name), value, strict=True)), _row_names(card, name)
+            value = np.stack([rows.get(label, fresh) for label, fresh in zip(ours, variable.numpy(), strict=True)])
+            if new := [label for label in ours if label not in rows]:
                 skipped.append(f"{name}: the rows of {' '.join(new)}, which are new")
         if value is None or value.shape != variable.shape:
             skipped.append(

@@ -25,6 +25,7 @@ from tf_tts.models.tacotron.second_decoders import (
     ungroup,
 )
 from tf_tts.models.tacotron.settings import Tacotron1Settings, Tacotron2Settings
+from tf_tts.models.tacotron.speakers import SpeakerOffset, Speakers
 
 
 class Prediction(NamedTuple):
@@ -47,7 +48,13 @@ class Rehearsal(NamedTuple):
 
 
 class Tacotron(Module):
-    def __init__(self, settings: Tacotron1Settings | Tacotron2Settings, symbols: int, audio: AudioSettings) -> None:
+    def __init__(
+        self,
+        settings: Tacotron1Settings | Tacotron2Settings,
+        symbols: int,
+        audio: AudioSettings,
+        speakers: Speakers | None = None,
+    ) -> None:
         super().__init__("tacotron")
         self.settings, self.audio, mel_bins = settings, audio, audio.mel_bins
         self.statistics = Standardizer(mel_bins)
@@ -62,6 +69,7 @@ class Tacotron(Module):
         reverse, coarse = settings.reverse_decoder, settings.coarse_reduction
         self.reverse_decoder = kind("reverse_decoder", settings, mel_bins, settings.reduction) if reverse else None
         self.coarse_decoder = kind("coarse_decoder", settings, mel_bins, coarse) if coarse else None
+        self.speakers = SpeakerOffset(speakers, settings.encoder_dim) if speakers and speakers.names else None
         self.latent = ClipLatent(settings, mel_bins) if settings.latent_dim else None
         # Training may lower r in stages, and weights only work at the r that they last trained with.
         initial = keras.initializers.Constant(settings.reduction)
@@ -82,11 +90,15 @@ class Tacotron(Module):
         *,
         mode: Mode,
         tuned: bool = True,
+        speaker: tf.Tensor | None = None,
     ) -> Rehearsal:
-        """Teacher forcing on ids [B, N] and mels [B, T, mels], where T is a multiple of r."""
+        """Teacher forcing on ids [B, N] and mels [B, T, mels], where T is a multiple of r.
+
+        A model with several speakers takes their vectors, [B, size] or [1, size].
+        """
         frame_mask, reduction = tf.sequence_mask(mel_lengths, tf.shape(mel)[1]), self.reduction
         frames = masked(self.statistics(mel), frame_mask)
-        encoded = self.encoder(ids, tf.sequence_mask(id_lengths, tf.shape(ids)[1]), mode=mode, tuned=tuned)
+        encoded = self._encode(ids, tf.sequence_mask(id_lengths, tf.shape(ids)[1]), speaker, mode, tuned)
         divergence = None
         if self.latent is not None:
             offset, divergence = self.latent(frames, frame_mask, mode=mode)
@@ -110,6 +122,7 @@ class Tacotron(Module):
         prenet_dropout: tf.Tensor | float,
         seed: tf.Tensor | int,
         window: tf.Tensor | int = 0,
+        speaker: tf.Tensor | None = None,
     ) -> tuple[Prediction, tf.Tensor]:
         """Free running, each row to its own stop or to its `max_frames` [B].
 
@@ -117,7 +130,7 @@ class Tacotron(Module):
         """
         mode, reduction, mel_bins = Mode(), self.reduction, self.audio.mel_bins
         mask = tf.sequence_mask(id_lengths, tf.shape(ids)[1])
-        memory = self.decoder.attention.remember(self.encoder(ids, mask, mode=mode, tuned=False), mask)
+        memory = self.decoder.attention.remember(self._encode(ids, mask, speaker, mode, tuned=False), mask)
         batch, max_steps = tf.shape(ids)[0], step_counts(max_frames, reduction)
 
         def running(time: tf.Tensor, stopped: tf.Tensor) -> tf.Tensor:
@@ -153,6 +166,10 @@ class Tacotron(Module):
         lengths = tf.minimum(steps * reduction, max_frames)
         decoded = ungroup(Decoded(*(stack.stack() for stack in stacks)), lengths, reduction, mel_bins)
         return self._finish(decoded, lengths, mode, tuned=False), stopped
+
+    def _encode(self, ids: tf.Tensor, mask: tf.Tensor, speaker: tf.Tensor | None, mode: Mode, tuned: bool) -> tf.Tensor:
+        encoded = self.encoder(ids, mask, mode=mode, tuned=tuned)
+        return encoded if self.speakers is None else self.speakers(encoded, speaker)
 
     def _finish(self, decoded: Attempt, lengths: tf.Tensor, mode: Mode, tuned: bool) -> Prediction:
         """Through the postnet."""

@@ -38,6 +38,8 @@ class TacotronSettings(Settings):
     mixtures: int = setting(4, "Gaussians in mixture attention.", low=1)
     window: int = setting(0, "Default --attention_window in synthesis.", low=0, adjustable=True)
 
+    speaker_dim: int = setting(16, "Size of each speaker's learned vector, if there are several; 0 merges them.", low=0)
+
     reverse_decoder: bool = setting(False, "Also train a decoder that runs backwards in time.")
     coarse_reduction: int = setting(0, "Also train a decoder with this larger r: double decoder consistency.", low=0)
     latent_dim: int = setting(0, "Size of a variational latent for each clip; 0 for none.", low=0)

@@ -1,0 +1,45 @@
+"""Embeds a corpus as Coqui's speakers.json, or prints how alike the speakers of two clips are, from -1 to 1.
+
+python -m tf_tts.embed --encoder=RUN --corpus=RECORDINGS --output=speakers.json
+python -m tf_tts.embed --encoder=RUN one.wav other.wav
+"""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from tf_tts.cli.command import Command, require
+from tf_tts.cli.flagfiles import Source, split_sources
+from tf_tts.data.settings import DataSettings
+from tf_tts.errors import UserError
+
+COMMAND = Command("embed", __doc__)
+COMMAND.flag("encoder", str, "", "A speaker encoder's run or export, or a voice that holds one.")
+COMMAND.flag("checkpoint", str, "latest", "Which checkpoint of a run: latest, best or a step.")
+COMMAND.flag("corpus", list, None, "A folder for each speaker, or any layout that prepare reads. May be repeated.")
+COMMAND.flag("layout", str, "auto", "As for prepare.")
+COMMAND.flag("output", str, "", "The JSON file to write.")
+
+
+def read(arguments: Sequence[str]) -> Callable[[], None]:
+    given, clips = COMMAND.parse(Source.joined(split_sources(arguments)))
+    require(given, "encoder", *([] if clips else ["corpus", "output"]))
+    if clips and (len(clips) != 2 or given.keys() & {"corpus", "layout", "output"}):
+        raise UserError("Give either two clips, or --corpus and --output.")
+    layout = DataSettings(layout=given.get("layout", "auto")).layout
+
+    def work() -> None:
+        from tf_tts.inference.embedder import Embedder, write_speakers_json
+        from tf_tts.inference.parts import find_encoder
+
+        embedder = Embedder(find_encoder(given["encoder"], given.get("checkpoint", "latest")).build())
+        if clips:
+            one, other = (embedder.of_file(Path(clip)) for clip in clips)
+            print(f"{one @ other:.3f}")
+        else:
+            write_speakers_json(embedder, given["corpus"], layout, given["output"])
+
+    return work
+
+
+if __name__ == "__main__":
+    COMMAND.main(read)

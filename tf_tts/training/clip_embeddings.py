@@ -1,0 +1,95 @@
+"""The external speaker embedding of each clip that a voice trains on, and where those come from."""
+
+import collections
+import dataclasses
+import functools
+import hashlib
+import io
+import json
+import logging
+
+import librosa
+import numpy as np
+import tqdm
+
+from tf_tts import storage
+from tf_tts.data.prepared import SPLITS, Entry, PreparedData
+from tf_tts.data.utterance import clip_id
+from tf_tts.errors import UserError
+from tf_tts.inference.embedder import Embedder
+from tf_tts.inference.outputs import npy_bytes
+from tf_tts.inference.parts import find_encoder
+from tf_tts.inference.stored import ENCODER, StoredModel, pack
+
+log = logging.getLogger(__name__)
+
+FILE = "clip_embeddings.npy"
+FROM_DATA = "data"
+
+
+def all_entries(data: PreparedData) -> list[Entry]:
+    return [entry for split in SPLITS for entry in data.split(split)]
+
+
+@dataclasses.dataclass(frozen=True)
+class ClipEmbeddings:
+    vectors: np.ndarray  # float32 unit vectors [clips, D], in the order of `all_entries`
+    encoder: StoredModel | None = None  # what made them, until the run has its own copy
+
+    def write(self, folder: str) -> None:
+        storage.write_bytes(storage.join(folder, FILE), npy_bytes(self.vectors))
+        if self.encoder:
+            pack([self.encoder], storage.join(folder, ENCODER))
+
+    @classmethod
+    def read(cls, folder: str) -> "ClipEmbeddings":
+        return cls(np.load(io.BytesIO(storage.read_bytes(storage.join(folder, FILE))), allow_pickle=False))
+
+
+def source_digest(source: str) -> str:
+    """Tells one --speaker_embeddings from another, wherever it lies."""
+    if source == FROM_DATA:
+        return source
+    storage.require_support(source)
+    if source.endswith(".json"):
+        return hashlib.sha256(storage.read_bytes(source)).hexdigest()
+    return find_encoder(source, "latest").digest
+
+
+def embed_clips(source: str, data: PreparedData) -> ClipEmbeddings:
+    entries, encoder = all_entries(data), None
+    if source == FROM_DATA:
+        vectors = [data.read(entry)["embedding"].numpy() for entry in entries]
+    elif source.endswith(".json"):
+        vectors = _look_up(source, entries)
+    else:
+        embedder = Embedder((encoder := find_encoder(source, "latest")).build())
+        resample = functools.partial(
+            librosa.resample, orig_sr=data.audio.sample_rate, target_sr=embedder.audio.sample_rate
+        )
+        clips = (data.read(entry)["audio"].numpy() for entry in tqdm.tqdm(entries, "embed", unit="clip", disable=None))
+        vectors = [embedder.of_waveform(resample(clip))[0].numpy() for clip in clips]
+    for entry, vector in zip(entries, vectors, strict=True):
+        if vector.shape != (vectors[0].size,) or not vector.any() or not np.isfinite(vector).all():
+            raise UserError(
+                f"--speaker_embeddings={source} has no usable embedding for the clip {entry.id}. "
+                "Embed the whole corpus, or name an encoder's run."
+            )
+    return ClipEmbeddings(librosa.util.normalize(np.stack(vectors), norm=2, axis=1), encoder)
+
+
+def _look_up(path: str, entries: list[Entry]) -> list[np.ndarray]:
+    """Coqui's keys are file names, or `dataset#folder/name`. The speaker tells clips of one name apart."""
+    by_name: dict[str, dict[str, np.ndarray]] = collections.defaultdict(dict)
+    try:
+        for key, value in json.loads(storage.read_bytes(path)).items():
+            name = clip_id(key.rpartition("#")[2]).rpartition("/")[2]
+            by_name[name][str(value["name"])] = np.array(value["embedding"], np.float32)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        form = '{"clip.wav": {"name": "anna", "embedding": [0.1, ...]}}'
+        raise UserError(f"{path} is not a speakers.json with embeddings. It should look like {form}.") from error
+    found = []
+    for entry in entries:
+        options = by_name[entry.id.rpartition("/")[2]]
+        found.append(next(iter(options.values())) if len(options) == 1 else options.get(entry.speaker, np.zeros(0)))
+    return found
