@@ -1,6 +1,6 @@
 """Checks that each way of conditioning WaveGlow uses its mels.
 
-python tools/compare_conditioners.py DATA_DIR [--steps 150]
+python tools/compare_conditioners.py DATA_DIR [--steps 500]
 
 Each mode trains a tiny model twice, on the plain waveform: with true mels, and with each crop given another crop's.
 It prints the held-out loss of both, and exits 1 unless true mels always do better. The data's hop must be 200.
@@ -19,9 +19,9 @@ from tf_tts import train
 from tf_tts.cli.process import configure_process
 
 RECIPE = (
-    "--model=waveglow --waveglow.group=8 --waveglow.flows=2 --waveglow.layers=2 --waveglow.channels=16 "
+    "--model=waveglow --waveglow.group=40 --waveglow.flows=4 --waveglow.layers=1 --waveglow.channels=32 "
     "--waveglow.max_log_scale=3 --waveglow.segment_frames=12 --waveglow.upsample_channels=4 --batch_size=8 "
-    "--learning_rate=5e-3 --schedule=cosine --samples=0 --jit=false"
+    "--learning_rate=3e-3 --schedule=cosine --samples=0 --jit=false"
 )
 _CONV, _LSTM = (f"--waveglow.conditioner={kind} --waveglow.conditioner_dim=16" for kind in ("conv", "lstm"))
 _STACKED = "--waveglow.upsampler=stacked --waveglow.upsample_strides=10,20 --waveglow.upsample_lookahead=2"
@@ -58,7 +58,7 @@ def held_out_loss(flags: list[str], *, shuffled: bool) -> float:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data_dir")
-    parser.add_argument("--steps", type=int, default=150)
+    parser.add_argument("--steps", type=int, default=500)
     arguments = parser.parse_args()
     configure_process(os.environ)
     gains = []

@@ -13,7 +13,11 @@ from tf_tts import load_voice
 from tf_tts.evaluation.measures import Pesq, mel_cepstral_distortion, reached_the_end
 
 MARKUP = "The <b>bold</b> cat & <script>document.title = 'ran'</script> sat down."
-SPOKEN = {"a #1": "The weather is very nice today.", "b": "Please open the window.", "c": "Good morning to you all."}
+SPOKEN = {
+    "a #1": "The weather is very nice today.",
+    "b": "Please open the window.",
+    "c": "Good morning to you all, and welcome to our home.",
+}
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +120,11 @@ def test_distortion_is_in_decibels_and_ignores_level_and_pace():
     ripple = np.sqrt(2) * np.cos(np.pi * 3 * (np.arange(80) + 0.5) / 80) * np.log(10) / 20  # 1 dB RMS
     assert mel_cepstral_distortion(mel + 5 + ripple, mel, warp=False) == pytest.approx(1)
     assert mel_cepstral_distortion(np.repeat(mel, 2, axis=0), mel, warp=True) == pytest.approx(0, abs=1e-9)
-    assert reached_the_end(np.eye(20)) and not reached_the_end(np.eye(20)[:10])
+    assert (
+        reached_the_end(np.eye(20))
+        and not reached_the_end(np.eye(20)[:10])
+        and not reached_the_end(np.eye(20)[[0, 19]])
+    )
 
 
 def test_pesq_gives_nothing_rather_than_failing_on_a_short_or_silent_clip():

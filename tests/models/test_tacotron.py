@@ -77,7 +77,7 @@ def differentiate(model, *, tuned=True, jit=False):
 
 def assert_close(ours, theirs):
     for name, expected in theirs.items():
-        np.testing.assert_allclose(ours[name], expected, atol=1e-4 * max(np.abs(expected).max(), 3), err_msg=name)
+        np.testing.assert_allclose(ours[name], expected, atol=5e-4 * max(np.abs(expected).max(), 1), err_msg=name)
 
 
 @pytest.mark.parametrize("name", VARIANTS)

@@ -30,8 +30,9 @@ def mel_cepstral_distortion(mel: np.ndarray, target: np.ndarray, *, warp: bool) 
 
 
 def reached_the_end(alignment: np.ndarray) -> bool:
-    """Whether attention, [steps, symbols], got through the text."""
-    return bool(alignment.argmax(axis=1).max() >= alignment.shape[1] - _END_SYMBOLS)
+    """Whether attention, [steps, symbols], got to the end of the text, and not by a leap."""
+    peaks, symbols = alignment.argmax(axis=1), alignment.shape[1]
+    return bool(peaks.max() >= symbols - _END_SYMBOLS and 3 * len(set(peaks)) >= symbols)
 
 
 class Pesq:
