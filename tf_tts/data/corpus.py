@@ -34,15 +34,15 @@ def read_corpus(path: str | Path, layout: str = "auto") -> Corpus:
         if not table_layout and layout not in ("auto", "commonvoice"):
             raise UserError(f"--layout={layout} reads a folder, and --corpus={path} is a file. Name its folder.")
         folder = Folder(source.parents[1] if source.parent.name == "filelists" else source.parent)
-        found = {layout: list(columns.read_listing(source, folder, table_layout, layouts.split_named(source.stem)))}
+        readers = {
+            layout: lambda top: columns.read_listing(source, top, table_layout, layouts.split_named(source.stem))
+        }
+    elif table_layout:
+        folder, readers = Folder(source), {layout: lambda top: layouts.read_tables(top, table_layout)}
     else:
-        folder = Folder(source)
-        found = {layout: list(layouts.read_tables(folder, table_layout))} if table_layout else {}
-        for name, reader in layouts.READERS.items():
-            if layout in ("auto", name) and not any(found.values()):
-                found[name] = list(reader(folder))
-    for name, utterances in found.items():
-        if utterances:
+        folder, readers = Folder(source), {n: read for n, read in layouts.READERS.items() if layout in ("auto", n)}
+    for name, read in readers.items():
+        if utterances := list(read(folder)):
             unlisted = source.is_dir() and name not in PRESETS and not utterances[0].split
             return Corpus(str(path), name, _apply_lists(utterances, folder) if unlisted else utterances)
     raise UserError(

@@ -64,6 +64,10 @@ class PreparedData:
     def split(self, name: str) -> list[Entry]:
         return [entry for entry in self._entries if entry.split == name]
 
+    def entries(self) -> list[Entry]:
+        """Every clip, split by split. Runs store one speaker embedding for each, in this order."""
+        return [entry for name in SPLITS for entry in self.split(name)]
+
     def read(self, entry: Entry) -> dict[str, tf.Tensor]:
         """One clip's parsed record."""
         try:

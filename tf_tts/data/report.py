@@ -11,7 +11,7 @@ from tf_tts import pages, plots
 from tf_tts.audio import spectrogram
 from tf_tts.audio.files import wav_bytes
 from tf_tts.audio.griffin_lim import griffin_lim, sharpen
-from tf_tts.data.prepared import SPLITS, Entry, PreparedData
+from tf_tts.data.prepared import Entry, PreparedData
 
 _SAMPLES, _LISTED = 3, 500
 
@@ -67,7 +67,7 @@ def _sample(data: PreparedData, entry: Entry) -> str:
 
 
 def report_page(data: PreparedData) -> bytes:
-    manifest, entries = data.manifest, [entry for split in SPLITS for entry in data.split(split)]
+    manifest, entries = data.manifest, data.entries()
     seconds = [entry.frames / data.audio.frames_per_second for entry in entries]
     by_speaker = collections.defaultdict(list)
     for entry, length in zip(entries, seconds, strict=True):

@@ -12,7 +12,7 @@ import tqdm
 from tf_tts import storage
 from tf_tts.audio.files import to_pcm
 from tf_tts.data import writing
-from tf_tts.data.prepared import SPLITS, PreparedData, file_names
+from tf_tts.data.prepared import PreparedData, file_names
 from tf_tts.data.records import Clip
 from tf_tts.errors import UserError
 from tf_tts.inference.acoustic import Acoustic
@@ -56,7 +56,7 @@ def _fingerprint_in(folder: str) -> str:
 
 def _predict(data: PreparedData, acoustic: Acoustic, folder: str, rows: list[str]) -> Iterator[tuple[str, Clip]]:
     """Yields each clip with its predicted mel, and adds its line of the listing to `rows`."""
-    force, entries = acoustic.trace_forcing(), [entry for split in SPLITS for entry in data.split(split)]
+    force, entries = acoustic.trace_forcing(), data.entries()
     for part in (MELS, AUDIO):
         storage.gfile.makedirs(storage.join(folder, part))
     for entry, name in zip(tqdm.tqdm(entries, "gta", unit="clip", disable=None), file_names(entries), strict=True):

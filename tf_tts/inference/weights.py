@@ -18,9 +18,9 @@ UNREADABLE = (tf.errors.OpError, ValueError, IndexError, RuntimeError, Assertion
 
 
 def list_checkpoints(folder: str, *kinds: str) -> dict[int, str]:
-    """Path prefixes by step, oldest first. A checkpoint's .index file is written last."""
+    """Path prefixes by step, oldest first; by default, of every kind. A checkpoint's .index file is written last."""
     found = {}
-    for directory in (storage.join(folder, kind) for kind in reversed(kinds)):
+    for directory in (storage.join(folder, kind) for kind in reversed(kinds or (RECENT, BACKUPS, BEST))):
         for name in storage.gfile.listdir(directory) if storage.gfile.isdir(directory) else []:
             if match := re.fullmatch(r"(ckpt-(\d+))\.index", name):
                 found[int(match[2])] = storage.join(directory, match[1])
@@ -29,7 +29,7 @@ def list_checkpoints(folder: str, *kinds: str) -> dict[int, str]:
 
 def choose_checkpoint(folder: str, choice: str | int) -> str:
     """Resolves "latest", "best" or a step."""
-    everything = list_checkpoints(folder, RECENT, BACKUPS, BEST)
+    everything = list_checkpoints(folder)
     if not everything:
         raise UserError(f"{folder} has no checkpoint yet. Let it train until it saves one.")
     best = list_checkpoints(folder, BEST)
@@ -54,7 +54,7 @@ def read_group(checkpoint: str, group: str) -> dict[str, np.ndarray]:
 def read_weights(folder: str, checkpoint: str | int = "latest") -> dict[str, np.ndarray]:
     """The weights to speak with: the running average, where training kept one."""
     packed = storage.join(folder, PACKED)
-    if not storage.gfile.exists(packed) or list_checkpoints(folder, RECENT, BACKUPS, BEST):
+    if not storage.gfile.exists(packed) or list_checkpoints(folder):
         path = choose_checkpoint(folder, checkpoint)
         return read_group(path, "weights") | read_group(path, "average")
     if checkpoint not in ("latest", "best"):

@@ -13,7 +13,7 @@ import numpy as np
 import tqdm
 
 from tf_tts import storage
-from tf_tts.data.prepared import SPLITS, Entry, PreparedData
+from tf_tts.data.prepared import Entry, PreparedData
 from tf_tts.data.utterance import clip_id
 from tf_tts.errors import UserError
 from tf_tts.inference.embedder import Embedder
@@ -27,13 +27,9 @@ FILE = "clip_embeddings.npy"
 FROM_DATA = "data"
 
 
-def all_entries(data: PreparedData) -> list[Entry]:
-    return [entry for split in SPLITS for entry in data.split(split)]
-
-
 @dataclasses.dataclass(frozen=True)
 class ClipEmbeddings:
-    vectors: np.ndarray  # float32 unit vectors [clips, D], in the order of `all_entries`
+    vectors: np.ndarray  # float32 unit vectors [clips, D], in the order of `PreparedData.entries`
     encoder: StoredModel | None = None  # what made them, until the run has its own copy
 
     def write(self, folder: str) -> None:
@@ -57,7 +53,7 @@ def source_digest(source: str) -> str:
 
 
 def embed_clips(source: str, data: PreparedData) -> ClipEmbeddings:
-    entries, encoder = all_entries(data), None
+    entries, encoder = data.entries(), None
     if source == FROM_DATA:
         vectors = [data.read(entry)["embedding"].numpy() for entry in entries]
     elif source.endswith(".json"):

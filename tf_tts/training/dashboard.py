@@ -41,7 +41,7 @@ class Dashboard:
                     mels = {"predicted": sample.mel, "target": target.mel}
                     files["png"] = plot(f"{sample.label}: {sample.text}", mels, sample.alignment)
                     name = "mel" if sample.alignment is None else "alignment_and_mel"
-                    tf.summary.image(f"{sample.label}/{name}_{index}", tf.io.decode_png(files["png"], 3)[None])
+                    self.picture(step, f"{sample.label}/{name}_{index}", files["png"])
                 for suffix, content in files.items():
                     storage.write_bytes(storage.join(folder, f"{index}_{sample.label}.{suffix}"), content)
 

@@ -141,9 +141,7 @@ def plan_runs(request: TrainRequest) -> list[Run]:
 def _sources(request: TrainRequest, names: list[str], folders: dict[str, str]) -> dict[str, StoredModel]:
     """The weights that the models which have yet to save a step start from: their own imported ones, or --init_from."""
     options = request.options
-    unsaved = [
-        name for name in names if name not in folders or not list_checkpoints(folders[name], RECENT, BACKUPS, BEST)
-    ]
+    unsaved = [name for name in names if name not in folders or not list_checkpoints(folders[name])]
     packed = [name for name in unsaved if name in folders and storage.gfile.exists(storage.join(folders[name], PACKED))]
     sources = {model.card.model: model for model in load_models(request.run_dir, packed)} if packed else {}
     if not options.init_from:

@@ -14,7 +14,7 @@ from tf_tts import plots
 from tf_tts.audio import spectrogram
 from tf_tts.data.order import Order, SpeakerOrder
 from tf_tts.data.pipeline import Batch
-from tf_tts.data.prepared import SPLITS, Entry, PreparedData
+from tf_tts.data.prepared import Entry, PreparedData
 from tf_tts.errors import UserError
 from tf_tts.inference.card import ModelCard
 from tf_tts.inference.embedder import Embedder, equal_error_rate
@@ -35,7 +35,7 @@ _MAX_VALIDATION_CLIPS = 1000
 def training_speakers(data: PreparedData, settings: EncoderSettings) -> tuple[str, ...]:
     """The class map of a new run. Those with enough audio who are not in it are for validation."""
     frames: collections.Counter[str] = collections.Counter()
-    for entry in (entry for split in SPLITS for entry in data.split(split)):
+    for entry in data.entries():
         frames[entry.speaker] += entry.frames
     needed = settings.crops * settings.crop_frames
     if dropped := sorted(name for name, count in frames.items() if count < needed):
@@ -66,7 +66,7 @@ class SpeakerTask(Task):
     def entries(self, split: str) -> list[Entry]:
         """Splits are by speaker here, and not by prompt."""
         known = set(self.card.speakers.names)
-        everything = [entry for name in SPLITS for entry in self.data.split(name)]
+        everything = self.data.entries()
         return [entry for entry in everything if (entry.speaker in known) == (split == "train")]
 
     def check_stage(self, stage: Stage) -> None:

@@ -10,7 +10,7 @@ import tensorflow as tf
 
 from tf_tts.audio import spectrogram
 from tf_tts.data.pipeline import Batch
-from tf_tts.data.prepared import SPLITS, Entry, PreparedData
+from tf_tts.data.prepared import Entry, PreparedData
 from tf_tts.errors import UserError
 from tf_tts.inference.acoustic import Acoustic, first_row
 from tf_tts.inference.card import ModelCard
@@ -22,7 +22,7 @@ from tf_tts.models.mode import Mode, site_seed
 from tf_tts.models.tacotron.losses import Targets, needs_linear, tacotron_counts, tacotron_terms
 from tf_tts.models.terms import Term
 from tf_tts.text.tokenizer import table
-from tf_tts.training.clip_embeddings import ClipEmbeddings, all_entries
+from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.optimizer import Group
 from tf_tts.training.stages import Stage
 from tf_tts.training.task import Sample, Task
@@ -57,7 +57,7 @@ class TacotronTask(Task):
         self._acoustic = Acoustic(self.model, card)
         self._tokenizer = self._acoustic.tokenizer
         with tf.device("CPU:0"):
-            texts = {entry.text for split in SPLITS for entry in data.split(split)}
+            texts = {entry.text for entry in data.entries()}
             # Spelling may take Python, which the input pipeline must not wait for.
             self._spellings = {text: card.reading.spell(text) for text in sorted(texts)}
             self._respelled = table({text: new for text, new in self._spellings.items() if new != text}, "")
@@ -69,7 +69,7 @@ class TacotronTask(Task):
 
     def _adopt(self, embeddings: ClipEmbeddings) -> Callable[[Batch], tf.Tensor]:
         """Gives each named speaker the mean of their clips, and returns the way from a clip to its own vector."""
-        entries, vectors = all_entries(self.data), tf.constant(embeddings.vectors)
+        entries, vectors = self.data.entries(), tf.constant(embeddings.vectors)
         owners = np.array([entry.speaker for entry in entries])
         self.model.speakers.table.assign([unit_mean(embeddings.vectors[owners == n]) for n in self.card.speakers.names])
         rows = table({f"{entry.speaker}/{entry.id}": row for row, entry in enumerate(entries)}, 0)
