@@ -1,8 +1,12 @@
 import logging
 import os
 
+import filelock
 import pytest
 
+from tf_tts.cli.process import collect_less_often
+
+collect_less_often()
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.update(AWS_EC2_METADATA_DISABLED="true", NO_GCE_CHECK="true", CUDA_VISIBLE_DEVICES="")
 os.environ.pop("TF_CONFIG", None)
@@ -19,21 +23,35 @@ logging.getLogger("tf_tts").setLevel(logging.INFO)
 
 
 @pytest.fixture(scope="session")
-def corpus(tmp_path_factory):
-    return support.write_corpus(tmp_path_factory.mktemp("corpus"))
+def shared_folder(tmp_path_factory):
+    """Makes a folder once for all of pytest's worker processes."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def make(name, fill):
+        with filelock.FileLock(base / f"{name}.lock"):
+            if not (base / f"{name}.done").exists():
+                fill(base / name)
+                (base / f"{name}.done").touch()
+        return base / name
+
+    return make
 
 
 @pytest.fixture(scope="session")
-def data(corpus, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("data")
-    support.run("prepare", f"--corpus={corpus}", f"--data_dir={folder}", "--validation_share=0.2")
-    return folder
+def corpus(shared_folder):
+    return shared_folder("corpus", support.write_corpus)
 
 
 @pytest.fixture(scope="session")
-def trained(data, tmp_path_factory):
+def data(corpus, shared_folder):
+    flags = [f"--corpus={corpus}", "--validation_share=0.2"]
+    return shared_folder("data", lambda folder: support.run("prepare", *flags, f"--data_dir={folder}"))
+
+
+@pytest.fixture(scope="session")
+def trained(data, shared_folder):
     """A queue of a tiny Tacotron and a tiny WaveGlow, trained with XLA, validation and samples."""
-    folder = tmp_path_factory.mktemp("trained")
     flags = "--model=tacotron2,waveglow --jit --samples=1 --eval_every=2 --max_steps=4 --waveglow.max_steps=3"
-    support.train(data, folder, *support.TACOTRON, *support.WAVEGLOW, *flags.split(), "--buckets=1")
-    return folder
+    flags = [*support.TACOTRON, *support.WAVEGLOW, *flags.split(), "--buckets=1"]
+    return shared_folder("trained", lambda folder: support.train(data, folder, *flags))

@@ -1,5 +1,6 @@
 """Setting up and ending a command's process. A program that imports tf_tts gets none of this."""
 
+import gc
 import importlib
 import logging
 import os
@@ -21,7 +22,13 @@ class _Console(logging.Handler):
             tqdm.tqdm.write(prefix + record.getMessage(), file=sys.stderr)
 
 
+def collect_less_often() -> None:
+    """Importing TensorFlow and tracing make millions of lasting objects, which Python would search again and again."""
+    gc.set_threshold(50_000)
+
+
 def configure_process(environment: MutableMapping[str, str]) -> None:
+    collect_less_often()
     environment.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     # XLA takes its scratch memory anew at each step. This allocator keeps it, and saves the page faults.
     environment.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")

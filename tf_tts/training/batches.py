@@ -1,5 +1,7 @@
 """A Task's batches: shuffled and shared out for training, and in order for validation."""
 
+import collections
+import contextlib
 import functools
 import itertools
 import math
@@ -34,6 +36,7 @@ class TrainingBatches:
         self.entries = stable_share(task.entries("train"), settings.train_share)
         self.order = task.order(self.entries, batch_size, settings)
         self.paddings = [task.padding([self.entries[index] for index in bucket]) for bucket in self.order.buckets]
+        self._ended = False
 
     def distributed(self, cluster: Cluster, cursor: Cursor, first_step: int) -> Iterator[dict]:
         """Batches from `cursor` on. Each worker reads only its own replicas' rows of each one."""
@@ -41,6 +44,8 @@ class TrainingBatches:
 
         def requests() -> Iterator[Request]:
             for step, plan in zip(itertools.count(first_step), self.order.starting_at(cursor)):
+                if self._ended:
+                    return
                 for replica in cluster.local_replicas:
                     rows = range(replica * size, (replica + 1) * size)
                     entries = [self.entries[plan.clips[row]] for row in rows]
@@ -52,6 +57,13 @@ class TrainingBatches:
                 lambda _: load_batches(self._task.data, requests, example, list(self.paddings[0]))
             )
         )
+
+    def drain(self, cluster: Cluster, batches: Iterator[dict]) -> None:
+        """Ends what `distributed` gave. Dropped while it reads ahead, its threads would call into freed Python."""
+        self._ended = True
+        if cluster.workers == 1:  # otherwise each batch waits for every worker, and one may have left
+            with contextlib.suppress(tf.errors.DataLossError):  # in a batch that no step needs
+                collections.deque(batches, maxlen=0)
 
 
 def evaluation_batches(task: Task, entries: Sequence[Entry], batch_size: int) -> tf.data.Dataset:

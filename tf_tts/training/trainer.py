@@ -82,12 +82,15 @@ class Trainer:
         """The batches a second that the input pipeline gives when nothing else runs."""
         stage = self._stages[stage_after(self._stages, self.progress.step)]
         self.task.enter_stage(stage)
-        batches = TrainingBatches(self.task, self._settings, stage.batch_size).distributed(self._cluster, Cursor(), 1)
-        next(batches)
+        batches = TrainingBatches(self.task, self._settings, stage.batch_size)
+        iterator = batches.distributed(self._cluster, Cursor(), 1)
+        next(iterator)
         start = time.monotonic()
         for _ in range(count):
-            next(batches)
-        return count / (time.monotonic() - start)
+            next(iterator)
+        seconds = time.monotonic() - start
+        batches.drain(self._cluster, iterator)
+        return count / seconds
 
     def _introduce(self) -> None:
         sizes = {name: math.prod(weight.shape) for name, weight in self.optimizer.weights.items() if weight.trainable}
@@ -154,9 +157,11 @@ class Trainer:
                 )
             if finished or stopping:
                 self._tick(stop_requested)  # no worker leaves before the chief has saved
+                batches.drain(cluster, iterator)
                 return self._conclude(budget, finished)
             if budget.calibrating:
                 self._tick(stop_requested)  # so that chores do not count as the next step's time
+        batches.drain(cluster, iterator)
         return None
 
     def _take_step(self, step: Any, iterator: Any, rate: float) -> tuple[dict[str, float], tuple]:

@@ -46,7 +46,9 @@ def search(base: TrainRequest, trials: Sequence[Trial], settings: TuneSettings, 
         if not run.data.split("validation"):
             raise UserError(f"{run.data.folder} has no validation clips. Prepare it with a larger --validation_share.")
         requests = [_place(trial, base.run_dir, run.data.folder) for trial in trials]
-        ray.init(address=os.environ.get("RAY_ADDRESS", "local"), include_dashboard=False, logging_level="ERROR")
+        # Each trial has its own train.log. What Ray would pass on is TensorFlow's notices and its own tear-down.
+        quiet = {"include_dashboard": False, "logging_level": "ERROR", "log_to_driver": False}
+        ray.init(address=os.environ.get("RAY_ADDRESS", "local"), **quiet)
         try:
             _check_resources(ray.cluster_resources(), settings)
             log.info("Running %d trials in %s.", len(trials), base.run_dir)
