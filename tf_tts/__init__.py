@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from tf_tts.errors import UserError
 
 if TYPE_CHECKING:
-    from tf_tts.inference.voice import Speech, Voice, load_voice
+    from tf_tts.inference.voice import Speech, Voice, Word, load_voice
 
 __version__ = "0.1.0"
-__all__ = ["Speech", "UserError", "Voice", "load_voice"]
+__all__ = ["Speech", "UserError", "Voice", "Word", "load_voice"]
 
 
 def __getattr__(name: str) -> Any:

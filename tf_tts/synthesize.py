@@ -2,6 +2,7 @@
 
   python -m tf_tts.synthesize --text="Hello" --output=hello.wav
   python -m tf_tts.synthesize --voice=RUN --text_file=lines.txt --output_dir=OUT
+  python -m tf_tts.synthesize --text="Hello" --output=- | aplay
 
 With no --text, --text_file or --mel, the text comes from standard input.
 """
@@ -13,17 +14,20 @@ from typing import Any
 from tf_tts.cli.command import Command, chosen
 from tf_tts.cli.voice_flags import add_lexicon_flag, add_voice_flags, voice_choice
 from tf_tts.errors import UserError
-from tf_tts.inference.options import SynthesisOptions
+from tf_tts.inference.options import STANDARD_OUTPUT, SynthesisOptions
 from tf_tts.textfile import decode_lines, read_lines
 
 COMMAND = Command("synthesize", __doc__)
 COMMAND.flag("text", str, "", "The text to speak.")
 COMMAND.flag("text_file", str, "", "A UTF-8 file of text to speak.")
 COMMAND.flag("mel", str, "", "Vocode this [frames, mels] .npy file instead of speaking.")
-COMMAND.flag("output", str, "", "The WAV file for all of the text.")
+COMMAND.flag("output", str, "", "The WAV file for all of the text, or - to pipe it as it is made.")
 COMMAND.flag("output_dir", str, "", "The folder for a .wav and a .txt for each line.")
 COMMAND.flag("mel_output", str, "", "Also write the mel: a .npy file or, with --output_dir, a folder.")
 COMMAND.flag("plot", str, "", "Also draw the alignment and the mel: a .png file or, with --output_dir, a folder.")
+COMMAND.flag(
+    "timestamps", list, None, "Also write each word's times: a .json or .srt file or, with --output_dir, a folder."
+)
 COMMAND.flag("show_text", bool, False, "Print what will be spoken. With no output named, do only that.")
 add_voice_flags(COMMAND)
 add_lexicon_flag(COMMAND)
@@ -32,6 +36,9 @@ COMMAND.flag("reference", list, None, "A clip of someone to sound like, with the
 
 _DECODER_FLAGS = (
     "output_dir",
+    "timestamps",
+    "speaking_rate",
+    "sentence_pause",
     "prenet_dropout",
     "stop_threshold",
     "max_frames",
@@ -50,11 +57,19 @@ def _check(given: dict[str, Any]) -> None:
     if len(inputs := [f"--{name}" for name in ("text", "text_file", "mel") if name in given]) > 1:
         raise UserError(f"Give only one of {' and '.join(inputs)}.")
     outputs = bool(given.get("output")) + bool(given.get("output_dir"))
-    only_show = given.get("show_text") and not given.get("plot") and not given.get("mel_output")
+    only_show = given.get("show_text") and not any(map(given.get, ("plot", "mel_output", "timestamps")))
     if outputs > 1 or not (outputs or only_show):
         raise UserError("Give either --output=FILE.wav or --output_dir=FOLDER.")
     if "mel" in given and (idle := [name for name in _DECODER_FLAGS if name in given]):
         raise UserError(f"--{idle[0]} does nothing with --mel. Leave it out.")
+    for path in given.get("timestamps", []) if given.get("output") else []:
+        if not path.lower().endswith((".json", ".srt")):
+            raise UserError(f"--timestamps={path} names no format. End it in .json or .srt.")
+    if given.get("output") == STANDARD_OUTPUT:
+        if sys.stdout.isatty():
+            raise UserError("--output=- would write audio to the terminal. Pipe it to a player, or name a file.")
+        if given.get("show_text"):
+            raise UserError("--show_text would print into the audio of --output=-. Leave one out.")
     if not inputs and sys.stdin.isatty():
         raise UserError('Give something to say: --text="Hello", --text_file, or text through a pipe.')
 
@@ -83,10 +98,14 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
 
     def work() -> None:
         from tf_tts.inference import outputs, parts
-        from tf_tts.inference.engine import Engine, MelPlayer
+        from tf_tts.inference.engine import Engine
+        from tf_tts.inference.player import MelPlayer
 
         targets = outputs.Targets(
-            given.get("output") or given.get("output_dir", ""), given.get("mel_output"), given.get("plot")
+            given.get("output") or given.get("output_dir", ""),
+            given.get("mel_output"),
+            given.get("plot"),
+            given.get("timestamps", ()),
         )
         if "mel" in given:
             player = MelPlayer(parts.build_vocoder(*parts.find_voice_or_vocoder(**choice)))

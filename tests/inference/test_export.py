@@ -1,12 +1,19 @@
+import io
 import json
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+import soundfile
+import tensorflow as tf
+from google.protobuf import empty_pb2, unknown_fields
+from tensorflow.core.framework import tensor_pb2
 
 from tests.support import run
 from tf_tts import load_voice
+from tf_tts.audio.files import to_pcm
+from tf_tts.inference.warmup import FILE
 
 TEXTS = ["Hi.", "A somewhat longer line, with a pause in it.", "Zorblax has 2 hats"]
 BAD_TEXTS = {"": 4, "你": 6, "a" * 1001: 8}
@@ -18,31 +25,101 @@ import numpy as np, tensorflow as tf
 model = tf.saved_model.load(sys.argv[1])
 serve = model.signatures["serving_default"]
 np.savez(sys.argv[2], **serve(text=tf.constant(json.loads(sys.argv[3]))))
-np.save(sys.argv[2].replace("out.npz", "alone.npy"), serve(text=tf.constant(json.loads(sys.argv[3])[1:2]))["audio"][0])
 assert serve(text=tf.constant([""]))["audio"].shape == (1, 0)
 """
 
 
-@pytest.mark.parametrize("vocoder", ["griffin_lim", "waveglow"])
-def test_the_export_equals_the_voice_with_only_tensorflow(trained, tmp_path, vocoder):
-    flags = [] if vocoder == "griffin_lim" else [f"--vocoder={trained}"]
-    (tmp_path / "7").mkdir()
-    run("export", f"--export_dir={tmp_path}", *flags)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["7", "8"]
-    texts = json.dumps([*TEXTS, *BAD_TEXTS])
-    subprocess.run([sys.executable, "-I", "-c", CLIENT, tmp_path / "8", tmp_path / "out.npz", texts], check=True)
-    served = np.load(tmp_path / "out.npz")
+@pytest.fixture(scope="module")
+def export(trained, tmp_path_factory):
+    """The bundled voice with a WaveGlow."""
+    folder = tmp_path_factory.mktemp("export")
+    (folder / "7").mkdir()
+    run("export", f"--export_dir={folder}", f"--vocoder={trained}")
+    assert sorted(path.name for path in folder.iterdir()) == ["7", "8"]
+    return folder / "8"
 
+
+@pytest.fixture(scope="module")
+def voice(export):
+    return load_voice(export.parent)
+
+
+@pytest.fixture(scope="module")
+def ask(export):
+    model = tf.saved_model.load(str(export))
+
+    def ask(name, **inputs):
+        specs = model.signatures[name].structured_input_signature[1]
+        outputs = model.signatures[name](**{key: tf.constant(value, specs[key].dtype) for key, value in inputs.items()})
+        return {key: value.numpy() for key, value in outputs.items()}
+
+    return ask
+
+
+def assert_row(served, row, expected):
+    length = served["lengths"][row]
+    assert length == len(expected) and not served["audio"][row, length:].any()
+    np.testing.assert_allclose(served["audio"][row, :length], expected, rtol=0, atol=1e-4)
+
+
+def test_the_export_equals_the_voice_with_only_tensorflow(export, voice, tmp_path):
+    texts = json.dumps([*TEXTS, *BAD_TEXTS])
+    subprocess.run([sys.executable, "-I", "-c", CLIENT, export, tmp_path / "out.npz", texts], check=True)
+    served = np.load(tmp_path / "out.npz")
     assert served["status"].tolist() == [0] * len(TEXTS) + list(BAD_TEXTS.values())
     assert served["sample_rate"].tolist() == [16000] * 6 and not served["lengths"][len(TEXTS) :].any()
-    np.testing.assert_allclose(
-        np.load(tmp_path / "alone.npy"), load_voice(tmp_path).synthesize(TEXTS[1]).audio, atol=1e-5
-    )
-    voice = load_voice(vocoder=trained if flags else None)
-    for text, audio, length in zip(TEXTS, served["audio"], served["lengths"], strict=False):
-        expected = voice.synthesize(text).audio
-        assert length == len(expected) and not audio[length:].any()
-        # Griffin-Lim's iterations magnify the rounding by which a batch differs from one row.
-        np.testing.assert_allclose(audio[:length], expected, rtol=0, atol=1e-4 if flags else 5e-3)
-    graph = (tmp_path / "8/saved_model.pb").read_bytes()
+    for row, text in enumerate(TEXTS):
+        assert_row(served, row, voice.synthesize(text).audio)
+    graph = (export / "saved_model.pb").read_bytes()
     assert b"_XlaMustCompile" not in graph and b"PyFunc" not in graph
+
+
+def test_digits_and_typography_are_spoken_or_reported(ask):
+    served = ask("serving_default", text=["“It’s 42”—yes…", "It's four two, yes.", "$5", "½", "5 × ٣"])
+    assert served["status"].tolist() == [0, 0, 2, 6, 2]
+    np.testing.assert_allclose(served["audio"][0], served["audio"][1], atol=1e-4)
+
+
+def test_each_row_has_its_own_seed_and_sigma(ask, voice):
+    rows = [(3, "", 0.2), (4, "", -1), (0, "nobody", -1), (-1, "", -1), (0, "", np.nan)]
+    served = ask(
+        "speak", text=["Hi."] * 5, **dict(zip(("seed", "speaker", "sigma"), zip(*rows, strict=True), strict=True))
+    )
+    assert served["status"].tolist() == [0, 0, 16, 32, 32] and not served["lengths"][2:].any()
+    assert_row(served, 0, voice.synthesize("Hi.", seed=3, sigma=0.2).audio)
+    assert_row(served, 1, voice.synthesize("Hi.", seed=4).audio)
+
+
+def test_symbols_mels_and_wav_files(ask, voice):
+    hi, symbols = voice.synthesize("Hi."), [["@HH", "@AY1", ".", ""], ["@HH", "@Q", "@AY1", "."], [".", "", "", ""]]
+    served = ask("speak_symbols", symbols=symbols, seed=[0] * 3, speaker=[""] * 3, sigma=[-1] * 3)
+    assert served["status"].tolist() == [0, 2, 4] and served["frames"].tolist() == [len(hi.mel)] * 2 + [0]
+    np.testing.assert_allclose(served["mel"][:2], [hi.mel] * 2, atol=1e-4)
+    assert_row(served, 1, hi.audio)
+
+    padded = np.pad(hi.mel, [[0, 5], [0, 0]], constant_values=np.nan)
+    served = ask("vocode", mel=[padded] * 4, frames=[len(hi.mel), len(padded), 0, 999])
+    assert served["status"].tolist() == [0, 32, 4, 32] and not served["lengths"][1:].any()
+    assert_row(served, 0, hi.audio)
+
+    served = ask("speak_wav", text=["Hi.", ""])
+    (pcm, rate), (nothing, _) = (soundfile.read(io.BytesIO(file), dtype="int16") for file in served["wav_bytes"])
+    assert rate == 16000 and not len(nothing) and served["status"].tolist() == [0, 4]
+    np.testing.assert_allclose(pcm, to_pcm(hi.audio), atol=4)
+
+
+def fields(message, number):
+    """The values of one field, as protobuf's own parser finds them."""
+    parsed = empty_pb2.Empty.FromString(message)
+    return [field.data for field in unknown_fields.UnknownFieldSet(parsed) if field.field_number == number]
+
+
+def test_every_signature_has_a_warm_up_request_that_it_answers(export, ask):
+    names = []
+    for record in tf.data.TFRecordDataset(str(export / "assets.extra" / FILE)).as_numpy_iterator():
+        (request,) = fields(*fields(record, 6), 1)
+        names += [name.decode() for name in fields(*fields(request, 1), 3)]
+        tensors = {fields(entry, 1)[0].decode(): fields(entry, 2)[0] for entry in fields(request, 2)}
+        inputs = {name: tf.make_ndarray(tensor_pb2.TensorProto.FromString(value)) for name, value in tensors.items()}
+        assert ask(names[-1], **inputs)["status"].tolist() == [0]
+    assert names == ["serving_default", "speak", "speak_wav", "speak_symbols", "vocode"]

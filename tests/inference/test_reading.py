@@ -14,9 +14,10 @@ from tests.support import TACOTRON, require, require_modules, run, train, write_
 from tf_tts import UserError, load_voice
 from tf_tts.inference import outputs
 from tf_tts.inference.card import ModelCard
-from tf_tts.inference.engine import Engine, Speech
+from tf_tts.inference.engine import Engine
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.parts import find_parts
+from tf_tts.inference.speech import Speech
 from tf_tts.text.lexicon import read_pronunciations
 
 
@@ -45,7 +46,7 @@ def test_an_export_keeps_a_users_pronunciations(tmp_path):
 
 def test_a_chapter_goes_to_disk_as_it_is_made_and_shows_progress(tmp_path, caplog, monkeypatch):
     engine, second = Engine(*find_parts(None, None, "latest")), np.zeros(16000, np.float32)
-    monkeypatch.setattr(engine, "speak", lambda pieces, _: (Speech(second + 0, 16000, second) for _ in pieces))
+    monkeypatch.setattr(engine, "speak", lambda pieces, _, early: (Speech(second + 0, 16000, second) for _ in pieces))
     tracemalloc.start()
     outputs.speak_all(engine, "Go on. " * 300, outputs.Targets(str(tmp_path / "a.wav"), None, None), SynthesisOptions())
     peak = tracemalloc.get_traced_memory()[1]
@@ -89,6 +90,6 @@ def test_espeak_gives_phonemes_and_reads_numbers_in_the_language(tmp_path):
     assert voice.sentences("Schon 3!") == voice.sentences("Schon drei!") != voice.sentences("Schön drei!")
     run("export", f"--voice={folder}", f"--export_dir={tmp_path / 'export'}")
     model = tf.saved_model.load(str(tmp_path / "export/1"))
-    assert list(model.signatures) == ["serve_phonemes"]
+    assert set(model.signatures) == {"serve_phonemes", "speak_symbols", "vocode"}
     served = model.signatures["serve_phonemes"](tf.constant(voice.sentences("Ja.")))["audio"][0]
     np.testing.assert_allclose(served, voice.synthesize("Ja.").audio, atol=1e-4)

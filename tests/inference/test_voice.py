@@ -108,7 +108,14 @@ def test_loading_runs_no_code(tmp_path):
 
 def test_the_command_writes_each_line_and_vocodes_its_own_mel(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"\xef\xbb\xbfIt is $5 or $\\x.\r\n\r\nTwo.\r\n")))
-    run("synthesize", f"--output_dir={tmp_path}", f"--mel_output={tmp_path}", f"--plot={tmp_path / 'plots'}")
+    run(
+        "synthesize",
+        f"--output_dir={tmp_path}",
+        f"--mel_output={tmp_path}",
+        f"--plot={tmp_path / 'plots'}",
+        f"--timestamps={tmp_path}",
+    )
+    assert "\nTwo.\n" in (tmp_path / "0002.srt").read_text() and (tmp_path / "0001.json").exists()
     assert [path.read_text() for path in sorted(tmp_path.glob("*.txt"))] == ["It is $5 or $\\x.\n", "Two.\n"]
     assert soundfile.info(tmp_path / "0002.wav").subtype == "PCM_16"
     assert (tmp_path / "plots/0001.png").read_bytes().startswith(b"\x89PNG")
@@ -118,5 +125,5 @@ def test_the_command_writes_each_line_and_vocodes_its_own_mel(tmp_path, monkeypa
 
 def test_the_public_names():
     assert {name: getattr(tf_tts, name).__name__ for name in tf_tts.__all__} == {
-        name: name for name in ("Speech", "UserError", "Voice", "load_voice")
+        name: name for name in ("Speech", "UserError", "Voice", "Word", "load_voice")
     }

@@ -154,6 +154,19 @@ def test_embed_writes_speakers_json_compares_clips_and_equals_the_export(encoder
     assert served["seconds"][0] > 1 and served["seconds"][1] == 0
 
 
+def test_an_export_that_differs_from_its_run_is_not_published(encoder, tmp_path, monkeypatch, capsys):
+    save = tf.saved_model.save
+
+    def save_damaged(root, *arguments):
+        for weight in root.resources:
+            weight.assign(weight + 1)
+        save(root, *arguments)
+
+    monkeypatch.setattr(tf.saved_model, "save", save_damaged)
+    run("export", f"--encoder={encoder}", f"--export_dir={tmp_path}", status=2)
+    assert "gave other embedding than the run" in capsys.readouterr().err and not list(tmp_path.iterdir())
+
+
 def exported(voice, folder):
     run("export", f"--voice={voice}", f"--export_dir={folder}")
     return tf.saved_model.load(str(folder / "1"))
@@ -175,7 +188,8 @@ def test_a_single_voice_learns_speaker_ids_which_work_in_the_export(pair, traine
     with pytest.raises(UserError, match="cannot clone"):
         voice.synthesize("Hi.", reference="any.wav")
     model = exported(folder, tmp_path / "export")
-    served = model.signatures["speak_as"](text=tf.constant(["Hi."] * 2), speaker=tf.constant(["bob", "al"]))
+    usual = {"seed": tf.zeros([2], tf.int64), "sigma": -tf.ones([2])}
+    served = model.signatures["speak"](text=tf.constant(["Hi."] * 2), speaker=tf.constant(["bob", "al"]), **usual)
     np.testing.assert_allclose(served["audio"][0], bob.audio, atol=5e-3)
     assert (served["status"][1], served["lengths"][1]) == (16, 0)
 

@@ -92,6 +92,9 @@ class Command:
             outside = (OSError, *(getattr(tf.errors, f"{name}Error") for name in _OUTSIDE_FAULTS))
             try:
                 return work() or 0
+            except BrokenPipeError:  # the reader has had enough; Python must not flush to it again as it exits
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                return 141
             except outside as error:
                 cause = getattr(error, "message", str(error)).splitlines()[0].rstrip(".")
                 raise UserError(

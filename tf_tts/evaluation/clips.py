@@ -11,9 +11,9 @@ from tf_tts.data.prepared import PreparedData
 from tf_tts.evaluation.measures import Pesq, mel_cepstral_distortion, reached_the_end
 from tf_tts.evaluation.recognizer import Recognizer
 from tf_tts.inference.acoustic import Acoustic, Status, first_row
-from tf_tts.inference.engine import MelPlayer
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.parts import build_vocoder
+from tf_tts.inference.player import MelPlayer
 from tf_tts.inference.stored import StoredModel
 from tf_tts.inference.vocoders import Spectra
 from tf_tts.plots import plot

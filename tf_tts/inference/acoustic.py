@@ -1,7 +1,7 @@
 """From normalised text to mels, wholly in TensorFlow ops: the part that a process and an export share."""
 
 import enum
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import tensorflow as tf
@@ -21,13 +21,37 @@ _CAP_SECONDS, _CAP_SECONDS_A_SYMBOL = 1.0, 0.2  # about three times as slow as p
 class Status(enum.IntFlag):
     TRUNCATED = 1  # the decoder reached its cap
     UNREADABLE = 2  # some characters were left out
-    EMPTY = 4  # nothing could be said
+    EMPTY = 4  # nothing could be said; from this bit on, a row is silent
     TOO_LONG = 8  # over MAX_TEXT_BYTES, so nothing was said
     NO_SPEAKER = 16  # an unknown name or an unusable reference, so nothing was said
+    OUT_OF_RANGE = 32  # a seed, a sigma or a mel that cannot be, so nothing was said
+
+
+def status_of(faults: Mapping[Status, tf.Tensor]) -> tf.Tensor:
+    """From a bool [B] for each bit to int32 [B]."""
+    return tf.add_n([int(bit) * tf.cast(raised, tf.int32) for bit, raised in faults.items()])
+
+
+class Lines(NamedTuple):
+    """A batch for the model to say."""
+
+    ids: tf.Tensor  # int32 [B, N]
+    lengths: tf.Tensor  # int32 [B], each at least 1
+    status: tf.Tensor  # int32 [B]
+
+    @classmethod
+    def of(cls, ids: tf.RaggedTensor, unreadable: tf.Tensor, empty: tf.Tensor, too_long: tf.Tensor) -> "Lines":
+        lengths = tf.maximum(tf.cast(ids.row_lengths(), tf.int32), 1)
+        padded = ids.to_tensor(shape=[tf.size(lengths), tf.reduce_max(lengths)])
+        faults = {Status.UNREADABLE: unreadable, Status.EMPTY: empty & ~too_long, Status.TOO_LONG: too_long}
+        return cls(padded, lengths, status_of(faults))
+
+    def refusing(self, faults: Mapping[Status, tf.Tensor]) -> "Lines":
+        return self._replace(status=self.status + status_of(faults))
 
 
 class DecoderControls(NamedTuple):
-    seed: tf.Tensor
+    seed: tf.Tensor  # one for all rows, or [B]
     prenet_dropout: tf.Tensor
     stop_threshold: tf.Tensor
     max_frames: tf.Tensor  # 0 for a cap that grows with the text
@@ -99,7 +123,9 @@ class Acoustic:
 
     def __call__(self, texts: tf.Tensor, controls: DecoderControls) -> Mels:
         """Decodes strings [B]. A row that cannot be said gets length 0 and spares the others."""
+        return self.decode(self.read(texts), controls)
 
+    def read(self, texts: tf.Tensor) -> Lines:
         def tokenize(text: tf.Tensor) -> tuple[tf.Tensor, ...]:
             tokens = self.tokenizer(text)
             return tokens.ids, tf.size(tokens.unreadable) > 0, ~tokens.spoken
@@ -107,28 +133,27 @@ class Acoustic:
         too_long = tf.strings.length(texts) > MAX_TEXT_BYTES
         signature = (tf.RaggedTensorSpec([None], tf.int32, ragged_rank=0), tf.bool, tf.bool)
         ids, unreadable, empty = tf.map_fn(tokenize, tf.where(too_long, "", texts), fn_output_signature=signature)
-        symbols = tf.cast(ids.row_lengths(), tf.int32)
+        return Lines.of(ids, unreadable, empty, too_long)
+
+    def cap(self, symbols: tf.Tensor, controls: DecoderControls) -> tf.Tensor:
+        """The most frames, int32 [B], for texts of `symbols` [B]."""
         seconds = _CAP_SECONDS + _CAP_SECONDS_A_SYMBOL * tf.cast(symbols, tf.float32)
-        cap = tf.where(
-            controls.max_frames > 0, controls.max_frames, tf.cast(seconds * self.audio.frames_per_second, tf.int32)
-        )
+        usual = tf.cast(seconds * self.audio.frames_per_second, tf.int32)
+        return tf.where(controls.max_frames > 0, controls.max_frames, usual)
+
+    def decode(self, lines: Lines, controls: DecoderControls) -> Mels:
+        silent = lines.status >= int(Status.EMPTY)
         prediction, stopped = self.model.generate(
-            ids.to_tensor(),
-            symbols,
-            tf.where(empty, 0, cap),
+            lines.ids,
+            lines.lengths,
+            tf.where(silent, 0, self.cap(lines.lengths, controls)),
             stop_threshold=controls.stop_threshold,
             prenet_dropout=controls.prenet_dropout,
             seed=controls.seed,
             window=controls.window,
             speaker=controls.speaker,
         )
-        flags = {
-            Status.TRUNCATED: ~stopped & ~empty,
-            Status.UNREADABLE: unreadable,
-            Status.EMPTY: empty & ~too_long,
-            Status.TOO_LONG: too_long,
-        }
-        status = tf.add_n([int(bit) * tf.cast(raised, tf.int32) for bit, raised in flags.items()])
+        status = lines.status + status_of({Status.TRUNCATED: ~stopped & ~silent})
         return Mels(prediction.mel, prediction.linear, prediction.lengths, prediction.alignment, status)
 
 

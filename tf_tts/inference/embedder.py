@@ -37,7 +37,8 @@ class Embedder:
         audio, size = self.audio, self.model.settings.crop_frames
         mel = spectrogram.log_mel(tf.pad(waveform, [[0, tf.maximum(audio.fft_size - tf.size(waveform), 0)]]), audio)
         level = tf.reduce_logsumexp(spectrogram.natural_log(mel, audio), axis=1)
-        loud = tf.cast(tf.where(~(level < tf.reduce_max(level) - _SPEECH_BELOW_PEAK))[:, 0], tf.int32)
+        level = tf.where(tf.math.is_nan(level), -math.inf, level)  # so that some frame is always the loudest
+        loud = tf.cast(tf.where(level >= tf.reduce_max(level) - _SPEECH_BELOW_PEAK)[:, 0], tf.int32)
         first, frames = loud[0], loud[-1] + 1 - loud[0]
         # Windows overlap by at least half, and the last ends with the speech. Too little of it is repeated.
         spare = tf.maximum(frames - size, 0)

@@ -3,17 +3,22 @@
 import os
 import uuid
 
+import numpy as np
 import tensorflow as tf
 
 from tf_tts import storage
 from tf_tts.errors import UserError
-from tf_tts.inference.acoustic import Acoustic
+from tf_tts.inference import warmup
 from tf_tts.inference.embedder import Embedder
-from tf_tts.inference.parts import PathLike, build_vocoder, find_encoder, find_parts
-from tf_tts.inference.servables import EncoderServable, VoiceServable
+from tf_tts.inference.engine import Engine
+from tf_tts.inference.options import SynthesisOptions
+from tf_tts.inference.parts import PathLike, find_encoder, find_parts
+from tf_tts.inference.servables import EncoderServable, Servable, VoiceServable
+from tf_tts.inference.speech import join
 from tf_tts.inference.stored import EXTRA, StoredModel, export_versions, pack
 
 _GRAPH = "saved_model.pb"
+_TOLERANCE = 0.03  # relative; Griffin-Lim's iterations magnify the rounding by which two graphs differ
 
 
 def export_voice(
@@ -28,23 +33,31 @@ def export_voice(
     stored, stored_vocoder = find_parts(path, vocoder, checkpoint, lexicon)
     encoder = stored.own_encoder()
     embedder = Embedder(encoder.build()) if encoder else None
-    servable = VoiceServable(Acoustic.load(stored), build_vocoder(stored, stored_vocoder), embedder)
-    return _export(servable, [stored, *([stored_vocoder] if stored_vocoder else [])], os.fspath(export_dir))
+    engine = Engine(stored, stored_vocoder)
+    servable = VoiceServable(engine.acoustic, engine.player.vocoder, embedder)
+    expected = join(engine.speak([engine.read.spelled(servable.probe)], SynthesisOptions())).audio
+    models = [stored, *([stored_vocoder] if stored_vocoder else [])]
+    return _export(servable, models, os.fspath(export_dir), "audio", expected)
 
 
 def export_encoder(export_dir: str, path: str, checkpoint: str) -> str:
     encoder = find_encoder(path, checkpoint)
-    return _export(EncoderServable(Embedder(encoder.build())), [encoder], export_dir)
+    servable = EncoderServable(embedder := Embedder(encoder.build()))
+    expected = embedder.of_waveform(servable.examples["serving_default"]["audio"][0])[0].numpy()
+    return _export(servable, [encoder], export_dir, "embedding", expected)
 
 
-def _export(servable: VoiceServable | EncoderServable, models: list[StoredModel], parent: str) -> str:
+def _export(servable: Servable, models: list[StoredModel], parent: str, output: str, expected: np.ndarray) -> str:
+    """`expected` is what the run gives, in this process, for that `output` of the main signature's example."""
     storage.require_support(parent)
     draft = storage.join(parent, f".draft-{uuid.uuid4().hex}")  # TensorFlow Serving looks only at numbers
     try:
         storage.gfile.makedirs(draft)
         options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
-        tf.saved_model.save(servable, draft, dict(servable.functions), options)
+        tf.saved_model.save(servable.root, draft, servable.functions, options)
         pack(models, storage.join(draft, EXTRA))
+        warmup.write_warmup(storage.join(draft, EXTRA, warmup.FILE), servable.examples)
+        _verify(draft, servable, output, expected)
         target = storage.join(parent, str(max(export_versions(parent), default=0) + 1))
         _publish(draft, target)
     except tf.errors.OpError as error:
@@ -53,6 +66,17 @@ def _export(servable: VoiceServable | EncoderServable, models: list[StoredModel]
         if storage.gfile.exists(draft):
             storage.gfile.rmtree(draft)
     return target
+
+
+def _verify(draft: str, servable: Servable, output: str, expected: np.ndarray) -> None:
+    name, inputs = next(iter(servable.examples.items()))
+    reloaded = tf.saved_model.load(draft)
+    served = reloaded.signatures[name](**inputs)[output].numpy()[0]
+    if served.shape != expected.shape or not np.linalg.norm(served - expected) <= _TOLERANCE * np.linalg.norm(expected):
+        raise UserError(
+            f"Once reloaded, the export gave other {output} than the run, so it was not published. "
+            "Check the disk, and that the run's weights are finite; then export again."
+        )
 
 
 def _publish(draft: str, target: str) -> None:

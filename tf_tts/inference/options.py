@@ -7,16 +7,19 @@ from typing import Any
 
 from tf_tts.settings import Settings, setting
 
-GRIFFIN_LIM = "griffin_lim"
+GRIFFIN_LIM, STANDARD_OUTPUT = "griffin_lim", "-"
+MAX_SEED, MAX_SIGMA = 2**31 - 1, 10
 
 
 @dataclasses.dataclass(frozen=True)
 class SynthesisOptions(Settings):
     """None leaves the choice to the voice or the vocoder."""
 
-    seed: int = setting(0, "The same seed gives the same audio.", low=0, high=2**31 - 1)
+    seed: int = setting(0, "The same seed gives the same audio.", low=0, high=MAX_SEED)
     speaker: str | None = setting(None, "Who speaks, in a voice that has several; by default, the first.")
     reference: Any = setting(None, "A clip of someone to sound like, or a list of clips.")
+    speaking_rate: float = setting(1.0, "How fast to speak, at the same pitch; 2 is twice as fast.", low=0.5, high=2)
+    sentence_pause: float = setting(0.25, "Seconds of silence between two sentences.", low=0, high=10)
     prenet_dropout: float | None = setting(None, "Prenet dropout; by default, the voice's own.", low=0, high=0.95)
     stop_threshold: float = setting(0.5, "Stop above this probability; 1 runs to the cap.", low=0, high=1)
     max_frames: int | None = setting(
@@ -26,7 +29,9 @@ class SynthesisOptions(Settings):
         None, "Attend only this many symbols past the last peak, and a third as many back; 0 for all.", low=0, high=1000
     )
     split_sentences: bool = setting(True, "Decode each sentence apart; otherwise, up to 1,000 bytes at once.")
-    sigma: float | None = setting(None, "Deviation of WaveGlow's noise; by default, the vocoder's own.", low=0, high=10)
+    sigma: float | None = setting(
+        None, "Deviation of WaveGlow's noise; by default, the vocoder's own.", low=0, high=MAX_SIGMA
+    )
     denoise: float | None = setting(None, "Strength of WaveGlow's denoiser; by default, the vocoder's own.", low=0)
 
     def check(self) -> None:

@@ -2,8 +2,11 @@
 
 import io
 import logging
+import os
+import struct
+import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -13,8 +16,11 @@ import tqdm
 from tf_tts import storage
 from tf_tts.audio.files import to_pcm
 from tf_tts.errors import UserError
-from tf_tts.inference.engine import Engine, MelPlayer, Speech, join
-from tf_tts.inference.options import SynthesisOptions
+from tf_tts.inference import timestamps
+from tf_tts.inference.engine import Engine
+from tf_tts.inference.options import STANDARD_OUTPUT, SynthesisOptions
+from tf_tts.inference.player import MelPlayer
+from tf_tts.inference.speech import Speech, Word, join
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +34,7 @@ class Targets(NamedTuple):
     audio: str
     mel: str | None
     plot: str | None
+    timestamps: Sequence[str] = ()  # each in the format that its ending names
 
 
 def npy_bytes(array: np.ndarray) -> bytes:
@@ -36,8 +43,48 @@ def npy_bytes(array: np.ndarray) -> bytes:
     return buffer.getvalue()
 
 
-def _write(speech: Speech, title: str, targets: Targets) -> None:
-    speech.save(targets.audio)
+def _pipe(parts: Iterable[Speech], rate: int) -> Iterator[Speech]:
+    """Writes each part to standard output, and passes it on. The header claims the most samples that a WAV holds."""
+    unknown, out = 0xFFFFFFFF, sys.stdout.buffer
+    out.write(
+        struct.pack(
+            "<4sI8sIHHIIHH4sI", b"RIFF", unknown, b"WAVEfmt ", 16, 1, 1, rate, 2 * rate, 2, 16, b"data", unknown
+        )
+    )
+    for part in parts:
+        out.write(to_pcm(part.audio).tobytes())
+        out.flush()
+        yield part
+
+
+def _save(parts: Iterable[Speech], rate: int, path: str) -> Iterator[Speech]:
+    """The same for a file, which is replaced only once all of the audio is made."""
+    with tempfile.TemporaryFile() as draft:
+        with soundfile.SoundFile(draft, "w", rate, 1, "PCM_16", format="WAV") as wav:
+            for part in parts:
+                wav.write(to_pcm(part.audio))
+                yield part
+        draft.seek(0)
+        storage.write_output(path, draft)
+
+
+def _write(parts: Iterable[Speech], rate: int, title: str, targets: Targets) -> float:
+    """Returns the seconds written. Memory does not grow with the audio, unless a mel or a plot needs all of it."""
+    kept: list[Speech] = []
+    words: list[Word] = []
+    samples = 0
+    for part in _pipe(parts, rate) if targets.audio == STANDARD_OUTPUT else _save(parts, rate, targets.audio):
+        samples += len(part.audio)
+        words += part.words
+        kept += [part] if targets.mel or targets.plot else []
+    for path in targets.timestamps:
+        storage.write_output(path, timestamps.FORMATS[os.path.splitext(path)[1].lower()](words))
+    if kept:
+        _write_spectra(join(kept), title, targets)
+    return samples / rate
+
+
+def _write_spectra(speech: Speech, title: str, targets: Targets) -> None:
     if targets.mel:
         storage.write_output(targets.mel, npy_bytes(speech.mel))
     if targets.plot:
@@ -55,26 +102,17 @@ def show_text(engine: Engine, text: str, options: SynthesisOptions) -> None:
     script = engine.read(text, split=options.split_sentences)
     script.warn()
     for piece in script.pieces:
-        print(f"{piece}\n  {engine.read.symbols(piece)}")
+        print(f"{piece.text}\n  {engine.read.symbols(piece)}")
 
 
 def speak_all(engine: Engine, text: str, targets: Targets, options: SynthesisOptions) -> None:
-    """The audio goes to disk as it is made, so memory does not grow with the text."""
     script = engine.read(text, split=options.split_sentences)
     script.warn()
-    parts, rate = engine.speak(_progress(script.pieces, "sentence"), options), engine.audio.sample_rate
-    if targets.mel or targets.plot:
-        _write(speech := join(parts), text, targets)
-        samples = len(speech.audio)
-    else:
-        with tempfile.TemporaryFile() as draft:
-            with soundfile.SoundFile(draft, "w", rate, 1, "PCM_16", format="WAV") as wav:
-                for part in parts:
-                    wav.write(to_pcm(part.audio))
-                samples = wav.frames
-            draft.seek(0)
-            storage.write_output(targets.audio, draft)
-    log.info("Wrote %s: %.1f s.", targets.audio, samples / rate)
+    piped = targets.audio == STANDARD_OUTPUT
+    parts = engine.speak(script.parts if piped else _progress(script.parts, "sentence"), options, early=piped)
+    seconds = _write(parts, engine.audio.sample_rate, text, targets)
+    if not piped:
+        log.info("Wrote %s: %.1f s.", targets.audio, seconds)
 
 
 def speak_each(engine: Engine, source: str, lines: Sequence[str], folders: Targets, options: SynthesisOptions) -> None:
@@ -92,9 +130,10 @@ def speak_each(engine: Engine, source: str, lines: Sequence[str], folders: Targe
             storage.join(folders.audio, f"{name}.wav"),
             folders.mel and storage.join(folders.mel, f"{name}.npy"),
             folders.plot and storage.join(folders.plot, f"{name}.png"),
+            [storage.join(folder, name + ending) for folder in folders.timestamps for ending in timestamps.FORMATS],
         )
         script.warn()
-        _write(join(engine.speak(script.pieces, options)), text, targets)
+        _write(engine.speak(script.parts, options), engine.audio.sample_rate, text, targets)
         storage.write_output(storage.join(folders.audio, f"{name}.txt"), f"{text}\n".encode(errors="replace"))
     log.info("Wrote %d clips in %s.", len(scripts), folders.audio)
 
@@ -117,4 +156,4 @@ def vocode_file(player: MelPlayer, path: str, targets: Targets, options: Synthes
         speech = player(mel, options)
     except UserError as error:
         raise UserError(f"--mel={path}: {error}") from error
-    _write(speech, path, targets)
+    _write([speech], speech.sample_rate, path, targets)

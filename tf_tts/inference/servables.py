@@ -1,19 +1,24 @@
 """What exports can be asked: their signatures, in TensorFlow ops only."""
 
+from collections.abc import Callable
+from typing import Any
+
 import tensorflow as tf
 
-from tf_tts.inference.acoustic import Acoustic, Status
+from tf_tts.inference.acoustic import MAX_TEXT_BYTES, Acoustic, Lines, Status, status_of
 from tf_tts.inference.embedder import MAX_SECONDS, MIN_REFERENCE_SECONDS, Embedder
-from tf_tts.inference.options import SynthesisOptions
-from tf_tts.inference.vocoders import Spectra, Vocoder
+from tf_tts.inference.options import MAX_SEED, MAX_SIGMA, SynthesisOptions
+from tf_tts.inference.vocoders import MAX_MEL_FRAMES, MAX_MEL_VALUE, Spectra, Vocoder, vocoder_key
+from tf_tts.text.symbols import END, PAD, is_sound
 from tf_tts.text.tokenizer import table
 
 Tensors = dict[str, tf.Tensor]
-_TEXT = tf.TensorSpec([None], tf.string, name="text")
 
 
-def _signature(function: object, *inputs: tf.TensorSpec) -> tf.types.experimental.PolymorphicFunction:
-    return tf.function(function, inputs, autograph=False)
+def _example_audio(embedder: Embedder) -> tuple[tf.Tensor, tf.Tensor]:
+    """Two seconds of noise [1, S], and its length [1]."""
+    samples = 2 * embedder.audio.sample_rate
+    return tf.random.stateless_uniform([1, samples], [0, 0], -0.3, 0.3), tf.constant([samples])
 
 
 def _embed_rows(embedder: Embedder, audio: tf.Tensor, lengths: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
@@ -26,61 +31,149 @@ def _embed_rows(embedder: Embedder, audio: tf.Tensor, lengths: tf.Tensor) -> tup
     )
 
 
-class EncoderServable(tf.Module):
+class Servable:
+    """Signatures, each with an example of its inputs. The first is the main one."""
+
+    def __init__(self, *resources: Any) -> None:
+        # Tracking bare variables and tables keeps Keras's own functions out of the export.
+        self.root = tf.Module()
+        self.root.resources = list(resources)
+        self.functions: dict[str, Any] = {}
+        self.examples: dict[str, Tensors] = {}
+
+    def offer(self, name: str, function: Callable[..., Tensors], **example: tf.Tensor) -> None:
+        """The first two axes of an input may have any size."""
+        inputs = [
+            tf.TensorSpec([*[None] * min(value.shape.rank, 2), *value.shape[2:]], value.dtype, key)
+            for key, value in example.items()
+        ]
+        self.functions[name], self.examples[name] = tf.function(function, inputs, autograph=False), example
+
+
+class EncoderServable(Servable):
     def __init__(self, embedder: Embedder) -> None:
-        super().__init__()
-        self.weights = list(embedder.model.named_weights().values())
+        super().__init__(*embedder.model.named_weights().values())
 
         def serve(audio: tf.Tensor, lengths: tf.Tensor) -> Tensors:
             return dict(zip(("embedding", "seconds"), _embed_rows(embedder, audio, lengths), strict=True))
 
-        inputs = (tf.TensorSpec([None, None], name="audio"), tf.TensorSpec([None], tf.int32, name="lengths"))
-        self.functions = {"serving_default": _signature(serve, *inputs)}
+        audio, lengths = _example_audio(embedder)
+        self.offer("serving_default", serve, audio=audio, lengths=lengths)
 
 
-class VoiceServable(tf.Module):
+class VoiceServable(Servable):
     def __init__(self, acoustic: Acoustic, vocoder: Vocoder, embedder: Embedder | None) -> None:
-        super().__init__()
-        # Tracking bare variables keeps Keras's own functions out of the export.
+        self._acoustic, self._vocoder, self._embedder, self._audio = acoustic, vocoder, embedder, acoustic.audio
+        symbols = acoustic.reading.symbols
+        self._speaker_rows = table({"": 0} | {name: row for row, name in enumerate(acoustic.speakers.names)}, -1)
+        self._symbol_ids = table(
+            {symbol: index for index, symbol in enumerate(symbols) if symbol not in (PAD, END)}, -1
+        )
         models = (acoustic.model, *([embedder.model] if embedder else []))
-        self.weights = [*(weight for model in models for weight in model.named_weights().values()), *vocoder.variables]
-        self.tokenizer = acoustic.tokenizer
-        self.rows = table({name: row for row, name in enumerate(acoustic.speakers.names)}, -1)
-        decoder_controls, vocoder_controls = acoustic.controls(SynthesisOptions()), vocoder.controls(SynthesisOptions())
-        audio = acoustic.audio
+        weights = [weight for model in models for weight in model.named_weights().values()]
+        super().__init__(*weights, *vocoder.variables, acoustic.tokenizer, self._speaker_rows, self._symbol_ids)
+        self._defaults = acoustic.controls(SynthesisOptions()), vocoder.controls(SynthesisOptions())
 
-        def vocode(row: list[tf.Tensor]) -> tf.Tensor:
-            length, *parts = row
-            spectra = Spectra(*(part[:length] for part in parts))
-            return tf.cond(length > 0, lambda: vocoder(spectra, vocoder_controls), lambda: tf.zeros([0]))
-
-        def say(text: tf.Tensor, speaker: tf.Tensor, found: tf.Tensor | bool) -> Tensors:
-            mels = acoustic(tf.where(found, text, ""), decoder_controls._replace(speaker=speaker))
-            # One row at a time, so that no row hears another's padding.
-            parts = [part for part in (mels.lengths, mels.mel, mels.linear) if part is not None]
-            rows = tf.map_fn(vocode, parts, fn_output_signature=tf.RaggedTensorSpec([None], ragged_rank=0))
-            return {
-                "audio": tf.clip_by_value(rows.to_tensor(), -1.0, 1.0),
-                "lengths": mels.lengths * audio.hop_size,
-                "sample_rate": tf.fill(tf.shape(text), audio.sample_rate),
-                "status": tf.where(found, mels.status, int(Status.NO_SPEAKER)),
-            }
-
-        def speak_as(text: tf.Tensor, speaker: tf.Tensor) -> Tensors:
-            rows = self.rows.lookup(speaker)
-            assert acoustic.model.speakers is not None
-            return say(text, tf.gather(acoustic.model.speakers.table, tf.maximum(rows, 0)), rows >= 0)
-
-        def clone(text: tf.Tensor, reference: tf.Tensor, reference_lengths: tf.Tensor) -> Tensors:
-            assert embedder
-            vectors, seconds = _embed_rows(embedder, reference, reference_lengths)
-            return say(text, vectors, seconds >= MIN_REFERENCE_SECONDS)
+        # The signatures share these, so the export holds each model's graph once.
+        rows, seeds, sigmas = tf.TensorSpec([None], tf.int32), tf.TensorSpec([None], tf.int64), tf.TensorSpec([None])
+        lines, vectors = Lines(tf.TensorSpec([None, None], tf.int32), rows, rows), [None, acoustic.speakers.size]
+        self._read = tf.function(acoustic.read, [tf.TensorSpec([None], tf.string)], autograph=False)
+        self._say = tf.function(self._say_lines, [lines, tf.TensorSpec(vectors), seeds, sigmas], autograph=False)
 
         # espeak-ng cannot go into a graph, so such a voice must not look as though it takes plain text.
-        default = "serve_phonemes" if acoustic.reading.settings.units == "espeak" else "serving_default"
-        self.functions = {default: _signature(lambda text: say(text, decoder_controls.speaker, True), _TEXT)}
-        if acoustic.speakers.names:
-            self.functions["speak_as"] = _signature(speak_as, _TEXT, tf.TensorSpec([None], tf.string, name="speaker"))
+        spelled = acoustic.reading.settings.units == "espeak"
+        sounds = [symbol for symbol in symbols if is_sound(symbol)][:5]
+        self.probe = "Hello there." if not spelled and set("helotr") <= set(symbols) else "".join(sounds)
+        text, controls = tf.constant([self.probe]), {"seed": tf.zeros([1], tf.int64), "speaker": tf.constant([""])}
+        controls["sigma"] = tf.constant([-1.0])
+        self.offer("serve_phonemes" if spelled else "serving_default", self.serve, text=text)
+        if not spelled:
+            self.offer("speak", self.speak, text=text, **controls)
+            self.offer("speak_wav", self.speak_wav, text=text)
+        self.offer("speak_symbols", self.speak_symbols, symbols=tf.constant([sounds]), **controls)
+        self.offer("vocode", self.vocode, mel=tf.fill([1, 8, self._audio.mel_bins], -4.0), frames=tf.constant([8]))
         if embedder:
-            lengths = tf.TensorSpec([None], tf.int32, name="reference_lengths")
-            self.functions["clone"] = _signature(clone, _TEXT, tf.TensorSpec([None, None], name="reference"), lengths)
+            reference, lengths = _example_audio(embedder)
+            self.offer("clone", self.clone, text=text, reference=reference, reference_lengths=lengths)
+
+    def serve(self, text: tf.Tensor) -> Tensors:
+        return _without_mel(self._say(self._read(text), self._defaults[0].speaker, *self._usual(text)))
+
+    def speak(self, text: tf.Tensor, seed: tf.Tensor, speaker: tf.Tensor, sigma: tf.Tensor) -> Tensors:
+        return _without_mel(self._steer(self._read(text), seed, speaker, sigma))
+
+    def speak_wav(self, text: tf.Tensor) -> Tensors:
+        said = self.serve(text)
+
+        def encode(row: tuple[tf.Tensor, tf.Tensor]) -> tf.Tensor:
+            return tf.audio.encode_wav(row[0][: row[1], None], self._audio.sample_rate)
+
+        # TensorFlow Serving's REST interface sends an output in Base64 if its name ends in _bytes.
+        files = tf.map_fn(encode, (said["audio"], said["lengths"]), fn_output_signature=tf.string)
+        return {"wav_bytes": files, "status": said["status"]}
+
+    def speak_symbols(self, symbols: tf.Tensor, seed: tf.Tensor, speaker: tf.Tensor, sigma: tf.Tensor) -> Tensors:
+        known, found = self._acoustic.reading.symbols, self._symbol_ids.lookup(symbols)
+        too_long = tf.reduce_sum(tf.cast(symbols != "", tf.int32), axis=1) > MAX_TEXT_BYTES
+        kept = (found >= 0) & ~too_long[:, None]
+        ids = tf.ragged.boolean_mask(found, kept)
+        if END in known:
+            ids = tf.concat([ids, tf.fill([tf.shape(symbols)[0], 1], known.index(END))], axis=1)
+        sounds = kept & tf.gather([is_sound(symbol) for symbol in known], tf.maximum(found, 0))
+        unreadable = tf.reduce_any((found < 0) & (symbols != ""), axis=1)
+        return self._steer(Lines.of(ids, unreadable, ~tf.reduce_any(sounds, axis=1), too_long), seed, speaker, sigma)
+
+    def vocode(self, mel: tf.Tensor, frames: tf.Tensor) -> Tensors:
+        unused = ~tf.sequence_mask(frames, tf.shape(mel)[1])[:, :, None]
+        sound = tf.reduce_all(unused | tf.math.is_finite(mel) & (mel <= MAX_MEL_VALUE), axis=[1, 2])
+        faults = {
+            Status.EMPTY: tf.equal(frames, 0),
+            Status.TOO_LONG: frames > MAX_MEL_FRAMES,
+            Status.OUT_OF_RANGE: ~sound | (frames < 0) | (frames > tf.shape(mel)[1]),
+        }
+        status = status_of(faults)
+        return {**self._vocode(tf.where(status > 0, 0, frames), [mel], *self._usual(frames)), "status": status}
+
+    def clone(self, text: tf.Tensor, reference: tf.Tensor, reference_lengths: tf.Tensor) -> Tensors:
+        assert self._embedder
+        vectors, seconds = _embed_rows(self._embedder, reference, reference_lengths)
+        lines = self._read(text).refusing({Status.NO_SPEAKER: seconds < MIN_REFERENCE_SECONDS})
+        return _without_mel(self._say(lines, vectors, *self._usual(text)))
+
+    def _usual(self, rows: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """The default seed and sigma, each [B]."""
+        return tf.zeros_like(rows, tf.int64), tf.fill(tf.shape(rows), self._defaults[1].sigma)
+
+    def _steer(self, lines: Lines, seed: tf.Tensor, speaker: tf.Tensor, sigma: tf.Tensor) -> Tensors:
+        rows, speakers = self._speaker_rows.lookup(speaker), self._acoustic.model.speakers
+        vectors = self._defaults[0].speaker if speakers is None else tf.gather(speakers.table, tf.maximum(rows, 0))
+        wrong = (seed < 0) | (seed > MAX_SEED) | (sigma > MAX_SIGMA) | tf.math.is_nan(sigma)
+        lines = lines.refusing({Status.NO_SPEAKER: rows < 0, Status.OUT_OF_RANGE: wrong})
+        return self._say(lines, vectors, seed, tf.where(sigma < 0, self._defaults[1].sigma, sigma))
+
+    def _say_lines(self, lines: Lines, vectors: tf.Tensor, seeds: tf.Tensor, sigmas: tf.Tensor) -> Tensors:
+        mels = self._acoustic.decode(lines, self._defaults[0]._replace(speaker=vectors, seed=seeds))
+        said = self._vocode(mels.lengths, [part for part in mels[:2] if part is not None], seeds, sigmas)
+        mel = mels.mel[:, : tf.reduce_max(mels.lengths)]
+        return {**said, "status": mels.status, "mel": mel, "frames": mels.lengths}
+
+    def _vocode(self, frames: tf.Tensor, spectra: list[tf.Tensor], seeds: tf.Tensor, sigmas: tf.Tensor) -> Tensors:
+        """One row at a time, so that no row hears another's padding."""
+
+        def vocode(row: list[tf.Tensor]) -> tf.Tensor:
+            length, seed, sigma, *parts = row
+            controls = self._defaults[1]._replace(key=vocoder_key(seed), sigma=sigma)
+            spoken = Spectra(*(part[:length] for part in parts))
+            return tf.cond(length > 0, lambda: self._vocoder(spoken, controls), lambda: tf.zeros([0]))
+
+        signature = tf.RaggedTensorSpec([None], ragged_rank=0)
+        rows = tf.map_fn(vocode, [frames, seeds, sigmas, *spectra], fn_output_signature=signature).to_tensor()
+        return {
+            "audio": tf.clip_by_value(tf.where(tf.math.is_nan(rows), 0.0, rows), -1.0, 1.0),
+            "lengths": frames * self._audio.hop_size,
+            "sample_rate": tf.fill(tf.shape(frames), self._audio.sample_rate),
+        }
+
+
+def _without_mel(outputs: Tensors) -> Tensors:
+    return {name: value for name, value in outputs.items() if name not in ("mel", "frames")}

@@ -1,5 +1,6 @@
 """Vocoders behind one interface: log-mels [T, mels] to [T * hop] samples, in TensorFlow ops."""
 
+import math
 from typing import Any, NamedTuple, Protocol
 
 import tensorflow as tf
@@ -12,6 +13,7 @@ from tf_tts.inference.options import SynthesisOptions
 from tf_tts.models.mode import site_seed
 from tf_tts.models.waveglow.model import WaveGlow
 
+MAX_MEL_FRAMES, MAX_MEL_VALUE = 20_000, 20.0
 _BIAS_FRAMES = 88  # NVIDIA's choice
 
 
@@ -26,25 +28,41 @@ class VocoderControls(NamedTuple):
     denoise: tf.Tensor
 
 
+def vocoder_key(seed: tf.Tensor | int) -> tf.Tensor:
+    return site_seed(tf.stack([tf.cast(seed, tf.int64), 0]), "vocoder")
+
+
 def _controls(seed: int, sigma: float = 0.0, denoise: float = 0.0) -> VocoderControls:
-    key = site_seed(tf.constant([seed, 0], tf.int64), "vocoder")
-    return VocoderControls(key, tf.constant(sigma, tf.float32), tf.constant(denoise, tf.float32))
+    return VocoderControls(vocoder_key(seed), tf.constant(sigma, tf.float32), tf.constant(denoise, tf.float32))
+
+
+def _noise(key: tf.Tensor, first: tf.Tensor | int, frames: tf.Tensor, hop: int) -> tf.Tensor:
+    """Standard normal [frames, hop]. A frame's draws depend only on the key and on its index, counted from `first`."""
+    counts = math.ceil(hop / 4)  # each of Philox's counts gives four draws
+    scrambled, counter = tf.raw_ops.StatelessRandomGetKeyCounter(seed=key)
+    counter = tf.stack([tf.cast(first * counts, tf.uint64), counter[1]])
+    return tf.raw_ops.StatelessRandomNormalV2(
+        shape=[frames, 4 * counts], key=scrambled, counter=counter, alg=tf.random.Algorithm.PHILOX.value
+    )[:, :hop]
 
 
 class Vocoder(Protocol):
     audio: AudioSettings
+    reach: int | None  # how many frames to either side a frame's audio depends on, or None for all
 
     @property
     def variables(self) -> list[tf.Variable]: ...
 
     def controls(self, options: SynthesisOptions) -> VocoderControls: ...
 
-    def __call__(self, spectra: Spectra, controls: VocoderControls) -> tf.Tensor: ...
+    def __call__(self, spectra: Spectra, controls: VocoderControls, first: tf.Tensor | int = 0) -> tf.Tensor:
+        """`first` is the index of these frames' first in their sentence."""
 
 
 class GriffinLim:
     def __init__(self, audio: AudioSettings) -> None:
         self.audio = audio
+        self.reach: int | None = None
         self.variables: list[tf.Variable] = []
 
     def controls(self, options: SynthesisOptions) -> VocoderControls:
@@ -53,7 +71,7 @@ class GriffinLim:
                 raise UserError(f"--{name} does nothing for Griffin-Lim. Leave it out, or name a WaveGlow --vocoder.")
         return _controls(options.seed)
 
-    def __call__(self, spectra: Spectra, controls: VocoderControls) -> tf.Tensor:
+    def __call__(self, spectra: Spectra, controls: VocoderControls, first: tf.Tensor | int = 0) -> tf.Tensor:
         mel, linear = spectra
         magnitudes = spectrogram.mel_to_magnitudes(mel, self.audio) if linear is None else tf.exp(linear)
         return griffin_lim(sharpen(magnitudes), self.audio, controls.key)
@@ -62,6 +80,9 @@ class GriffinLim:
 class WaveGlowVocoder:
     def __init__(self, model: WaveGlow) -> None:
         self.model, self.audio = model, model.audio
+        # The denoiser and the colouring each take an STFT and its inverse.
+        filtering = (1 + model.settings.whiten) * math.ceil(self.audio.window_size / self.audio.hop_size)
+        self.reach = None if model.reach is None else model.reach + filtering
         self._bias = tf.Variable(tf.zeros([self.audio.fft_bins]), trainable=False)
         self._bias_is_current = False
 
@@ -76,9 +97,9 @@ class WaveGlowVocoder:
             self._measure_bias()
         return _controls(options.seed, settings.sigma if options.sigma is None else options.sigma, denoise)
 
-    def __call__(self, spectra: Spectra, controls: VocoderControls) -> tf.Tensor:
+    def __call__(self, spectra: Spectra, controls: VocoderControls, first: tf.Tensor | int = 0) -> tf.Tensor:
         mel = spectra.mel
-        noise = tf.random.stateless_normal([1, tf.shape(mel)[0] * self.audio.hop_size], controls.key, alg="philox")
+        noise = _noise(controls.key, first, tf.shape(mel)[0], self.audio.hop_size)
         signal = self.model.invert(controls.sigma * noise, mel[None])[0]
         signal = tf.cond(controls.denoise > 0, lambda: self._denoise(signal, controls.denoise), lambda: signal)
         return whitening.colour(signal, mel, self.audio) if self.model.settings.whiten else signal

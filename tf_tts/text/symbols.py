@@ -52,6 +52,11 @@ def _is_letter(character: str) -> bool:
     return unicodedata.category(character)[0] in "LM" and character not in _NOT_LETTERS
 
 
+def is_sound(symbol: str) -> bool:
+    """Whether a symbol is a letter or a phoneme, rather than a mark."""
+    return symbol.startswith(PHONEME_MARK) or (len(symbol) == 1 and _is_letter(symbol))
+
+
 def alphabet_of(texts: Iterable[str]) -> set[str]:
     return set(filter(_is_letter, {character for text in texts for character in text.lower()}))
 

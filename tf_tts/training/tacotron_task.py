@@ -15,8 +15,8 @@ from tf_tts.errors import UserError
 from tf_tts.inference.acoustic import Acoustic, first_row
 from tf_tts.inference.card import ModelCard
 from tf_tts.inference.embedder import unit_mean
-from tf_tts.inference.engine import MelPlayer
 from tf_tts.inference.options import SynthesisOptions
+from tf_tts.inference.player import MelPlayer
 from tf_tts.inference.vocoders import GriffinLim
 from tf_tts.models.mode import Mode, site_seed
 from tf_tts.models.tacotron.losses import Targets, needs_linear, tacotron_counts, tacotron_terms

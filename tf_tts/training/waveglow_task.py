@@ -8,8 +8,8 @@ import tensorflow as tf
 from tf_tts.audio import spectrogram, whitening
 from tf_tts.data.pipeline import Batch
 from tf_tts.errors import UserError
-from tf_tts.inference.engine import MelPlayer
 from tf_tts.inference.options import SynthesisOptions
+from tf_tts.inference.player import MelPlayer
 from tf_tts.inference.vocoders import Spectra, WaveGlowVocoder
 from tf_tts.models.mode import Mode, site_seed
 from tf_tts.models.terms import Term

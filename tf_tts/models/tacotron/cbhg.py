@@ -54,6 +54,8 @@ class CbhgEncoder(Module):
 
 
 class CbhgPostnet(Module):
+    reach = None  # each frame depends on all of the others
+
     def __init__(self, settings: Tacotron1Settings, mel_bins: int, outputs: int) -> None:
         super().__init__("postnet")
         self.cbhg = Cbhg(settings, mel_bins, settings.postnet_dim)

@@ -52,6 +52,7 @@ class ConvPostnet(Module):
     def __init__(self, settings: Tacotron2Settings, mel_bins: int) -> None:
         super().__init__("postnet")
         self.settings = settings
+        self.reach = settings.postnet_layers * (settings.conv_width // 2)  # frames to either side that one depends on
         widths = [mel_bins, *[settings.postnet_dim] * (settings.postnet_layers - 1), mel_bins]
         # Layer norm on the last block would force a correction of one size on every frame.
         normed = settings.postnet_layers - (settings.norm == "layer")

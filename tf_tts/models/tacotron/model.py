@@ -1,6 +1,6 @@
 """Every Tacotron: an encoder, a decoder and a postnet, each of the kind that its settings ask for."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import keras
 import tensorflow as tf
@@ -8,12 +8,12 @@ import tensorflow as tf
 from tf_tts.audio import spectrogram
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.models.layers import Module, Standardizer, masked
-from tf_tts.models.mode import Mode, keep_factors
-from tf_tts.models.recurrence import shaped_like
-from tf_tts.models.tacotron.attention import within_window
+from tf_tts.models.mode import Mode
+from tf_tts.models.tacotron.attention import Memory
 from tf_tts.models.tacotron.cbhg import CbhgEncoder, CbhgPostnet
 from tf_tts.models.tacotron.convolutions import ConvEncoder, ConvPostnet
-from tf_tts.models.tacotron.decoder import Decoded, DecoderState, Keep, ResidualDecoder, StackedDecoder
+from tf_tts.models.tacotron.decoder import ResidualDecoder, StackedDecoder
+from tf_tts.models.tacotron.free_running import Steering, advance, first_place
 from tf_tts.models.tacotron.latent import ClipLatent
 from tf_tts.models.tacotron.second_decoders import (
     Attempt,
@@ -128,57 +128,37 @@ class Tacotron(Module):
 
         Also returns which rows stopped by themselves, bool [B]. A row does not depend on the others.
         """
-        mode, reduction, mel_bins = Mode(), self.reduction, self.audio.mel_bins
-        mask = tf.sequence_mask(id_lengths, tf.shape(ids)[1])
-        memory = self.decoder.attention.remember(self._encode(ids, mask, speaker, mode, tuned=False), mask)
-        batch, max_steps = tf.shape(ids)[0], step_counts(max_frames, reduction)
-
-        def running(time: tf.Tensor, stopped: tf.Tensor) -> tf.Tensor:
-            return ~stopped & (time < max_steps)
-
-        def body(
-            time: tf.Tensor, stopped: tf.Tensor, steps: tf.Tensor, state: DecoderState, frame: tf.Tensor, stacks: Any
-        ) -> tuple[Any, ...]:
-            key = tf.stack([tf.cast(seed, tf.int64), tf.cast(time, tf.int64)])
-            keep = keep_factors(key[None], "prenet", prenet_dropout, 1, 2 * self.settings.prenet_dim)[0]
-            visible = within_window(memory, state.reader.attention, window)
-            new_state, decoded = self.decoder.step(state, frame, visible, Keep(keep), reduction)
-            live = running(time, stopped)
-            # On a very short text the stop net fires at once, so it is heeded only in the text's second half.
-            late = tf.argmax(decoded.alignment, axis=1, output_type=tf.int32) >= id_lengths // 2
-            stops = live & late & (tf.sigmoid(decoded.stop_logits) > stop_threshold)
-            carried = (stopped | stops, steps + tf.cast(live, tf.int32), new_state, decoded.frames[:, -mel_bins:])
-            stacks = [stack.write(time, value) for stack, value in zip(stacks, decoded, strict=True)]
-            return time + 1, *shaped_like(carried, (stopped, steps, state, frame)), stacks
-
-        _, stopped, steps, _, _, stacks = tf.while_loop(
-            lambda time, stopped, *_: tf.equal(time, 0) | tf.reduce_any(running(time, stopped)),
-            body,
-            (
-                0,
-                tf.zeros([batch], tf.bool),
-                tf.zeros([batch], tf.int32),
-                self.decoder.initial_state(memory),
-                tf.zeros([batch, mel_bins]),
-                [tf.TensorArray(tf.float32, 0, dynamic_size=True) for _ in Decoded._fields],
-            ),
+        memory, reduction = self.remember(ids, id_lengths, speaker), self.reduction
+        steering = Steering(step_counts(max_frames, reduction), stop_threshold, prenet_dropout, seed, window)
+        place, outputs = advance(
+            self.decoder, first_place(self.decoder, memory), memory, steering, reduction, tf.int32.max
         )
-        lengths = tf.minimum(steps * reduction, max_frames)
-        decoded = ungroup(Decoded(*(stack.stack() for stack in stacks)), lengths, reduction, mel_bins)
-        return self._finish(decoded, lengths, mode, tuned=False), stopped
+        lengths = tf.minimum(place.steps * reduction, max_frames)
+        decoded = ungroup(outputs, lengths, reduction, self.audio.mel_bins)
+        return self._finish(decoded, lengths, Mode(), tuned=False), place.stopped
+
+    def remember(self, ids: tf.Tensor, id_lengths: tf.Tensor, speaker: tf.Tensor | None) -> Memory:
+        """What a free-running decoder reads of ids [B, N]."""
+        mask = tf.sequence_mask(id_lengths, tf.shape(ids)[1])
+        return self.decoder.attention.remember(self._encode(ids, mask, speaker, Mode(), tuned=False), mask)
+
+    def refine(
+        self, frames: tf.Tensor, mask: tf.Tensor, mode: Mode | None = None, tuned: bool = False
+    ) -> tuple[tf.Tensor, tf.Tensor | None]:
+        """The postnet: standardised frames [B, T, mels] with a bool `mask` [B, T] to mels and any linear magnitudes."""
+        mode = mode or Mode()
+        refined = tf.cast(self.postnet(tf.cast(frames, mode.dtype), mask, mode=mode, tuned=tuned), tf.float32)
+        if not self.settings.predicts_linear:
+            return masked(self.statistics.undo(refined), mask), None
+        # It adds detail to the envelope that the mel implies, and so needs no statistics of its own.
+        linear = masked(spectrogram.log_envelope(self.statistics.undo(frames), self.audio) + refined, mask)
+        return masked(spectrogram.magnitudes_to_mel(tf.exp(linear), self.audio), mask), linear
 
     def _encode(self, ids: tf.Tensor, mask: tf.Tensor, speaker: tf.Tensor | None, mode: Mode, tuned: bool) -> tf.Tensor:
         encoded = self.encoder(ids, mask, mode=mode, tuned=tuned)
         return encoded if self.speakers is None else self.speakers(encoded, speaker)
 
     def _finish(self, decoded: Attempt, lengths: tf.Tensor, mode: Mode, tuned: bool) -> Prediction:
-        """Through the postnet."""
-        mask, rough = tf.sequence_mask(lengths, tf.shape(decoded.frames)[1]), self.statistics.undo(decoded.frames)
-        refined = tf.cast(self.postnet(tf.cast(decoded.frames, mode.dtype), mask, mode=mode, tuned=tuned), tf.float32)
-        if self.settings.predicts_linear:
-            # It adds detail to the envelope that the mel implies, and so needs no statistics of its own.
-            linear = masked(spectrogram.log_envelope(rough, self.audio) + refined, mask)
-            mel = spectrogram.magnitudes_to_mel(tf.exp(linear), self.audio)
-        else:
-            linear, mel = None, self.statistics.undo(refined)
-        return Prediction(masked(rough, mask), masked(mel, mask), linear, *decoded[1:], lengths)
+        mask = tf.sequence_mask(lengths, tf.shape(decoded.frames)[1])
+        rough = masked(self.statistics.undo(decoded.frames), mask)
+        return Prediction(rough, *self.refine(decoded.frames, mask, mode, tuned), *decoded[1:], lengths)

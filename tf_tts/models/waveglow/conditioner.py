@@ -1,4 +1,7 @@
-"""Networks that read the mel at its own rate before it is upsampled: [B, T, mels] to [B, T, output_channels]."""
+"""Networks that read the mel at its own rate before it is upsampled: [B, T, mels] to [B, T, output_channels].
+
+Each one's `reach` is how many frames to either side an output depends on, or None for all.
+"""
 
 import tensorflow as tf
 
@@ -10,6 +13,8 @@ _CONV_WIDTH = 5
 
 
 class NoConditioner(Module):
+    reach = 0
+
     def __init__(self, mel_bins: int, width: int) -> None:
         super().__init__("conditioner")
         self.output_channels = mel_bins
@@ -19,6 +24,8 @@ class NoConditioner(Module):
 
 
 class ConvConditioner(Module):
+    reach = 2 * (_CONV_WIDTH // 2)
+
     def __init__(self, mel_bins: int, width: int) -> None:
         super().__init__("conditioner")
         self.output_channels = width
@@ -31,6 +38,8 @@ class ConvConditioner(Module):
 
 
 class LstmConditioner(Module):
+    reach = None
+
     def __init__(self, mel_bins: int, width: int) -> None:
         super().__init__("conditioner")
         self.output_channels = 2 * width

@@ -1,5 +1,6 @@
 """WaveGlow."""
 
+import math
 from typing import NamedTuple
 
 import tensorflow as tf
@@ -33,6 +34,15 @@ class WaveGlow(Module):
         self.conditioner = CONDITIONERS[settings.conditioner](audio.mel_bins, settings.conditioner_dim)
         self.upsampler = UPSAMPLERS[settings.upsampler](settings, audio, self.conditioner.output_channels)
         self.flows = [Flow(index, settings, self.upsampler.output_channels) for index in range(settings.flows)]
+
+    @property
+    def reach(self) -> int | None:
+        """How many frames of noise and mel to either side a frame's signal depends on, or None for all."""
+        if self.conditioner.reach is None:
+            return None
+        settings = self.settings
+        samples = settings.flows * (2**settings.layers - 1) * (settings.conv_width // 2) * settings.group
+        return self.conditioner.reach + self.upsampler.reach + math.ceil(samples / self.audio.hop_size)
 
     def call(self, signal: tf.Tensor, mel: tf.Tensor, *, mode: Mode) -> Latent:
         conditioning = self._condition(mel, mode)

@@ -1,5 +1,7 @@
 """From mel frames to one conditioning vector for each group of samples."""
 
+import math
+
 import keras
 import tensorflow as tf
 
@@ -14,6 +16,7 @@ class TransposedConv(Module):
     def __init__(self, name: str, settings: WaveGlowSettings, inputs: int, stride: int) -> None:
         super().__init__(name)
         self.settings, self.stride = settings, stride
+        self.input_reach = max(settings.upsample_lookahead, settings.upsample_frames - 1 - settings.upsample_lookahead)
         shape = [settings.upsample_frames, inputs, stride, settings.upsample_channels]
         deviation = (settings.upsample_frames * inputs) ** -0.5
         self.kernel = self.weight("kernel", shape, keras.initializers.RandomNormal(stddev=deviation))
@@ -35,6 +38,7 @@ class TransposedUpsampler(TransposedConv):
     def __init__(self, settings: WaveGlowSettings, audio: AudioSettings, inputs: int) -> None:
         super().__init__("upsampler", settings, inputs, audio.hop_size)
         self.output_channels = settings.group * settings.upsample_channels
+        self.reach = self.input_reach
 
     def call(self, frames: tf.Tensor) -> tf.Tensor:
         return self.spread(frames, self.settings.group)
@@ -50,6 +54,10 @@ class StackedUpsampler(Module):
             TransposedConv(f"stage_{index}", settings, settings.upsample_channels if index else inputs, stride)
             for index, stride in enumerate(settings.strides)
         ]
+        self.reach = sum(
+            math.ceil(stage.input_reach / math.prod(settings.strides[:index]))
+            for index, stage in enumerate(self.stages)
+        )
 
     def call(self, frames: tf.Tensor) -> tf.Tensor:
         for stage in self.stages:
@@ -59,6 +67,8 @@ class StackedUpsampler(Module):
 
 class RepeatUpsampler(Module):
     """All samples of a group share one frame, so the group needs only one copy of it."""
+
+    reach = 0
 
     def __init__(self, settings: WaveGlowSettings, audio: AudioSettings, inputs: int) -> None:
         super().__init__("upsampler")

@@ -1,0 +1,78 @@
+"""When each word is said, from the alignment, and those times as JSON or subtitles."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from tf_tts.inference.reader import Span
+from tf_tts.inference.speech import Word
+
+_LONGEST_MOVE = 4  # symbols in a step; fast speech at a large r passes several
+_CUE_CHARACTERS, _CUE_GAP_SECONDS = 42, 0.6
+# Players read these as tags and style codes, and SRT has no escapes, so their full-width twins stand in.
+_PLAIN = str.maketrans("<>{}", "＜＞｛｝")
+
+
+def best_path(alignment: np.ndarray) -> np.ndarray:
+    """The symbol at each step, [steps], on the likeliest way through [steps, symbols] that never goes back."""
+    scores = np.log(np.nan_to_num(alignment) + 1e-8)
+    padded = np.full((len(scores), _LONGEST_MOVE + scores.shape[1]), -np.inf)
+    totals, origins = padded[:, _LONGEST_MOVE:], np.lib.stride_tricks.sliding_window_view(padded, _LONGEST_MOVE + 1, 1)
+    totals[0] = scores[0]
+    for step in range(1, len(scores)):
+        totals[step] = scores[step] + origins[step - 1].max(axis=1)
+    path = [int(totals[-1].argmax())]
+    for step in range(len(scores) - 2, -1, -1):
+        path.append(path[-1] - _LONGEST_MOVE + int(origins[step, path[-1]].argmax()))
+    return np.array(path[::-1])
+
+
+def time_words(spans: Sequence[Span], alignment: np.ndarray, step: float, start: float, end: float) -> tuple[Word, ...]:
+    """For a sentence heard from `start` to `end`, at `step` seconds a step. Words it never reached are left out."""
+    path = best_path(alignment)
+
+    def when(symbol: int) -> float:
+        return round(min(start + step * int(np.searchsorted(path, symbol)), end), 3)
+
+    # The space after a word holds its last sound as often as not, so it counts as the word's.
+    return tuple(Word(s.written, when(s.first), when(s.last + 2)) for s in spans if s.first <= path[-1])
+
+
+def as_json(words: Sequence[Word]) -> bytes:
+    return json.dumps([word._asdict() for word in words], indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def as_srt(words: Sequence[Word]) -> bytes:
+    cues = (
+        f"{number}\n{_clock(cue[0].start)} --> {_clock(cue[-1].end)}\n{_line(cue).translate(_PLAIN)}\n\n"
+        for number, cue in enumerate(_cues(words), start=1)
+    )
+    return "".join(cues).encode()
+
+
+FORMATS = {".json": as_json, ".srt": as_srt}
+
+
+def _line(words: Sequence[Word]) -> str:
+    return " ".join(word.text for word in words)
+
+
+def _cues(words: Sequence[Word]) -> Iterator[list[Word]]:
+    """A cue is one line, and ends with its sentence or at a long pause."""
+    cue: list[Word] = []
+    for word in words:
+        closed = cue and (cue[-1].text[-1] in ".!?" and cue[-1].end < word.start)
+        if cue and (
+            closed or word.start - cue[-1].end > _CUE_GAP_SECONDS or len(_line([*cue, word])) > _CUE_CHARACTERS
+        ):
+            yield cue
+            cue = []
+        cue.append(word)
+    if cue:
+        yield cue
+
+
+def _clock(seconds: float) -> str:
+    whole, thousandths = divmod(round(1000 * seconds), 1000)
+    return f"{whole // 3600:02d}:{whole // 60 % 60:02d}:{whole % 60:02d},{thousandths:03d}"
