@@ -43,6 +43,7 @@ setup(
         # pesq compiles ITU's reference code, which has terms of its own.
         "pesq": ["pesq>=0.0.4"],
         "espeak": ["phonemizer>=3.2"],  # GPL, and needs the espeak-ng program
+        "litert": ["ai-edge-litert>=2"],  # to run a LiteRT export; writing one needs only TensorFlow
         "tune": ["ray[tune]>=2.44"],
         "umap": ["umap-learn>=0.5"],
         "wer": ["jiwer>=3", "torch>=2.2", "transformers>=4.40"],

@@ -8,6 +8,7 @@ RANKS = {
     "data": 1,
     "models": 2,
     "inference": 3,
+    "litert": 4,
     "training": 4,
     "evaluation": 5,
     "tuning": 5,

@@ -2,13 +2,12 @@ import librosa
 import numpy as np
 import pytest
 import scipy.signal
-import tensorflow as tf
 
 from tests.support import SHARED, needs_shared, voiced
 from tf_tts import UserError
 from tf_tts.audio import spectrogram, stft, whitening
 from tf_tts.audio.files import to_pcm
-from tf_tts.audio.griffin_lim import griffin_lim
+from tf_tts.audio.griffin_lim import griffin_lim, random_phase
 from tf_tts.audio.settings import PRESETS, AudioSettings
 
 AUDIO = PRESETS["16k"]
@@ -40,12 +39,16 @@ def test_22k_mel_is_nvidias():
 def test_stft_inverts(audio, hops):
     waveform = np.random.default_rng(hops).normal(size=hops * audio.hop_size).astype(np.float32)
     np.testing.assert_allclose(stft.inverse_stft(stft.stft(waveform, audio), audio), waveform, atol=1e-4)
+    spectrum = stft.stft(waveform, audio)
+    with stft.by_matmul():
+        np.testing.assert_allclose(stft.stft(waveform, audio), spectrum, atol=1e-3)
+        np.testing.assert_allclose(stft.inverse_stft(spectrum, audio), waveform, atol=1e-4)
 
 
 @pytest.mark.parametrize("audio", PRESETS.values())
 def test_griffin_lim_gives_back_the_mel(audio):
     mel = spectrogram.log_mel(voiced(0.5, rate=audio.sample_rate), audio)
-    waveform = griffin_lim(spectrogram.mel_to_magnitudes(mel, audio), audio, tf.constant([1, 2], tf.int64))
+    waveform = griffin_lim(spectrogram.mel_to_magnitudes(mel, audio), audio, random_phase(len(mel), audio, [1, 2]))
     assert len(waveform) == len(mel) * audio.hop_size
     again = spectrogram.magnitudes_to_mel(np.exp(spectrogram.log_linear(waveform, audio)), audio)[:-1]
     wanted, got = (np.exp(spectrogram.natural_log(each, audio)) for each in (mel, again))

@@ -15,6 +15,7 @@ from tf_tts.inference.acoustic import Acoustic
 from tf_tts.inference.stored import load_models
 from tf_tts.models.mode import Mode
 from tf_tts.models.waveglow.model import waveglow_terms
+from tf_tts.text.nvidia import NvidiaTokenizer
 
 TINY = SHARED / "nvidia_tiny"
 CHANNELS, LAYERS, WIDTHS = 3, 2, (8, 8, 6, 6, 4)
@@ -162,7 +163,7 @@ def test_each_form_of_a_tacotron_gives_the_same_run(tmp_path):
     sizes = plain.card.settings
     assert (sizes.embedding_dim, sizes.encoder_dim, sizes.query_dim, sizes.decoder_dim) == (7, 6, 8, 10)
     reading = plain.card.reading
-    tokens = reading.tokenizer()(tf.constant(reading.normalize('Mrs. "É", 42 (x) {AH0 B}{no} 你')))
+    tokens = NvidiaTokenizer(reading.symbols)(tf.constant(reading.normalize('Mrs. "É", 42 (x) {AH0 B}{no} 你')))
     expected = [*"misess e, forty-two (x) ", "@AH0", "@B", *"no "]
     assert [reading.symbols[index] for index in tokens.ids] == expected and len(reading.symbols) == 148
     assert [character.decode() for character in tokens.unreadable.numpy()] == ["{", "}", "你"]

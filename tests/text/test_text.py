@@ -9,8 +9,12 @@ import tensorflow as tf
 from tests.support import SHARED, needs_shared
 from tf_tts.text.lexicon import CMUDICT, parse_lexicon
 from tf_tts.text.normalize import normalize
+from tf_tts.text.nvidia import NvidiaTokenizer
+from tf_tts.text.plain_tokenizer import PlainTokenizer
+from tf_tts.text.reading import Reading
 from tf_tts.text.sentences import MAX_PIECE_CHARACTERS, split_sentences
-from tf_tts.text.symbols import PHONEMES, alphabet_of, make_symbols
+from tf_tts.text.settings import TextSettings
+from tf_tts.text.symbols import NVIDIA_SYMBOLS, PHONEMES, alphabet_of, make_symbols
 from tf_tts.text.tokenizer import WordTokenizer
 
 SYMBOLS = make_symbols(string.ascii_lowercase, phonemes=True)
@@ -120,3 +124,21 @@ def test_splitting_drops_nothing_and_bounds_each_piece():
         pieces = split_sentences(text)
         assert "".join(pieces).replace(" ", "") == text.replace(" ", "")
         assert max(map(len, pieces)) <= MAX_PIECE_CHARACTERS
+
+
+@pytest.mark.parametrize("style", ["native", "nvidia", "german"])
+def test_the_plain_tokenizer_equals_the_graph(style):
+    if style == "nvidia":
+        reading = Reading(TextSettings(units="letters", style=style), "en", NVIDIA_SYMBOLS, b"")
+        graph = NvidiaTokenizer(reading.symbols)
+    else:
+        english = style == "native"
+        symbols = make_symbols("abct" if english else "abctöσςß", phonemes=english)
+        reading = Reading(TextSettings(), "en" if english else "de", symbols, b"", {"a't": "AE1 T"} if english else {})
+        graph = WordTokenizer(reading.symbols, reading.language, reading.dictionary)
+    plain, graph = PlainTokenizer(reading), tf.function(graph.__call__, [tf.TensorSpec([], tf.string)], autograph=False)
+    pieces, chance = [*"abctAÖΣ7 ''--.,!?;:()\"—…’“你$_\n", "a't", "{K AE1 T}", "{AH}", "{x}", " "], random.Random(0)
+    for _ in range(400):
+        text = "".join(chance.choices(pieces, k=chance.randint(0, 12)))
+        ids, unreadable, spoken = (part.numpy() for part in graph(text))
+        assert plain(text) == (ids.tolist(), [character.decode() for character in unreadable], spoken), text

@@ -17,21 +17,25 @@ def sharpen(magnitudes: tf.Tensor) -> tf.Tensor:
     return sharpened * tf.norm(magnitudes) / tf.norm(sharpened)
 
 
-def griffin_lim(magnitudes: tf.Tensor, audio: AudioSettings, seed: tf.Tensor) -> tf.Tensor:
-    """STFT magnitudes [T, bins] to [T * hop] samples, by Griffin-Lim with momentum. `seed` is int64 [2]."""
+def random_phase(frames: tf.Tensor | int, audio: AudioSettings, seed: tf.Tensor) -> tf.Tensor:
+    """Angles [frames + 1, bins], for a `seed` of int64 [2]."""
+    return tf.random.stateless_uniform([frames + 1, audio.fft_bins], seed, 0.0, 2 * np.pi, alg="philox")
+
+
+def griffin_lim(magnitudes: tf.Tensor, audio: AudioSettings, phase: tf.Tensor) -> tf.Tensor:
+    """STFT magnitudes [T, bins] to [T * hop] samples, by Griffin-Lim with momentum from a `phase` [T + 1, bins]."""
     target = stft.with_closing_frame(magnitudes)
 
-    def to_waveform(estimate: tf.Tensor) -> tf.Tensor:
+    def to_waveform(estimate: stft.Spectrum) -> tf.Tensor:
         gain = target / (stft.magnitude(estimate) + 1e-12)
         return stft.inverse_stft(stft.scale(estimate, gain), audio)
 
-    def refine(index: tf.Tensor, waveform: tf.Tensor, previous: tf.Tensor) -> tuple[tf.Tensor, ...]:
+    def refine(index: tf.Tensor, waveform: tf.Tensor, ahead: tf.Tensor) -> tuple[tf.Tensor, ...]:
         # The STFT is linear, so momentum can act on the waveform, which is smaller.
-        ahead = waveform + MOMENTUM * (waveform - previous)
-        return index + 1, to_waveform(stft.stft(ahead, audio)), waveform
+        better = to_waveform(stft.stft(ahead, audio))
+        return index + 1, better, better + MOMENTUM * (better - waveform)
 
-    phase = tf.random.stateless_uniform(tf.shape(target), seed, 0.0, 2 * np.pi, alg="philox")
-    first = to_waveform(tf.complex(tf.cos(phase), tf.sin(phase)))
+    first = to_waveform(stft.Spectrum(tf.cos(phase), tf.sin(phase)))
     samples = tf.TensorShape([None])
     return tf.while_loop(
         lambda index, *_: index < ITERATIONS,

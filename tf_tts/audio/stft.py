@@ -1,9 +1,51 @@
 """The STFT pair, in TensorFlow ops so that it exports."""
 
+import contextlib
+import contextvars
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 import tensorflow as tf
 
 from tf_tts.audio.settings import AudioSettings
+
+_BY_MATMUL = contextvars.ContextVar("by_matmul", default=False)
+
+
+class Spectrum(NamedTuple):
+    real: tf.Tensor  # [frames, bins]
+    imaginary: tf.Tensor
+
+
+@contextlib.contextmanager
+def by_matmul() -> Iterator[None]:
+    """Within this, transforms are matmuls. LiteRT has no inverse FFT, and its forward one needs a power of two."""
+    token = _BY_MATMUL.set(True)
+    try:
+        yield
+    finally:
+        _BY_MATMUL.reset(token)
+
+
+def _basis(audio: AudioSettings) -> np.ndarray:
+    """The DFT as a matrix [fft_size, 2 * bins], real parts first."""
+    transform = np.fft.rfft(np.eye(audio.fft_size))
+    return np.hstack([transform.real, transform.imag]).astype(np.float32)
+
+
+def _forward(frames: tf.Tensor, audio: AudioSettings) -> Spectrum:
+    if _BY_MATMUL.get():
+        return Spectrum(*tf.split(frames @ _basis(audio), 2, axis=-1))
+    transform = tf.signal.rfft(frames, [audio.fft_size])
+    return Spectrum(tf.math.real(transform), tf.math.imag(transform))
+
+
+def _backward(spectrum: Spectrum, audio: AudioSettings) -> tf.Tensor:
+    if not _BY_MATMUL.get():
+        return tf.signal.irfft(tf.complex(*spectrum), [audio.fft_size])
+    mirrored = np.tile([1, *[2] * (audio.fft_bins - 2), 1], 2)  # each inner bin stands for two
+    return tf.concat(spectrum, axis=-1) @ (_basis(audio) * mirrored / audio.fft_size).T.astype(np.float32)
 
 
 def _window(audio: AudioSettings) -> np.ndarray:
@@ -13,19 +55,27 @@ def _window(audio: AudioSettings) -> np.ndarray:
     return np.pad(hann, (spare // 2, spare - spare // 2)).astype(np.float32)
 
 
-def stft(waveform: tf.Tensor, audio: AudioSettings, padding: str = "CONSTANT") -> tf.Tensor:
-    """[samples] to complex [samples // hop + 1, bins]. Frame t is centred on sample t * hop."""
+def stft(waveform: tf.Tensor, audio: AudioSettings, padding: str = "CONSTANT") -> Spectrum:
+    """[samples] to [samples // hop + 1, bins]. Frame t is centred on sample t * hop."""
     half = audio.fft_size // 2
     frames = tf.signal.frame(tf.pad(waveform, [[half, half]], padding), audio.fft_size, audio.hop_size)
-    return tf.signal.rfft(frames * _window(audio), [audio.fft_size])
+    return _forward(frames * _window(audio), audio)
 
 
-def inverse_stft(spectrum: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
-    """Complex [samples // hop + 1, bins] to the [samples] whose `stft` is nearest, for whole hops."""
+def _overlap_add(frames: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+    """[frames, fft_size] to [(frames - 1) * hop + fft_size]. `tf.signal`'s own does not convert to LiteRT."""
+    spare = -audio.fft_size % audio.hop_size
+    hops = tf.split(tf.pad(frames, [[0, 0], [0, spare]]), (audio.fft_size + spare) // audio.hop_size, axis=1)
+    rows = tf.add_n([tf.pad(hop, [[index, len(hops) - 1 - index], [0, 0]]) for index, hop in enumerate(hops)])
+    return tf.reshape(rows, [-1])[: -spare or None]
+
+
+def inverse_stft(spectrum: Spectrum, audio: AudioSettings) -> tf.Tensor:
+    """[samples // hop + 1, bins] to the [samples] whose `stft` is nearest, for whole hops."""
     window = _window(audio)
-    frames = tf.signal.irfft(spectrum, [audio.fft_size]) * window
+    frames = _backward(spectrum, audio) * window
     weights = tf.broadcast_to(window**2, tf.shape(frames))
-    total, weight = (tf.signal.overlap_and_add(part, audio.hop_size) for part in (frames, weights))
+    total, weight = (_overlap_add(part, audio) for part in (frames, weights))
     half = audio.fft_size // 2
     return total[half:-half] / weight[half:-half]
 
@@ -35,11 +85,9 @@ def with_closing_frame(frames: tf.Tensor) -> tf.Tensor:
     return tf.concat([frames, frames[-1:]], axis=0)
 
 
-def scale(spectrum: tf.Tensor, gain: tf.Tensor) -> tf.Tensor:
-    """Multiplies a complex tensor by a real one."""
-    return tf.complex(tf.math.real(spectrum) * gain, tf.math.imag(spectrum) * gain)
+def scale(spectrum: Spectrum, gain: tf.Tensor) -> Spectrum:
+    return Spectrum(spectrum.real * gain, spectrum.imaginary * gain)
 
 
-def magnitude(spectrum: tf.Tensor) -> tf.Tensor:
-    """Like `tf.abs`, whose overflow-proof form is several times slower."""
-    return tf.sqrt(tf.square(tf.math.real(spectrum)) + tf.square(tf.math.imag(spectrum)))
+def magnitude(spectrum: Spectrum) -> tf.Tensor:
+    return tf.sqrt(tf.square(spectrum.real) + tf.square(spectrum.imaginary))

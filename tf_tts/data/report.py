@@ -10,7 +10,7 @@ import tensorflow as tf
 from tf_tts import pages, plots
 from tf_tts.audio import spectrogram
 from tf_tts.audio.files import wav_bytes
-from tf_tts.audio.griffin_lim import griffin_lim, sharpen
+from tf_tts.audio.griffin_lim import griffin_lim, random_phase, sharpen
 from tf_tts.data.prepared import Entry, PreparedData
 
 _SAMPLES, _LISTED = 3, 500
@@ -59,7 +59,9 @@ def _sample(data: PreparedData, entry: Entry) -> str:
     magnitudes = sharpen(spectrogram.mel_to_magnitudes(clip["mel"], audio))
     sounds = {
         "recording": clip["audio"],
-        "its mel, by Griffin-Lim": griffin_lim(magnitudes, audio, tf.zeros([2], tf.int64)),
+        "its mel, by Griffin-Lim": griffin_lim(
+            magnitudes, audio, random_phase(len(magnitudes), audio, tf.zeros([2], tf.int64))
+        ),
     }
     urls = {name: pages.data_url("audio/wav", wav_bytes(x.numpy(), audio.sample_rate)) for name, x in sounds.items()}
     picture = pages.data_url("image/png", plots.plot("", {"stored": clip["mel"].numpy()}))

@@ -11,9 +11,10 @@ from tf_tts.importing.tacotron2 import convert_tacotron2
 from tf_tts.importing.tensors import Tensors, Weights
 from tf_tts.importing.torch_file import read_checkpoint
 from tf_tts.importing.waveglow import convert_waveglow
-from tf_tts.inference.card import ModelCard, Reading
+from tf_tts.inference.card import ModelCard
 from tf_tts.inference.stored import StoredModel, model_folders, pack
 from tf_tts.models.catalog import VOICES
+from tf_tts.text.reading import Reading
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import ENGLISH, NVIDIA_SYMBOLS
 

@@ -1,6 +1,7 @@
 """From normalised text to mels, wholly in TensorFlow ops: the part that a process and an export share."""
 
 import enum
+import functools
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -8,14 +9,14 @@ import tensorflow as tf
 
 from tf_tts.errors import UserError
 from tf_tts.inference.card import ModelCard
-from tf_tts.inference.options import SynthesisOptions
+from tf_tts.inference.options import CAP_SECONDS, CAP_SECONDS_A_SYMBOL, SynthesisOptions
 from tf_tts.inference.stored import StoredModel
 from tf_tts.inference.vocoders import Spectra
 from tf_tts.models.mode import Mode
 from tf_tts.models.tacotron.model import Prediction, Tacotron
-
-MAX_TEXT_BYTES = 1000
-_CAP_SECONDS, _CAP_SECONDS_A_SYMBOL = 1.0, 0.2  # about three times as slow as people talk
+from tf_tts.text.nvidia import NvidiaTokenizer
+from tf_tts.text.rules import MAX_TEXT_BYTES
+from tf_tts.text.tokenizer import Tokenizer, WordTokenizer
 
 
 class Status(enum.IntFlag):
@@ -71,8 +72,14 @@ class Acoustic:
     def __init__(self, model: Tacotron, card: ModelCard) -> None:
         assert card.reading
         self.model, self.reading, self.audio, self.speakers = model, card.reading, card.audio, card.speakers
-        with tf.device("CPU:0"):
-            self.tokenizer = card.reading.tokenizer()
+
+    @functools.cached_property
+    def tokenizer(self) -> Tokenizer:
+        reading = self.reading
+        with tf.init_scope(), tf.device("CPU:0"):
+            if reading.settings.style == "nvidia":
+                return NvidiaTokenizer(reading.symbols)
+            return WordTokenizer(reading.symbols, reading.language, reading.dictionary)
 
     @classmethod
     def load(cls, stored: StoredModel) -> "Acoustic":
@@ -137,7 +144,7 @@ class Acoustic:
 
     def cap(self, symbols: tf.Tensor, controls: DecoderControls) -> tf.Tensor:
         """The most frames, int32 [B], for texts of `symbols` [B]."""
-        seconds = _CAP_SECONDS + _CAP_SECONDS_A_SYMBOL * tf.cast(symbols, tf.float32)
+        seconds = CAP_SECONDS + CAP_SECONDS_A_SYMBOL * tf.cast(symbols, tf.float32)
         usual = tf.cast(seconds * self.audio.frames_per_second, tf.int32)
         return tf.where(controls.max_frames > 0, controls.max_frames, usual)
 

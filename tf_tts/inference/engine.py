@@ -16,12 +16,12 @@ from tf_tts.inference.embedder import Embedder, warn_of_few_speakers
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.parts import build_vocoder
 from tf_tts.inference.player import MelPlayer
-from tf_tts.inference.reader import Piece, Reader
 from tf_tts.inference.speech import Speech
 from tf_tts.inference.stepper import Stepper, Take
 from tf_tts.inference.stored import StoredModel
 from tf_tts.inference.timestamps import time_words
 from tf_tts.inference.vocoders import VocoderControls
+from tf_tts.text.reader import Piece, Reader, with_pauses
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ class Engine:
         self.acoustic = Acoustic.load(voice)
         self.audio, self.player = voice.card.audio, MelPlayer(build_vocoder(voice, vocoder))
         self._voice, self.speakers = voice, voice.card.speakers.names
-        self.read = Reader(self.acoustic.reading, self.acoustic.tokenizer)
+        self.read = Reader(self.acoustic.reading)
 
     @functools.cached_property
     def _stepper(self) -> Stepper:
@@ -69,20 +69,16 @@ class Engine:
         return self._speak(parts, _Request(options, decoder, vocoder, lead))
 
     def _speak(self, parts: Iterable[Piece | float], request: _Request) -> Iterator[Speech]:
-        frames, after_speech = 0, False
-        for part in parts:
-            spoken = isinstance(part, Piece)
-            pause = part if isinstance(part, float) else request.options.sentence_pause * after_speech
-            if count := round(pause * self.audio.frames_per_second):
-                yield self._silence(count)
-            frames, after_speech = frames + count, spoken
-            for speech in self._say(part, request, frames) if isinstance(part, Piece) else ():
+        frames = 0
+        for part in with_pauses(parts, request.options.sentence_pause):
+            for speech in self._say(part, request, frames) if isinstance(part, Piece) else self._pause(part):
                 frames += len(speech.mel)
                 yield speech
 
-    def _silence(self, frames: int) -> Speech:
-        mel = np.full((frames, self.audio.mel_bins), spectrogram.silence(self.audio), np.float32)
-        return Speech(np.zeros(frames * self.audio.hop_size, np.float32), self.audio.sample_rate, mel)
+    def _pause(self, seconds: float) -> Iterator[Speech]:
+        if frames := round(seconds * self.audio.frames_per_second):
+            mel = np.full((frames, self.audio.mel_bins), spectrogram.silence(self.audio), np.float32)
+            yield Speech(np.zeros(frames * self.audio.hop_size, np.float32), self.audio.sample_rate, mel)
 
     def _say(self, piece: Piece, request: _Request, first_frame: int) -> Iterator[Speech]:
         """One sentence. Its last part carries what is known only at the end."""

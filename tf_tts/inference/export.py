@@ -1,7 +1,6 @@
 """A voice or a speaker encoder as a SavedModel that needs only TensorFlow."""
 
 import os
-import uuid
 
 import numpy as np
 import tensorflow as tf
@@ -9,15 +8,16 @@ import tensorflow as tf
 from tf_tts import storage
 from tf_tts.errors import UserError
 from tf_tts.inference import warmup
+from tf_tts.inference.card import CARD
 from tf_tts.inference.embedder import Embedder
 from tf_tts.inference.engine import Engine
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.parts import PathLike, find_encoder, find_parts
+from tf_tts.inference.publishing import publish
 from tf_tts.inference.servables import EncoderServable, Servable, VoiceServable
 from tf_tts.inference.speech import join
-from tf_tts.inference.stored import EXTRA, StoredModel, export_versions, pack
+from tf_tts.inference.stored import EXTRA, StoredModel, pack
 
-_GRAPH = "saved_model.pb"
 _TOLERANCE = 0.03  # relative; Griffin-Lim's iterations magnify the rounding by which two graphs differ
 
 
@@ -49,23 +49,15 @@ def export_encoder(export_dir: str, path: str, checkpoint: str) -> str:
 
 def _export(servable: Servable, models: list[StoredModel], parent: str, output: str, expected: np.ndarray) -> str:
     """`expected` is what the run gives, in this process, for that `output` of the main signature's example."""
-    storage.require_support(parent)
-    draft = storage.join(parent, f".draft-{uuid.uuid4().hex}")  # TensorFlow Serving looks only at numbers
-    try:
-        storage.gfile.makedirs(draft)
+
+    def write(draft: str) -> None:
         options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
         tf.saved_model.save(servable.root, draft, servable.functions, options)
         pack(models, storage.join(draft, EXTRA))
         warmup.write_warmup(storage.join(draft, EXTRA, warmup.FILE), servable.examples)
         _verify(draft, servable, output, expected)
-        target = storage.join(parent, str(max(export_versions(parent), default=0) + 1))
-        _publish(draft, target)
-    except tf.errors.OpError as error:
-        raise UserError(f"Cannot write to --export_dir={parent}: {error.message}") from error
-    finally:
-        if storage.gfile.exists(draft):
-            storage.gfile.rmtree(draft)
-    return target
+
+    return publish(parent, write, last=(f"{EXTRA}/{CARD}", "saved_model.pb"))
 
 
 def _verify(draft: str, servable: Servable, output: str, expected: np.ndarray) -> None:
@@ -77,13 +69,3 @@ def _verify(draft: str, servable: Servable, output: str, expected: np.ndarray) -
             f"Once reloaded, the export gave other {output} than the run, so it was not published. "
             "Check the disk, and that the run's weights are finite; then export again."
         )
-
-
-def _publish(draft: str, target: str) -> None:
-    if not storage.is_remote(target):
-        storage.gfile.rename(draft, target)
-        return
-    # An object store has no rename, so the files that loaders look for go last.
-    paths = [storage.join(folder, name) for folder, _, names in storage.gfile.walk(draft) for name in names]
-    for path in sorted(paths, key=lambda path: (path.endswith(_GRAPH), path.endswith(f"{EXTRA}/model.json"))):
-        storage.gfile.copy(path, target + path.removeprefix(draft))

@@ -5,10 +5,11 @@ from typing import Any
 
 import tensorflow as tf
 
-from tf_tts.inference.acoustic import MAX_TEXT_BYTES, Acoustic, Lines, Status, status_of
+from tf_tts.inference.acoustic import Acoustic, Lines, Status, status_of
 from tf_tts.inference.embedder import MAX_SECONDS, MIN_REFERENCE_SECONDS, Embedder
 from tf_tts.inference.options import MAX_SEED, MAX_SIGMA, SynthesisOptions
 from tf_tts.inference.vocoders import MAX_MEL_FRAMES, MAX_MEL_VALUE, Spectra, Vocoder, vocoder_key
+from tf_tts.text.rules import MAX_TEXT_BYTES
 from tf_tts.text.symbols import END, PAD, is_sound
 from tf_tts.text.tokenizer import table
 

@@ -74,14 +74,19 @@ def load_models(path: str, kinds: Sequence[str], checkpoint: str | int = "latest
             yield StoredModel(ModelCard.read(folder), read_weights(folder, checkpoint), folder)
 
 
+def copy_notice(model: StoredModel, target: str) -> None:
+    """The terms of the recordings go wherever the weights do."""
+    if storage.gfile.exists(notice := storage.join(model.folder, "NOTICE.txt")):
+        storage.write_bytes(target, storage.read_bytes(notice))
+
+
 def pack(models: Sequence[StoredModel], folder: str, *, half: bool = False) -> None:
     """Writes models with no training state, in a layout that `load_models` reads. The top card comes last."""
     for model in reversed(models):
         target = folder if model is models[0] else storage.join(folder, model.card.model)
         storage.gfile.makedirs(target)
         write_weights(target, model.weights, half=half)
-        if storage.gfile.exists(notice := storage.join(model.folder, "NOTICE.txt")):
-            storage.write_bytes(storage.join(target, "NOTICE.txt"), storage.read_bytes(notice))
+        copy_notice(model, storage.join(target, "NOTICE.txt"))
         if encoder := model.own_encoder():
             pack([encoder], storage.join(target, ENCODER))
         model.card.write(target)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tf_tts.inference.reader import Span
 from tf_tts.inference.speech import Word
+from tf_tts.text.reader import Span
 
 _LONGEST_MOVE = 4  # symbols in a step; fast speech at a large r passes several
 _CUE_CHARACTERS, _CUE_GAP_SECONDS = 42, 0.6

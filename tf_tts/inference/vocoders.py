@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import tensorflow as tf
 
 from tf_tts.audio import spectrogram, stft, whitening
-from tf_tts.audio.griffin_lim import griffin_lim, sharpen
+from tf_tts.audio.griffin_lim import griffin_lim, random_phase, sharpen
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
 from tf_tts.inference.options import SynthesisOptions
@@ -72,9 +72,12 @@ class GriffinLim:
         return _controls(options.seed)
 
     def __call__(self, spectra: Spectra, controls: VocoderControls, first: tf.Tensor | int = 0) -> tf.Tensor:
+        return self.from_phase(spectra, random_phase(tf.shape(spectra.mel)[0], self.audio, controls.key))
+
+    def from_phase(self, spectra: Spectra, phase: tf.Tensor) -> tf.Tensor:
         mel, linear = spectra
         magnitudes = spectrogram.mel_to_magnitudes(mel, self.audio) if linear is None else tf.exp(linear)
-        return griffin_lim(sharpen(magnitudes), self.audio, controls.key)
+        return griffin_lim(sharpen(magnitudes), self.audio, phase)
 
 
 class WaveGlowVocoder:
@@ -100,8 +103,11 @@ class WaveGlowVocoder:
     def __call__(self, spectra: Spectra, controls: VocoderControls, first: tf.Tensor | int = 0) -> tf.Tensor:
         mel = spectra.mel
         noise = _noise(controls.key, first, tf.shape(mel)[0], self.audio.hop_size)
-        signal = self.model.invert(controls.sigma * noise, mel[None])[0]
-        signal = tf.cond(controls.denoise > 0, lambda: self._denoise(signal, controls.denoise), lambda: signal)
+        return self.finish(self.model.invert(controls.sigma * noise[None], mel[None])[0], mel, controls.denoise)
+
+    def finish(self, signal: tf.Tensor, mel: tf.Tensor, denoise: tf.Tensor) -> tf.Tensor:
+        """From what the flows give to the waveform."""
+        signal = tf.cond(denoise > 0, lambda: self._denoise(signal, denoise), lambda: signal)
         return whitening.colour(signal, mel, self.audio) if self.model.settings.whiten else signal
 
     def _measure_bias(self) -> None:

@@ -9,8 +9,8 @@ from tf_tts.errors import UserError
 from tf_tts.inference.engine import Engine
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.parts import PathLike, find_parts
-from tf_tts.inference.reader import Script
 from tf_tts.inference.speech import Speech, Word, join
+from tf_tts.text.reader import Script
 
 __all__ = ["Speech", "Voice", "Word", "load_voice"]
 

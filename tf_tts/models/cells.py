@@ -105,7 +105,7 @@ class Bidirectional(Module):
 
     def call(self, x: tf.Tensor, mask: tf.Tensor, *, tuned: bool) -> tf.Tensor:
         """[B, N, inputs] with a bool `mask` [B, N] to [B, N, 2 * units]."""
-        steps, valid = tf.transpose(x, [1, 0, 2]), tf.cast(tf.transpose(mask)[:, :, None], x.dtype)
+        steps, valid = tf.transpose(x, [1, 0, 2]), tf.cast(tf.expand_dims(tf.transpose(mask), 2), x.dtype)
         forward = run_cell(self.directions[0], steps, valid, tuned=tuned)
         backward = run_cell(self.directions[1], steps[::-1], valid[::-1], tuned=tuned)[::-1]
         return masked(tf.transpose(tf.concat([forward, backward], axis=-1), [1, 0, 2]), mask)

@@ -42,12 +42,21 @@ def project(x: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
     if x.shape.rank == 2:
         return x @ kernel
     flat = tf.reshape(x, [-1, kernel.shape[0]]) @ kernel
-    return tf.reshape(flat, [*tf.unstack(tf.shape(x))[:-1], kernel.shape[1]])
+    leading = x.shape[:-1].as_list()
+    if leading.count(None) > 1:
+        return tf.reshape(flat, [*tf.unstack(tf.shape(x))[:-1], kernel.shape[1]])
+    # LiteRT's fast kernels take only graphs that compute no shapes.
+    return tf.reshape(flat, [*(-1 if size is None else size for size in leading), kernel.shape[1]])
+
+
+def regroup(x: tf.Tensor, channels: int) -> tf.Tensor:
+    """[B, ...] to [B, T, channels]."""
+    return tf.reshape(x, [x.shape[0] or tf.shape(x)[0], -1, channels])
 
 
 def masked(x: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
     """Zeroes [B, T, C] where the bool `mask` [B, T] is false, whatever was there."""
-    return tf.where(mask[:, :, None], x, tf.zeros([], x.dtype))
+    return tf.where(tf.expand_dims(mask, 2), x, tf.zeros([], x.dtype))
 
 
 class Dense(Module):

@@ -1,26 +1,14 @@
 """Reading text as NVIDIA's Tacotron 2 was trained to."""
 
-import re
-import string
 from collections.abc import Sequence
 
 import tensorflow as tf
 
-from tf_tts.text import numbers
-from tf_tts.text.symbols import PHONEME_MARK, PUNCTUATION_FORMS
+from tf_tts.text import rules
+from tf_tts.text.symbols import PHONEME_MARK
 from tf_tts.text.tokenizer import Tokenizer, Tokens, cut_at_braces, table
 
-# NVIDIA's spellings, which are the ones that its voice heard.
-_TITLES = {
-    "capt": "captain", "co": "company", "col": "colonel", "dr": "doctor", "drs": "doctors", "esq": "esquire",
-    "ft": "fort", "gen": "general", "hon": "honorable", "jr": "junior", "lt": "lieutenant", "ltd": "limited",
-    "maj": "major", "mr": "mister", "mrs": "misess", "rev": "reverend", "sgt": "sergeant", "st": "saint",
-}  # fmt: skip
 _UNKNOWN = "\x1f"
-
-
-def expand_titles(text: str) -> str:
-    return re.sub(rf"\b({'|'.join(_TITLES)})\.", lambda m: _TITLES[m[1].lower()], text, flags=re.IGNORECASE | re.ASCII)
 
 
 class NvidiaTokenizer(Tokenizer):
@@ -28,11 +16,7 @@ class NvidiaTokenizer(Tokenizer):
 
     def __init__(self, symbols: Sequence[str]) -> None:
         super().__init__()
-        forms = {symbol: symbol for symbol in symbols if len(symbol) == 1} | PUNCTUATION_FORMS
-        forms |= dict.fromkeys('_"[]“”„«»', "") | dict.fromkeys(string.whitespace, " ")
-        forms |= {str(digit): f" {word} " for digit, word in enumerate(numbers.DIGITS)}
-        self._forms = table(forms, _UNKNOWN)
-        self._ids = table({symbol: index for index, symbol in enumerate(symbols)}, 0)
+        self._forms, self._ids = table(rules.nvidia_forms(symbols), _UNKNOWN), table(rules.symbol_ids(symbols), 0)
 
     def __call__(self, text: tf.Tensor, letter_share: float = 0.0, seed: tf.Tensor | None = None) -> Tokens:
         pieces = cut_at_braces(tf.strings.unicode_transcode(text, "UTF-8", "UTF-8"))

@@ -6,23 +6,10 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from tf_tts.text import numbers
-from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK, PUNCTUATION, PUNCTUATION_FORMS, UNSPOKEN_FORMS, is_english
+from tf_tts.text import rules
+from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK
 
-_WORD = r"[\pL\pM\pN]+(?:'[\pL\pM\pN]+)*"
 _SEPARATOR = "\x1f"
-_BRACED = "\ua66e"  # a caseless letter that no language uses, which stands in for phonemes in braces
-# Applied in order, so that one way of pausing reaches the model however it was typed.
-_TIDYING = (
-    (r"(^|[^\pL\pM])'+|'+($|[^\pL\pM])", r"\1\2"),  # quotation marks, unlike apostrophes
-    (r" -+ |--+", ", "),
-    (r"-", " "),
-    (r"[ ,]*([.!?])[ ,.!?:;]*", r"\1 "),
-    (r" *([,:;])[ ,:;]*", r"\1 "),
-    (r" +", " "),
-    (r"^[ ,.!?:;]+|[ ,:;]+$", ""),
-    (r"([^.!?])$", r"\1."),  # voices learn to stop after a closing mark
-)
 
 
 class Tokens(NamedTuple):
@@ -64,17 +51,9 @@ class WordTokenizer(Tokenizer):
 
     def __init__(self, symbols: Sequence[str], language: str, lexicon: Mapping[str, str]) -> None:
         super().__init__()
-        forms = {symbol: symbol for symbol in symbols if len(symbol) == 1}
-        forms |= PUNCTUATION_FORMS | UNSPOKEN_FORMS | {mark: mark for mark in PUNCTUATION}
-        if is_english(language):
-            forms |= {str(digit): f" {word} " for digit, word in enumerate(numbers.DIGITS)}
-        self._reads_arpabet = any(symbol.startswith(PHONEME_MARK) for symbol in symbols)
-        forms |= {_BRACED: _BRACED} if self._reads_arpabet else {}
-        self._forms = table(forms, _SEPARATOR)
-        self._lexicon = table(lexicon, "")
-        ids = {symbol: index for index, symbol in enumerate(symbols)}
-        unstressed = {symbol[:-1]: index for symbol, index in ids.items() if symbol[1:].endswith("0")}
-        self._ids = table(unstressed | ids, 0)
+        self._reads_arpabet = rules.reads_arpabet(symbols)
+        self._forms = table(rules.word_forms(symbols, language), _SEPARATOR)
+        self._lexicon, self._ids = table(lexicon, ""), table(rules.symbol_ids(symbols), 0)
         self._end = symbols.index(END)
 
     def __call__(self, text: tf.Tensor, letter_share: float = 0.0, seed: tf.Tensor | None = None) -> Tokens:
@@ -100,18 +79,18 @@ class WordTokenizer(Tokenizer):
         valid = tf.strings.unicode_transcode(text, "UTF-8", "UTF-8")
         braced = tf.zeros([0], tf.string)
         if self._reads_arpabet:
-            parts = cut_at_braces(tf.strings.regex_replace(valid, _BRACED, "\ufffd"))
-            valid = tf.strings.reduce_join(parts[::2], separator=f" {_BRACED} ")
+            parts = cut_at_braces(tf.strings.regex_replace(valid, rules.BRACED, "\ufffd"))
+            valid = tf.strings.reduce_join(parts[::2], separator=f" {rules.BRACED} ")
             braced = tf.strings.regex_replace(parts[1::2], "[{}]", "")
         characters = _characters(tf.strings.lower(valid, encoding="utf-8"))
         forms = self._forms.lookup(characters)
         unknown = tf.equal(forms, _SEPARATOR)
         clean = tf.strings.reduce_join(tf.where(unknown, " ", forms))
-        for pattern, replacement in _TIDYING:
+        for pattern, replacement in rules.TIDYING:
             clean = tf.strings.regex_replace(clean, pattern, replacement)
-        marked = tf.strings.regex_replace(clean, _WORD, rf"{_SEPARATOR}\0{_SEPARATOR}")
+        marked = tf.strings.regex_replace(clean, rules.WORD, rf"{_SEPARATOR}\0{_SEPARATOR}")
         pieces = tf.strings.split(marked, _SEPARATOR)
-        given = tf.equal(pieces, _BRACED)
+        given = tf.equal(pieces, rules.BRACED)
         sounds = tf.gather(tf.concat([[""], braced], axis=0), tf.cumsum(tf.cast(given, tf.int32)))
         phonemes = tf.strings.split(tf.where(given, sounds, self._lexicon.lookup(pieces)))
         phonemes = phonemes.with_flat_values(PHONEME_MARK + phonemes.flat_values)

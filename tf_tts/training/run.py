@@ -7,13 +7,14 @@ import string
 from tf_tts import storage
 from tf_tts.data.prepared import PreparedData
 from tf_tts.errors import UserError
-from tf_tts.inference.card import ModelCard, Reading
+from tf_tts.inference.card import ModelCard
 from tf_tts.inference.stored import StoredModel
 from tf_tts.inference.weights import PACKED
 from tf_tts.models.catalog import MODEL_SETTINGS, VOICES
 from tf_tts.text.espeak import to_ipa
 from tf_tts.text.lexicon import CMUDICT
 from tf_tts.text.normalize import normalize
+from tf_tts.text.reading import Reading
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import NVIDIA_SYMBOLS, alphabet_of, is_english, make_symbols
 from tf_tts.training.clip_embeddings import ClipEmbeddings

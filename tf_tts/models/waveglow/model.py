@@ -6,7 +6,7 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from tf_tts.audio.settings import AudioSettings
-from tf_tts.models.layers import Module, Standardizer
+from tf_tts.models.layers import Module, Standardizer, regroup
 from tf_tts.models.mode import Mode
 from tf_tts.models.terms import Term
 from tf_tts.models.waveglow.conditioner import CONDITIONERS
@@ -60,12 +60,13 @@ class WaveGlow(Module):
     def invert(self, z: tf.Tensor, mel: tf.Tensor) -> tf.Tensor:
         """`z`, as [B, T * hop] or as `Latent` has it, to the signal."""
         conditioning = self._condition(mel, Mode())
-        batch, groups = tf.unstack(tf.shape(conditioning))[:2]
-        x = tf.reshape(z, [batch, groups, self.settings.group])
+        x = regroup(z, self.settings.group)
         for flow in reversed(self.flows):
-            left = self.settings.group - flow.mixing.shape[0]
-            x = tf.concat([x[..., :left], flow.invert(x[..., left:], conditioning)], axis=-1)
-        return tf.reshape(x, [batch, -1])
+            if left := self.settings.group - flow.mixing.shape[0]:
+                x = tf.concat([x[..., :left], flow.invert(x[..., left:], conditioning)], axis=-1)
+            else:
+                x = flow.invert(x, conditioning)
+        return regroup(x, 1)[..., 0]
 
     def _condition(self, mel: tf.Tensor, mode: Mode) -> tf.Tensor:
         return self.upsampler(self.conditioner(tf.cast(self.statistics(mel), mode.dtype), mode=mode))

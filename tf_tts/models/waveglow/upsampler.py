@@ -6,7 +6,7 @@ import keras
 import tensorflow as tf
 
 from tf_tts.audio.settings import AudioSettings
-from tf_tts.models.layers import Module, like, project, taps
+from tf_tts.models.layers import Module, like, project, regroup, taps
 from tf_tts.models.waveglow.settings import WaveGlowSettings
 
 
@@ -28,8 +28,7 @@ class TransposedConv(Module):
         windows = taps(x, settings.upsample_frames, ahead=settings.upsample_lookahead)
         kernel = tf.reshape(like(self.kernel, x), [windows.shape[-1], -1])
         samples = project(windows, kernel) + tf.tile(like(self.bias, x), [self.stride])
-        groups = tf.shape(x)[1] * self.stride // group
-        return tf.reshape(samples, [tf.shape(x)[0], groups, group * settings.upsample_channels])
+        return regroup(samples, group * settings.upsample_channels)
 
 
 class TransposedUpsampler(TransposedConv):
@@ -75,8 +74,7 @@ class RepeatUpsampler(Module):
         self.repeats, self.output_channels = audio.hop_size // settings.group, inputs
 
     def call(self, frames: tf.Tensor) -> tf.Tensor:
-        shape = [tf.shape(frames)[0], tf.shape(frames)[1] * self.repeats, self.output_channels]
-        return tf.reshape(tf.tile(frames, [1, 1, self.repeats]), shape)
+        return regroup(tf.tile(frames, [1, 1, self.repeats]), self.output_channels)
 
 
 UPSAMPLERS = {"transposed": TransposedUpsampler, "stacked": StackedUpsampler, "repeat": RepeatUpsampler}

@@ -3,19 +3,18 @@
 import functools
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import tensorflow as tf
 
 from tf_tts.errors import UserError
-from tf_tts.inference.acoustic import MAX_TEXT_BYTES
-from tf_tts.inference.card import Reading
 from tf_tts.text.pauses import split_at_pauses
+from tf_tts.text.plain_tokenizer import PlainTokenizer
+from tf_tts.text.reading import Reading
+from tf_tts.text.rules import MAX_TEXT_BYTES
 from tf_tts.text.sentences import split_sentences
 from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK, is_sound
-from tf_tts.text.tokenizer import Tokenizer
 from tf_tts.text.written import pair_words
 
 log = logging.getLogger(__name__)
@@ -50,12 +49,19 @@ class Script(NamedTuple):
             log.warning("Left out characters that this voice cannot read: %s", self.unreadable)
 
 
+def with_pauses(parts: Iterable[Piece | float], usual: float) -> Iterator[Piece | float]:
+    """Puts the `usual` pause between each two pieces that have none."""
+    after_piece = False
+    for part in parts:
+        if after_piece and isinstance(part, Piece):
+            yield usual
+        yield part
+        after_piece = isinstance(part, Piece)
+
+
 class Reader:
-    def __init__(self, reading: Reading, tokenizer: Tokenizer) -> None:
-        self._reading = reading
-        self._tokenize = tf.function(tokenizer.__call__, autograph=False).get_concrete_function(
-            tf.TensorSpec([], tf.string)
-        )
+    def __init__(self, reading: Reading) -> None:
+        self._reading, self._tokenize = reading, PlainTokenizer(reading)
         self._is_sound = np.array([is_sound(symbol) for symbol in reading.symbols])
         self._normalize_word = functools.lru_cache(_WORDS_REMEMBERED)(reading.normalize)
         self._sounds_in = functools.lru_cache(_WORDS_REMEMBERED)(self._count_sounds)
@@ -75,7 +81,7 @@ class Reader:
 
     def spelled(self, text: str) -> Piece:
         """A piece from text that is already as the tokeniser takes it."""
-        return Piece(text, self._tokenize(tf.constant(text)).ids.numpy())
+        return Piece(text, np.array(self._tokenize(text).ids, np.int32))
 
     def symbols(self, piece: Piece) -> str:
         """What the model gets, with phonemes in braces."""
@@ -110,10 +116,10 @@ class Reader:
             sentences = split_sentences(normalized) if split else [normalized]
             spellings = [self._checked(self._reading.spell(sentence)) for sentence in sentences]
             for spelled, words in zip(spellings, pair_words(paragraph, sentences, self._normalize_word), strict=True):
-                tokens = self._tokenize(tf.constant(spelled))
-                unknown |= {character.decode() for character in tokens.unreadable.numpy()}
+                tokens = self._tokenize(spelled)
+                unknown.update(tokens.unreadable)
                 if tokens.spoken:
-                    yield Piece(spelled, tokens.ids.numpy(), words)
+                    yield Piece(spelled, np.array(tokens.ids, np.int32), words)
 
     def _checked(self, spelled: str) -> str:
         if (size := len(spelled.encode())) > MAX_TEXT_BYTES:

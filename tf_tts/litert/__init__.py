@@ -1,0 +1,1 @@
+"""Voices as LiteRT models. Only `conversion` needs TensorFlow."""
