@@ -1,6 +1,6 @@
 """Trains each attention and each Tacotron at small size for the same steps, and has each one speak.
 
-python tools/compare_tacotrons.py DATA_DIR OUTPUT_DIR [--steps 2500] [--only forward dtc]
+python tools/compare_tacotrons.py DATA_DIR OUTPUT_DIR [--steps 2000] [--only forward dtc]
 
 It prints the step at which each aligned. For a recogniser to score, OUTPUT_DIR/NAME_single gets 40 sentences that
 no model has seen, and OUTPUT_DIR/NAME_joined the same ones, five at a time and decoded unsplit.
@@ -15,15 +15,14 @@ from tf_tts import synthesize, train
 from tf_tts.cli.process import configure_process
 
 SENTENCES, JOINED, ALIGNED = 40, 5, 0.7
-_LOCATION = "--tacotron.attention=location --tacotron.location_filters=32 --tacotron.location_width=15"
 VARIANTS = {
-    "location": f"--preset=tacotron2_small {_LOCATION}",
-    "forward": f"--preset=tacotron2_small {_LOCATION} --tacotron.attention=forward",
+    "location": "--preset=tacotron2_small --tacotron.attention=location",
+    "forward": "--preset=tacotron2_small --tacotron.attention=forward",
     "dynamic": "--preset=tacotron2_small --tacotron.attention=dynamic --tacotron.location_filters=8 "
-    "--tacotron.location_width=21",
+    "--tacotron.location_width=21 --tacotron.guided_weight=0",
     "mixture": "--preset=tacotron2_small --tacotron.attention=mixture",
-    "tacotron1": f"--preset=tacotron1_small {_LOCATION}",
-    "dtc": f"--preset=dtc_small {_LOCATION}",
+    "tacotron1": "--preset=tacotron1_small --tacotron.attention=forward",
+    "dtc": "--preset=dtc_small --tacotron.attention=forward",
 }
 
 
@@ -45,7 +44,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data_dir")
     parser.add_argument("output_dir", type=Path)
-    parser.add_argument("--steps", type=int, default=2500)
+    parser.add_argument("--steps", type=int, default=2000)
     parser.add_argument("--only", nargs="+", choices=VARIANTS, default=list(VARIANTS))
     arguments = parser.parse_args()
     configure_process(os.environ)

@@ -44,7 +44,8 @@ class PlainTokenizer:
         clean = "".join(self._forms.get(character, " ") for character in f" {rules.BRACED} ".join(parts[::2]))
         for pattern, replacement in rules.TIDYING:
             clean = re.sub(pattern, replacement, clean)
-        braced, names = iter(parts[1::2]), []
+        braced = iter(parts[1::2])
+        names: list[str] = []
         for piece in re.split(f"({rules.WORD})", clean):
             names += (
                 _marked(next(braced) if piece == rules.BRACED else self._reading.dictionary.get(piece, "")) or piece
