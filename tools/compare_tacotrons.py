@@ -15,12 +15,13 @@ from tf_tts import synthesize, train
 from tf_tts.cli.process import configure_process
 
 SENTENCES, JOINED, ALIGNED = 40, 5, 0.7
+# Dynamic and mixture attention can only move forward, and guidance holds them to a bare diagonal.
 VARIANTS = {
     "location": "--preset=tacotron2_small --tacotron.attention=location",
     "forward": "--preset=tacotron2_small --tacotron.attention=forward",
     "dynamic": "--preset=tacotron2_small --tacotron.attention=dynamic --tacotron.location_filters=8 "
     "--tacotron.location_width=21 --tacotron.guided_weight=0",
-    "mixture": "--preset=tacotron2_small --tacotron.attention=mixture",
+    "mixture": "--preset=tacotron2_small --tacotron.attention=mixture --tacotron.guided_weight=0",
     "tacotron1": "--preset=tacotron1_small --tacotron.attention=forward",
     "dtc": "--preset=dtc_small --tacotron.attention=forward",
 }

@@ -3,7 +3,7 @@
 import tensorflow as tf
 
 from tf_tts.models.cells import Lstm, run_cell
-from tf_tts.models.layers import NORMS, Dense, Module, like
+from tf_tts.models.layers import NORMS, Dense, Module, like, project
 from tf_tts.models.mode import Mode
 from tf_tts.models.speaker.settings import EncoderSettings
 
@@ -34,7 +34,11 @@ class NormedConv(Module):
         self.norm = NORMS[norm]("norm", units)
 
     def call(self, x: tf.Tensor, *, mode: Mode) -> tf.Tensor:
-        y = tf.nn.conv2d(x, like(self.kernel, x), self.stride, "SAME")
+        kernel, stride = like(self.kernel, x), self.stride
+        if kernel.shape[0] == 1:  # oneDNN's gradient of a strided 1x1 convolution writes past its buffer
+            y = project(x[:, ::stride, ::stride], kernel[0, 0])
+        else:
+            y = tf.nn.conv2d(x, kernel, stride, "SAME")
         flat = tf.reshape(y, [-1, y.shape[1] * y.shape[2], y.shape[3]])
         return tf.reshape(self.norm(flat, tf.ones(tf.shape(flat)[:2], tf.bool), mode=mode), [-1, *y.shape[1:]])
 
