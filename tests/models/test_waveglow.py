@@ -8,6 +8,7 @@ from tf_tts import UserError
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.models.layers import convolve
 from tf_tts.models.mode import Mode
+from tf_tts.models.waveglow import folded, winograd
 from tf_tts.models.waveglow.model import WaveGlow
 from tf_tts.models.waveglow.settings import WaveGlowSettings
 
@@ -77,3 +78,27 @@ def test_a_group_that_does_not_divide_the_hop_is_refused():
 def test_strides_that_do_not_make_the_hop_are_refused():
     with pytest.raises(UserError, match="multiply to 16; they must give the data's hop of 12"):
         WaveGlow(dataclasses.replace(TINY, upsampler="stacked", upsample_strides="4,4"), AUDIO)
+
+
+@pytest.mark.parametrize("settings", [*VARIANTS[:2], dataclasses.replace(TINY, layers=1, conv_width=5)])
+@pytest.mark.parametrize("by_winograd", [False, True])
+def test_the_folded_networks_equal_the_plain_ones(settings, by_winograd, monkeypatch):
+    monkeypatch.setattr(folded, "_WINOGRAD_CHANNELS", 1 if by_winograd else 1000)
+    model, signal, mel = shaken(settings), normal(2, 7 * 12), normal(2, 7, 3)
+    weights = [weight for weight in model.named_weights().values() if weight.trainable]
+
+    def results(tuned):
+        with tf.GradientTape() as tape:
+            latent = model(signal, mel, mode=Mode(), tuned=tuned)
+            loss = tf.reduce_mean(latent.z**2) - tf.reduce_mean(latent.log_determinant)
+        return [*latent, *tape.gradient(loss, weights), model.invert(signal, mel, model.fold() if tuned else None)]
+
+    for ours, plain in zip(results(True), results(False), strict=True):
+        np.testing.assert_allclose(ours, plain, atol=1e-4 * max(np.abs(plain).max(), 1e-2))
+
+
+@pytest.mark.parametrize(("length", "dilation"), [(1, 1), (8, 1), (9, 2), (16, 4), (5, 16), (70, 8)])
+def test_winograds_convolution_is_the_plain_one(length, dilation):
+    x, kernel = normal(2, length, 3), normal(3, 3, 4)
+    ours = winograd.convolve(x, winograd.transform(kernel), dilation)
+    np.testing.assert_allclose(ours, convolve(x, kernel, dilation), atol=2e-5)

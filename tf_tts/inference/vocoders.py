@@ -1,6 +1,7 @@
 """Vocoders behind one interface: log-mels [T, mels] to [T * hop] samples, in TensorFlow ops."""
 
 import math
+import re
 from typing import Any, NamedTuple, Protocol
 
 import tensorflow as tf
@@ -81,8 +82,12 @@ class GriffinLim:
 
 
 class WaveGlowVocoder:
-    def __init__(self, model: WaveGlow) -> None:
-        self.model, self.audio = model, model.audio
+    def __init__(self, model: WaveGlow, *, learning: bool = False) -> None:
+        """Unless it is `learning`, a model's weights are folded now, and later changes to them are not heard."""
+        self.model, self.audio, weights = model, model.audio, model.named_weights()
+        self._networks = [] if learning else model.fold()
+        self._weights = [weight for network in self._networks for weight in network.freeze()]
+        self._weights += [w for name, w in weights.items() if learning or not re.match(r"flow_\d+/.*/", name)]
         # The denoiser and the colouring each take an STFT and its inverse.
         filtering = (1 + model.settings.whiten) * math.ceil(self.audio.window_size / self.audio.hop_size)
         self.reach = None if model.reach is None else model.reach + filtering
@@ -91,7 +96,7 @@ class WaveGlowVocoder:
 
     @property
     def variables(self) -> list[tf.Variable]:
-        return [*self.model.named_weights().values(), self._bias]
+        return [*self._weights, self._bias]
 
     def controls(self, options: SynthesisOptions) -> VocoderControls:
         settings = self.model.settings
@@ -103,7 +108,8 @@ class WaveGlowVocoder:
     def __call__(self, spectra: Spectra, controls: VocoderControls, first: tf.Tensor | int = 0) -> tf.Tensor:
         mel = spectra.mel
         noise = _noise(controls.key, first, tf.shape(mel)[0], self.audio.hop_size)
-        return self.finish(self.model.invert(controls.sigma * noise[None], mel[None])[0], mel, controls.denoise)
+        signal = self.model.invert(controls.sigma * noise[None], mel[None], self._networks)[0]
+        return self.finish(signal, mel, controls.denoise)
 
     def finish(self, signal: tf.Tensor, mel: tf.Tensor, denoise: tf.Tensor) -> tf.Tensor:
         """From what the flows give to the waveform."""
@@ -113,7 +119,7 @@ class WaveGlowVocoder:
     def _measure_bias(self) -> None:
         """The spectrum of the hum that the model makes from no noise and an all-zero mel."""
         mel = tf.zeros([1, _BIAS_FRAMES, self.audio.mel_bins])
-        hum = self.model.invert(tf.zeros([1, _BIAS_FRAMES * self.audio.hop_size]), mel)[0]
+        hum = self.model.invert(tf.zeros([1, _BIAS_FRAMES * self.audio.hop_size]), mel, self._networks)[0]
         self._bias.assign(stft.magnitude(stft.stft(hum, self.audio, "REFLECT"))[0])
         self._bias_is_current = True
 

@@ -37,11 +37,11 @@ def like(weight: tf.Variable | tf.Tensor, x: tf.Tensor) -> tf.Tensor:
     return tf.cast(tf.convert_to_tensor(weight), x.dtype)
 
 
-def project(x: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
+def project(x: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor | None = None) -> tf.Tensor:
     """[..., I] times [I, O]. At rank 3, matmul's gradient would make a kernel for every row."""
     if x.shape.rank == 2:
-        return x @ kernel
-    flat = tf.reshape(x, [-1, kernel.shape[0]]) @ kernel
+        return x @ kernel if bias is None else tf.nn.bias_add(x @ kernel, bias)  # which TensorFlow fuses
+    flat = project(tf.reshape(x, [-1, kernel.shape[0]]), kernel, bias)
     leading = x.shape[:-1].as_list()
     if leading.count(None) > 1:
         return tf.reshape(flat, [*tf.unstack(tf.shape(x))[:-1], kernel.shape[1]])
@@ -84,11 +84,15 @@ class Conv(Module):
         length = keras.initializers.Constant((2 * inputs / (inputs + units)) ** 0.5)
         self.gain = self.weight("gain", [units], length) if weight_norm else None
 
-    def call(self, x: tf.Tensor) -> tf.Tensor:
+    def full_kernel(self) -> tf.Tensor:
+        """With any weight norm applied."""
         kernel = tf.convert_to_tensor(self.kernel)
-        if self.gain is not None:
-            kernel *= self.gain * tf.math.rsqrt(tf.reduce_sum(tf.square(kernel), axis=[0, 1]))
-        return convolve(x, like(kernel, x), self.dilation) + like(self.bias, x)
+        if self.gain is None:
+            return kernel
+        return kernel * (self.gain * tf.math.rsqrt(tf.reduce_sum(tf.square(kernel), axis=[0, 1])))
+
+    def call(self, x: tf.Tensor) -> tf.Tensor:
+        return convolve(x, like(self.full_kernel(), x), self.dilation) + like(self.bias, x)
 
 
 def taps(x: tf.Tensor, width: int, dilation: int = 1, ahead: int | None = None) -> tf.Tensor:

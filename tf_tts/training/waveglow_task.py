@@ -51,7 +51,7 @@ class WaveGlowTask(Task):
 
     @functools.cached_property
     def _player(self) -> MelPlayer:
-        return MelPlayer(WaveGlowVocoder(self.model))
+        return MelPlayer(WaveGlowVocoder(self.model, learning=True))
 
     def samples(self, clip: Batch) -> Iterator[Sample]:
         # The denoiser would hide what the model itself gets wrong.

@@ -1,10 +1,14 @@
 """One invertible step: a 1x1 convolution, then an affine coupling."""
 
+from collections.abc import Callable
+
 import keras
 import tensorflow as tf
 
 from tf_tts.models.layers import Conv, Dense, Module, like, project
 from tf_tts.models.waveglow.settings import WaveGlowSettings
+
+Network = Callable[[tf.Tensor, tf.Tensor], tf.Tensor]  # `Flow.network`, or a faster equal
 
 
 class GatedLayer(Module):
@@ -38,27 +42,31 @@ class Flow(Module):
         # From zero, every coupling starts as the identity.
         self.end = Dense("end", settings.channels, 2 * self.halves[1], zero=True)
 
-    def call(self, x: tf.Tensor, conditioning: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    def forward(self, x: tf.Tensor, conditioning: tf.Tensor, network: Network) -> tuple[tf.Tensor, tf.Tensor]:
         """Towards the latent. Also returns the coupling's log-scales."""
         kept, changed = self._split(project(x, tf.convert_to_tensor(self.mixing)))
-        shift, log_scale = self._coupling(kept, conditioning)
+        shift, log_scale = self._coupling(network(like(kept, conditioning), conditioning))
         return tf.concat([kept, changed * tf.exp(log_scale) + shift][:: self.order], axis=-1), log_scale
 
-    def invert(self, z: tf.Tensor, conditioning: tf.Tensor) -> tf.Tensor:
+    def invert(self, z: tf.Tensor, conditioning: tf.Tensor, network: Network) -> tf.Tensor:
         kept, changed = self._split(z)
-        shift, log_scale = self._coupling(kept, conditioning)
+        shift, log_scale = self._coupling(network(like(kept, conditioning), conditioning))
         x = tf.concat([kept, (changed - shift) * tf.exp(-log_scale)][:: self.order], axis=-1)
         return project(x, tf.linalg.inv(self.mixing))
 
     def _split(self, x: tf.Tensor) -> list[tf.Tensor]:
         return tf.split(x, self.halves[:: self.order], axis=-1)[:: self.order]
 
-    def _coupling(self, kept: tf.Tensor, conditioning: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        x, skips = self.start(like(kept, conditioning)), 0
+    def network(self, kept: tf.Tensor, conditioning: tf.Tensor) -> tf.Tensor:
+        """From the kept half to the other's shifts and log-scales, side by side."""
+        x, skips = self.start(kept), 0
         for layer in self.gated_layers:
             x, skip = layer(x, conditioning)
             skips += skip
-        shift, log_scale = tf.split(tf.cast(self.end(skips), tf.float32), 2, axis=-1)
+        return self.end(skips)
+
+    def _coupling(self, outputs: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        shift, log_scale = tf.split(tf.cast(outputs, tf.float32), 2, axis=-1)
         if self.max_log_scale:
             log_scale = self.max_log_scale * tf.tanh(log_scale / self.max_log_scale)
         return shift, log_scale

@@ -1,6 +1,7 @@
 """WaveGlow."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import tensorflow as tf
@@ -10,7 +11,8 @@ from tf_tts.models.layers import Module, Standardizer, regroup
 from tf_tts.models.mode import Mode
 from tf_tts.models.terms import Term
 from tf_tts.models.waveglow.conditioner import CONDITIONERS
-from tf_tts.models.waveglow.flow import Flow
+from tf_tts.models.waveglow.flow import Flow, Network
+from tf_tts.models.waveglow.folded import FoldedNetwork
 from tf_tts.models.waveglow.settings import WaveGlowSettings
 from tf_tts.models.waveglow.upsampler import UPSAMPLERS
 
@@ -44,29 +46,37 @@ class WaveGlow(Module):
         samples = settings.flows * (2**settings.layers - 1) * (settings.conv_width // 2) * settings.group
         return self.conditioner.reach + self.upsampler.reach + math.ceil(samples / self.audio.hop_size)
 
-    def call(self, signal: tf.Tensor, mel: tf.Tensor, *, mode: Mode) -> Latent:
-        conditioning = self._condition(mel, mode)
+    def fold(self, dtype: tf.DType = tf.float32) -> list[FoldedNetwork]:
+        # A GPU's float32 matmuls may keep only ten bits, which is too few for Winograd's sums.
+        by_winograd = dtype == tf.float32 and not tf.config.get_visible_devices("GPU")
+        return [FoldedNetwork(flow, by_winograd=by_winograd) for flow in self.flows]
+
+    def call(self, signal: tf.Tensor, mel: tf.Tensor, *, mode: Mode, tuned: bool = True) -> Latent:
+        conditioning, networks = self._condition(mel, mode), self.fold(mode.dtype) if tuned else None
         batch, groups = tf.unstack(tf.shape(conditioning))[:2]
         x, early = tf.reshape(signal, [batch, groups, self.settings.group]), []
         log_determinant = tf.cast(groups, tf.float32) * self._mixing_log_determinant()
-        for flow in self.flows:
+        for flow, network in self._paired(networks):
             if leaving := x.shape[-1] - flow.mixing.shape[0]:
                 early.append(x[..., :leaving])
                 x = x[..., leaving:]
-            x, log_scale = flow(x, conditioning)
+            x, log_scale = flow.forward(x, conditioning, network)
             log_determinant += tf.reduce_sum(log_scale, axis=[1, 2])
         return Latent(tf.concat([*early, x], axis=-1), log_determinant)
 
-    def invert(self, z: tf.Tensor, mel: tf.Tensor) -> tf.Tensor:
-        """`z`, as [B, T * hop] or as `Latent` has it, to the signal."""
+    def invert(self, z: tf.Tensor, mel: tf.Tensor, networks: Sequence[Network] | None = None) -> tf.Tensor:
+        """`z`, as [B, T * hop] or as `Latent` has it, to the signal. `networks` are from `fold`."""
         conditioning = self._condition(mel, Mode())
         x = regroup(z, self.settings.group)
-        for flow in reversed(self.flows):
+        for flow, network in reversed(self._paired(networks)):
             if left := self.settings.group - flow.mixing.shape[0]:
-                x = tf.concat([x[..., :left], flow.invert(x[..., left:], conditioning)], axis=-1)
+                x = tf.concat([x[..., :left], flow.invert(x[..., left:], conditioning, network)], axis=-1)
             else:
-                x = flow.invert(x, conditioning)
+                x = flow.invert(x, conditioning, network)
         return regroup(x, 1)[..., 0]
+
+    def _paired(self, networks: Sequence[Network] | None) -> list[tuple[Flow, Network]]:
+        return list(zip(self.flows, networks or [flow.network for flow in self.flows], strict=True))
 
     def _condition(self, mel: tf.Tensor, mode: Mode) -> tf.Tensor:
         return self.upsampler(self.conditioner(tf.cast(self.statistics(mel), mode.dtype), mode=mode))
