@@ -17,6 +17,8 @@ from tf_tts.errors import UserError
 from tf_tts.inference.options import STANDARD_OUTPUT, SynthesisOptions
 from tf_tts.textfile import decode_lines, read_lines
 
+_JIT_CHARACTERS = 2000  # about where compiling starts to save more time than it takes
+
 COMMAND = Command("synthesize", __doc__)
 COMMAND.flag("text", str, "", "The text to speak.")
 COMMAND.flag("text_file", str, "", "A UTF-8 file of text to speak.")
@@ -31,6 +33,7 @@ COMMAND.flag(
 COMMAND.flag("show_text", bool, False, "Print what will be spoken. With no output named, do only that.")
 add_voice_flags(COMMAND)
 add_lexicon_flag(COMMAND)
+COMMAND.flag("jit", bool, None, f"Compile the decoder with XLA; by default, for over {_JIT_CHARACTERS:,} characters.")
 COMMAND.settings(SynthesisOptions, main=SynthesisOptions().to_json(), without=["reference"])
 COMMAND.flag("reference", list, None, "A clip of someone to sound like, with their consent. May be repeated.")
 
@@ -48,6 +51,7 @@ _DECODER_FLAGS = (
     "reference",
     "show_text",
     "lexicon",
+    "jit",
 )
 _MAX_TEXT_BYTES = 1_000_000  # a long novel, and near what a WAV file can hold
 _MAX_PLOTTED_CHARACTERS = 2000
@@ -111,7 +115,8 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
             player = MelPlayer(parts.build_vocoder(*parts.find_voice_or_vocoder(**choice)))
             outputs.vocode_file(player, given["mel"], targets, options)
             return
-        engine = Engine(*parts.find_parts(**choice, lexicon=given.get("lexicon")))
+        jit = given.get("jit", len(text) > _JIT_CHARACTERS)
+        engine = Engine(*parts.find_parts(**choice, lexicon=given.get("lexicon")), jit=jit)
         if given.get("show_text"):
             outputs.show_text(engine, "\n\n".join(lines) if given.get("output_dir") else text, options)
         if given.get("output"):

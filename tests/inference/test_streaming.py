@@ -110,6 +110,18 @@ def test_audio_comes_before_its_sentence_is_decoded_and_no_length_is_traced_anew
         voice.stream("Hi.", speaker="nobody")
 
 
+def test_the_compiled_decoder_equals_the_plain_one_and_compiles_once_for_split_text(voice, trained, monkeypatch):
+    stepper, shapes = voice._engine._stepper, set()
+    advance = stepper.advance
+    monkeypatch.setattr(stepper, "advance", lambda *inputs: shapes.add(tuple(inputs[1].mask.shape)) or advance(*inputs))
+    plain, options = load_voice(vocoder=trained, jit=False), {"prenet_dropout": 0.25, "attention_window": 6}
+    for text in ("Hi.", LONG, f"{LONG[:-1]}, and {LONG[:60]}."):
+        ours, expected = (each.synthesize(text, **options) for each in (voice, plain))
+        np.testing.assert_allclose(ours.mel, expected.mel, atol=2e-3)
+        np.testing.assert_allclose(ours.alignments[0], expected.alignments[0], atol=1e-3)
+    assert len(shapes) == 1
+
+
 def test_griffin_lim_streams_by_sentence_and_a_new_pace_keeps_the_pitch():
     voice = load_voice(vocoder="griffin_lim")
     assert [len(part.alignments) for part in voice.stream(f"{LONG} Yes.")] == [1, 0, 1]

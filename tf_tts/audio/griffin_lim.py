@@ -25,10 +25,11 @@ def random_phase(frames: tf.Tensor | int, audio: AudioSettings, seed: tf.Tensor)
 def griffin_lim(magnitudes: tf.Tensor, audio: AudioSettings, phase: tf.Tensor) -> tf.Tensor:
     """STFT magnitudes [T, bins] to [T * hop] samples, by Griffin-Lim with momentum from a `phase` [T + 1, bins]."""
     target = stft.with_closing_frame(magnitudes)
+    covered = stft.coverage(tf.shape(target)[0], audio)
 
     def to_waveform(estimate: stft.Spectrum) -> tf.Tensor:
         gain = target / (stft.magnitude(estimate) + 1e-12)
-        return stft.inverse_stft(stft.scale(estimate, gain), audio)
+        return stft.inverse_stft(stft.scale(estimate, gain), audio, covered)
 
     def refine(index: tf.Tensor, waveform: tf.Tensor, ahead: tf.Tensor) -> tuple[tf.Tensor, ...]:
         # The STFT is linear, so momentum can act on the waveform, which is smaller.

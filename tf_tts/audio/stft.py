@@ -70,14 +70,19 @@ def _overlap_add(frames: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
     return tf.reshape(rows, [-1])[: -spare or None]
 
 
-def inverse_stft(spectrum: Spectrum, audio: AudioSettings) -> tf.Tensor:
-    """[samples // hop + 1, bins] to the [samples] whose `stft` is nearest, for whole hops."""
-    window = _window(audio)
-    frames = _backward(spectrum, audio) * window
-    weights = tf.broadcast_to(window**2, tf.shape(frames))
-    total, weight = (_overlap_add(part, audio) for part in (frames, weights))
+def coverage(frames: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+    """The sum of the squared windows at each sample that so many frames span."""
+    return _overlap_add(tf.tile(_window(audio)[None] ** 2, [frames, 1]), audio)
+
+
+def inverse_stft(spectrum: Spectrum, audio: AudioSettings, covered: tf.Tensor | None = None) -> tf.Tensor:
+    """[samples // hop + 1, bins] to the [samples] whose `stft` is nearest, for whole hops.
+
+    A loop can work out the `coverage` once, and give it as `covered`.
+    """
+    covered = coverage(tf.shape(spectrum.real)[0], audio) if covered is None else covered
     half = audio.fft_size // 2
-    return total[half:-half] / weight[half:-half]
+    return _overlap_add(_backward(spectrum, audio) * _window(audio), audio)[half:-half] / covered[half:-half]
 
 
 def with_closing_frame(frames: tf.Tensor) -> tf.Tensor:

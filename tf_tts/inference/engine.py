@@ -35,15 +35,15 @@ class _Request:
 
 
 class Engine:
-    def __init__(self, voice: StoredModel, vocoder: StoredModel | None) -> None:
+    def __init__(self, voice: StoredModel, vocoder: StoredModel | None, *, jit: bool) -> None:
         self.acoustic = Acoustic.load(voice)
         self.audio, self.player = voice.card.audio, MelPlayer(build_vocoder(voice, vocoder))
-        self._voice, self.speakers = voice, voice.card.speakers.names
+        self._voice, self.speakers, self._jit = voice, voice.card.speakers.names, jit
         self.read = Reader(self.acoustic.reading)
 
     @functools.cached_property
     def _stepper(self) -> Stepper:
-        return Stepper(self.acoustic)
+        return Stepper(self.acoustic, jit=self._jit)
 
     @functools.cached_property
     def _embedder(self) -> Embedder:

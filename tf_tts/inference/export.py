@@ -33,7 +33,7 @@ def export_voice(
     stored, stored_vocoder = find_parts(path, vocoder, checkpoint, lexicon)
     encoder = stored.own_encoder()
     embedder = Embedder(encoder.build()) if encoder else None
-    engine = Engine(stored, stored_vocoder)
+    engine = Engine(stored, stored_vocoder, jit=False)
     servable = VoiceServable(engine.acoustic, engine.player.vocoder, embedder)
     expected = join(engine.speak([engine.read.spelled(servable.probe)], SynthesisOptions())).audio
     models = [stored, *([stored_vocoder] if stored_vocoder else [])]

@@ -74,10 +74,12 @@ def load_voice(
     vocoder: PathLike | None = None,
     checkpoint: str | int = "latest",
     lexicon: PathLike | None = None,
+    jit: bool = True,
 ) -> Voice:
     """Loads a run or an export; by default, the bundled voice.
 
     `vocoder` is a run, an export or "griffin_lim"; by default, the voice's own vocoder or else Griffin-Lim.
     `checkpoint` is "latest", "best" or a step. `lexicon` is a file with a word and its ARPAbet on each line.
+    `jit` compiles the decoder with XLA.
     """
-    return Voice(Engine(*find_parts(path, vocoder, checkpoint, lexicon)))
+    return Voice(Engine(*find_parts(path, vocoder, checkpoint, lexicon), jit=jit))

@@ -40,9 +40,18 @@ def running(place: Place, steering: Steering) -> tf.Tensor:
 
 
 def advance(
-    decoder: Decoder, place: Place, memory: Memory, steering: Steering, reduction: int, limit: tf.Tensor | int
+    decoder: Decoder,
+    place: Place,
+    memory: Memory,
+    steering: Steering,
+    reduction: int,
+    limit: tf.Tensor | int,
+    room: int = 0,
 ) -> tuple[Place, Decoded]:
-    """Takes from 1 to `limit` steps, and fewer only when every row has ended. The outputs are time-major."""
+    """Takes from 1 to `limit` steps, and fewer only when every row has ended. The outputs are time-major.
+
+    XLA needs their size, so with `room` they are padded to that many steps.
+    """
     seeds, width = tf.reshape(tf.cast(steering.seed, tf.int64), [-1]), 2 * decoder.settings.prenet_dim
     middle = tf.reduce_sum(tf.cast(memory.mask, tf.int32), axis=1) // 2
 
@@ -62,6 +71,6 @@ def advance(
         stacks = [stack.write(taken, value) for stack, value in zip(stacks, decoded, strict=True)]
         return taken + 1, shaped_like(Place(now.time + 1, stopped, steps, state, frame), now), stacks
 
-    empty = [tf.TensorArray(tf.float32, 0, dynamic_size=True) for _ in Decoded._fields]
+    empty = [tf.TensorArray(tf.float32, room, dynamic_size=not room) for _ in Decoded._fields]
     _, place, stacks = tf.while_loop(more, body, (0, place, empty))
     return place, Decoded(*(stack.stack() for stack in stacks))

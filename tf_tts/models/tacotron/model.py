@@ -137,10 +137,16 @@ class Tacotron(Module):
         decoded = ungroup(outputs, lengths, reduction, self.audio.mel_bins)
         return self._finish(decoded, lengths, Mode(), tuned=False), place.stopped
 
-    def remember(self, ids: tf.Tensor, id_lengths: tf.Tensor, speaker: tf.Tensor | None) -> Memory:
-        """What a free-running decoder reads of ids [B, N]."""
+    def remember(
+        self, ids: tf.Tensor, id_lengths: tf.Tensor, speaker: tf.Tensor | None, room: tf.Tensor | None = None
+    ) -> Memory:
+        """What a free-running decoder reads of ids [B, N], padded to `room` symbols if that is given."""
         mask = tf.sequence_mask(id_lengths, tf.shape(ids)[1])
-        return self.decoder.attention.remember(self._encode(ids, mask, speaker, Mode(), tuned=False), mask)
+        encoded = self._encode(ids, mask, speaker, Mode(), tuned=False)
+        if room is not None:
+            mask = tf.sequence_mask(id_lengths, room)
+            encoded = tf.pad(encoded, [[0, 0], [0, room - tf.shape(ids)[1]], [0, 0]])
+        return self.decoder.attention.remember(encoded, mask)
 
     def refine(
         self, frames: tf.Tensor, mask: tf.Tensor, mode: Mode | None = None, tuned: bool = False
