@@ -1,0 +1,165 @@
+"""Our side of `benchmark.py`. Each case takes a scratch folder, in which `setup_*` has left what it needs."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import speed_work as work
+
+import tf_tts
+from tf_tts.cli.process import configure_process
+
+_IDS = np.random.default_rng(0).integers(2, 20, work.SYMBOLS, np.int32)
+_MEL = np.random.default_rng(0).normal(-5, 2, (work.VOCODED_FRAMES, 80)).astype(np.float32)
+
+
+def _timed_training(folder: Path, preset: str, clips: int, *more: str) -> float:
+    """Runs the real train command on noise of the right lengths, and reads its own step times."""
+    import soundfile
+
+    from tf_tts import train
+
+    corpus, run = folder / f"{preset}_corpus", folder / f"{preset}_run"
+    corpus.mkdir()
+    for index in range(clips):
+        noise = np.random.default_rng(index).normal(0, 0.1, (work.FRAMES - 1) * work.HOP)
+        soundfile.write(corpus / f"{index}.wav", noise, 22050)
+        (corpus / f"{index}.txt").write_text("a" * (work.SYMBOLS - 2))  # a full stop and the end mark are added
+    flags = f"--preset={preset} --batch_size={clips} --max_steps={1 + work.SLOW_REPEATS} --log_every=1"
+    quiet = "--replicas=1 --eval_every=0 --samples=0 --trim_db=0"
+    if train.COMMAND.run(train.read, [f"--corpus={corpus}", f"--run_dir={run}", *f"{flags} {quiet}".split(), *more]):
+        raise SystemExit("Training failed.")
+    rows = map(json.loads, (run / "metrics.jsonl").read_text().splitlines()[1:])  # the first step compiles
+    return statistics.median(row["step_seconds"] for row in rows)
+
+
+def tacotron_training(folder: Path) -> float:
+    return _timed_training(folder, "tacotron2", work.BATCH, "--text.units=letters")
+
+
+def waveglow_training(folder: Path) -> float:
+    return _timed_training(folder, "waveglow", 1, f"--waveglow.segment_frames={work.CROP_FRAMES}")
+
+
+def _random_model(preset: str) -> Any:
+    """A recipe's model, untrained. Its weights' values do not change the time that it takes."""
+    from tf_tts import train
+    from tf_tts.audio.settings import PRESETS
+    from tf_tts.cli.command import chosen
+    from tf_tts.inference.card import ModelCard
+    from tf_tts.inference.stored import BUNDLED, StoredModel
+    from tf_tts.models.catalog import MODEL_SETTINGS
+
+    flags = train.COMMAND.given([f"--preset={preset}"])
+    name, kind = flags["model"], MODEL_SETTINGS[flags["model"]]
+    reading = None if name == "waveglow" else ModelCard.read(BUNDLED).reading
+    card = ModelCard(name, kind(**chosen(kind, flags)), PRESETS[flags["audio"]], reading)
+    return StoredModel(card, {path: weight.numpy() for path, weight in card.build().named_weights().items()}, preset)
+
+
+def setup_tacotron(folder: Path) -> None:
+    from tf_tts.inference.stored import pack
+    from tf_tts.litert.conversion import export_litert
+
+    pack([voice := _random_model("tacotron2")], str(folder / "tacotron"))
+    export_litert(str(folder / "tacotron_int8"), voice, None, int8=True)
+
+
+def setup_waveglow(folder: Path) -> None:
+    from tf_tts.inference.stored import pack
+
+    pack([_random_model("tacotron2"), _random_model("waveglow")], str(folder / "waveglow"))
+
+
+def setup_small(folder: Path) -> None:
+    from tf_tts.inference.export import export_voice
+    from tf_tts.inference.stored import pack
+
+    pack([_random_model("waveglow_small")], str(folder / "small"))
+    export_voice(folder / "export", vocoder=folder / "small")
+
+
+def tacotron_inference(folder: Path) -> float:
+    from tf_tts.inference.acoustic import Acoustic
+    from tf_tts.inference.options import SynthesisOptions
+    from tf_tts.inference.parts import find_parts
+    from tf_tts.inference.stepper import Stepper, Take
+
+    acoustic = Acoustic.load(find_parts(folder / "tacotron", None, "latest")[0])
+    stepper, controls = (
+        Stepper(acoustic, jit=True),
+        acoustic.controls(SynthesisOptions(stop_threshold=1, max_frames=work.FRAMES)),
+    )
+    return work.timed(lambda: list(Take(stepper, _IDS, controls).blocks(None)), work.SLOW_REPEATS)
+
+
+def tacotron_int8(folder: Path) -> float:
+    from tf_tts.litert.runner import Runner
+
+    runner, chance = Runner(folder / "tacotron_int8"), np.random.default_rng(0)
+    return work.timed(lambda: runner.decode(_IDS, None, chance, work.FRAMES), work.SLOW_REPEATS)
+
+
+def waveglow_inference(folder: Path) -> float:
+    voice = tf_tts.load_voice(folder / "waveglow")
+    return work.timed(lambda: voice.vocode(_MEL, denoise=0), work.SLOW_REPEATS)
+
+
+def _timed_speech(voice: Any) -> float:
+    return work.timed_speech(lambda line: len(voice.synthesize(line).audio) / voice.sample_rate)
+
+
+def speech(folder: Path) -> float:
+    return _timed_speech(tf_tts.load_voice())
+
+
+def waveglow_speech(folder: Path) -> float:
+    return _timed_speech(tf_tts.load_voice(vocoder=folder / "small"))
+
+
+def exported_speech(folder: Path) -> float:
+    import tensorflow as tf
+
+    model = tf.saved_model.load(str(folder / "export/1"))
+
+    def speak(line: str) -> float:
+        said = model.signatures["serving_default"](text=tf.constant([line]))
+        return float(said["lengths"][0] / said["sample_rate"][0])
+
+    return work.timed_speech(speak)
+
+
+def first_audio(folder: Path) -> float:
+    voice = tf_tts.load_voice(vocoder=folder / "small")
+    return work.timed(lambda: next(voice.stream(work.TWENTY_WORDS)), work.QUICK_REPEATS)
+
+
+def start(folder: Path) -> float:
+    """How much longer the shell takes to write a sentence than to import TensorFlow."""
+
+    def seconds(*arguments: str) -> float:
+        return work.timed(lambda: subprocess.run([sys.executable, *arguments], check=True), 3)
+
+    speaking = seconds("-m", "tf_tts.synthesize", f"--text={work.SENTENCES[0]}", f"--output={folder / 'first.wav'}")
+    return speaking - seconds("-c", "import tensorflow")
+
+
+def growth(folder: Path) -> float:
+    """How many times as long ten times the text takes."""
+    voice, text = tf_tts.load_voice(), " ".join(work.SENTENCES[:3]) + " "
+    once = work.timed(lambda: voice.synthesize(text), work.QUICK_REPEATS)
+    return work.timed(lambda: voice.synthesize(10 * text), work.SLOW_REPEATS) / once
+
+
+if __name__ == "__main__":
+    configure_process(os.environ)
+    work.serve(
+        *(setup_tacotron, tacotron_training, tacotron_inference, tacotron_int8),
+        *(setup_waveglow, waveglow_training, waveglow_inference),
+        *(setup_small, speech, waveglow_speech, exported_speech, first_audio, start, growth),
+    )

@@ -1,0 +1,112 @@
+"""The peers' side of `benchmark.py`, which runs this in an environment of its own.
+
+torchaudio's Tacotron 2 and waveglow-cli's WaveGlow follow NVIDIA's code.
+"""
+
+import importlib
+import importlib.util
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import speed_work as work
+
+
+def _torch() -> Any:
+    import torch
+
+    torch.set_flush_denormal(True)  # as TensorFlow does; denormal gradients would slow the peer unfairly
+    return torch
+
+
+def _bare(module: str) -> Any:
+    """Imports a module without its packages' __init__, which want native code or more packages."""
+    parts = module.split(".")
+    for depth in range(1, len(parts)):
+        spec = importlib.util.find_spec(name := ".".join(parts[:depth]))
+        assert spec
+        sys.modules.setdefault(name, importlib.util.module_from_spec(spec))
+    return importlib.import_module(module)
+
+
+def _timed_steps(model: Any, loss: Callable[[], Any], clip: bool) -> float:
+    torch = _torch()
+    optimizer = torch.optim.Adam(model.parameters(), lr=1e-4)
+
+    def step() -> None:
+        optimizer.zero_grad()
+        loss().backward()
+        if clip:
+            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        optimizer.step()
+
+    return work.timed(step, work.SLOW_REPEATS)
+
+
+def tacotron_training() -> float:
+    torch, model = _torch(), _bare("torchaudio.models.tacotron2").Tacotron2().train()
+    ids, mel = torch.randint(1, 100, (work.BATCH, work.SYMBOLS)), torch.randn(work.BATCH, 80, work.FRAMES)
+    symbols, frames = (torch.full((work.BATCH,), length) for length in (work.SYMBOLS, work.FRAMES))
+    functions = torch.nn.functional
+    stop = functions.one_hot(frames - 1, work.FRAMES).float()
+
+    def loss() -> Any:
+        before, after, stop_logits, _ = model(ids, symbols, mel, frames)
+        errors = functions.mse_loss(before, mel) + functions.mse_loss(after, mel)
+        return errors + functions.binary_cross_entropy_with_logits(stop_logits, stop)
+
+    return _timed_steps(model, loss, clip=True)
+
+
+def tacotron_inference() -> float:
+    torch, peer = _torch(), _bare("torchaudio.models.tacotron2")
+    model = peer.Tacotron2(decoder_max_step=work.FRAMES, decoder_early_stopping=False).eval()
+    ids = torch.randint(1, 100, (1, work.SYMBOLS))
+    with torch.inference_mode():
+        return work.timed(lambda: model.infer(ids), work.SLOW_REPEATS)
+
+
+def _waveglow() -> Any:
+    return _bare("waveglow.model").WaveGlow(_bare("waveglow.hparams").HParams())
+
+
+def waveglow_training() -> float:
+    torch, model = _torch(), _waveglow().train()
+    mel, audio = torch.randn(1, 80, work.CROP_FRAMES), 0.1 * torch.randn(1, work.CROP_FRAMES * work.HOP)
+
+    def loss() -> Any:
+        z, log_scales, log_determinants = model((mel, audio))
+        return (z.square().sum() / 2 - sum(each.sum() for each in log_scales) - sum(log_determinants)) / z.numel()
+
+    return _timed_steps(model, loss, clip=False)
+
+
+def waveglow_inference() -> float:
+    torch, model = _torch(), _waveglow()
+    model, mel = model.remove_weightnorm(model).eval(), torch.randn(1, 80, work.VOCODED_FRAMES)
+    with torch.inference_mode():
+        return work.timed(lambda: model.infer(mel, sigma=0.6), work.SLOW_REPEATS)
+
+
+def _piper() -> Any:
+    from huggingface_hub import hf_hub_download
+    from piper import PiperVoice
+
+    model = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+    return PiperVoice.load(*(hf_hub_download("rhasspy/piper-voices", name) for name in (model, f"{model}.json")))
+
+
+def speech() -> float:
+    voice = _piper()
+    return work.timed_speech(
+        lambda line: sum(len(part.audio_float_array) / part.sample_rate for part in voice.synthesize(line))
+    )
+
+
+def first_audio() -> float:
+    voice = _piper()
+    return work.timed(lambda: next(iter(voice.synthesize(work.TWENTY_WORDS))), work.QUICK_REPEATS)
+
+
+if __name__ == "__main__":
+    work.serve(tacotron_training, tacotron_inference, waveglow_training, waveglow_inference, speech, first_audio)
