@@ -34,8 +34,10 @@ def test_it_trains_resumes_speaks_and_exports(corpus, tmp_path, model):
     assert not np.array_equal(first["encoder/embedding"], stored(folder)["encoder/embedding"])
     run("export", f"--voice={folder}", f"--export_dir={tmp_path / 'export'}")
     export = tf.saved_model.load(str(tmp_path / "export/1"))
-    expected = load_voice(folder).synthesize("Two cats.").audio
-    assert np.abs(expected).max() > 0
-    np.testing.assert_allclose(
-        export.signatures["serving_default"](tf.constant(["Two cats."]))["audio"][0], expected, atol=1e-4
-    )
+    expected = load_voice(folder).synthesize("Two cats.")
+    usual = {"seed": tf.zeros([1], tf.int64), "speaker": tf.constant([""]), "sigma": -tf.ones([1])}
+    served = export.signatures["speak_symbols"](symbols=tf.constant([list("two cats.")]), **usual)
+    np.testing.assert_allclose(served["mel"][0], expected.mel, atol=1e-4)
+    # Griffin-Lim's iterations magnify the rounding that the mels differ by.
+    error = np.linalg.norm(served["audio"][0] - expected.audio) / np.linalg.norm(expected.audio)
+    assert error < (1e-4 if "waveglow" in model else 0.03)
