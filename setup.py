@@ -19,7 +19,7 @@ setup(
     package_dir={"tf_tts.flags": "flags"},
     package_data={
         "tf_tts": ["py.typed"],
-        "tf_tts.bundled": ["*"],
+        "tf_tts.bundled": ["*", "vocoder/*"],
         "tf_tts.flags": ["*.flags"],
         "tf_tts.text": ["*.gz", "*.txt"],
     },

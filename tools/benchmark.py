@@ -37,10 +37,11 @@ ROWS = {
     "tacotron_int8": Row("The same in int8, by LiteRT", "tacotron_inference", 4, "setup_tacotron"),
     "waveglow_training": Row("WaveGlow, a training step", "waveglow_training", 1.5),
     "waveglow_inference": Row("WaveGlow, inference", "waveglow_inference", 2, "setup_waveglow"),
+    "waveglow_int8": Row("The same in int8, by LiteRT", "waveglow_inference", 3, "setup_waveglow"),
     "speech": Row("Bundled voice, a second of audio", "speech", 1.5),
-    "waveglow_speech": Row("The same with a small WaveGlow", "speech", 1.5, "setup_small"),
-    "exported_speech": Row("That pair's SavedModel", "speech", None, "setup_small"),
-    "first_audio": Row("That pair's first audio of 20 words", "first_audio", 3, "setup_small"),
+    "waveglow_speech": Row("The same with the bundled WaveGlow", "speech", 1.5),
+    "exported_speech": Row("That pair's SavedModel", "speech", None, "setup_export"),
+    "first_audio": Row("That pair's first audio of 20 words", "first_audio", 3),
 }
 LIMITS = {
     "start": ("From the shell, a first sentence takes {:.1f} s more than importing TensorFlow.", 3),

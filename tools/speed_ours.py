@@ -47,7 +47,7 @@ def waveglow_training(folder: Path) -> float:
 
 
 def _random_model(preset: str) -> Any:
-    """A recipe's model, untrained. Its weights' values do not change the time that it takes."""
+    """A recipe's model, untrained."""
     from tf_tts import train
     from tf_tts.audio.settings import PRESETS
     from tf_tts.cli.command import chosen
@@ -59,7 +59,10 @@ def _random_model(preset: str) -> Any:
     name, kind = flags["model"], MODEL_SETTINGS[flags["model"]]
     reading = None if name == "waveglow" else ModelCard.read(BUNDLED).reading
     card = ModelCard(name, kind(**chosen(kind, flags)), PRESETS[flags["audio"]], reading)
-    return StoredModel(card, {path: weight.numpy() for path, weight in card.build().named_weights().items()}, preset)
+    chance, weights = np.random.default_rng(0), card.build().named_weights()
+    # A converter would drop a layer that starts at zero, and all that feeds it.
+    values = {path: w.numpy() + 1e-3 * chance.standard_normal(w.shape, np.float32) for path, w in weights.items()}
+    return StoredModel(card, values, preset)
 
 
 def setup_tacotron(folder: Path) -> None:
@@ -72,16 +75,16 @@ def setup_tacotron(folder: Path) -> None:
 
 def setup_waveglow(folder: Path) -> None:
     from tf_tts.inference.stored import pack
+    from tf_tts.litert.conversion import export_litert
 
-    pack([_random_model("tacotron2"), _random_model("waveglow")], str(folder / "waveglow"))
+    pack(models := [_random_model("tacotron2"), _random_model("waveglow")], str(folder / "waveglow"))
+    export_litert(str(folder / "waveglow_int8"), *models, int8=True)
 
 
-def setup_small(folder: Path) -> None:
+def setup_export(folder: Path) -> None:
     from tf_tts.inference.export import export_voice
-    from tf_tts.inference.stored import pack
 
-    pack([_random_model("waveglow_small")], str(folder / "small"))
-    export_voice(folder / "export", vocoder=folder / "small")
+    export_voice(folder / "export", vocoder="bundled")
 
 
 def tacotron_inference(folder: Path) -> float:
@@ -110,6 +113,13 @@ def waveglow_inference(folder: Path) -> float:
     return work.timed(lambda: voice.vocode(_MEL, denoise=0), work.SLOW_REPEATS)
 
 
+def waveglow_int8(folder: Path) -> float:
+    from tf_tts.litert.runner import Runner
+
+    runner, chance = Runner(folder / "waveglow_int8"), np.random.default_rng(0)
+    return work.timed(lambda: runner.vocode({"mel": _MEL}, chance), work.SLOW_REPEATS)
+
+
 def _timed_speech(voice: Any) -> float:
     return work.timed_speech(lambda line: len(voice.synthesize(line).audio) / voice.sample_rate)
 
@@ -119,7 +129,7 @@ def speech(folder: Path) -> float:
 
 
 def waveglow_speech(folder: Path) -> float:
-    return _timed_speech(tf_tts.load_voice(vocoder=folder / "small"))
+    return _timed_speech(tf_tts.load_voice(vocoder="bundled"))
 
 
 def exported_speech(folder: Path) -> float:
@@ -135,7 +145,7 @@ def exported_speech(folder: Path) -> float:
 
 
 def first_audio(folder: Path) -> float:
-    voice = tf_tts.load_voice(vocoder=folder / "small")
+    voice = tf_tts.load_voice(vocoder="bundled")
     return work.timed(lambda: next(voice.stream(work.TWENTY_WORDS)), work.QUICK_REPEATS)
 
 
@@ -160,6 +170,6 @@ if __name__ == "__main__":
     configure_process(os.environ)
     work.serve(
         *(setup_tacotron, tacotron_training, tacotron_inference, tacotron_int8),
-        *(setup_waveglow, waveglow_training, waveglow_inference),
-        *(setup_small, speech, waveglow_speech, exported_speech, first_audio, start, growth),
+        *(setup_waveglow, waveglow_training, waveglow_inference, waveglow_int8),
+        *(setup_export, speech, waveglow_speech, exported_speech, first_audio, start, growth),
     )

@@ -107,6 +107,16 @@ def test_hiss_is_trimmed_and_reported(tmp_path, level):
     assert f"{data.manifest['trimmed_seconds']:.1f} s of silence" in (tmp_path / "out/report.txt").read_text()
 
 
+def test_only_long_pauses_are_shortened(tmp_path):
+    (tmp_path / "in").mkdir()
+    speech = np.concatenate([voiced(0.5), np.zeros(2400), voiced(0.5), np.zeros(24000), voiced(0.5)])
+    soundfile.write(tmp_path / "in/a.wav", speech, 16000)
+    (tmp_path / "in/a.txt").write_text("Hello there, my friend.")
+    whole, short = (entries(prepare(tmp_path / "in", tmp_path / p, f"--max_pause={p}"))[0] for p in ("0", "0.3"))
+    assert (whole.frames - short.frames) / 80 == pytest.approx(1.2, abs=0.08)
+    prepare(tmp_path / "in", tmp_path / "out", "--max_pause=0.3", "--trim_db=0", status=2)
+
+
 def test_transcripts_that_do_not_fit_are_left_out_or_flagged_and_stay_text_in_the_page(tmp_path, caplog):
     corpus = write_corpus(tmp_path / "in", [*TEXTS, "word " * 20, "Hi.", "A <b>bold</b> word.", "Привет."])
     for index, seconds in ((12, 0.5), (13, 8), (2, 3)):

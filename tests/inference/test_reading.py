@@ -45,7 +45,7 @@ def test_an_export_keeps_a_users_pronunciations(tmp_path):
 
 
 def test_a_chapter_goes_to_disk_as_it_is_made_and_shows_progress(tmp_path, caplog, monkeypatch):
-    engine, second = Engine(*find_parts(None, None, "latest")), np.zeros(16000, np.float32)
+    engine, second = Engine(*find_parts(None, None, "latest"), jit=True), np.zeros(16000, np.float32)
     monkeypatch.setattr(engine, "speak", lambda pieces, _, early: (Speech(second + 0, 16000, second) for _ in pieces))
     engine.read("Loads the dictionary.")
     tracemalloc.start()

@@ -1,4 +1,5 @@
 import io
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -25,7 +26,16 @@ def test_the_bundled_voice_follows_the_text_and_stops(voice):
     assert not speech.truncated and 2 < len(speech.audio) / speech.sample_rate < 5
     assert place[0] < 3 and place[-1] >= alignment.shape[1] - 4 and np.diff(place).min() >= -2
     assert 0.1 < np.abs(speech.audio).max() <= 1
-    assert sum(path.stat().st_size for path in Path(BUNDLED).iterdir()) < 15e6
+    assert sum(path.stat().st_size for path in Path(BUNDLED).rglob("*")) < 15e6
+
+
+def test_the_bundled_waveglow_follows_its_mel_and_is_a_warm_start(voice, data, tmp_path, caplog):
+    mel = voice.synthesize("A basket of ripe peaches.").mel
+    audio = load_voice(vocoder="bundled").vocode(mel).audio
+    loudness = np.log(audio.reshape(len(mel), -1).std(axis=1))
+    assert np.corrcoef(loudness, np.log(np.exp(mel).sum(axis=1)))[0, 1] > 0.85
+    train(data, tmp_path, "--model=waveglow", "--init_from=bundled", "--max_steps=1", "--batch_size=1")
+    assert re.search(r"Loaded (\d+) of \1 weights from .*vocoder", caplog.text)
 
 
 @pytest.mark.parametrize("text", ["Hello. ", "banana", "A"])

@@ -54,7 +54,7 @@ def both(export, voice, vocoder, folder, speaker=None):
     np.save(folder / "draws.npy", _noise(key, 0, 3000, audio.hop_size) if vocoder else random_phase(3000, audio, key))
     result = without_tensorflow("-c", CLIENT, export, folder, speaker or "", *TEXTS)
     assert not result.returncode, result.stderr
-    engine, options = Engine(voice, vocoder), SynthesisOptions(speaker=speaker)
+    engine, options = Engine(voice, vocoder, jit=False), SynthesisOptions(speaker=speaker)
     return [
         (np.load(folder / f"{index}.npz"), join(engine.speak(engine.read(text).parts, options)))
         for index, text in enumerate(TEXTS)

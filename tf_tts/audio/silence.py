@@ -32,6 +32,16 @@ def trim(waveform: np.ndarray, sample_rate: int, below_peak_db: float, window: i
     return waveform[max(start - margin, 0) : end + margin]
 
 
+def shorten_pauses(waveform: np.ndarray, longest: int, below_peak_db: float, window: int, hop: int) -> np.ndarray:
+    """Cuts out the middle of each pause of over `longest` samples."""
+    sounds = librosa.effects.split(waveform, top_db=below_peak_db, frame_length=window, hop_length=hop)
+    kept = np.ones(len(waveform), bool)
+    for (_, start), (end, _) in itertools.pairwise(sounds):
+        if end - start > longest:
+            kept[start + longest // 2 : end - longest // 2] = False
+    return waveform[kept]
+
+
 def cut_at_pauses(levels: np.ndarray, pause: int, shortest: int, longest: int) -> list[tuple[int, int]]:
     """Stretches of speech in frame `levels` (dB), as (start, end). All lengths are in frames.
 

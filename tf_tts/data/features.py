@@ -55,6 +55,10 @@ class FeatureExtractor:
         if not utterance.mel:  # a ready-made mel is of the whole waveform, at its own level
             if self._settings.trim_db and len(kept) >= audio.fft_size:
                 kept = silence.trim(kept, rate, self._settings.trim_db, audio.window_size, audio.hop_size)
+                if longest := round(self._settings.max_pause * rate):
+                    kept = silence.shorten_pauses(
+                        kept, longest, self._settings.trim_db, audio.window_size, audio.hop_size
+                    )
             kept = kept * (audio.peak / min(peak, 1.0) if audio.peak else 1)
         if len(kept) < max(_MIN_SECONDS * rate, audio.fft_size):
             raise UserError("is too short to be speech")

@@ -5,7 +5,7 @@ import os
 
 from tf_tts.errors import UserError
 from tf_tts.inference.options import GRIFFIN_LIM
-from tf_tts.inference.stored import BUNDLED, StoredModel, load_models
+from tf_tts.inference.stored import BUNDLED, BUNDLED_VOCODER, StoredModel, load_models
 from tf_tts.inference.vocoders import GriffinLim, Vocoder, WaveGlowVocoder
 from tf_tts.models.catalog import ENCODERS, VOCODERS, VOICES
 from tf_tts.text.lexicon import read_pronunciations
@@ -18,9 +18,9 @@ def _first(path: str, kinds: tuple[str, ...], checkpoint: str | int) -> StoredMo
 
 
 def find_vocoder(path: str, checkpoint: str | int) -> StoredModel:
-    if found := _first(path, VOCODERS, checkpoint):
+    if found := _first(BUNDLED_VOCODER if path == "bundled" else path, VOCODERS, checkpoint):
         return found
-    raise UserError(f"--vocoder={path} holds no vocoder. Name a WaveGlow run, or {GRIFFIN_LIM}.")
+    raise UserError(f"--vocoder={path} holds no vocoder. Name a WaveGlow run, bundled or {GRIFFIN_LIM}.")
 
 
 def find_parts(

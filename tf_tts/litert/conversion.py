@@ -18,6 +18,7 @@ from tf_tts.inference.vocoders import GriffinLim, Spectra, Vocoder, WaveGlowVoco
 from tf_tts.litert.runner import CARD, FORMAT_VERSION
 from tf_tts.models.tacotron.attention import within_window
 from tf_tts.models.tacotron.decoder import Keep
+from tf_tts.models.waveglow.folded import FoldedNetwork
 
 Tensors = dict[str, tf.Tensor]
 Shapes = Mapping[str, tf.TensorSpec]
@@ -113,8 +114,10 @@ def _vocoder_models(vocoder: Vocoder, voice_settings: Any, int8: bool) -> dict[s
     mel, samples, bins = (tf.TensorSpec(shape) for shape in ([None, audio.mel_bins], [None], [None, audio.fft_bins]))
     with stft.by_matmul():
         if isinstance(vocoder, WaveGlowVocoder):
+            # Winograd's sums would magnify the rounding of 8 bits.
+            networks = [FoldedNetwork(flow, by_winograd=False) for flow in vocoder.model.flows]
             flows = _trace(
-                lambda mel, noise: {"signal": vocoder.model.invert(noise[None], mel[None])[0]},
+                lambda mel, noise: {"signal": vocoder.model.invert(noise[None], mel[None], networks)[0]},
                 {"mel": mel, "noise": samples},
             )
             models["flows"] = _convert(flows, int8=int8)

@@ -13,9 +13,9 @@ from tf_tts.data.prepared import PreparedData
 from tf_tts.data.settings import DataSettings
 from tf_tts.errors import UserError
 from tf_tts.inference.card import ModelCard
-from tf_tts.inference.stored import BUNDLED, StoredModel, load_models, model_folders
+from tf_tts.inference.stored import BUNDLED, BUNDLED_VOCODER, StoredModel, load_models, model_folders
 from tf_tts.inference.weights import BACKUPS, BEST, PACKED, RECENT, list_checkpoints
-from tf_tts.models.catalog import MODEL_SETTINGS, VOICES
+from tf_tts.models.catalog import MODEL_SETTINGS, VOCODERS, VOICES
 from tf_tts.training.casting import cast_new, cast_resumed
 from tf_tts.training.cluster import Cluster
 from tf_tts.training.dashboard import EVENTS
@@ -148,8 +148,9 @@ def _sources(request: TrainRequest, names: list[str], folders: dict[str, str]) -
         return sources
     if packed:
         raise UserError(f"{request.run_dir} has weights of its own. Leave out --init_from, or use a new --run_dir.")
-    path = BUNDLED if options.init_from == "bundled" else options.init_from
     for name in unsaved:
+        bundled = BUNDLED_VOCODER if name in VOCODERS else BUNDLED
+        path = bundled if options.init_from == "bundled" else options.init_from
         family = VOICES if name in VOICES else [name]
         if source := next(load_models(path, family, options.checkpoint), None):
             sources[name] = source
