@@ -64,7 +64,7 @@ def test_the_cap_and_unreadable_characters_are_reported(voice, caplog):
         ("***", {}, "no words"),
         ("你好", {}, "cannot read 你 好"),
         ("a " * 60000, {}, "at most 100,000"),
-        ("Hi", {"sigma": 0.5}, "nothing for Griffin-Lim"),
+        ("Hi", {"sigma": 0.5}, "nothing without WaveGlow"),
         ("Hi", {"stop_threshold": 2}, "at most 1"),
     ],
     ids=range(6),

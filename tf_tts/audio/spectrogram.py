@@ -83,11 +83,26 @@ def mel_to_magnitudes(mel: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
     return tf.maximum(_apply(tf.exp(tf.minimum(natural_log(mel, audio), _LOUDEST)), inverse), 1e-8)
 
 
+def centres_hz(audio: AudioSettings) -> np.ndarray:
+    return librosa.mel_frequencies(audio.mel_bins + 2, fmin=audio.min_hz, fmax=audio.max_hz)[1:-1]
+
+
+def band_levels(mel: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+    """Mels [..., mels] to the log of the mean STFT magnitude in each band."""
+    return natural_log(mel, audio) - np.log(np.maximum(mel_filters(audio) @ _emphasis(audio), 1e-8))
+
+
+def to_bins(levels: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+    """[..., mels] to [..., bins] by interpolation, which stays in range where a pseudo-inverse would reach zero."""
+    centres, bins = centres_hz(audio), librosa.fft_frequencies(sr=audio.sample_rate, n_fft=audio.fft_size)
+    return _apply(levels, np.stack([np.interp(bins, centres, row) for row in np.eye(audio.mel_bins)]))
+
+
 def log_envelope(mel: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
     """Mels [..., mels] to the log of the mean STFT magnitude near each bin, [..., bins]."""
-    filter_sums = np.maximum(mel_filters(audio) @ _emphasis(audio), 1e-8)
-    centres = librosa.mel_frequencies(audio.mel_bins + 2, fmin=audio.min_hz, fmax=audio.max_hz)[1:-1]
-    bins = librosa.fft_frequencies(sr=audio.sample_rate, n_fft=audio.fft_size)
-    # Interpolation stays positive, where the filters' pseudo-inverse would reach zero.
-    interpolation = np.stack([np.interp(bins, centres, row) for row in np.eye(audio.mel_bins)])
-    return _apply(tf.maximum(natural_log(mel, audio) - np.log(filter_sums), _ENVELOPE_FLOOR), interpolation)
+    return to_bins(tf.maximum(band_levels(mel, audio), _ENVELOPE_FLOOR), audio)
+
+
+def noise_level(audio: AudioSettings) -> float:
+    """The log of the mean STFT magnitude of unit-variance white noise under a Hann window."""
+    return float(0.5 * np.log(np.pi / 4 * 3 / 8 * audio.window_size))

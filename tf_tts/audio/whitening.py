@@ -3,7 +3,6 @@
 What remains is close to the excitation, which a small flow can learn.
 """
 
-import numpy as np
 import tensorflow as tf
 
 from tf_tts.audio import spectrogram, stft
@@ -15,16 +14,11 @@ def _filter(waveform: tf.Tensor, log_gain: tf.Tensor, audio: AudioSettings) -> t
     return stft.inverse_stft(stft.scale(stft.stft(waveform, audio), gain), audio)
 
 
-def _unit_variance(audio: AudioSettings) -> float:
-    """The log of the mean STFT magnitude of unit-variance white noise under a Hann window."""
-    return float(0.5 * np.log(np.pi / 4 * 3 / 8 * audio.window_size))
-
-
 def whiten(waveform: tf.Tensor, mel: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
     """[T * hop] samples and their log-mels [T, mels] to a flat signal of about unit variance."""
-    return _filter(waveform, _unit_variance(audio) - spectrogram.log_envelope(mel, audio), audio)
+    return _filter(waveform, spectrogram.noise_level(audio) - spectrogram.log_envelope(mel, audio), audio)
 
 
 def colour(excitation: tf.Tensor, mel: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
     """Undoes `whiten`."""
-    return _filter(excitation, spectrogram.log_envelope(mel, audio) - _unit_variance(audio), audio)
+    return _filter(excitation, spectrogram.log_envelope(mel, audio) - spectrogram.noise_level(audio), audio)

@@ -59,7 +59,7 @@ def evaluate(
         splits[split] = {"summary": _finite(summary | _means(clips)), "clips": clips}
     report = {
         "voice": voice and voice.folder,
-        "vocoder": vocoder.folder if vocoder else "griffin_lim",
+        "vocoder": vocoder.folder if vocoder else voice and voice.card.settings.vocoder,
         "data_dir": data_dir,
         "splits": splits,
     }

@@ -7,7 +7,7 @@ from typing import Any
 
 from tf_tts.settings import Settings, setting
 
-GRIFFIN_LIM, STANDARD_OUTPUT = "griffin_lim", "-"
+STANDARD_OUTPUT = "-"
 CAP_SECONDS, CAP_SECONDS_A_SYMBOL = 1.0, 0.2  # about three times as slow as people talk
 MAX_SEED, MAX_SIGMA = 2**31 - 1, 10
 

@@ -4,10 +4,10 @@ import dataclasses
 import os
 
 from tf_tts.errors import UserError
-from tf_tts.inference.options import GRIFFIN_LIM
 from tf_tts.inference.stored import BUNDLED, BUNDLED_VOCODER, StoredModel, load_models
-from tf_tts.inference.vocoders import GriffinLim, Vocoder, WaveGlowVocoder
+from tf_tts.inference.vocoders import Vocoder, WaveGlowVocoder, untrained_vocoder
 from tf_tts.models.catalog import ENCODERS, VOCODERS, VOICES
+from tf_tts.models.tacotron.settings import GRIFFIN_LIM, HARMONIC, UNTRAINED_VOCODERS
 from tf_tts.text.lexicon import read_pronunciations
 
 PathLike = str | os.PathLike[str]
@@ -20,21 +20,23 @@ def _first(path: str, kinds: tuple[str, ...], checkpoint: str | int) -> StoredMo
 def find_vocoder(path: str, checkpoint: str | int) -> StoredModel:
     if found := _first(BUNDLED_VOCODER if path == "bundled" else path, VOCODERS, checkpoint):
         return found
-    raise UserError(f"--vocoder={path} holds no vocoder. Name a WaveGlow run, bundled or {GRIFFIN_LIM}.")
+    raise UserError(f"--vocoder={path} holds no vocoder. Name a WaveGlow run, bundled, {HARMONIC} or {GRIFFIN_LIM}.")
 
 
 def find_parts(
     path: PathLike | None, vocoder: PathLike | None, checkpoint: str | int, lexicon: PathLike | None = None
 ) -> tuple[StoredModel, StoredModel | None]:
-    """A voice's Tacotron, and its WaveGlow or None for Griffin-Lim."""
+    """A voice's Tacotron, and its WaveGlow or None for the untrained vocoder that the Tacotron's settings name."""
     folder = BUNDLED if path is None else os.fspath(path)
     acoustic = _first(folder, VOICES, checkpoint)
     if acoustic is None:
         raise UserError(f"--voice={folder} holds only a vocoder or an encoder. Give a Tacotron run as --voice.")
     # A step belongs to one model: the voice's.
     vocoder_checkpoint = checkpoint if checkpoint == "best" else "latest"
-    if vocoder == GRIFFIN_LIM:
-        found = None
+    if vocoder in UNTRAINED_VOCODERS:
+        # In the card, the choice lasts through an export.
+        card = dataclasses.replace(acoustic.card, settings=dataclasses.replace(acoustic.card.settings, vocoder=vocoder))
+        acoustic, found = dataclasses.replace(acoustic, card=card), None
     elif vocoder is None:
         found = _first(folder, VOCODERS, vocoder_checkpoint)
     else:
@@ -42,7 +44,7 @@ def find_parts(
     if found and (differences := list(found.card.audio.differences(acoustic.card.audio))):
         raise UserError(
             f"The vocoder in {found.folder} has other audio settings than the voice: {', '.join(differences)}. "
-            f"Train both with one --audio preset, or use --vocoder={GRIFFIN_LIM}."
+            f"Train both with one --audio preset, or use --vocoder={acoustic.card.settings.vocoder}."
         )
     return acoustic if lexicon is None else _with_pronunciations(acoustic, os.fspath(lexicon)), found
 
@@ -61,14 +63,14 @@ def build_vocoder(acoustic: StoredModel | None, vocoder: StoredModel | None) -> 
     if vocoder:
         return WaveGlowVocoder(vocoder.build())
     assert acoustic
-    return GriffinLim(acoustic.card.audio)
+    return untrained_vocoder(acoustic.card.settings.vocoder, acoustic.card.audio)
 
 
 def find_voice_or_vocoder(
     path: PathLike | None, vocoder: PathLike | None, checkpoint: str | int
 ) -> tuple[StoredModel | None, StoredModel | None]:
     """As `find_parts`, but a vocoder that is named alone comes with no voice."""
-    if path is None and vocoder not in (None, GRIFFIN_LIM):
+    if path is None and vocoder not in (None, *UNTRAINED_VOCODERS):
         return None, find_vocoder(os.fspath(vocoder), checkpoint)
     return find_parts(path, vocoder, checkpoint)
 

@@ -15,7 +15,7 @@ from tf_tts.inference.weights import read_weights, write_weights
 from tf_tts.models.catalog import MODEL_SETTINGS
 
 BUNDLED = str(Path(__file__).parents[1] / "bundled")
-BUNDLED_VOCODER = str(Path(BUNDLED) / "vocoder")  # not the voice's own, since Griffin-Lim is easier to understand
+BUNDLED_VOCODER = str(Path(BUNDLED) / "vocoder")  # not the voice's own, since the harmonic vocoder is clearer
 EXTRA = "assets.extra"
 ENCODER = "encoder"  # the folder in which a voice keeps the encoder that it learned from
 

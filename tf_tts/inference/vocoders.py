@@ -6,12 +6,13 @@ from typing import Any, NamedTuple, Protocol
 
 import tensorflow as tf
 
-from tf_tts.audio import spectrogram, stft, whitening
+from tf_tts.audio import harmonic, spectrogram, stft, whitening
 from tf_tts.audio.griffin_lim import griffin_lim, random_phase, sharpen
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.models.mode import site_seed
+from tf_tts.models.tacotron.settings import GRIFFIN_LIM
 from tf_tts.models.waveglow.model import WaveGlow
 
 MAX_MEL_FRAMES, MAX_MEL_VALUE = 20_000, 20.0
@@ -60,7 +61,7 @@ class Vocoder(Protocol):
         """`first` is the index of these frames' first in their sentence."""
 
 
-class GriffinLim:
+class _Untrained:
     def __init__(self, audio: AudioSettings) -> None:
         self.audio = audio
         self.reach: int | None = None
@@ -69,9 +70,11 @@ class GriffinLim:
     def controls(self, options: SynthesisOptions) -> VocoderControls:
         for name in ("sigma", "denoise"):
             if getattr(options, name) is not None:
-                raise UserError(f"--{name} does nothing for Griffin-Lim. Leave it out, or name a WaveGlow --vocoder.")
+                raise UserError(f"--{name} does nothing without WaveGlow. Leave it out, or name a WaveGlow --vocoder.")
         return _controls(options.seed)
 
+
+class GriffinLim(_Untrained):
     def __call__(self, spectra: Spectra, controls: VocoderControls, first: tf.Tensor | int = 0) -> tf.Tensor:
         return self.from_phase(spectra, random_phase(tf.shape(spectra.mel)[0], self.audio, controls.key))
 
@@ -79,6 +82,16 @@ class GriffinLim:
         mel, linear = spectra
         magnitudes = spectrogram.mel_to_magnitudes(mel, self.audio) if linear is None else tf.exp(linear)
         return griffin_lim(sharpen(magnitudes), self.audio, phase)
+
+
+class Harmonic(_Untrained):
+    def __call__(self, spectra: Spectra, controls: VocoderControls, first: tf.Tensor | int = 0) -> tf.Tensor:
+        noise = _noise(controls.key, first, tf.shape(spectra.mel)[0], self.audio.hop_size)
+        return harmonic.synthesize(spectra.mel, self.audio, tf.reshape(noise, [-1]))
+
+
+def untrained_vocoder(name: str, audio: AudioSettings) -> Vocoder:
+    return GriffinLim(audio) if name == GRIFFIN_LIM else Harmonic(audio)
 
 
 class WaveGlowVocoder:

@@ -78,7 +78,7 @@ def load_voice(
 ) -> Voice:
     """Loads a run or an export; by default, the bundled voice.
 
-    `vocoder` is a run, an export, "bundled" or "griffin_lim"; by default, the voice's own vocoder or else Griffin-Lim.
+    `vocoder` is a run, an export, "bundled", "harmonic" or "griffin_lim"; by default, the voice's own.
     `checkpoint` is "latest", "best" or a step. `lexicon` is a file with a word and its ARPAbet on each line.
     `jit` compiles the decoder with XLA.
     """

@@ -8,13 +8,13 @@ from typing import Any
 import tensorflow as tf
 
 from tf_tts import storage
-from tf_tts.audio import stft
+from tf_tts.audio import harmonic, stft
 from tf_tts.inference.acoustic import Acoustic
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.parts import build_vocoder
 from tf_tts.inference.publishing import publish
 from tf_tts.inference.stored import StoredModel, copy_notice
-from tf_tts.inference.vocoders import GriffinLim, Spectra, Vocoder, WaveGlowVocoder
+from tf_tts.inference.vocoders import GriffinLim, Harmonic, Spectra, Vocoder, WaveGlowVocoder
 from tf_tts.litert.runner import CARD, FORMAT_VERSION
 from tf_tts.models.tacotron.attention import within_window
 from tf_tts.models.tacotron.decoder import Keep
@@ -35,6 +35,7 @@ def export_litert(export_dir: str, voice: StoredModel, stored_vocoder: StoredMod
         "reduction": acoustic.model.reduction,
         "prenet_dropout": settings.synthesis_dropout,
         "prenet_units": 2 * settings.prenet_dim,
+        "vocoder": "waveglow" if stored_vocoder else settings.vocoder,
         "sigma": None if stored_vocoder is None else float(controls.sigma),
     }
 
@@ -125,6 +126,10 @@ def _vocoder_models(vocoder: Vocoder, voice_settings: Any, int8: bool) -> dict[s
             waveform = _trace(
                 lambda mel, signal: {"audio": vocoder.finish(signal, mel, tf.constant(denoise))},
                 {"mel": mel, "signal": samples},
+            )
+        elif isinstance(vocoder, Harmonic):
+            waveform = _trace(
+                lambda mel, noise: {"audio": harmonic.synthesize(mel, audio, noise)}, {"mel": mel, "noise": samples}
             )
         else:
             assert isinstance(vocoder, GriffinLim)

@@ -39,7 +39,7 @@ class Runner:
                 raise UserError(f"{folder} has a newer format than this release reads. Upgrade tf_tts.")
             self.audio = AudioSettings.from_json(card["audio"])
             self.read = Reader(Reading.from_json(card["reading"], (folder / LEXICON).read_bytes))
-            names = ["encoder", "decoder", "postnet", "waveform", *([] if card["sigma"] is None else ["flows"])]
+            names = ["encoder", "decoder", "postnet", "waveform", *(["flows"] if card["vocoder"] == "waveglow" else [])]
             self.models = {name: _load(folder / f"{name}.tflite") for name in names}
         except (OSError, ValueError, KeyError) as error:
             raise UserError(f"{folder} is not a whole LiteRT export ({error}). Export with --format=litert.") from error
@@ -78,10 +78,12 @@ class Runner:
 
     def vocode(self, spectra: Arrays, chance: np.random.Generator) -> np.ndarray:
         mel, sigma = spectra["mel"], self.card["sigma"]
-        if sigma is None:  # Griffin-Lim
+        if self.card["vocoder"] == "griffin_lim":
             phase = chance.uniform(0, 2 * np.pi, (len(mel) + 1, self.audio.fft_bins)).astype(np.float32)
             inputs = {"phase": phase, **spectra}
         else:
-            noise = chance.normal(0, sigma, len(mel) * self.audio.hop_size).astype(np.float32)
-            inputs = {"mel": mel, **self.models["flows"](mel=mel, noise=noise)}
+            noise = chance.normal(0, 1 if sigma is None else sigma, len(mel) * self.audio.hop_size).astype(np.float32)
+            inputs = {"mel": mel, "noise": noise}
+            if "flows" in self.models:
+                inputs = {"mel": mel, **self.models["flows"](**inputs)}
         return np.clip(np.nan_to_num(self.models["waveform"](**inputs)["audio"]), -1, 1)

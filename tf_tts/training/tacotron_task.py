@@ -17,7 +17,7 @@ from tf_tts.inference.card import ModelCard
 from tf_tts.inference.embedder import unit_mean
 from tf_tts.inference.options import SynthesisOptions
 from tf_tts.inference.player import MelPlayer
-from tf_tts.inference.vocoders import GriffinLim
+from tf_tts.inference.vocoders import untrained_vocoder
 from tf_tts.models.mode import Mode, site_seed
 from tf_tts.models.tacotron.losses import Targets, needs_linear, tacotron_counts, tacotron_terms
 from tf_tts.models.terms import Term
@@ -134,7 +134,7 @@ class TacotronTask(Task):
 
     @functools.cached_property
     def _player(self) -> MelPlayer:
-        return MelPlayer(GriffinLim(self.card.audio))
+        return MelPlayer(untrained_vocoder(self.card.settings.vocoder, self.card.audio))
 
     def samples(self, clip: Batch) -> Iterator[Sample]:
         options, text = SynthesisOptions(), clip["text"].numpy().decode()

@@ -6,6 +6,7 @@ from typing import Any
 from tf_tts.settings import Settings, setting
 
 ATTENTIONS = ("location", "dynamic", "mixture", "forward")
+GRIFFIN_LIM, HARMONIC = UNTRAINED_VOCODERS = ("griffin_lim", "harmonic")
 
 
 def _rate(default: float, help: str) -> float:
@@ -37,6 +38,10 @@ class TacotronSettings(Settings):
     location_width: int = setting(31, "Width of those filters, in symbols.", low=1)
     mixtures: int = setting(4, "Gaussians in mixture attention.", low=1)
     window: int = setting(0, "Default --attention_window in synthesis.", low=0, adjustable=True)
+
+    vocoder: str = setting(
+        GRIFFIN_LIM, "What the voice speaks through if it has no WaveGlow.", choices=UNTRAINED_VOCODERS, adjustable=True
+    )
 
     speaker_dim: int = setting(16, "Size of each speaker's learned vector, if there are several; 0 merges them.", low=0)
 

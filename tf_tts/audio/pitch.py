@@ -1,0 +1,52 @@
+"""Pitch and voicing, from the ripple that harmonics leave in a mel's low bands."""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from tf_tts.audio import smoothing, spectrogram
+from tf_tts.audio.settings import AudioSettings
+
+LOWEST_HZ, HIGHEST_HZ = 70.0, 500.0
+_CANDIDATES = np.linspace(np.log(LOWEST_HZ), np.log(HIGHEST_HZ), 256)
+_RIPPLE_HZ, _FADE_HZ, _TOP_HZ = 110, 900, 1400  # what is slower than the first is envelope; higher bands are too wide
+_NEAR_SECONDS, _FAR_SECONDS, _FAR_RATIO = 0.009, 0.1, 0.036
+_DECISIVENESS = 8.0
+_VOICED, _VOICING_SLOPE = 2.0, 5.0
+
+
+class Pitch(NamedTuple):
+    hz: tf.Tensor  # [T]
+    voicing: tf.Tensor  # [T], from 0 to 1
+
+
+@functools.cache
+def _templates(audio: AudioSettings) -> np.ndarray:
+    """[mels, candidates]: each column measures how deep a ripple of its pitch is."""
+    centres, times = spectrogram.centres_hz(audio), np.arange(audio.window_size) / audio.sample_rate
+    pitches = np.exp(_CANDIDATES)[:, None]
+    highest = min(2 * _TOP_HZ, audio.sample_rate / 2)
+    waves = sum(np.cos(2 * np.pi * k * pitches * times) * (k * pitches < highest) for k in range(1, 41))
+    combs = np.abs(np.fft.rfft(waves * np.hanning(audio.window_size), audio.fft_size))
+    mels = np.log((combs + 0.05 * combs.max(axis=1, keepdims=True)) @ spectrogram.mel_filters(audio).T + 1e-8)
+    ripple = np.eye(audio.mel_bins) - smoothing.along(centres, _RIPPLE_HZ)
+    ripples = mels @ ripple * np.exp(-centres / _FADE_HZ) * (centres < _TOP_HZ)
+    return ripple @ (ripples / (np.linalg.norm(ripples, axis=1, keepdims=True) + 1e-8)).T
+
+
+def track(levels: tf.Tensor, audio: AudioSettings) -> Pitch:
+    """Of `spectrogram.band_levels`, [T, mels]."""
+    templates = _templates(audio)
+
+    def match(seconds: float, matrix: np.ndarray) -> tf.Tensor:
+        return smoothing.over_time(levels, seconds, audio) @ matrix.astype(np.float32)
+
+    # The wider view keeps a weak frame from jumping an octave.
+    scores = match(_NEAR_SECONDS, templates)
+    around = match(_FAR_SECONDS, templates @ smoothing.along(_CANDIDATES, _FAR_RATIO))
+    chances = tf.nn.softmax(_DECISIVENESS * (scores + around / 2))
+    depth = tf.reduce_max(levels @ templates.astype(np.float32), axis=1)
+    log_hz = tf.reduce_sum(chances * _CANDIDATES.astype(np.float32), axis=1)
+    return Pitch(tf.exp(log_hz), tf.sigmoid(_VOICING_SLOPE * (depth - _VOICED)))
