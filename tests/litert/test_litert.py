@@ -51,7 +51,8 @@ def without_tensorflow(*arguments):
 def both(export, voice, vocoder, folder, speaker=None):
     """For each text, what the runner says and what this process does."""
     audio, key = voice.card.audio, vocoder_key(0)
-    np.save(folder / "draws.npy", _noise(key, 0, 3000, audio.hop_size) if vocoder else random_phase(3000, audio, key))
+    phases = not vocoder and voice.card.settings.vocoder == "griffin_lim"
+    np.save(folder / "draws.npy", random_phase(3000, audio, key) if phases else _noise(key, 0, 3000, audio.hop_size))
     result = without_tensorflow("-c", CLIENT, export, folder, speaker or "", *TEXTS)
     assert not result.returncode, result.stderr
     engine, options = Engine(voice, vocoder, jit=False), SynthesisOptions(speaker=speaker)
@@ -82,7 +83,7 @@ def test_the_bundled_voice_equals_its_float_export_and_the_command_speaks(tmp_pa
     run("export", "--format=litert", f"--export_dir={tmp_path / 'export'}")
     for lite, ours in both(tmp_path / "export", *find_parts(None, None, "latest"), tmp_path):
         np.testing.assert_allclose(lite["mel"], ours.mel, atol=2e-3)
-        assert error(lite["audio"], ours.audio) < 0.1  # Griffin-Lim's iterations magnify rounding
+        assert error(lite["audio"], ours.audio) < 0.1  # rounding in the pitch adds up in the phase
 
     command = ["-m", "tf_tts.litert", f"--voice={tmp_path / 'export'}", f"--output={tmp_path / 'a.wav'}"]
     assert not without_tensorflow(*command, '--text=Dr. Li. <break time="2s"/> Yes.').returncode
@@ -120,4 +121,4 @@ def test_every_component_converts_and_equals_tensorflow(model, changes, flows, t
     export = export_litert(str(tmp_path / "export"), voice, vocoder, int8=False)
     for lite, ours in both(export, voice, vocoder, tmp_path, "bob"):
         np.testing.assert_allclose(lite["mel"], ours.mel, atol=2e-3)
-        assert error(lite["audio"], ours.audio) < (2e-3 if vocoder else 0.1)
+        assert error(lite["audio"], ours.audio) < (2e-3 if vocoder else 0.1)  # Griffin-Lim magnifies rounding

@@ -14,13 +14,11 @@ from tf_tts.audio import pitch, smoothing, spectrogram, stft
 from tf_tts.audio.settings import AudioSettings
 
 _WIDTHS = np.linspace(np.log(pitch.LOWEST_HZ), np.log(pitch.HIGHEST_HZ), 24, dtype=np.float32)
-_ONSET_SECONDS, _ONSET_GAIN = 0.019, 0.6
-_FORMANT_HZ, _FORMANT_GAIN = 500, 0.5
+_ONSET_SECONDS, _ONSET_GAIN = 0.019, 0.8
+_FORMANT_HZ, _FORMANT_GAIN = 500, 0.8
 _BREATH_HZ, _BREATH_SLOPE_HZ = 3000, 600  # where a voiced sound turns from harmonics to noise
 _LEVELS = (-16.0, 8.0)  # wider than any audio's, and narrow enough for powers to stay finite
-_LOW = [20, 90]
-_CUT = -3
-_ONSET_MAX = 1.0
+_HEADROOM = 0.8  # sharp onsets and aligned phases make higher peaks than a recording has
 
 
 def synthesize(mel: tf.Tensor, audio: AudioSettings, noise: tf.Tensor) -> tf.Tensor:
@@ -37,7 +35,8 @@ def synthesize(mel: tf.Tensor, audio: AudioSettings, noise: tf.Tensor) -> tf.Ten
     pulses = stft.scale(stft.stft(_pulses(hz, audio), fine), tf.sqrt(periodic))
     breath = stft.scale(stft.stft(noise, fine), tf.sqrt(1 - periodic))
     real, imaginary = (one + other for one, other in zip(pulses, breath, strict=True))
-    gain, delay = tf.exp(envelope - spectrogram.noise_level(audio)), envelope @ _minimum_phase(audio.fft_bins)
+    gain = _HEADROOM * tf.exp(envelope - spectrogram.noise_level(audio))
+    delay = envelope @ _minimum_phase(audio.fft_bins)
     cosine, sine = gain * tf.cos(delay), gain * tf.sin(delay)
     return stft.inverse_stft(stft.Spectrum(real * cosine - imaginary * sine, real * sine + imaginary * cosine), fine)
 
@@ -54,7 +53,7 @@ def _upsample(frames: tf.Tensor, times: int) -> tf.Tensor:
 
 def _sharpen_onsets(levels: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
     """Undoes some of the blur in time. The bound keeps a sound that follows silence from bursting."""
-    return levels + _ONSET_GAIN * tf.minimum(levels - smoothing.over_time(levels, _ONSET_SECONDS, audio), _ONSET_MAX)
+    return levels + _ONSET_GAIN * tf.minimum(levels - smoothing.over_time(levels, _ONSET_SECONDS, audio), 1.0)
 
 
 @functools.cache
@@ -79,13 +78,13 @@ def _sharpen_formants(envelope: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
     bins = _bins_hz(audio)
     sharper = envelope + _FORMANT_GAIN * (envelope - envelope @ smoothing.along(bins, _FORMANT_HZ).astype(np.float32))
     before, after = (tf.reduce_sum(tf.exp(2 * x), axis=1, keepdims=True) for x in (envelope, sharper))
-    outside = np.interp(bins, [*_LOW, audio.max_hz, 1.1 * audio.max_hz], [_CUT, 0, 0, -4])
+    outside = np.interp(bins, [20, pitch.LOWEST_HZ + 20, audio.max_hz, 1.1 * audio.max_hz], [-3, 0, 0, -4])
     return sharper + tf.math.log(before / after) / 2 + outside.astype(np.float32)
 
 
 def _pulses(hz: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
     """Pitches [T] to [T * hop] samples of unit variance, which hold every harmonic equally."""
-    turns = tf.reshape(_upsample_samples(hz / audio.sample_rate, audio), [-1, audio.hop_size])
+    turns = _upsample_samples(hz / audio.sample_rate, audio)
     within = tf.cumsum(turns, axis=1)
     # Whole turns are dropped first, or float32 would run out of digits.
     phase = within + tf.cumsum(within[:, -1:] - tf.round(within[:, -1:]), exclusive=True)
@@ -99,6 +98,7 @@ def _pulses(hz: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
 
 
 def _upsample_samples(values: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+    """[T] to [T, hop], on straight lines."""
     closed, ramp = stft.with_closing_frame(values[:, None]), np.arange(audio.hop_size, dtype=np.float32)
     return closed[:-1] + (closed[1:] - closed[:-1]) * (ramp / audio.hop_size)
 

@@ -14,7 +14,7 @@ _CANDIDATES = np.linspace(np.log(LOWEST_HZ), np.log(HIGHEST_HZ), 256)
 _RIPPLE_HZ, _FADE_HZ, _TOP_HZ = 110, 900, 1400  # what is slower than the first is envelope; higher bands are too wide
 _NEAR_SECONDS, _FAR_SECONDS, _FAR_RATIO = 0.009, 0.1, 0.036
 _DECISIVENESS = 8.0
-_VOICED, _VOICING_SLOPE = 2.0, 5.0
+_VOICED, _VOICING_SLOPE = 2.5, 5.0
 
 
 class Pitch(NamedTuple):
