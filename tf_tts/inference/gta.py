@@ -16,9 +16,9 @@ from tf_tts.data.prepared import PreparedData, file_names
 from tf_tts.data.records import Clip
 from tf_tts.errors import UserError
 from tf_tts.inference.acoustic import Acoustic
-from tf_tts.models.tacotron.settings import GRIFFIN_LIM
 from tf_tts.inference.outputs import npy_bytes
 from tf_tts.inference.parts import find_parts
+from tf_tts.models.tacotron.settings import GRIFFIN_LIM
 
 log = logging.getLogger(__name__)
 
