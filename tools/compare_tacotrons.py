@@ -38,7 +38,7 @@ def compare(name: str, data_dir: str, folder: Path, steps: int) -> None:
         raise SystemExit(f"{name} did not finish.")
     joined = [" ".join(lines[start : start + JOINED]) for start in range(0, SENTENCES, JOINED)]
     for kind, texts in (("single", lines), ("joined", joined)):
-        flags = [f"--voice={run}", f"--output_dir={run}_{kind}", "--split_sentences=false"]
+        flags = [f"--voice={run}", f"--output_dir={run}_{kind}", "--split_sentences=false", "--vocoder=griffin_lim"]
         synthesize.COMMAND.run(synthesize.read, [*flags, "--text=" + "\n".join(texts)])
     rows = [json.loads(line) for line in (run / "metrics.jsonl").read_text().splitlines()]
     aligned = next((row["step"] for row in rows if row["alignment_score"] >= ALIGNED), None)

@@ -51,11 +51,12 @@ def _random_model(preset: str) -> Any:
     from tf_tts import train
     from tf_tts.audio.settings import PRESETS
     from tf_tts.cli.command import chosen
+    from tf_tts.cli.flagfiles import read_preset
     from tf_tts.inference.card import ModelCard
     from tf_tts.inference.stored import BUNDLED, StoredModel
     from tf_tts.models.catalog import MODEL_SETTINGS
 
-    flags = train.COMMAND.given([f"--preset={preset}"])
+    flags = train.COMMAND.parse(read_preset(preset))[0]
     name, kind = flags["model"], MODEL_SETTINGS[flags["model"]]
     reading = None if name == "waveglow" else ModelCard.read(BUNDLED).reading
     card = ModelCard(name, kind(**chosen(kind, flags)), PRESETS[flags["audio"]], reading)
