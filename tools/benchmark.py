@@ -39,7 +39,7 @@ ROWS = {
     "waveglow_inference": Row("WaveGlow, inference", "waveglow_inference", 2, "setup_waveglow"),
     "waveglow_int8": Row("The same in int8, by LiteRT", "waveglow_inference", 3, "setup_waveglow"),
     "speech": Row("Bundled voice, a second of audio", "speech", 1.5),
-    "waveglow_speech": Row("The same with the bundled WaveGlow", "speech", 1.5),
+    "waveglow_speech": Row("The same with the bundled WaveGlow", "speech", None),
     "exported_speech": Row("That pair's SavedModel", "speech", None, "setup_export"),
     "first_audio": Row("That pair's first audio of 20 words", "first_audio", 3),
 }
