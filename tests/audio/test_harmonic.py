@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 import scipy.signal
 
-from tf_tts.audio import harmonic, pitch, spectrogram
+from tf_tts.audio import harmonic, pitch, smoothing, spectrogram
 from tf_tts.audio.settings import PRESETS, AudioSettings
 
 SETTINGS = [*PRESETS.values(), AudioSettings(fft_size=1024, window_size=700, hop_size=175, min_hz=55, max_hz=7600)]
@@ -27,6 +27,14 @@ def test_a_vowel_keeps_its_pitch_and_level(audio, hz):
     assert len(again) == len(mel) * audio.hop_size
     assert np.median(librosa.yin(again, fmin=60, fmax=600, sr=audio.sample_rate)) == pytest.approx(hz, rel=0.03)
     assert 0.6 < again.std() / waveform.std() / harmonic._HEADROOM < 1.3
+
+
+@pytest.mark.parametrize("audio", SETTINGS)
+def test_a_low_vowel_whose_harmonics_are_blurred_is_not_whispered(audio):
+    levels = spectrogram.band_levels(spectrogram.log_mel(vowel(110, audio), audio), audio).numpy()
+    envelope = levels @ smoothing.along(spectrogram.centres_hz(audio), 110).astype(np.float32)
+    heard = pitch.track(envelope + 0.4 * (levels - envelope), audio)
+    assert np.median(heard.voicing) > 0.8 and np.median(heard.hz) == pytest.approx(110, rel=0.05)
 
 
 @pytest.mark.parametrize("audio", SETTINGS)

@@ -1,4 +1,4 @@
-"""Pitch and voicing, from the ripple that harmonics leave in a mel's low bands."""
+"""Pitch and voicing, from the ripple that harmonics leave in a mel's low bands, and from its tilt."""
 
 import functools
 from typing import NamedTuple
@@ -14,7 +14,9 @@ _CANDIDATES = np.linspace(np.log(LOWEST_HZ), np.log(HIGHEST_HZ), 256)
 _RIPPLE_HZ, _FADE_HZ, _TOP_HZ = 110, 900, 1400  # what is slower than the first is envelope; higher bands are too wide
 _NEAR_SECONDS, _FAR_SECONDS, _FAR_RATIO = 0.009, 0.1, 0.036
 _DECISIVENESS = 8.0
-_VOICED, _VOICING_SLOPE = 2.5, 5.0
+# A logistic fit to which frames of men's and women's recordings are periodic, with and without a voice's blur.
+_DEPTH_WEIGHT, _TILT_WEIGHT, _VOICED = 1.6, 1.0, 4.1
+_VOICING_SLOPE = 2.0  # a frame that is likely to be voiced should sound wholly so
 
 
 class Pitch(NamedTuple):
@@ -36,6 +38,14 @@ def _templates(audio: AudioSettings) -> np.ndarray:
     return ripple @ (ripples / (np.linalg.norm(ripples, axis=1, keepdims=True) + 1e-8)).T
 
 
+@functools.cache
+def _tilt(audio: AudioSettings) -> np.ndarray:
+    """[mels]: measures how much louder a vowel's lowest harmonics are than a hiss's range."""
+    centres, low, high = spectrogram.centres_hz(audio), np.linspace(100, 700, 32), np.geomspace(3000, 7500, 32)
+    tilt = [np.mean(np.interp(low, centres, band) - np.interp(high, centres, band)) for band in np.eye(audio.mel_bins)]
+    return np.array(tilt, np.float32)
+
+
 def track(levels: tf.Tensor, audio: AudioSettings) -> Pitch:
     """Of `spectrogram.band_levels`, [T, mels]."""
     templates = _templates(audio)
@@ -49,4 +59,6 @@ def track(levels: tf.Tensor, audio: AudioSettings) -> Pitch:
     chances = tf.nn.softmax(_DECISIVENESS * (scores + around / 2))
     depth = tf.reduce_max(levels @ templates.astype(np.float32), axis=1)
     log_hz = tf.reduce_sum(chances * _CANDIDATES.astype(np.float32), axis=1)
-    return Pitch(tf.exp(log_hz), tf.sigmoid(_VOICING_SLOPE * (depth - _VOICED)))
+    # A predicted mel of a low voice has hardly any ripple, and by that alone it would be whispered.
+    evidence = _DEPTH_WEIGHT * depth + _TILT_WEIGHT * tf.reduce_sum(levels * _tilt(audio), axis=1)
+    return Pitch(tf.exp(log_hz), tf.sigmoid(_VOICING_SLOPE * (evidence - _VOICED)))
