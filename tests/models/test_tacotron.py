@@ -13,6 +13,7 @@ from tf_tts.models.tacotron.distances import DISTANCES
 from tf_tts.models.tacotron.losses import Targets, alignment_score, tacotron_terms
 from tf_tts.models.tacotron.model import Tacotron
 from tf_tts.models.tacotron.settings import DtcSettings, Tacotron1Settings, Tacotron2Settings
+from tf_tts.models.tacotron.speakers import Speakers
 
 MELS = 5
 AUDIO = AudioSettings(fft_size=32, window_size=32, hop_size=8, mel_bins=MELS)
@@ -38,9 +39,9 @@ ID_LENGTHS, MEL_LENGTHS = tf.constant([7, 3, 5]), tf.constant([8, 12, 4])
 KEYS = tf.constant([[1, 0], [1, 1], [1, 2]], tf.int64)
 
 
-def build(settings):
+def build(settings, speakers=None):
     keras.utils.set_random_seed(0)
-    model = Tacotron(settings, 20, AUDIO)
+    model = Tacotron(settings, 20, AUDIO, speakers)
     model.statistics.mean.assign(tf.fill([MELS], -4.0))
     model.statistics.deviation.assign(tf.fill([MELS], 2.0))
     return model
@@ -92,6 +93,29 @@ def test_tuned_gradients_equal_plain_ones_and_padding_changes_nothing(name):
     for x in spectra:
         x[~tf.sequence_mask(MEL_LENGTHS, 18).numpy()] = np.nan
     assert_close(tuned(ids, *spectra), plain)
+
+
+def test_a_speakers_colour_is_fitted_and_shifts_the_decoder_on_every_path():
+    random, (ids, mel, _) = np.random.default_rng(0), batch()
+    model = build(dataclasses.replace(TINY, reduction=2), Speakers(("ann",), 4, "digest"))
+    vectors = tf.math.l2_normalize(random.normal(size=(203, 4)).astype(np.float32), axis=1).numpy()
+    mean_mels = vectors @ random.normal(size=(4, MELS)) - 4
+    model.colour.fit(vectors[3:], mean_mels[3:])
+    speaker = tf.constant(vectors[:3])
+    np.testing.assert_allclose(model.colour(speaker), mean_mels[:3], atol=0.15)
+
+    def forced(mel, lengths, *, tuned):
+        return model(ids, ID_LENGTHS, mel, lengths, mode=Mode(), tuned=tuned, speaker=speaker).prediction.decoder_mel
+
+    lengths = tf.fill([3], 12)
+    free, _ = model.generate(ids, ID_LENGTHS, lengths, stop_threshold=1.0, prenet_dropout=0.0, seed=0, speaker=speaker)
+    for tuned in (False, True):
+        np.testing.assert_allclose(forced(free.decoder_mel, lengths, tuned=tuned), free.decoder_mel, atol=1e-4)
+
+    # Only the frame before the first stays where it was.
+    before = forced(mel, lengths, tuned=True)
+    model.colour.bias.assign_add(tf.ones([MELS]))
+    assert np.mean(forced(mel + 1, lengths, tuned=True) - before) == pytest.approx(1, abs=0.05)
 
 
 @pytest.fixture(scope="module")

@@ -13,6 +13,7 @@ from tests.support import TACOTRON, assert_same, metrics, require_modules, run, 
 from tf_tts import UserError, load_voice
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.order import SpeakerOrder, balanced
+from tf_tts.data.prepared import PreparedData
 from tf_tts.inference.card import ModelCard
 from tf_tts.inference.embedder import equal_error_rate
 from tf_tts.models.speaker.model import SpeakerEncoder
@@ -167,6 +168,11 @@ def test_an_export_that_differs_from_its_run_is_not_published(encoder, tmp_path,
     assert "gave other embedding than the run" in capsys.readouterr().err and not list(tmp_path.iterdir())
 
 
+def mean_mel(folder, speaker):
+    data = PreparedData(str(folder))
+    return np.mean([data.read(e)["mel"].numpy().mean(axis=0) for e in data.entries() if e.speaker == speaker], axis=0)
+
+
 def exported(voice, folder):
     run("export", f"--voice={voice}", f"--export_dir={folder}")
     return tf.saved_model.load(str(folder / "1"))
@@ -199,6 +205,10 @@ def test_a_voice_clones_with_its_own_encoder_and_no_other(encoder, people, pair,
     folder = train(pair, tmp_path / "run", *flags, f"--speaker_embeddings={encoder}")
     assert "cloning needs 50 or more" in caplog.text
     voice, reference = load_voice(folder), people / "flo/2.wav"
+    own = {name: mean_mel(pair, name) for name in voice.speakers}
+    for name in voice.speakers:
+        said = voice.synthesize("Hi.", speaker=name).mel.mean(axis=0)
+        assert min(own, key=lambda other: np.abs(own[other] - said).mean()) == name
     cloned = voice.synthesize("Hi.", reference=reference)
     assert not np.array_equal(cloned.mel, voice.synthesize("Hi.", reference=[reference, people / "ann/2.wav"]).mel)
     soundfile.write(tmp_path / "silent.wav", np.zeros(32000), 16000)

@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 
 _ALIGNED = 0.5  # attention that merely slides along the diagonal scores about 0.4
 _STALL_STEPS, _STALL_GAIN = 1000, 0.02
+_COLOUR_CLIPS = 5000  # enough for a linear fit, and quick to read
 
 
 class StallWatch:
@@ -68,10 +69,13 @@ class TacotronTask(Task):
         self._graphs: tuple[Callable, Callable] | None = None  # teacher forcing and free running, for samples
 
     def _adopt(self, embeddings: ClipEmbeddings) -> Callable[[Batch], tf.Tensor]:
-        """Gives each named speaker the mean of their clips, and returns the way from a clip to its own vector."""
+        """Sets the weights that follow from the clips' vectors, and returns the way from a clip to its own."""
         entries, vectors = self.data.entries(), tf.constant(embeddings.vectors)
         owners = np.array([entry.speaker for entry in entries])
         self.model.speakers.table.assign([unit_mean(embeddings.vectors[owners == n]) for n in self.card.speakers.names])
+        every = -(-len(entries) // _COLOUR_CLIPS)
+        mean_mels = [self.data.read(entry)["mel"].numpy().mean(axis=0) for entry in entries[::every]]
+        self.model.colour.fit(embeddings.vectors[::every], np.array(mean_mels))
         rows = table({f"{entry.speaker}/{entry.id}": row for row, entry in enumerate(entries)}, 0)
         return lambda clip: vectors[rows.lookup(clip["speaker"] + "/" + clip["id"])]
 

@@ -12,7 +12,7 @@ from tf_tts.training.optimizer import Optimizer
 
 log = logging.getLogger(__name__)
 
-_EMBEDDING, _SPEAKERS = "encoder/embedding", "speakers/table"
+_EMBEDDING, _SPEAKERS, _COLOUR = "encoder/embedding", "speakers/table", "colour/"
 
 
 def _row_names(card: ModelCard, weight: str) -> tuple[str, ...]:
@@ -32,6 +32,9 @@ def warm_start(optimizer: Optimizer, card: ModelCard, source: StoredModel, reini
             continue
         if name == _SPEAKERS and (card.speakers.source or source.card.speakers.source):
             skipped.append(f"{name}: not learned")
+            continue
+        if name.startswith(_COLOUR) and card.speakers.source != source.card.speakers.source:
+            skipped.append(f"{name}: fitted to other speaker embeddings")
             continue
         if name in (_EMBEDDING, _SPEAKERS) and value is not None and value.shape[1] == variable.shape[1]:
             rows, ours = dict(zip(_row_names(source.card, name), value, strict=True)), _row_names(card, name)

@@ -20,6 +20,7 @@ class Memory(NamedTuple):
     values: tf.Tensor  # [B, N, encoder_dim]
     mask: tf.Tensor  # bool [B, N]: where attention may look
     constants: tuple[tf.Tensor, ...] = ()  # what an attention works out once, rather than at each step
+    colour: tuple[tf.Tensor, ...] = ()  # the speaker's mean frame, standardised [B, mels], if the voice knows it
 
 
 class AttentionState(NamedTuple):

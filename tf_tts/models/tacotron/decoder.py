@@ -29,6 +29,16 @@ def side_by_side(factors: tf.Tensor | None, count: int) -> list[tf.Tensor | None
     return [None] * count if factors is None else tf.split(factors, count, axis=-1)
 
 
+def uncoloured(frames: tf.Tensor, memory: Memory) -> tf.Tensor:
+    """[..., B, mels], less the speaker's mean frame."""
+    return frames - like(memory.colour[0], frames) if memory.colour else frames
+
+
+def coloured(frames: tf.Tensor, memory: Memory, reduction: int) -> tf.Tensor:
+    """[..., B, r * mels], plus the speaker's mean frame."""
+    return frames + like(tf.tile(memory.colour[0], [1, reduction]), frames) if memory.colour else frames
+
+
 class ReaderState(NamedTuple):
     """The half of the decoder that finds its place in the text."""
 
@@ -94,7 +104,7 @@ class Decoder(Module):
         self, state: DecoderState, frame: tf.Tensor, memory: Memory, keep: Keep, reduction: int
     ) -> tuple[DecoderState, Decoded]:
         """From the last standardised `frame` [B, mels] to the next `reduction` of them."""
-        gates = self.query_cell.gates_now(self.bottleneck(frame, keep.prenet))
+        gates = self.query_cell.gates_now(self.bottleneck(uncoloured(frame, memory), keep.prenet))
         reader = self.read(state.reader, gates, self.attention.query, keep.query, memory)
         lstms, factors = list(state.lstms), side_by_side(keep.lstms, len(self.lstms))
 
@@ -103,7 +113,8 @@ class Decoder(Module):
             return lstms[index].output
 
         frames, stop_logits = self.emit(reader.cell.output, reader.context, run, reduction)
-        return DecoderState(reader, tuple(lstms)), Decoded(frames, stop_logits, reader.attention.weights)
+        decoded = Decoded(coloured(frames, memory, reduction), stop_logits, reader.attention.weights)
+        return DecoderState(reader, tuple(lstms)), decoded
 
     def bottleneck(self, frames: tf.Tensor, keep: tf.Tensor | None) -> tf.Tensor:
         """The prenet: [..., mels] to [..., prenet_dim]."""

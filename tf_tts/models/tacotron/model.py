@@ -25,7 +25,7 @@ from tf_tts.models.tacotron.second_decoders import (
     ungroup,
 )
 from tf_tts.models.tacotron.settings import Tacotron1Settings, Tacotron2Settings
-from tf_tts.models.tacotron.speakers import SpeakerOffset, Speakers
+from tf_tts.models.tacotron.speakers import SpeakerColour, SpeakerOffset, Speakers
 
 
 class Prediction(NamedTuple):
@@ -70,6 +70,7 @@ class Tacotron(Module):
         self.reverse_decoder = kind("reverse_decoder", settings, mel_bins, settings.reduction) if reverse else None
         self.coarse_decoder = kind("coarse_decoder", settings, mel_bins, coarse) if coarse else None
         self.speakers = SpeakerOffset(speakers, settings.encoder_dim) if speakers and speakers.names else None
+        self.colour = SpeakerColour(speakers.size, mel_bins) if speakers and speakers.source else None
         self.latent = ClipLatent(settings, mel_bins) if settings.latent_dim else None
         # Training may lower r in stages, and weights only work at the r that they last trained with.
         initial = keras.initializers.Constant(settings.reduction)
@@ -103,7 +104,7 @@ class Tacotron(Module):
         if self.latent is not None:
             offset, divergence = self.latent(frames, frame_mask, mode=mode)
             encoded += offset
-        lesson = Lesson(frames, mel_lengths, encoded, id_lengths)
+        lesson = Lesson(frames, mel_lengths, encoded, id_lengths, self._colour(speaker))
         passes = (
             (self.decoder, attempt, reduction),
             (self.reverse_decoder, attempt_reversed, reduction),
@@ -146,7 +147,7 @@ class Tacotron(Module):
         if room is not None:
             mask = tf.sequence_mask(id_lengths, room)
             encoded = tf.pad(encoded, [[0, 0], [0, room - tf.shape(ids)[1]], [0, 0]])
-        return self.decoder.attention.remember(encoded, mask)
+        return self.decoder.attention.remember(encoded, mask)._replace(colour=self._colour(speaker))
 
     def refine(
         self, frames: tf.Tensor, mask: tf.Tensor, mode: Mode | None = None, tuned: bool = False
@@ -163,6 +164,9 @@ class Tacotron(Module):
     def _encode(self, ids: tf.Tensor, mask: tf.Tensor, speaker: tf.Tensor | None, mode: Mode, tuned: bool) -> tf.Tensor:
         encoded = self.encoder(ids, mask, mode=mode, tuned=tuned)
         return encoded if self.speakers is None else self.speakers(encoded, speaker)
+
+    def _colour(self, speaker: tf.Tensor | None) -> tuple[tf.Tensor, ...]:
+        return () if self.colour is None else (self.statistics(self.colour(speaker)),)
 
     def _finish(self, decoded: Attempt, lengths: tf.Tensor, mode: Mode, tuned: bool) -> Prediction:
         mask = tf.sequence_mask(lengths, tf.shape(decoded.frames)[1])

@@ -17,6 +17,7 @@ class Lesson(NamedTuple):
     frame_lengths: tf.Tensor  # int32 [B]
     encoded: tf.Tensor  # [B, N, encoder_dim]
     id_lengths: tf.Tensor  # int32 [B]
+    colour: tuple[tf.Tensor, ...]  # as `Memory` has it
 
     @property
     def id_mask(self) -> tf.Tensor:
@@ -44,7 +45,8 @@ def ungroup(decoded: Decoded, lengths: tf.Tensor, reduction: int, mel_bins: int)
 
 
 def attempt(decoder: Decoder, lesson: Lesson, reduction: int, mode: Mode, *, tuned: bool) -> Attempt:
-    decoded = force(decoder, lesson.frames, lesson.encoded, lesson.id_mask, reduction, mode, tuned=tuned)
+    memory = decoder.attention.remember(lesson.encoded, lesson.id_mask)._replace(colour=lesson.colour)
+    decoded = force(decoder, lesson.frames, memory, reduction, mode, tuned=tuned)
     return ungroup(decoded, lesson.frame_lengths, reduction, decoder.mel_bins)
 
 

@@ -7,19 +7,26 @@ from tf_tts.models.layers import like
 from tf_tts.models.mode import Mode
 from tf_tts.models.recurrence import Affine, DeferredMatmul, scan
 from tf_tts.models.tacotron.attention import Memory
-from tf_tts.models.tacotron.decoder import Decoded, Decoder, DecoderState, Keep, ReaderState, side_by_side
+from tf_tts.models.tacotron.decoder import (
+    Decoded,
+    Decoder,
+    DecoderState,
+    Keep,
+    ReaderState,
+    coloured,
+    side_by_side,
+    uncoloured,
+)
 
 
-def force(
-    decoder: Decoder, frames: tf.Tensor, encoded: tf.Tensor, mask: tf.Tensor, reduction: int, mode: Mode, *, tuned: bool
-) -> Decoded:
-    """Predicts standardised `frames` [B, T, mels] from the ones before, reading `encoded` [B, N, C] under `mask`.
+def force(decoder: Decoder, frames: tf.Tensor, memory: Memory, reduction: int, mode: Mode, *, tuned: bool) -> Decoded:
+    """Predicts standardised `frames` [B, T, mels] from the ones before.
 
     T is a multiple of `reduction`, and the outputs are time-major.
     """
     fed = tf.pad(frames[:, reduction - 1 :: reduction], [[0, 0], [1, 0], [0, 0]])[:, :-1]
     keep = Keep(*map(swap_batch_and_time, decoder.draw_keep(mode, tf.shape(fed)[1])))
-    memory, run = decoder.attention.remember(encoded, mask), _force_tuned if tuned else _force_plainly
+    run = _force_tuned if tuned else _force_plainly
     return run(decoder, swap_batch_and_time(tf.cast(fed, mode.dtype)), memory, keep, reduction)
 
 
@@ -57,11 +64,12 @@ def _force_tuned(decoder: Decoder, frames: tf.Tensor, memory: Memory, keep: Keep
         first = start.lstms[index]
         return scan(recur, first, [factors[index]], [decoder.lstms[index].gates_over_time(x)], [first.output])[0]
 
-    gates = decoder.query_cell.gates_over_time(decoder.bottleneck(frames, keep.prenet))
+    gates = decoder.query_cell.gates_over_time(decoder.bottleneck(uncoloured(frames, memory), keep.prenet))
     kernel = like(decoder.attention.query.kernel, frames)
     query = DeferredMatmul(kernel, tf.zeros([*tf.unstack(tf.shape(frames))[:2], kernel.shape[1]], frames.dtype))
     queries, contexts, alignment = scan(read, start.reader, [keep.query], [gates, query], _reader_outputs(start.reader))
-    return Decoded(*decoder.emit(queries, contexts, run, reduction), alignment)
+    emitted, stop_logits = decoder.emit(queries, contexts, run, reduction)
+    return Decoded(coloured(emitted, memory, reduction), stop_logits, alignment)
 
 
 def _reader_outputs(state: ReaderState) -> list[tf.Tensor]:
