@@ -68,7 +68,7 @@ def error(ours, theirs):
 
 def untrained(model, speakers=(), **settings):
     reading = Reading(TextSettings(units="letters"), "en", make_symbols("abcdefghilnorstvwy", phonemes=False), b"")
-    cast = Speakers(speakers, 2 * bool(speakers))
+    cast = Speakers(speakers, 2 * bool(speakers), "external" * (model == "dtc"))
     card = ModelCard(model, MODEL_SETTINGS[model](**settings), AUDIO, None if model == "waveglow" else reading, cast)
     chance, weights = np.random.default_rng(0), {}
     for name, weight in card.build().named_weights().items():
@@ -76,6 +76,9 @@ def untrained(model, speakers=(), **settings):
     if model != "waveglow":
         weights["decoder/stop/bias"] -= 9
     weights["mel_statistics/mean"] -= 4
+    if cast.source:
+        weights["colour/bias"] -= 4
+        weights["colour/kernel"] += 0.5
     return StoredModel(card, weights, "")
 
 
@@ -110,7 +113,7 @@ FLOWS = {"group": 4, "flows": 3, "early_every": 2, "layers": 2, "channels": 4, "
     ("model", "changes", "flows"),
     [
         ("tacotron1", {"attention": "mixture", "postnet_output": "linear", "bank_size": 2, "highways": 1}, None),
-        ("tacotron2", {"attention": "forward", "window": 3}, {"whiten": True, "denoise": 0.0}),
+        ("tacotron2", {"attention": "forward", "window": 3}, {"whiten": True, "denoise": 0.0, "corrections": 2}),
         ("dtc", {"attention": "dynamic"}, {"conditioner": "lstm", "conditioner_dim": 2, "upsampler": "repeat"}),
         ("tacotron2", {}, {"conditioner": "conv", "upsampler": "stacked", "upsample_strides": "4,5"}),
     ],

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 import tensorflow as tf
 
 from tf_tts.audio import harmonic, spectrogram, stft, whitening
+from tf_tts.audio.correction import correct
 from tf_tts.audio.griffin_lim import griffin_lim, random_phase, sharpen
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
@@ -101,8 +102,9 @@ class WaveGlowVocoder:
         self._networks = [] if learning else model.fold()
         self._weights = [weight for network in self._networks for weight in network.freeze()]
         self._weights += [w for name, w in weights.items() if learning or not re.match(r"flow_\d+/.*/", name)]
-        # The denoiser and the colouring each take an STFT and its inverse.
-        filtering = (1 + model.settings.whiten) * math.ceil(self.audio.window_size / self.audio.hop_size)
+        # The denoiser, the colouring and each correction take an STFT and its inverse.
+        filters = 1 + model.settings.whiten + model.settings.corrections
+        filtering = filters * math.ceil(self.audio.window_size / self.audio.hop_size)
         self.reach = None if model.reach is None else model.reach + filtering
         self._bias = tf.Variable(tf.zeros([self.audio.fft_bins]), trainable=False)
         self._bias_is_current = False
@@ -127,7 +129,10 @@ class WaveGlowVocoder:
     def finish(self, signal: tf.Tensor, mel: tf.Tensor, denoise: tf.Tensor) -> tf.Tensor:
         """From what the flows give to the waveform."""
         signal = tf.cond(denoise > 0, lambda: self._denoise(signal, denoise), lambda: signal)
-        return whitening.colour(signal, mel, self.audio) if self.model.settings.whiten else signal
+        waveform = whitening.colour(signal, mel, self.audio) if self.model.settings.whiten else signal
+        for _ in range(self.model.settings.corrections):
+            waveform = correct(waveform, mel, self.audio)
+        return waveform
 
     def _measure_bias(self) -> None:
         """The spectrum of the hum that the model makes from no noise and an all-zero mel."""

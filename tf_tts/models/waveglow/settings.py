@@ -34,6 +34,9 @@ class WaveGlowSettings(Settings):
     segment_frames: int = setting(64, "Frames in each training crop.", low=1, adjustable=True)
     sigma: float = setting(0.6, "Default deviation of the latent in synthesis.", low=0, adjustable=True)
     denoise: float = setting(0.1, "Default strength of the bias denoiser.", low=0, adjustable=True)
+    corrections: int = setting(
+        0, "Passes in synthesis that bring each band's level closer to the mel's.", low=0, high=32, adjustable=True
+    )
 
     def check(self) -> None:
         if not self.conv_width % 2:
