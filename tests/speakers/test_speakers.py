@@ -16,6 +16,7 @@ from tf_tts.data.order import SpeakerOrder, balanced
 from tf_tts.data.prepared import PreparedData
 from tf_tts.inference.card import ModelCard
 from tf_tts.inference.embedder import equal_error_rate
+from tf_tts.inference.weights import read_weights
 from tf_tts.models.speaker.model import SpeakerEncoder
 from tf_tts.models.speaker.settings import EncoderSettings
 from tf_tts.training.augmentation import Augmenter
@@ -238,3 +239,18 @@ def test_a_voice_clones_with_its_own_encoder_and_no_other(encoder, people, pair,
     run("checkpoint", "strip", f"--run_dir={encoder}", f"--output_dir={folder / 'encoder'}", "--half")
     with pytest.raises(UserError, match="not the encoder that this voice learned from"):
         load_voice(folder).synthesize("Hi.", reference=reference)
+
+
+def test_fine_tuning_on_fewer_speakers_keeps_the_colours_of_the_many(encoder, pair, tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr("tf_tts.inference.embedder._SPEAKERS_TO_CLONE", 2)
+    flags = [*TACOTRON, "--max_steps=1", f"--speaker_embeddings={encoder}"]
+    both = train(pair, tmp_path / "both", *flags)
+    run("prepare", f"--corpus={pair.parent / 'corpus/ann'}", f"--data_dir={tmp_path / 'ann'}")
+    tuned = train(tmp_path / "ann", tmp_path / "tuned", *flags, f"--init_from={both}", "--batch_size=2")
+    load_voice(tuned).synthesize("Hi.", reference=pair.parent / "corpus/bob/2.wav")
+    assert "cloning needs" not in caplog.text
+    alone = train(tmp_path / "ann", tmp_path / "alone", *flags, "--batch_size=2")
+    assert "cloning needs 2" in caplog.text
+    grown = train(pair, tmp_path / "grown", *flags, f"--init_from={alone}")
+    many, *others = (read_weights(str(folder), "latest")["colour/bias"] for folder in (both, tuned, alone, grown))
+    assert [np.allclose(many, other) for other in others] == [True, False, True]

@@ -51,7 +51,7 @@ class Engine:
             raise UserError(
                 "This voice cannot clone. Train one with --speaker_embeddings=ENCODER_RUN, or fine-tune it."
             )
-        warn_of_few_speakers(len(self.speakers))
+        warn_of_few_speakers(self.acoustic.speakers.heard)
         return Embedder(encoder.build())
 
     def speak(

@@ -23,10 +23,11 @@ def cast_new(run: Run, source: str) -> Run:
     if card.model in ENCODERS:
         speakers = Speakers(training_speakers(run.data, card.settings))
     elif card.model in VOICES and source:
-        embeddings = embed_clips(source, run.data)
-        speakers = Speakers(names, embeddings.vectors.shape[1], source_digest(source))
+        embeddings, digest = embed_clips(source, run.data), source_digest(source)
+        before = run.source.card.speakers if run.source else Speakers()
+        speakers = Speakers(names, embeddings.vectors.shape[1], digest, before.heard if before.source == digest else 0)
         if embeddings.encoder:
-            warn_of_few_speakers(len(names))
+            warn_of_few_speakers(speakers.heard)
     elif card.model in VOICES and len(names) > 1 and card.settings.speaker_dim:
         speakers = Speakers(names, card.settings.speaker_dim)
         shown = ", ".join(names[:_NAMES_SHOWN]) + (", ..." if len(names) > _NAMES_SHOWN else "")

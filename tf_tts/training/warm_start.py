@@ -33,8 +33,8 @@ def warm_start(optimizer: Optimizer, card: ModelCard, source: StoredModel, reini
         if name == _SPEAKERS and (card.speakers.source or source.card.speakers.source):
             skipped.append(f"{name}: not learned")
             continue
-        if name.startswith(_COLOUR) and card.speakers.source != source.card.speakers.source:
-            skipped.append(f"{name}: fitted to other speaker embeddings")
+        if name.startswith(_COLOUR) and card.speakers.earlier < len(card.speakers.names):
+            skipped.append(f"{name}: fitted to this run's speakers")
             continue
         if name in (_EMBEDDING, _SPEAKERS) and value is not None and value.shape[1] == variable.shape[1]:
             rows, ours = dict(zip(_row_names(source.card, name), value, strict=True)), _row_names(card, name)

@@ -16,6 +16,11 @@ class Speakers:
     names: tuple[str, ...] = ()  # none for a voice that has only the one
     size: int = 0  # of a speaker's vector
     source: str = ""  # a digest of where external vectors came from; empty for learned ones
+    earlier: int = 0  # the speakers of a voice that this one began from, if that had the same source
+
+    @property
+    def heard(self) -> int:
+        return max(len(self.names), self.earlier)
 
 
 class SpeakerOffset(Module):
