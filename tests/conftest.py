@@ -13,7 +13,10 @@ os.environ.pop("TF_CONFIG", None)
 
 import tensorflow as tf  # noqa: E402
 
-from tests import support  # noqa: E402
+from tests import support, toy  # noqa: E402, F401  (importing the toy adds it to the catalog)
+from tests.untrained import FLOWS, untrained  # noqa: E402
+from tf_tts.audio.settings import AudioSettings  # noqa: E402
+from tf_tts.models.stored import pack  # noqa: E402
 
 # Devices are fixed by the first op, and some tests train on two replicas in this process.
 tf.config.set_logical_device_configuration(
@@ -38,6 +41,11 @@ def shared_folder(tmp_path_factory):
     return make
 
 
+@pytest.fixture(params=["litert", "tensorflow"], scope="session")
+def backend(request):
+    return request.param
+
+
 @pytest.fixture(scope="session")
 def corpus(shared_folder):
     return shared_folder("corpus", support.write_corpus)
@@ -55,3 +63,25 @@ def trained(data, shared_folder):
     flags = "--model=tacotron2,waveglow --jit --samples=1 --eval_every=2 --max_steps=4 --waveglow.max_steps=3"
     flags = [*support.TACOTRON, *support.WAVEGLOW, *flags.split(), "--buckets=1"]
     return shared_folder("trained", lambda folder: support.train(data, folder, *flags))
+
+
+@pytest.fixture(scope="session")
+def export(shared_folder):
+    """A SavedModel of the bundled voice, with a tiny WaveGlow and a user's pronunciation."""
+
+    def fill(folder):
+        (folder / "exports/7").mkdir(parents=True)
+        (folder / "mine.txt").write_text("cat D AO1 G")
+        pack(
+            [untrained("waveglow", audio=AudioSettings(), **FLOWS | {"flows": 1}, whiten=True)], str(folder / "vocoder")
+        )
+        flags = [f"--vocoder={folder / 'vocoder'}", f"--lexicon={folder / 'mine.txt'}"]
+        support.run("export", "--voice=bundled", f"--export_dir={folder / 'exports'}", *flags)
+        assert sorted(path.name for path in (folder / "exports").iterdir()) == ["7", "8"]
+
+    return shared_folder("export", fill) / "exports/8"
+
+
+@pytest.fixture(scope="session")
+def saved_model(export):
+    return tf.saved_model.load(str(export))

@@ -1,5 +1,6 @@
 """A synthetic corpus, tiny recipes, and ways to run the commands."""
 
+import functools
 import importlib.util
 import json
 import os
@@ -14,7 +15,7 @@ import soundfile
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the development data beside the checkout")
+needs_shared = pytest.mark.skipif(not SHARED.parent.is_dir(), reason="needs the development data beside the checkout")
 
 TEXTS = [
     "One.", "Two cats.", "Three old dogs.", "Four, or five?", "Six green bottles.", "Seven!", "Eight is late.",
@@ -30,6 +31,7 @@ WAVEGLOW = (
     "--model=waveglow --waveglow.group=8 --waveglow.flows=1 --waveglow.layers=1 --waveglow.channels=4 "
     "--waveglow.upsample_channels=1 --waveglow.upsample_frames=1 --waveglow.segment_frames=4 --waveglow.whiten"
 ).split()
+TOY = ["--model=toy"]
 QUICK = "--batch_size=4 --buckets=2 --jit=false --samples=0 --eval_every=0 --log_every=1".split()
 
 
@@ -60,10 +62,33 @@ def write_corpus(folder, texts=TEXTS):
     return folder
 
 
+def command_module(name):
+    return importlib.import_module("tf_tts.export.__main__" if name == "export" else f"tf_tts.{name}")
+
+
 def run(name, *arguments, status=0):
     """Runs a command in this process."""
-    module = importlib.import_module(f"tf_tts.{name}")
+    module = command_module(name)
     assert module.COMMAND.run(module.read, [str(argument) for argument in arguments]) == status
+
+
+@functools.cache
+def _bundled_voice(backend, vocoder):
+    from tf_tts import load_voice
+    from tf_tts.store import bundled
+
+    return load_voice({"litert": None, "tensorflow": bundled.VOICE}[backend], vocoder=vocoder)
+
+
+def bundled_voice(backend, vocoder=None):
+    """One for all of a process's tests, so that it is traced and compiled once."""
+    return _bundled_voice(backend, vocoder)
+
+
+def assert_alike(ours, theirs, tolerance):
+    """Two `Speech`es. The `tolerance` is the audio's error, relative to its norm."""
+    np.testing.assert_allclose(ours.mel, theirs.mel, atol=2e-3)
+    assert np.linalg.norm(ours.audio - theirs.audio) < tolerance * np.linalg.norm(theirs.audio)
 
 
 def train_flags(data, folder, *flags):
@@ -77,7 +102,17 @@ def train(data, folder, *flags, status=0):
 
 def spawn(name, *arguments, prefix=(), **options):
     """Starts a command as a process of its own."""
-    command = [*prefix, sys.executable, "-m", f"tf_tts.{name}", *map(str, arguments)]
+    module = ["tests.toy", name] if TOY[0] in arguments else [f"tf_tts.{name}"]
+    return _start([*prefix, sys.executable, "-m", *module, *map(str, arguments)], **options)
+
+
+def python_without(packages, code, *arguments):
+    """Starts a Python in which these packages cannot be imported."""
+    blocking = f"import sys; sys.modules.update(dict.fromkeys({list(packages)!r}))\n"
+    return _start([sys.executable, "-c", blocking + code, *arguments])
+
+
+def _start(command, **options):
     return subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options)
 
 
@@ -105,7 +140,7 @@ def wait_for_step(process, folder, step):
 
 
 def stored(folder, group="weights", checkpoint="latest"):
-    from tf_tts.inference.weights import choose_checkpoint, read_group
+    from tf_tts.store.weights import choose_checkpoint, read_group
 
     return read_group(choose_checkpoint(str(folder), checkpoint), group)
 

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from tests.support import ROOT, metrics, run
-from tf_tts import UserError, load_voice
+from tests.support import ROOT, assert_alike, metrics, run
+from tf_tts import Speech, UserError, load_voice
+from tf_tts.runtime.speech import join
 
 FIXTURES = sorted((ROOT / "tests/formats").glob("*.tar.xz"))
+LITERT_FIXTURES = sorted((ROOT / "tests/formats/litert").glob("*.tar.xz"))
 
 
 @pytest.fixture(params=FIXTURES, ids=lambda path: path.name)
@@ -22,7 +24,9 @@ def folder(request, tmp_path):
 def test_stored_voices_say_what_they_said(folder):
     expected = np.load(folder / "hello.npy")
     for name in ("run", "export"):
-        np.testing.assert_allclose(load_voice(folder / name).synthesize("Two cats").audio, expected, atol=1e-3)
+        np.testing.assert_allclose(
+            load_voice(folder / name, jit=False).synthesize("Two cats").audio, expected, atol=1e-3
+        )
     model = tf.saved_model.load(str(folder / "export/1"))
     np.testing.assert_allclose(
         model.signatures["serving_default"](tf.constant(["Two cats"]))["audio"][0], expected, atol=1e-3
@@ -40,3 +44,26 @@ def test_a_newer_format_is_refused(tmp_path):
     (tmp_path / "model.json").write_text('{"format_version": 999}')
     with pytest.raises(UserError, match="Upgrade tf_tts"):
         load_voice(tmp_path)
+
+
+@pytest.fixture(params=LITERT_FIXTURES, ids=lambda path: path.name)
+def litert_folder(request, tmp_path):
+    shutil.unpack_archive(request.param, tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize(("vocoder", "tolerance"), [("waveglow", 2e-3), ("harmonic", 0.02), ("griffin_lim", 0.1)])
+def test_stored_litert_exports_say_what_their_voices_said(litert_folder, vocoder, tolerance):
+    voice, expected = load_voice(litert_folder / vocoder), np.load(litert_folder / f"{vocoder}.npz")
+    speech = join(voice.stream("Two cats", max_frames=60))
+    assert_alike(speech, Speech(expected["audio"], voice.sample_rate, expected["mel"]), tolerance)
+    assert speech.words[0].text == "Two" and voice.speakers == (("ann", "bob") if vocoder == "waveglow" else ())
+
+
+def test_what_a_version_1_litert_export_has_fixed_is_refused_with_the_remedy(tmp_path):
+    shutil.unpack_archive(LITERT_FIXTURES[0], tmp_path)
+    for options in ({"attention_window": 2}, {"denoise": 0.5}, {"reference": "a.wav"}):
+        with pytest.raises(UserError, match="version 1 LiteRT export.* again"):
+            load_voice(tmp_path / "waveglow").stream("Hi", **options)
+    with pytest.raises(UserError, match="Export it again"):
+        load_voice(tmp_path / "griffin_lim").vocode(np.zeros((9, 6)))

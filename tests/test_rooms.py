@@ -1,28 +1,92 @@
-import re
+"""Imports point down the rooms, and speaking through LiteRT loads nothing that the light install lacks."""
 
-from tests.support import ROOT
+import ast
+import functools
+import pkgutil
 
-RANKS = {
-    "audio": 0,
-    "text": 0,
-    "data": 1,
-    "models": 2,
-    "inference": 3,
-    "litert": 4,
-    "training": 4,
-    "evaluation": 5,
-    "tuning": 5,
-    "importing": 4,
-    "cli": 6,
+from tests.support import ROOT, finish, python_without
+from tf_tts.models.catalog import CATALOG
+
+COMMANDS = "checkpoint cut embed evaluate export.__main__ gta litert prepare synthesize train tune".split()
+# A module may import from its own room, and from those on later lines.
+FLOORS = [
+    ["__init__", *COMMANDS],
+    ["cli"],
+    ["evaluation", "tuning"],
+    ["training"],
+    ["export", "importing"],
+    ["loading"],
+    ["backends.tensorflow", "backends.litert"],
+    ["backends"],
+    ["runtime"],
+    ["models"],
+    ["data"],
+    ["store"],
+    ["audio", "text"],
+    ["pages", "plots", "settings", "textfile", "dependencies"],
+    ["errors"],
+]
+FLOOR = {room: index for index, rooms in enumerate(FLOORS) for room in rooms}
+# Only these rooms may hold a module that loads TensorFlow as it is imported.
+TENSORFLOW_ROOMS = {
+    "evaluation",
+    "tuning",
+    "training",
+    "export",
+    "backends.tensorflow",
+    "models",
+    "data",
+    "audio",
 }
+FULL_INSTALL_ONLY = ["tensorflow", "keras", "tensorboard", "librosa", "scipy", "matplotlib", "filelock"]
+
+PACKAGE = ROOT / "tf_tts"
+MODULES = {".".join(path.relative_to(PACKAGE).with_suffix("").parts): path for path in PACKAGE.rglob("*.py")}
 
 
-def test_imports_point_down():
-    imports = [
-        (path, room, other)
-        for room in RANKS
-        for path in (ROOT / "tf_tts" / room).rglob("*.py")
-        for other in re.findall(r"^\s*(?:from|import) tf_tts\.(\w+)", path.read_text(), re.MULTILINE)
+def room(module):
+    return max((name for name in FLOOR if f"{module}.".startswith(f"{name}.")), key=len)
+
+
+def imports(module, *, at_top):
+    """Our modules by their names in `MODULES`, and other packages by "/name"."""
+    tree, found = ast.parse(MODULES[module].read_text(encoding="utf-8")), set()
+    for node in tree.body if at_top else ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert not getattr(node, "level", 0), f"{module} has a relative import"
+            for alias in node.names:
+                package, *parts = [*filter(None, [getattr(node, "module", None)]), alias.name]
+                package, *parts = ".".join([package, *parts]).split(".")
+                ours = (".".join(parts[:length]) for length in range(len(parts), 0, -1))
+                found.add(next(name for name in ours if name in MODULES) if package == "tf_tts" else f"/{package}")
+    return found
+
+
+@functools.cache
+def loads_tensorflow(module):
+    return module in ("/tensorflow", "/keras") or (
+        module in MODULES and any(map(loads_tensorflow, imports(module, at_top=True)))
+    )
+
+
+def test_every_module_has_a_room_and_imports_point_down():
+    pairs = [(one, other) for one in MODULES for other in imports(one, at_top=False) if other in MODULES]
+    assert len(pairs) > 500 and {room(module) for module in MODULES} == set(FLOOR)
+    assert not [
+        (one, other) for one, other in pairs if room(one) != room(other) and FLOOR[room(other)] <= FLOOR[room(one)]
     ]
-    assert len(imports) > 100
-    assert not [(path, other) for path, room, other in imports if RANKS.get(other, -1) > RANKS[room]]
+    assert not [(one, other) for one, other in pairs if room(one) == "runtime" and room(other) in ("models", "data")]
+
+
+def test_only_some_rooms_load_tensorflow():
+    assert {room(module) for module in MODULES if loads_tensorflow(module)} == TENSORFLOW_ROOMS
+
+
+def test_the_other_rooms_import_in_the_light_install():
+    light = [f"tf_tts.{name}" for name in MODULES if room(name) not in {*TENSORFLOW_ROOMS, "plots"}]
+    assert len(light) > 50
+    finish(python_without(FULL_INSTALL_ONLY, f"import {', '.join(light)}"))
+
+
+def test_every_part_in_the_catalog_exists():
+    assert all(callable(pkgutil.resolve_name(name)) for k in CATALOG.values() for name in (k.builder, k.graph, k.task))

@@ -1,4 +1,4 @@
-"""Text to speech on TensorFlow. `__all__` is the whole Python interface; the modules are private."""
+"""Text to speech. `__all__` is the whole Python interface; the modules are private."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING, Any
 from tf_tts.errors import UserError
 
 if TYPE_CHECKING:
-    from tf_tts.inference.voice import Speech, Voice, Word, load_voice
+    from tf_tts.loading import load_voice
+    from tf_tts.runtime.speech import Speech, Word
+    from tf_tts.runtime.voice import Voice
 
 __version__ = "0.1.0"
 __all__ = ["Speech", "UserError", "Voice", "Word", "load_voice"]
+_MODULES = {"Speech": "runtime.speech", "Word": "runtime.speech", "Voice": "runtime.voice", "load_voice": "loading"}
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that a command's --help does not wait for TensorFlow.
-    if name in __all__:
-        return getattr(importlib.import_module("tf_tts.inference.voice"), name)
+    # Loaded on first use, so that importing one room does not import the others.
+    if name in _MODULES:
+        return getattr(importlib.import_module(f"tf_tts.{_MODULES[name]}"), name)
     raise AttributeError(f"module 'tf_tts' has no attribute {name!r}")

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from tf_tts.cli.command import Command, chosen, require
 from tf_tts.data.takes import CutSettings, cut_take
 
-COMMAND = Command("cut", __doc__)
+COMMAND = Command("cut", __doc__, needs_tensorflow=False)
 COMMAND.flag("source", str, "", "The recording: WAV, FLAC, Ogg or MP3.")
 COMMAND.flag("output_dir", str, "", "The corpus to make, or to add to.")
 COMMAND.settings(CutSettings, main=CutSettings().to_json())

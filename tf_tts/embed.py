@@ -28,10 +28,10 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
     layout = DataSettings(layout=given.get("layout", "auto")).layout
 
     def work() -> None:
-        from tf_tts.inference.embedder import Embedder, write_speakers_json
-        from tf_tts.inference.parts import find_encoder
+        from tf_tts.evaluation.embeddings import write_speakers_json
+        from tf_tts.models.parts import find_encoder
 
-        embedder = Embedder(find_encoder(given["encoder"], given.get("checkpoint", "latest")).build())
+        embedder = find_encoder(given["encoder"], given.get("checkpoint", "latest")).graph().embedder()
         if clips:
             one, other = (embedder.of_file(Path(clip)) for clip in clips)
             print(f"{one @ other:.3f}")

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from tf_tts.cli.command import Command, chosen, require
 from tf_tts.cli.voice_flags import add_voice_flags, voice_choice
 from tf_tts.evaluation.settings import EvaluationSettings
-from tf_tts.inference.options import SynthesisOptions
+from tf_tts.runtime.options import SynthesisOptions
 
 COMMAND = Command("evaluate", __doc__)
 add_voice_flags(COMMAND)
@@ -28,7 +28,7 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
 
     def work() -> None:
         from tf_tts.evaluation.report import evaluate
-        from tf_tts.inference.parts import find_voice_or_vocoder
+        from tf_tts.models.parts import find_voice_or_vocoder
 
         print(evaluate(*find_voice_or_vocoder(**voice), given["data_dir"], given["output_dir"], settings, options))
 

@@ -23,7 +23,7 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
     voice = voice_choice(given)
 
     def work() -> None:
-        from tf_tts.inference.gta import write_gta
+        from tf_tts.training.gta import write_gta
 
         write_gta(given["data_dir"], given["output_dir"], voice["path"], voice["checkpoint"])
 

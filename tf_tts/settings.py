@@ -2,12 +2,16 @@
 
 import dataclasses
 import math
+import numbers
+import reprlib
+import typing
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, TypeVar
 
 from tf_tts.errors import UserError
 
 S = TypeVar("S", bound="Settings")
+_TYPE_NAMES = {bool: "True or False", int: "a whole number", float: "a number", str: "a string"}
 
 
 def setting(
@@ -27,6 +31,11 @@ def setting(
     return dataclasses.field(default=default, metadata=metadata)
 
 
+def field_type(field: dataclasses.Field) -> Any:
+    """`float` for both `float` and `float | None`."""
+    return (typing.get_args(field.type) or (field.type,))[0]
+
+
 @dataclasses.dataclass(frozen=True)
 class Settings:
     """Base of every group of settings. Values are checked on construction."""
@@ -35,7 +44,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
-            value, rules = getattr(self, field.name), field.metadata
+            value, rules = self._typed(field), field.metadata
+            object.__setattr__(self, field.name, value)
             if value is None:
                 continue
             if isinstance(value, float) and not math.isfinite(value):
@@ -47,6 +57,21 @@ class Settings:
             if rules["high"] is not None and value > rules["high"]:
                 self.refuse(field.name, f"must be at most {rules['high']}")
         self.check()
+
+    def _typed(self, field: dataclasses.Field) -> Any:
+        """The field's value, which must be of its type. NumPy's scalars become Python's."""
+        value, kind = getattr(self, field.name), field_type(field)
+        if kind is Any or (value is None and type(None) in typing.get_args(field.type)):
+            return value
+        value = value.item() if getattr(value, "shape", None) == () and hasattr(value, "item") else value
+        number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+        if isinstance(value, kind) and not (kind is int and isinstance(value, bool)):
+            return value
+        if kind is float and number:
+            return value if isinstance(value, int) else float(value)
+        if number and ((kind is int and value % 1 == 0) or (kind is bool and value in (0, 1))):
+            return kind(value)
+        raise UserError(f"--{self.PREFIX}{field.name}={reprlib.repr(value)} must be {_TYPE_NAMES[kind]}.")
 
     def check(self) -> None:
         """Refuses values that contradict each other."""

@@ -7,19 +7,23 @@
 With no --text, --text_file or --mel, the text comes from standard input.
 """
 
+import logging
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from tf_tts.cli.command import Command, chosen
 from tf_tts.cli.voice_flags import add_lexicon_flag, add_voice_flags, voice_choice
+from tf_tts.dependencies import import_extra
 from tf_tts.errors import UserError
-from tf_tts.inference.options import STANDARD_OUTPUT, SynthesisOptions
+from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
 from tf_tts.textfile import decode_lines, read_lines
+
+log = logging.getLogger("tf_tts")
 
 _JIT_CHARACTERS = 2000  # about where compiling starts to save more time than it takes
 
-COMMAND = Command("synthesize", __doc__)
+COMMAND = Command("synthesize", __doc__, needs_tensorflow=False)
 COMMAND.flag("text", str, "", "The text to speak.")
 COMMAND.flag("text_file", str, "", "A UTF-8 file of text to speak.")
 COMMAND.flag("mel", str, "", "Vocode this [frames, mels] .npy file instead of speaking.")
@@ -33,7 +37,9 @@ COMMAND.flag(
 COMMAND.flag("show_text", bool, False, "Print what will be spoken. With no output named, do only that.")
 add_voice_flags(COMMAND)
 add_lexicon_flag(COMMAND)
-COMMAND.flag("jit", bool, None, f"Compile the decoder with XLA; by default, for over {_JIT_CHARACTERS:,} characters.")
+COMMAND.flag(
+    "jit", bool, None, f"Compile TensorFlow's decoder with XLA; by default, for over {_JIT_CHARACTERS:,} characters."
+)
 COMMAND.settings(SynthesisOptions, main=SynthesisOptions().to_json(), without=["reference"])
 COMMAND.flag("reference", list, None, "A clip of someone to sound like, with their consent. May be repeated.")
 
@@ -101,10 +107,11 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
         )
 
     def work() -> None:
-        from tf_tts.inference import outputs, parts
-        from tf_tts.inference.engine import Engine
-        from tf_tts.inference.player import MelPlayer
+        from tf_tts import loading
+        from tf_tts.runtime import outputs
 
+        if given.get("plot"):
+            import_extra("matplotlib", "plot", "--plot")
         targets = outputs.Targets(
             given.get("output") or given.get("output_dir", ""),
             given.get("mel_output"),
@@ -112,11 +119,12 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
             given.get("timestamps", ()),
         )
         if "mel" in given:
-            player = MelPlayer(parts.build_vocoder(*parts.find_voice_or_vocoder(**choice)))
-            outputs.vocode_file(player, given["mel"], targets, options)
+            outputs.vocode_file(loading.load_vocoder(**choice), given["mel"], targets, options)
             return
         jit = given.get("jit", len(text) > _JIT_CHARACTERS)
-        engine = Engine(*parts.find_parts(**choice, lexicon=given.get("lexicon")), jit=jit)
+        engine = loading.load_engine(**choice, lexicon=given.get("lexicon"), jit=jit)
+        if given.get("jit") and loading.find_litert_voice(choice["path"], choice["checkpoint"]):
+            log.warning("--jit is for a voice that TensorFlow runs, and LiteRT runs this one.")
         if given.get("show_text"):
             outputs.show_text(engine, "\n\n".join(lines) if given.get("output_dir") else text, options)
         if given.get("output"):

@@ -11,11 +11,12 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tf_tts.cli.command import Command, chosen, field_type
+from tf_tts.cli.command import Command, chosen
 from tf_tts.cli.flagfiles import flag_lines
 from tf_tts.cli.train_flags import add_train_flags, read_train_flags, recipe_flags
 from tf_tts.errors import UserError
-from tf_tts.models.catalog import MODEL_SETTINGS
+from tf_tts.models.catalog import CATALOG
+from tf_tts.settings import field_type
 from tf_tts.text.settings import TextSettings
 from tf_tts.training.request import TrainRequest
 from tf_tts.training.settings import LIMITS, TrainingSettings
@@ -41,7 +42,7 @@ def _check(request: TrainRequest, given: dict[str, Any]) -> TrainingSettings:
     if not request.corpora and not request.data_dir:
         raise UserError("Say what to train on: --corpus=RECORDINGS, or a --data_dir that prepare wrote.")
     model = request.for_model(request.models[0])
-    model.fresh(MODEL_SETTINGS[model.model])
+    model.fresh(CATALOG[model.model].settings)
     model.fresh(TextSettings)
     settings = model.fresh(TrainingSettings)
     if not settings.eval_every:
@@ -56,7 +57,7 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
     arguments = [*arguments, *(_SMOKE if settings.smoke else [])]
     base, given = read_train_flags(COMMAND, arguments)
     training = _check(base, given)
-    groups = (TrainingSettings, TextSettings, MODEL_SETTINGS[base.models[0]])
+    groups = (TrainingSettings, TextSettings, CATALOG[base.models[0]].settings)
     kinds = {group.PREFIX + field.name: field_type(field) for group in groups for field in dataclasses.fields(group)}
     space = [parse_dimension(text, kinds) for text in given.get("search", [])]
     space = space or default_space(training.batch_size, training.learning_rate)

@@ -1,8 +1,8 @@
 """Times tf_tts against PyTorch and Piper, one after the other on this machine, and prints a table.
 
-  python tools/benchmark.py [--only CASE...]
+  python tools/benchmark.py [--only CASE...] [--text_file FILE]
 
-It needs the litert extra, and installs the peers into .venv-peer on first use. Each case runs in a process of its own,
+It installs the peers into .venv-peer on first use. Each case runs in a process of its own,
 whose peak memory is shown. It exits 1 if a row misses its target.
 """
 
@@ -10,9 +10,11 @@ import argparse
 import functools
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,12 +41,14 @@ ROWS = {
     "waveglow_inference": Row("WaveGlow, inference", "waveglow_inference", 2, "setup_waveglow"),
     "waveglow_int8": Row("The same in int8, by LiteRT", "waveglow_inference", 3, "setup_waveglow"),
     "speech": Row("Bundled voice, a second of audio", "speech", 1.5),
-    "waveglow_speech": Row("The same with the bundled WaveGlow", "speech", None),
+    "tensorflow_speech": Row("The same through TensorFlow", "speech", 1.5),
+    "waveglow_speech": Row("Bundled voice and WaveGlow, a second of audio", "speech", None),
     "exported_speech": Row("That pair's SavedModel", "speech", None, "setup_export"),
     "first_audio": Row("That pair's first audio of 20 words", "first_audio", 3),
 }
+PROCESS, PROCESS_SPEED, PROCESS_MEMORY, PROCESS_REPEATS = "process", 3, 0.7, 5
 LIMITS = {
-    "start": ("From the shell, a first sentence takes {:.1f} s more than importing TensorFlow.", 3),
+    "start": ("From the shell, a first sentence through TensorFlow takes {:.1f} s more than importing it.", 3),
     "growth": ("Ten times the text takes {:.1f} times as long.", 11),
 }
 
@@ -54,7 +58,7 @@ class Result(NamedTuple):
     gigabytes: float
 
     def __str__(self) -> str:
-        return f"{self.seconds:.3g} s, {self.gigabytes:.1f} GB"
+        return f"{self.seconds:.3g} s, {self.gigabytes:.2g} GB"
 
 
 @functools.cache
@@ -68,20 +72,48 @@ def peer_python(venv: Path) -> Path:
     return python
 
 
-@functools.cache
-def measure(*command: str | Path) -> Result:
+def execute(*command: str | Path) -> tuple[str, Result]:
+    """What a process prints, and what all of it takes."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        start = time.perf_counter()
         _, status, usage = os.wait4(subprocess.Popen(command, stdout=output, stderr=errors).pid, 0)
+        seconds = time.perf_counter() - start
         output.seek(0)
         errors.seek(0)
         if status:
             raise SystemExit(errors.read())
-        return Result(json.loads(output.readlines()[-1]), usage.ru_maxrss * 1024 / 1e9)
+        return output.read(), Result(seconds, usage.ru_maxrss * 1024 / 1e9)
+
+
+@functools.cache
+def measure(*command: str | Path) -> Result:
+    """For a case, which prints its own figure last."""
+    output, whole = execute(*command)
+    return whole._replace(seconds=json.loads(output.splitlines()[-1]))
+
+
+def compare_processes(peer: Path, text_file: Path, folder: str) -> bool:
+    """Each command from start to exit, in turns, after one run to warm the disk's cache. True if ours misses."""
+    model = json.loads(execute(peer, TOOLS / "speed_peers.py", "piper_model")[0].splitlines()[-1])
+    commands: list[list[str | Path]] = [
+        [peer, "-m", "piper", "--model", model, "--input-file", text_file, "--output-file", f"{folder}/peer.wav"],
+        [sys.executable, "-m", "tf_tts.synthesize", f"--text_file={text_file}", f"--output={folder}/ours.wav"],
+    ]
+    turns = [[execute(*command)[1] for command in commands] for _ in range(1 + PROCESS_REPEATS)][1:]
+    theirs, ours = (Result(*map(statistics.median, zip(*runs, strict=True))) for runs in zip(*turns, strict=True))
+    ratio, memory = theirs.seconds / ours.seconds, ours.gigabytes / theirs.gigabytes
+    print(f"| The whole command, on {text_file.name} | {theirs} | {ours} | {ratio:.2f} | {PROCESS_SPEED} |")
+    print(
+        f"\nThe whole command takes {memory:.2f} of the peer's peak memory. The limit is {PROCESS_MEMORY}.", flush=True
+    )
+    return ratio < PROCESS_SPEED or memory > PROCESS_MEMORY
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--only", nargs="+", choices=[*ROWS, *LIMITS], default=[*ROWS, *LIMITS], metavar="CASE")
+    cases = [*ROWS, PROCESS, *LIMITS]
+    parser.add_argument("--only", nargs="+", choices=cases, default=cases, metavar="CASE")
+    parser.add_argument("--text_file", type=Path, default=TOOLS / "fresh_sentences.txt", help="for the whole command")
     parser.add_argument("--peer_venv", type=Path, default=TOOLS.parent / ".venv-peer")
     arguments, missed = parser.parse_args(), False
     print("| Work | Peer | tf_tts | Times as fast | Target |\n|---|---|---|---|---|")
@@ -98,6 +130,8 @@ def main() -> int:
                 ratio = peer.seconds / ours(case).seconds
                 print(f"| {row.title} | {peer} | {ours(case)} | {ratio:.2f} | {row.target or ''} |", flush=True)
                 missed |= ratio < (row.target or 0)
+        if PROCESS in arguments.only:
+            missed |= compare_processes(peer_python(arguments.peer_venv), arguments.text_file, folder)
         for case, (sentence, limit) in LIMITS.items():
             if case in arguments.only:
                 print(f"\n{sentence.format(ours(case).seconds)} The limit is {limit}.", flush=True)

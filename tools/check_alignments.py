@@ -15,8 +15,11 @@ from pathlib import Path
 
 import numpy as np
 
-from tf_tts.cli.process import configure_process, load_tensorflow
-from tf_tts.text.reader import Span
+from tf_tts.cli.process import configure_process
+from tf_tts.loading import load_engine
+from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.speech import join
+from tf_tts.text.front_end import Span
 
 FLICKER = 2  # symbols by which a peak may fall back, as it does between neighbours with nearly equal weights
 
@@ -40,19 +43,14 @@ def main() -> int:
     parser.add_argument("--lines", type=int, default=500)
     arguments = parser.parse_args()
     configure_process(os.environ)
-    load_tensorflow()
-    from tf_tts.inference.engine import Engine
-    from tf_tts.inference.options import SynthesisOptions
-    from tf_tts.inference.parts import find_parts
-    from tf_tts.inference.speech import join
 
     rows = arguments.transcripts.read_text(encoding="utf-8").splitlines()
     lines = [row.split("|")[1] for row in rows[:: max(1, len(rows) // arguments.lines)][: arguments.lines]]
-    engine, counts = Engine(*find_parts(arguments.voice, None, "latest"), jit=True), Counter[str]()
+    engine, counts = load_engine(arguments.voice), Counter[str]()
     for line in lines:
-        script = engine.read(line)
-        speech = join(engine.speak(script.parts, SynthesisOptions()))
-        said = list(zip(speech.alignments, map(engine.read.spans, script.pieces), strict=True))
+        parsed = engine.front_end(line)
+        speech = join(engine.speak(parsed.parts, SynthesisOptions()))
+        said = list(zip(speech.alignments, map(engine.front_end.spans, parsed.segments), strict=True))
         faults = {
             "cap": speech.truncated,
             "skip": any(skips(*piece) for piece in said),

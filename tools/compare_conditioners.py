@@ -39,7 +39,7 @@ MODES = {
 def held_out_loss(flags: list[str], *, shuffled: bool) -> float:
     import tensorflow as tf
 
-    from tf_tts.training.waveglow_task import WaveGlowTask
+    from tf_tts.training.tasks.waveglow import WaveGlowTask
 
     terms = WaveGlowTask.terms
 

@@ -1,4 +1,4 @@
-"""Measures what 8 bits cost the bundled voice and its WaveGlow. It needs the litert extra.
+"""Measures what 8 bits cost the bundled voice and its WaveGlow.
 
   python tools/measure_int8.py SENTENCES OUTPUT_DIR
 
@@ -11,23 +11,23 @@ import os
 from pathlib import Path
 
 import numpy as np
-import soundfile
 
-from tf_tts.cli.process import configure_process, load_tensorflow
-from tf_tts.litert.runner import Runner
+from tf_tts import Voice, load_voice
+from tf_tts.cli.process import configure_process
+from tf_tts.dependencies import import_tensorflow
 
 
-def speak(folder: Path, lines: list[str], *, int8: bool) -> Runner:
-    from tf_tts.inference.parts import find_parts
-    from tf_tts.litert.conversion import export_litert
+def speak(folder: Path, lines: list[str], *, int8: bool) -> Voice:
+    from tf_tts.export.litert import export_litert
+    from tf_tts.models.parts import find_parts
 
     export = Path(export_litert(str(folder / "export"), *find_parts(None, "bundled", "latest"), int8=int8))
     print(f"{folder.name}: {sum(path.stat().st_size for path in export.glob('*.tflite')) / 1e6:.1f} MB of models")
-    runner = Runner(export)
+    voice = load_voice(export)
     for number, line in enumerate(lines):
-        soundfile.write(folder / f"{number:04d}.wav", np.concatenate([*runner.speak(line)]), runner.audio.sample_rate)
+        voice.synthesize(line).save(folder / f"{number:04d}.wav")
         (folder / f"{number:04d}.txt").write_text(line, encoding="utf-8")
-    return runner
+    return voice
 
 
 def main() -> None:
@@ -36,14 +36,12 @@ def main() -> None:
     parser.add_argument("output_dir", type=Path)
     arguments = parser.parse_args()
     configure_process(os.environ)
-    load_tensorflow()
+    import_tensorflow("This tool")
     lines = arguments.sentences.read_text(encoding="utf-8").splitlines()
     exact = speak(arguments.output_dir / "float32", lines, int8=False)
     rounded = speak(arguments.output_dir / "int8", lines, int8=True)
-    mels = [exact.decode(exact.read(line).pieces[0].ids, None, np.random.default_rng(0)) for line in lines]
-    signal, noisy = (
-        np.concatenate([runner.vocode(mel, np.random.default_rng(0)) for mel in mels]) for runner in (exact, rounded)
-    )
+    mels = [exact.synthesize(line).mel for line in lines]
+    signal, noisy = (np.concatenate([voice.vocode(mel).audio for mel in mels]) for voice in (exact, rounded))
     decibels = 20 * np.log10(np.linalg.norm(signal) / np.linalg.norm(noisy - signal))
     print(f"The int8 vocoder's signal-to-noise ratio is {decibels:.1f} dB.")
 

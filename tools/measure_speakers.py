@@ -19,7 +19,8 @@ import librosa
 import numpy as np
 
 from tf_tts.audio.files import SUFFIXES
-from tf_tts.cli.process import configure_process, load_tensorflow
+from tf_tts.cli.process import configure_process
+from tf_tts.dependencies import import_tensorflow
 
 REFERENCES, ENROLLED, CLONED_SENTENCES = 3, 40, 2
 
@@ -62,7 +63,7 @@ def main() -> None:
     parser.add_argument("--clone", action="store_true")
     arguments = parser.parse_args()
     configure_process(os.environ)
-    load_tensorflow()
+    import_tensorflow("This tool")
     clips = {top.name: sorted(p for p in top.rglob("*") if p.suffix in SUFFIXES) for top in arguments.recordings}
     said, hear = speak(arguments, clips), listener()
     means = [np.mean([hear(path) for path in paths[REFERENCES:][:ENROLLED]], axis=0) for paths in clips.values()]

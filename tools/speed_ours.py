@@ -13,6 +13,10 @@ import speed_work as work
 
 import tf_tts
 from tf_tts.cli.process import configure_process
+from tf_tts.loading import load_engine, load_vocoder
+from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.vocoding import vocode_mel
+from tf_tts.store import bundled
 
 _IDS = np.random.default_rng(0).integers(2, 20, work.SYMBOLS, np.int32)
 _MEL = np.random.default_rng(0).normal(-5, 2, (work.VOCODED_FRAMES, 80)).astype(np.float32)
@@ -52,61 +56,53 @@ def _random_model(preset: str) -> Any:
     from tf_tts.audio.settings import PRESETS
     from tf_tts.cli.command import chosen
     from tf_tts.cli.flagfiles import read_preset
-    from tf_tts.inference.card import ModelCard
-    from tf_tts.inference.stored import BUNDLED, StoredModel
-    from tf_tts.models.catalog import MODEL_SETTINGS
+    from tf_tts.models.catalog import CATALOG, Role, read_card
+    from tf_tts.models.stored import StoredModel
+    from tf_tts.store.card import ModelCard
 
     flags = train.COMMAND.parse(read_preset(preset))[0]
-    name, kind = flags["model"], MODEL_SETTINGS[flags["model"]]
-    reading = None if name == "waveglow" else ModelCard.read(BUNDLED).reading
-    card = ModelCard(name, kind(**chosen(kind, flags)), PRESETS[flags["audio"]], reading)
-    chance, weights = np.random.default_rng(0), card.build().named_weights()
+    name, kind = flags["model"], CATALOG[flags["model"]].settings
+    text = read_card(bundled.VOICE).text if CATALOG[name].role is Role.ACOUSTIC else None
+    card = ModelCard(name, kind(**chosen(kind, flags)), PRESETS[flags["audio"]], text)
+    chance, weights = np.random.default_rng(0), CATALOG[card.model].build(card).named_weights()
     # A converter would drop a layer that starts at zero, and all that feeds it.
     values = {path: w.numpy() + 1e-3 * chance.standard_normal(w.shape, np.float32) for path, w in weights.items()}
     return StoredModel(card, values, preset)
 
 
 def setup_tacotron(folder: Path) -> None:
-    from tf_tts.inference.stored import pack
-    from tf_tts.litert.conversion import export_litert
+    from tf_tts.export.litert import export_litert
+    from tf_tts.models.stored import pack
 
     pack([voice := _random_model("tacotron2")], str(folder / "tacotron"))
     export_litert(str(folder / "tacotron_int8"), voice, None, int8=True)
 
 
 def setup_waveglow(folder: Path) -> None:
-    from tf_tts.inference.stored import pack
-    from tf_tts.litert.conversion import export_litert
+    from tf_tts.export.litert import export_litert
+    from tf_tts.models.stored import pack
 
     pack(models := [_random_model("tacotron2"), _random_model("waveglow")], str(folder / "waveglow"))
     export_litert(str(folder / "waveglow_int8"), *models, int8=True)
 
 
 def setup_export(folder: Path) -> None:
-    from tf_tts.inference.export import export_voice
+    from tf_tts.export.saved_model import export_voice
 
     export_voice(folder / "export", vocoder="bundled")
 
 
-def tacotron_inference(folder: Path) -> float:
-    from tf_tts.inference.acoustic import Acoustic
-    from tf_tts.inference.options import SynthesisOptions
-    from tf_tts.inference.parts import find_parts
-    from tf_tts.inference.stepper import Stepper, Take
+def _timed_decoding(voice: Path) -> float:
+    acoustic, options = load_engine(voice).acoustic, SynthesisOptions(stop_threshold=1, max_frames=work.FRAMES)
+    return work.timed(lambda: list(acoustic(_IDS, np.zeros(0, np.float32), options)), work.SLOW_REPEATS)
 
-    acoustic = Acoustic.load(find_parts(folder / "tacotron", None, "latest")[0])
-    stepper, controls = (
-        Stepper(acoustic, jit=True),
-        acoustic.controls(SynthesisOptions(stop_threshold=1, max_frames=work.FRAMES)),
-    )
-    return work.timed(lambda: list(Take(stepper, _IDS, controls).blocks(None)), work.SLOW_REPEATS)
+
+def tacotron_inference(folder: Path) -> float:
+    return _timed_decoding(folder / "tacotron")
 
 
 def tacotron_int8(folder: Path) -> float:
-    from tf_tts.litert.runner import Runner
-
-    runner, chance = Runner(folder / "tacotron_int8"), np.random.default_rng(0)
-    return work.timed(lambda: runner.decode(_IDS, None, chance, work.FRAMES), work.SLOW_REPEATS)
+    return _timed_decoding(folder / "tacotron_int8")
 
 
 def waveglow_inference(folder: Path) -> float:
@@ -115,10 +111,8 @@ def waveglow_inference(folder: Path) -> float:
 
 
 def waveglow_int8(folder: Path) -> float:
-    from tf_tts.litert.runner import Runner
-
-    runner, chance = Runner(folder / "waveglow_int8"), np.random.default_rng(0)
-    return work.timed(lambda: runner.vocode({"mel": _MEL}, chance), work.SLOW_REPEATS)
+    vocoder = load_vocoder(None, folder / "waveglow_int8", "latest")
+    return work.timed(lambda: vocode_mel(vocoder, _MEL, SynthesisOptions()), work.SLOW_REPEATS)
 
 
 def _timed_speech(voice: Any) -> float:
@@ -127,6 +121,10 @@ def _timed_speech(voice: Any) -> float:
 
 def speech(folder: Path) -> float:
     return _timed_speech(tf_tts.load_voice())
+
+
+def tensorflow_speech(folder: Path) -> float:
+    return _timed_speech(tf_tts.load_voice(bundled.VOICE))
 
 
 def waveglow_speech(folder: Path) -> float:
@@ -151,13 +149,13 @@ def first_audio(folder: Path) -> float:
 
 
 def start(folder: Path) -> float:
-    """How much longer the shell takes to write a sentence than to import TensorFlow."""
+    """How much longer the shell takes to write a sentence through TensorFlow than to import it."""
 
     def seconds(*arguments: str) -> float:
         return work.timed(lambda: subprocess.run([sys.executable, *arguments], check=True), 3)
 
-    speaking = seconds("-m", "tf_tts.synthesize", f"--text={work.SENTENCES[0]}", f"--output={folder / 'first.wav'}")
-    return speaking - seconds("-c", "import tensorflow")
+    flags = [f"--voice={bundled.VOICE}", f"--text={work.SENTENCES[0]}", f"--output={folder / 'first.wav'}"]
+    return seconds("-m", "tf_tts.synthesize", *flags) - seconds("-c", "import tensorflow")
 
 
 def growth(folder: Path) -> float:
@@ -172,5 +170,5 @@ if __name__ == "__main__":
     work.serve(
         *(setup_tacotron, tacotron_training, tacotron_inference, tacotron_int8),
         *(setup_waveglow, waveglow_training, waveglow_inference, waveglow_int8),
-        *(setup_export, speech, waveglow_speech, exported_speech, first_audio, start, growth),
+        *(setup_export, speech, tensorflow_speech, waveglow_speech, exported_speech, first_audio, start, growth),
     )

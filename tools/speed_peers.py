@@ -88,12 +88,18 @@ def waveglow_inference() -> float:
         return work.timed(lambda: model.infer(mel, sigma=0.6), work.SLOW_REPEATS)
 
 
-def _piper() -> Any:
+def piper_model() -> str:
+    """Fetches the voice, and its settings beside it."""
     from huggingface_hub import hf_hub_download
-    from piper import PiperVoice
 
     model = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
-    return PiperVoice.load(*(hf_hub_download("rhasspy/piper-voices", name) for name in (model, f"{model}.json")))
+    return [hf_hub_download("rhasspy/piper-voices", name) for name in (model, f"{model}.json")][0]
+
+
+def _piper() -> Any:
+    from piper import PiperVoice
+
+    return PiperVoice.load(piper_model())
 
 
 def speech() -> float:
@@ -109,4 +115,6 @@ def first_audio() -> float:
 
 
 if __name__ == "__main__":
-    work.serve(tacotron_training, tacotron_inference, waveglow_training, waveglow_inference, speech, first_audio)
+    work.serve(
+        tacotron_training, tacotron_inference, waveglow_training, waveglow_inference, speech, first_audio, piper_model
+    )

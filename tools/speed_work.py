@@ -33,7 +33,7 @@ def timed_speech(speak: Callable[[str], float]) -> float:
     return timed(lambda: [speak(line) for line in SENTENCES], SLOW_REPEATS) / length
 
 
-def serve(*cases: Callable[..., float | None]) -> None:
+def serve(*cases: Callable[..., float | str | None]) -> None:
     """Runs the case that the command line names, and prints its figure last."""
     name, *folders = sys.argv[1:]
     print(json.dumps({case.__name__: case for case in cases}[name](*map(Path, folders))))

@@ -50,6 +50,6 @@ def test_hiss_is_not_voiced_and_keeps_its_band(audio):
 @pytest.mark.parametrize("audio", SETTINGS)
 @pytest.mark.parametrize("frames", [1, 2, 30])
 def test_silence_is_silent_and_any_allowed_mel_is_finite(audio, frames):
-    assert np.abs(vocode(np.full((frames, audio.mel_bins), spectrogram.silence(audio), np.float32), audio)).max() < 2e-3
+    assert np.abs(vocode(np.full((frames, audio.mel_bins), audio.silence, np.float32), audio)).max() < 2e-3
     wild = np.random.default_rng(frames).choice(np.float32([-20, 20]), (frames, audio.mel_bins))
     assert np.isfinite(vocode(wild, audio)).all()

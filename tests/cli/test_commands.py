@@ -7,7 +7,7 @@ from tests.support import ROOT, finish, run, spawn
 from tf_tts import train
 from tf_tts.cli.flagfiles import preset_names
 from tf_tts.cli.train_flags import read_train_flags
-from tf_tts.models.catalog import MODEL_SETTINGS
+from tf_tts.models.catalog import CATALOG
 from tf_tts.training.settings import TrainingSettings
 
 
@@ -78,7 +78,7 @@ def test_a_real_process_prints_only_its_message(tmp_path):
 def test_each_preset_is_its_flagfile_and_divides_over_several_gpus(name):
     request, _ = read_train_flags(train.COMMAND, ["--run_dir=x", f"--preset={name}"])
     (model,) = request.models
-    assert request.for_model(model).fresh(MODEL_SETTINGS[model])
+    assert request.for_model(model).fresh(CATALOG[model].settings)
     assert settings(f"--preset={name}") == settings(f"--flagfile={ROOT}/flags/{name}.flags")
     assert settings(f"--preset={name}")[model].batch_size % (4 if name == "tacotron1" else 8) == 0
 

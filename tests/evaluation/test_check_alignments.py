@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tf_tts.text.reader import Span
+from tf_tts.text.front_end import Span
 from tools.check_alignments import repeats, skips
 
 WORDS = [Span("one", 0, 2), Span("two", 4, 6), Span("three", 8, 10)]

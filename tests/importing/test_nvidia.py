@@ -10,12 +10,12 @@ import tensorflow as tf
 from tests.support import QUICK, SHARED, assert_same, needs_shared, run, snapshot, stored
 from tests.torch_files import Module, save
 from tf_tts import UserError, load_voice
+from tf_tts.export.nvidia_tokenizer import NvidiaTokenizer
 from tf_tts.importing.torch_file import read_checkpoint
-from tf_tts.inference.acoustic import Acoustic
-from tf_tts.inference.stored import load_models
 from tf_tts.models.mode import Mode
+from tf_tts.models.stored import load_models
 from tf_tts.models.waveglow.model import waveglow_terms
-from tf_tts.text.nvidia import NvidiaTokenizer
+from tf_tts.text.front_end import TextFrontEnd
 
 TINY = SHARED / "nvidia_tiny"
 CHANNELS, LAYERS, WIDTHS = 3, 2, (8, 8, 6, 6, 4)
@@ -162,13 +162,14 @@ def test_each_form_of_a_tacotron_gives_the_same_run(tmp_path):
     assert_same(plain.weights, hub.weights)
     sizes = plain.card.settings
     assert (sizes.embedding_dim, sizes.encoder_dim, sizes.query_dim, sizes.decoder_dim) == (7, 6, 8, 10)
-    reading = plain.card.reading
+    reading = plain.card.text
     tokens = NvidiaTokenizer(reading.symbols)(tf.constant(reading.normalize('Mrs. "É", 42 (x) {AH0 B}{no} 你')))
     expected = [*"misess e, forty-two (x) ", "@AH0", "@B", *"no "]
     assert [reading.symbols[index] for index in tokens.ids] == expected and len(reading.symbols) == 148
     assert [character.decode() for character in tokens.unreadable.numpy()] == ["{", "}", "你"]
 
 
+@pytest.mark.slow
 def test_an_imported_pair_speaks_exports_and_trains_on(corpus, tmp_path, capsys):
     folder = tmp_path / "run"
     before = imported(save(tacotron(), tmp_path / "t.pt", legacy=True), folder, "tacotron2").weights
@@ -230,11 +231,11 @@ def test_tacotron_equals_nvidias(tmp_path):
         imported(TINY / "tacotron2_statedict.pt", tmp_path / "a", "tacotron2"),
         np.load(TINY / "tacotron2_expected.npz"),
     )
-    acoustic, text = Acoustic.load(voice), tf.constant(voice.card.reading.normalize(str(expected["text"])))
-    ids = acoustic.tokenizer(text).ids
-    assert ids.numpy().tolist() == expected["ids"].tolist()
-    forced = acoustic.trace_forcing()(text, tf.constant(np.load(TINY / "clip_mel.npy")), acoustic.vector(None))
-    free, _ = acoustic.model.generate(
+    model, text = voice.build(), voice.card.text.normalize(str(expected["text"]))
+    ids, mel = NvidiaTokenizer(voice.card.text.symbols)(tf.constant(text)).ids, np.load(TINY / "clip_mel.npy")
+    assert ids.numpy().tolist() == TextFrontEnd(voice.card.text).ids(text).tolist() == expected["ids"].tolist()
+    forced = model(ids[None], tf.shape(ids), tf.constant(mel[None]), tf.shape(mel)[:1], mode=Mode()).prediction
+    free, _ = model.generate(
         ids[None], tf.shape(ids), tf.constant([30]), stop_threshold=1.0, prenet_dropout=0.0, seed=0
     )
     for kind, result in (("forced", forced), ("free", free)):

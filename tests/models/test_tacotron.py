@@ -13,7 +13,7 @@ from tf_tts.models.tacotron.distances import DISTANCES
 from tf_tts.models.tacotron.losses import Targets, alignment_score, tacotron_terms
 from tf_tts.models.tacotron.model import Tacotron
 from tf_tts.models.tacotron.settings import DtcSettings, Tacotron1Settings, Tacotron2Settings
-from tf_tts.models.tacotron.speakers import Speakers
+from tf_tts.store.card import Speakers
 
 MELS = 5
 AUDIO = AudioSettings(fft_size=32, window_size=32, hop_size=8, mel_bins=MELS)
@@ -53,9 +53,9 @@ def batch():
     return random.integers(1, 20, (3, 7), np.int32), mel, linear
 
 
-def judge(model, ids, mel, linear, *, tuned=True):
-    rehearsal = model(ids, ID_LENGTHS, mel, MEL_LENGTHS, mode=Mode(KEYS), tuned=tuned)
-    return tacotron_terms(model, rehearsal, Targets(mel, linear, ID_LENGTHS))
+def loss_terms(model, ids, mel, linear, *, tuned=True):
+    forced = model(ids, ID_LENGTHS, mel, MEL_LENGTHS, mode=Mode(KEYS), tuned=tuned)
+    return tacotron_terms(model, forced, Targets(mel, linear, ID_LENGTHS))
 
 
 def differentiate(model, *, tuned=True, jit=False):
@@ -64,7 +64,7 @@ def differentiate(model, *, tuned=True, jit=False):
 
     def function(*inputs):
         with tf.GradientTape() as tape:
-            terms = judge(model, *inputs, tuned=tuned)
+            terms = loss_terms(model, *inputs, tuned=tuned)
             loss = sum(term.weight * term.total for term in terms.values() if term.weight)
         gradients = {name: tf.convert_to_tensor(value) for name, value in tape.gradient(loss, weights).items()}
         return gradients | {name: term.total for name, term in terms.items()}
@@ -95,14 +95,14 @@ def test_tuned_gradients_equal_plain_ones_and_padding_changes_nothing(name):
     assert_close(tuned(ids, *spectra), plain)
 
 
-def test_a_speakers_colour_is_fitted_and_shifts_the_decoder_on_every_path():
+def test_a_speakers_mean_mel_is_fitted_and_shifts_the_decoder_on_every_path():
     random, (ids, mel, _) = np.random.default_rng(0), batch()
     model = build(dataclasses.replace(TINY, reduction=2), Speakers(("ann",), 4, "digest"))
     vectors = tf.math.l2_normalize(random.normal(size=(203, 4)).astype(np.float32), axis=1).numpy()
     mean_mels = vectors @ random.normal(size=(4, MELS)) - 4
-    model.colour.fit(vectors[3:], mean_mels[3:])
+    model.speaker_mean.fit(vectors[3:], mean_mels[3:])
     speaker = tf.constant(vectors[:3])
-    np.testing.assert_allclose(model.colour(speaker), mean_mels[:3], atol=0.15)
+    np.testing.assert_allclose(model.speaker_mean(speaker), mean_mels[:3], atol=0.15)
 
     def forced(mel, lengths, *, tuned):
         return model(ids, ID_LENGTHS, mel, lengths, mode=Mode(), tuned=tuned, speaker=speaker).prediction.decoder_mel
@@ -114,7 +114,7 @@ def test_a_speakers_colour_is_fitted_and_shifts_the_decoder_on_every_path():
 
     # Only the frame before the first stays where it was.
     before = forced(mel, lengths, tuned=True)
-    model.colour.bias.assign_add(tf.ones([MELS]))
+    model.speaker_mean.bias.assign_add(tf.ones([MELS]))
     assert np.mean(forced(mel + 1, lengths, tuned=True) - before) == pytest.approx(1, abs=0.05)
 
 
@@ -124,7 +124,7 @@ def reached():
     model = build(dataclasses.replace(DTC, coarse_reduction=3))
     weights = {name: weight for name, weight in model.named_weights().items() if weight.trainable}
     with tf.GradientTape(persistent=True) as tape:
-        terms = judge(model, *map(tf.constant, batch()), tuned=False)
+        terms = loss_terms(model, *map(tf.constant, batch()), tuned=False)
 
     def parts(term):
         gradients = tape.gradient(terms[term].total, weights).items()
@@ -157,7 +157,7 @@ def test_the_reverse_decoder_runs_backwards_in_time():
     changed = mel.copy()
     changed[0, 3] += 1
     before, after = (
-        model(tf.constant(ids), ID_LENGTHS, tf.constant(x), MEL_LENGTHS, mode=Mode(), tuned=False).attempts
+        model(tf.constant(ids), ID_LENGTHS, tf.constant(x), MEL_LENGTHS, mode=Mode(), tuned=False).decoders
         for x in (mel, changed)
     )
     moved = {name: np.abs(before[name].frames - after[name].frames)[0].max(axis=1).nonzero()[0] for name in before}
@@ -228,7 +228,7 @@ def test_the_fused_location_kernel_is_the_convolution_and_its_dense_layer():
     from tf_tts.models.layers import convolve
 
     attention, history = build(TINY).decoder.attention, tf.random.stateless_normal([2, 9, 2], [0, 0])
-    memory = attention.remember(tf.zeros([2, 9, 8]), tf.ones([2, 9], tf.bool))
+    memory = attention.make_memory(tf.zeros([2, 9, 8]), tf.ones([2, 9], tf.bool))
     plain = attention.location(tf.nn.conv1d(history, attention.filters, 1, "SAME"))
     np.testing.assert_allclose(convolve(history, memory.constants[1]), plain, atol=1e-5)
 

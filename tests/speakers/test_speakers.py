@@ -14,11 +14,11 @@ from tf_tts import UserError, load_voice
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.order import SpeakerOrder, balanced
 from tf_tts.data.prepared import PreparedData
-from tf_tts.inference.card import ModelCard
-from tf_tts.inference.embedder import equal_error_rate
-from tf_tts.inference.weights import read_weights
+from tf_tts.models.catalog import read_card
+from tf_tts.models.speaker.error_rate import equal_error_rate
 from tf_tts.models.speaker.model import SpeakerEncoder
 from tf_tts.models.speaker.settings import EncoderSettings
+from tf_tts.store.weights import read_weights
 from tf_tts.training.augmentation import Augmenter
 
 NAMES = ["ann", "bob", "cy", "di", "ed", "flo"]
@@ -58,7 +58,7 @@ def pair(people, tmp_path_factory):
 
 
 def test_it_learns_and_is_validated_on_unseen_speakers(encoder):
-    rows, classes = metrics(encoder), ModelCard.read(str(encoder)).speakers.names
+    rows, classes = metrics(encoder), read_card(str(encoder)).speakers.names
     unseen = set((encoder / "events/clips.tsv").read_text().split())
     assert rows[-1]["loss"] < 0.5 * rows[0]["loss"] and 0 <= rows[-1]["validation_equal_error_rate"] < 0.5
     assert (
@@ -241,8 +241,8 @@ def test_a_voice_clones_with_its_own_encoder_and_no_other(encoder, people, pair,
         load_voice(folder).synthesize("Hi.", reference=reference)
 
 
-def test_fine_tuning_on_fewer_speakers_keeps_the_colours_of_the_many(encoder, pair, tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr("tf_tts.inference.embedder._SPEAKERS_TO_CLONE", 2)
+def test_fine_tuning_on_fewer_speakers_keeps_the_mean_mels_of_the_many(encoder, pair, tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr("tf_tts.runtime.speakers._SPEAKERS_TO_CLONE", 2)
     flags = [*TACOTRON, "--max_steps=1", f"--speaker_embeddings={encoder}"]
     both = train(pair, tmp_path / "both", *flags)
     run("prepare", f"--corpus={pair.parent / 'corpus/ann'}", f"--data_dir={tmp_path / 'ann'}")

@@ -7,22 +7,24 @@ import pytest
 import tensorflow as tf
 
 from tests.support import SHARED, needs_shared
+from tf_tts.export.nvidia_tokenizer import NvidiaTokenizer
+from tf_tts.export.tokenizer import WordTokenizer
+from tf_tts.text.config import TextConfig
+from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.text.lexicon import CMUDICT, parse_lexicon
 from tf_tts.text.normalize import normalize
-from tf_tts.text.nvidia import NvidiaTokenizer
-from tf_tts.text.plain_tokenizer import PlainTokenizer
-from tf_tts.text.reading import Reading
+from tf_tts.text.pronunciation import Pronouncer, Token
 from tf_tts.text.sentences import MAX_PIECE_CHARACTERS, split_sentences
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import NVIDIA_SYMBOLS, PHONEMES, alphabet_of, make_symbols
-from tf_tts.text.tokenizer import WordTokenizer
+from tf_tts.training.tasks.mixed_symbols import MixedSymbols
 
 SYMBOLS = make_symbols(string.ascii_lowercase, phonemes=True)
 TOKENIZER = WordTokenizer(SYMBOLS, "en", {"it's": "IH1 T S", "two": "T UW1"})
 
 
-def spell(text, tokenizer=TOKENIZER, symbols=SYMBOLS, **options):
-    return "".join(symbols[index] for index in tokenizer(text, **options).ids).removesuffix("<end>")
+def spell(text, tokenizer=TOKENIZER, symbols=SYMBOLS):
+    return "".join(symbols[index] for index in tokenizer(text).ids).removesuffix("<end>")
 
 
 @pytest.mark.parametrize(
@@ -84,9 +86,21 @@ def test_unreadable_characters_are_named():
 
 
 def test_training_mixes_letters_in_and_stays_within_the_longest():
-    text, seeds = "it's two", [tf.constant([seed, 0], tf.int64) for seed in range(30)]
-    assert len({spell(text, letter_share=0.5, seed=seed) for seed in seeds}) == 4
-    assert max(len(TOKENIZER(text, 0.5, seed).ids) for seed in seeds) == TOKENIZER.longest(text)
+    config = TextConfig(TextSettings(letter_share=0.5), "en", SYMBOLS, b"", {"it's": "IH1 T S", "two": "T UW1"})
+    text = "it's two {AH0} zorbs"
+    mixed = MixedSymbols(config, [text])
+    drawn = {tuple(mixed(tf.constant(text), tf.constant([seed, 0], tf.int64)).numpy()) for seed in range(30)}
+    assert {"".join(SYMBOLS[index] for index in ids) for ids in drawn} == {
+        f"{first} {second} @AH0 zorbs.<end>" for first in ("it's", "@IH1@T@S") for second in ("two", "@T@UW1")
+    }
+    assert max(map(len, drawn)) == mixed.longest[text]
+
+
+def test_pronunciations_come_before_symbol_ids():
+    tokens, _ = Pronouncer(TextConfig(TextSettings(), "en", SYMBOLS, b"", {"two": "T UW1"}))("Two zorbs, {AH0}")
+    assert [token for token in tokens if any(token)] == [
+        Token("two", ("T", "UW1")), Token(" "), Token("zorbs"), Token(", "), Token("", ("AH0",)), Token("."),
+    ]  # fmt: skip
 
 
 def test_another_language_keeps_its_letters_and_gets_no_english_numbers():
@@ -127,18 +141,24 @@ def test_splitting_drops_nothing_and_bounds_each_piece():
 
 
 @pytest.mark.parametrize("style", ["native", "nvidia", "german"])
-def test_the_plain_tokenizer_equals_the_graph(style):
+def test_the_front_end_training_and_a_saved_model_give_the_same_ids(style):
     if style == "nvidia":
-        reading = Reading(TextSettings(units="letters", style=style), "en", NVIDIA_SYMBOLS, b"")
-        graph = NvidiaTokenizer(reading.symbols)
+        config = TextConfig(TextSettings(units="letters", style=style), "en", NVIDIA_SYMBOLS, b"")
+        graph = NvidiaTokenizer(config.symbols)
     else:
         english = style == "native"
-        symbols = make_symbols("abct" if english else "abctöσςß", phonemes=english)
-        reading = Reading(TextSettings(), "en" if english else "de", symbols, b"", {"a't": "AE1 T"} if english else {})
-        graph = WordTokenizer(reading.symbols, reading.language, reading.dictionary)
-    plain, graph = PlainTokenizer(reading), tf.function(graph.__call__, [tf.TensorSpec([], tf.string)], autograph=False)
+        symbols = make_symbols(string.ascii_lowercase if english else "abctöσςß", phonemes=english)
+        config = TextConfig(
+            TextSettings(), "en" if english else "de", symbols, b"", {"a't": "AE1 T"} if english else {}
+        )
+        graph = WordTokenizer(config.symbols, config.language, config.dictionary)
+    front_end, pronounce = TextFrontEnd(config), Pronouncer(config)
+    graph = tf.function(graph.__call__, [tf.TensorSpec([], tf.string)], autograph=False)
     pieces, chance = [*"abctAÖΣ7 ''--.,!?;:()\"—…’“你$_\n", "a't", "{K AE1 T}", "{AH}", "{x}", " "], random.Random(0)
-    for _ in range(400):
-        text = "".join(chance.choices(pieces, k=chance.randint(0, 12)))
-        ids, unreadable, spoken = (part.numpy() for part in graph(text))
-        assert plain(text) == (ids.tolist(), [character.decode() for character in unreadable], spoken), text
+    texts = ["".join(chance.choices(pieces, k=chance.randint(0, 12))) for _ in range(400)]
+    training = MixedSymbols(config, texts)
+    for text in texts:
+        (ids, unreadable, spoken), ours = (part.numpy() for part in graph(text)), front_end.ids(text)
+        assert ours.tolist() == ids.tolist() == training(tf.constant(text), None).numpy().tolist(), text
+        assert pronounce(text).unreadable == [character.decode() for character in unreadable], text
+        assert bool(front_end.sounds_in(ours)) == spoken, text

@@ -7,7 +7,7 @@ from tf_tts import UserError
 from tf_tts.training.optimizer import Group, Optimizer
 from tf_tts.training.schedules import learning_rate
 from tf_tts.training.settings import TrainingSettings
-from tf_tts.training.tacotron_task import StallWatch
+from tf_tts.training.tasks.tacotron import StallDetector
 
 GRADIENTS = np.random.default_rng(0).normal(size=(12, 3)).astype(np.float32)
 
@@ -85,7 +85,7 @@ def test_bad_stages_are_refused(stages):
 
 def test_only_a_low_flat_alignment_score_has_stalled():
     def warnings(score):
-        watch = StallWatch()
+        watch = StallDetector()
         return sum(watch.stalled(step, score(step)) for step in range(50, 2500, 50))
 
     assert (warnings(lambda _: 0.05), warnings(lambda _: 0.6), warnings(lambda step: step / 10000)) == (2, 0, 0)

@@ -19,8 +19,8 @@ from tests.support import (
     write_corpus,
 )  # fmt: skip
 from tf_tts import load_voice
-from tf_tts.inference.card import ModelCard
-from tf_tts.inference.weights import list_checkpoints, read_weights
+from tf_tts.models.catalog import read_card
+from tf_tts.store.weights import list_checkpoints, read_weights
 from tf_tts.training.checkpoints import read_progress
 
 
@@ -101,7 +101,7 @@ def test_warm_start_maps_symbols_and_can_freeze_and_reinitialise(trained, tmp_pa
     flags = "--model=tacotron2 --language=de --freeze=^encoder --reinit=^decoder/stop --tacotron.postnet_dim=4"
     train(tmp_path / "data", folder, f"--corpus={corpus}", f"--init_from={trained}", *flags.split(), "--max_steps=1")
     old, new = stored(trained), stored(folder)
-    rows = [ModelCard.read(str(each)).reading.symbols.index("h") for each in (trained, folder)]
+    rows = [read_card(str(each)).text.symbols.index("h") for each in (trained, folder)]
     assert rows[0] != rows[1]
     np.testing.assert_array_equal(old["encoder/embedding"][rows[0]], new["encoder/embedding"][rows[1]])
     np.testing.assert_array_equal(old["mel_statistics/mean"], new["mel_statistics/mean"])
@@ -154,7 +154,7 @@ def test_the_small_recipe_learns_from_real_recordings(tmp_path):
 
 
 def test_the_stop_net_trains_apart_the_average_speaks_and_a_stall_is_warned_of(data, tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr("tf_tts.training.tacotron_task._STALL_STEPS", 2)
+    monkeypatch.setattr("tf_tts.training.tasks.tacotron._STALL_STEPS", 2)
     flags = "--optimizer=radam --learning_rate=0 --tacotron.stop_learning_rate=0.1 --average_decay=0.9 --save_every=1"
     train(data, tmp_path, *TACOTRON, *flags.split(), "--overfit_batch", "--max_steps=3")
     first, last, spoken = stored(tmp_path, checkpoint=1), stored(tmp_path), read_weights(str(tmp_path))

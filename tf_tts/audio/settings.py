@@ -1,8 +1,12 @@
 """What a mel frame means."""
 
 import dataclasses
+import math
 
 from tf_tts.settings import Settings, setting
+
+MEL_FLOOR = 1e-5  # the least output of a mel filter that counts
+CLIPPED_RANGES = {"unit": (0.0, 1.0), "symmetric": (-4.0, 4.0)}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -37,6 +41,11 @@ class AudioSettings(Settings):
     @property
     def fft_bins(self) -> int:
         return self.fft_size // 2 + 1
+
+    @property
+    def silence(self) -> float:
+        """The least value of a mel."""
+        return math.log(MEL_FLOOR) if self.scale == "log" else CLIPPED_RANGES[self.scale][0]
 
     @property
     def frames_per_second(self) -> float:

@@ -5,13 +5,11 @@ import itertools
 import librosa
 import numpy as np
 
+from tf_tts.audio.cutting import decibels
+
 _HISS_SECONDS, _HISS_SPREAD_DB, _HISS_BELOW_PEAK_DB = 0.5, 5.0, 10.0
 _ABOVE_HISS_DB = 3.0
 _MARGIN_SECONDS = 0.025  # kept beyond the trimmed ends, where soft consonants lie
-
-
-def decibels(rms: np.ndarray) -> np.ndarray:
-    return 20 * np.log10(np.maximum(rms, 1e-5))
 
 
 def trim(waveform: np.ndarray, sample_rate: int, below_peak_db: float, window: int, hop: int) -> np.ndarray:
@@ -40,31 +38,3 @@ def shorten_pauses(waveform: np.ndarray, longest: int, below_peak_db: float, win
         if end - start > longest:
             kept[start + longest // 2 : end - longest // 2] = False
     return waveform[kept]
-
-
-def cut_at_pauses(levels: np.ndarray, pause: int, shortest: int, longest: int) -> list[tuple[int, int]]:
-    """Stretches of speech in frame `levels` (dB), as (start, end). All lengths are in frames.
-
-    It cuts at each `pause` or longer, unless that leaves a stub, and at the quietest moment of what is too long.
-    """
-    floor, top = np.percentile(levels, [2, 98])
-    loud = np.flatnonzero(levels > max(floor + (top - floor) / 4, top - 35))
-    if top - floor < _HISS_BELOW_PEAK_DB or not len(loud):
-        return []
-    stretches: list[tuple[int, int]] = []
-    for run in np.split(loud, np.flatnonzero(np.diff(loud) > pause) + 1):
-        start, end = int(run[0]), int(run[-1]) + 1
-        if stretches:
-            earlier, last = stretches[-1]
-            if min(last - earlier, end - start) < shortest and start - last < 3 * pause and end - earlier <= longest:
-                start = stretches.pop()[0]
-        stretches.append((start, end))
-    smooth = np.convolve(np.pad(levels, 3, "edge"), np.ones(7), "valid")  # a stop consonant is quiet, but brief
-    pieces: list[tuple[int, int]] = []
-    for start, end in stretches:
-        cuts = [start]
-        while end - cuts[-1] > longest:
-            first = cuts[-1] + longest // 4
-            cuts.append(first + int(np.argmin(smooth[first : min(cuts[-1] + longest, end - longest // 4)])))
-        pieces += itertools.pairwise([*cuts, end])
-    return pieces

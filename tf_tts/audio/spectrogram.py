@@ -8,14 +8,12 @@ import numpy as np
 import tensorflow as tf
 
 from tf_tts.audio import stft
-from tf_tts.audio.settings import AudioSettings
+from tf_tts.audio.settings import CLIPPED_RANGES, MEL_FLOOR, AudioSettings
 
-_FLOOR = 1e-5
 _ENVELOPE_FLOOR = math.log(1e-3)
 _LOUDEST = 12.0  # a natural-log magnitude that no audio reaches, and whose exponential is still finite
-# The clipped scales map magnitudes from 1e-4 to 10, which is -80 to 20 dB, onto these ranges.
+# The clipped scales map magnitudes from 1e-4 to 10, which is -80 to 20 dB, onto their ranges.
 _CLIPPED_LOGS = (math.log(1e-4), math.log(10))
-_RANGES = {"unit": (0.0, 1.0), "symmetric": (-4.0, 4.0)}
 
 
 @functools.cache
@@ -40,20 +38,15 @@ def _rescale(x: tf.Tensor, old: tuple[float, float], new: tuple[float, float]) -
 
 
 def _compress(filtered: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
-    logs = tf.math.log(tf.maximum(filtered, _FLOOR))
+    logs = tf.math.log(tf.maximum(filtered, MEL_FLOOR))
     if audio.scale == "log":
         return logs
-    return tf.clip_by_value(_rescale(logs, _CLIPPED_LOGS, _RANGES[audio.scale]), *_RANGES[audio.scale])
+    return tf.clip_by_value(_rescale(logs, _CLIPPED_LOGS, CLIPPED_RANGES[audio.scale]), *CLIPPED_RANGES[audio.scale])
 
 
 def natural_log(mel: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
     """A mel on any scale, as the natural log of each filter's output."""
-    return mel if audio.scale == "log" else _rescale(mel, _RANGES[audio.scale], _CLIPPED_LOGS)
-
-
-def silence(audio: AudioSettings) -> float:
-    """The least value of a mel."""
-    return math.log(_FLOOR) if audio.scale == "log" else _RANGES[audio.scale][0]
+    return mel if audio.scale == "log" else _rescale(mel, CLIPPED_RANGES[audio.scale], _CLIPPED_LOGS)
 
 
 def _magnitudes(waveform: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
@@ -69,7 +62,7 @@ def log_mel(waveform: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
 
 def log_linear(waveform: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
     """[samples] to the natural log of its STFT magnitudes, [samples // hop + 1, bins], with no pre-emphasis."""
-    return tf.math.log(tf.maximum(_magnitudes(waveform, audio), 10 * _FLOOR))
+    return tf.math.log(tf.maximum(_magnitudes(waveform, audio), 10 * MEL_FLOOR))
 
 
 def magnitudes_to_mel(magnitudes: tf.Tensor, audio: AudioSettings) -> tf.Tensor:

@@ -28,24 +28,39 @@ def by_matmul() -> Iterator[None]:
         _BY_MATMUL.reset(token)
 
 
-def _basis(audio: AudioSettings) -> np.ndarray:
-    """The DFT as a matrix [fft_size, 2 * bins], real parts first."""
-    transform = np.fft.rfft(np.eye(audio.fft_size))
-    return np.hstack([transform.real, transform.imag]).astype(np.float32)
+def _half_bases(audio: AudioSettings) -> tuple[np.ndarray, np.ndarray]:
+    """The DFT's real and imaginary parts, each [half a window, bins], for the samples from a frame's centre on.
+
+    About the centre one is even and the other odd, so they serve the samples before it too.
+    """
+    centre = audio.fft_size // 2
+    transform = np.fft.rfft(np.eye(audio.fft_size)[centre : centre + (audio.window_size + 1) // 2])
+    return transform.real.astype(np.float32), transform.imag.astype(np.float32)
 
 
 def _forward(frames: tf.Tensor, audio: AudioSettings) -> Spectrum:
-    if _BY_MATMUL.get():
-        return Spectrum(*tf.split(frames @ _basis(audio), 2, axis=-1))
-    transform = tf.signal.rfft(frames, [audio.fft_size])
-    return Spectrum(tf.math.real(transform), tf.math.imag(transform))
+    """Of windowed frames [frames, fft_size]."""
+    if not _BY_MATMUL.get():
+        transform = tf.signal.rfft(frames, [audio.fft_size])
+        return Spectrum(tf.math.real(transform), tf.math.imag(transform))
+    (even, odd), centre = _half_bases(audio), audio.fft_size // 2
+    after, before = (
+        frames[:, centre : centre + len(even)],
+        tf.reverse(frames[:, centre + 1 - len(even) : centre + 1], [1]),
+    )
+    even[0] /= 2  # the centre is in both halves
+    return Spectrum((after + before) @ even, (after - before) @ odd)
 
 
 def _backward(spectrum: Spectrum, audio: AudioSettings) -> tf.Tensor:
+    """To frames [frames, fft_size], which are exact wherever the window is not zero."""
     if not _BY_MATMUL.get():
         return tf.signal.irfft(tf.complex(*spectrum), [audio.fft_size])
-    mirrored = np.tile([1, *[2] * (audio.fft_bins - 2), 1], 2)  # each inner bin stands for two
-    return tf.concat(spectrum, axis=-1) @ (_basis(audio) * mirrored / audio.fft_size).T.astype(np.float32)
+    # Each inner bin stands for two.
+    mirrored = np.array([1, *[2] * (audio.fft_bins - 2), 1], np.float32) / audio.fft_size
+    even, odd = (part @ (basis * mirrored).T for part, basis in zip(spectrum, _half_bases(audio), strict=True))
+    spare = audio.fft_size // 2 - even.shape[1]
+    return tf.pad(tf.concat([tf.reverse((even - odd)[:, 1:], [1]), even + odd], axis=1), [[0, 0], [spare + 1, spare]])
 
 
 def _window(audio: AudioSettings) -> np.ndarray:

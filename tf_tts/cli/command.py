@@ -4,16 +4,16 @@ import dataclasses
 import os
 import sys
 import textwrap
-import typing
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NoReturn
 
 from absl import flags
 
 from tf_tts.cli.flagfiles import Source, split_sources
-from tf_tts.cli.process import configure_process, leave, load_tensorflow
+from tf_tts.cli.process import configure_process, leave
+from tf_tts.dependencies import import_tensorflow, require_tensorflow
 from tf_tts.errors import UserError
-from tf_tts.settings import Settings
+from tf_tts.settings import Settings, field_type
 
 _DEFINERS: dict[type, Callable[..., Any]] = {
     bool: flags.DEFINE_boolean,
@@ -29,8 +29,8 @@ _OUTSIDE_FAULTS = ("PermissionDenied", "ResourceExhausted", "NotFound", "Unavail
 class Command:
     """Each command has flags of its own, so that several can be imported into one process."""
 
-    def __init__(self, name: str, usage: str) -> None:
-        self.name, self._usage = name, usage
+    def __init__(self, name: str, usage: str, *, needs_tensorflow: bool = True) -> None:
+        self.name, self._usage, self._needs_tensorflow = name, usage, needs_tensorflow
         self._definitions: dict[str, tuple[type, Any, str]] = {}
         self._levels: dict[str, int] = {}  # 0 is in --help, 1 in --helpfull, 2 in neither
 
@@ -87,15 +87,17 @@ class Command:
             print(self.help(int("--helpfull" in asked)))
             return 0
         try:
+            if self._needs_tensorflow:
+                require_tensorflow(self.name)
             work = read(arguments)
-            tf = load_tensorflow()
-            outside = (OSError, *(getattr(tf.errors, f"{name}Error") for name in _OUTSIDE_FAULTS))
+            if self._needs_tensorflow:
+                import_tensorflow(self.name)
             try:
                 return work() or 0
             except BrokenPipeError:  # the reader has had enough; Python must not flush to it again as it exits
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
                 return 141
-            except outside as error:
+            except _outside_faults() as error:
                 cause = getattr(error, "message", str(error)).splitlines()[0].rstrip(".")
                 raise UserError(
                     f"{cause}. Check the paths and their permissions, the network, and free disk and memory."
@@ -111,9 +113,9 @@ class Command:
         leave(self.run(read, sys.argv[1:]))
 
 
-def field_type(field: dataclasses.Field) -> Any:
-    """`float` for both `float` and `float | None`."""
-    return (typing.get_args(field.type) or (field.type,))[0]
+def _outside_faults() -> tuple[type[Exception], ...]:
+    tf = sys.modules.get("tensorflow")
+    return (OSError, *(getattr(tf.errors, f"{name}Error") for name in _OUTSIDE_FAULTS if tf))
 
 
 def chosen(kind: type[Settings], values: dict[str, Any], prefix: str | None = None) -> dict[str, Any]:

@@ -1,16 +1,15 @@
 """Setting up and ending a command's process. A program that imports tf_tts gets none of this."""
 
 import gc
-import importlib
 import logging
 import os
 import sys
-import tempfile
 from collections.abc import MutableMapping
-from types import ModuleType
 from typing import NoReturn
 
 import tqdm
+
+from tf_tts import dependencies
 
 
 class _Console(logging.Handler):
@@ -29,7 +28,7 @@ def collect_less_often() -> None:
 
 def configure_process(environment: MutableMapping[str, str]) -> None:
     collect_less_often()
-    environment.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    dependencies.hide_native_notices = environment.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "3"
     # XLA takes its scratch memory anew at each step. This allocator keeps it, and saves the page faults.
     environment.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
     environment["KERAS_BACKEND"] = "tensorflow"
@@ -37,23 +36,6 @@ def configure_process(environment: MutableMapping[str, str]) -> None:
     logger.addHandler(_Console())
     logger.setLevel(logging.INFO)
     logger.propagate = False
-
-
-def load_tensorflow() -> ModuleType:
-    """Imports TensorFlow without the notices that its native code prints before it reads its log level."""
-    if os.environ.get("TF_CPP_MIN_LOG_LEVEL") != "3":
-        return importlib.import_module("tensorflow")
-    stderr = os.dup(2)
-    with tempfile.TemporaryFile() as notices:
-        os.dup2(notices.fileno(), 2)
-        try:
-            tf = importlib.import_module("tensorflow")
-            tf.config.list_physical_devices()  # looks for CUDA, and says so where there is none
-        finally:
-            os.dup2(stderr, 2)
-            os.close(stderr)
-    tf.get_logger().setLevel(logging.ERROR)
-    return tf
 
 
 def leave(status: int) -> NoReturn:

@@ -10,7 +10,7 @@ from tf_tts.cli.data_flags import add_data_flags, audio_values
 from tf_tts.cli.flagfiles import preset_names, read_preset, split_sources
 from tf_tts.data.settings import DataSettings
 from tf_tts.errors import UserError
-from tf_tts.models.catalog import ENCODERS, MODEL_SETTINGS, VOICES
+from tf_tts.models.catalog import CATALOG, Role, models_with
 from tf_tts.text.settings import TextSettings
 from tf_tts.training.request import ModelRequest, TrainRequest, Values, overlay
 from tf_tts.training.settings import LaunchOptions, TrainingSettings
@@ -20,15 +20,13 @@ _MAIN = ("max_steps", "max_minutes", "batch_size", "learning_rate", "seed", "sav
 
 def add_train_flags(command: Command) -> None:
     command.flag("preset", str, "", f"A shipped recipe, or one for each model of a queue: {', '.join(preset_names())}.")
-    command.flag(
-        "model", str, "", f"{', '.join(MODEL_SETTINGS)}. A voice and a vocoder, joined by commas, train in turn."
-    )
+    command.flag("model", str, "", f"{', '.join(CATALOG)}. A voice and a vocoder, joined by commas, train in turn.")
     command.flag("run_dir", str, "", "Where the run is kept. The same command again resumes it.")
     add_data_flags(command)
     command.settings(TrainingSettings, main=_MAIN)
     command.settings(LaunchOptions, main=("replicas", "gpus", "init_from", "restart"))
     command.settings(TextSettings)
-    for kind in dict.fromkeys(MODEL_SETTINGS.values()):
+    for kind in dict.fromkeys(entry.settings for entry in CATALOG.values()):
         command.settings(kind)
         command.settings(TrainingSettings, prefix=kind.PREFIX)
 
@@ -49,7 +47,7 @@ class _Layer:
 
 
 def _merge(layers: Sequence[_Layer], model: str) -> Values:
-    kind = MODEL_SETTINGS[model]
+    kind = CATALOG[model].settings
     merged: dict = {group: {} for group in (kind, TrainingSettings, TextSettings, DataSettings, AudioSettings)}
     for layer in layers:
         values = {group: chosen(group, layer.values) for group in merged}
@@ -82,20 +80,20 @@ def read_train_flags(command: Command, arguments: Sequence[str]) -> tuple[TrainR
 
 def _check_models(models: Sequence[str], layers: Sequence[_Layer]) -> None:
     for model in models:
-        if model not in MODEL_SETTINGS:
-            raise UserError(f"There is no --model={model}. Choose from: {', '.join(MODEL_SETTINGS)}.")
+        if model not in CATALOG:
+            raise UserError(f"There is no --model={model}. Choose from: {', '.join(CATALOG)}.")
     if not models:
         return
-    if len(set(models) & set(VOICES)) > 1:
+    if len(set(models) & set(models_with(Role.ACOUSTIC))) > 1:
         raise UserError(f"A run holds one voice, and --model={','.join(models)} has more. Give each its own --run_dir.")
-    if len(models) > 1 and set(models) & set(ENCODERS):
+    if len(models) > 1 and set(models) & set(models_with(Role.SPEAKER_ENCODER)):
         raise UserError("A speaker encoder trains in a run of its own. Then give that run as --speaker_embeddings.")
-    prefixes = ("speaker_embeddings", TextSettings.PREFIX, *(kind.PREFIX for kind in MODEL_SETTINGS.values()))
-    kinds = [MODEL_SETTINGS[model] for model in models]
+    prefixes = ("speaker_embeddings", TextSettings.PREFIX, *(kind.settings.PREFIX for kind in CATALOG.values()))
+    kinds = [CATALOG[model].settings for model in models]
     used = {
         kind.PREFIX + f.name for kind in kinds for group in (kind, TrainingSettings) for f in dataclasses.fields(group)
     }
-    if set(models) & set(VOICES):
+    if set(models) & set(models_with(Role.ACOUSTIC)):
         used |= {"speaker_embeddings"} | {
             TextSettings.PREFIX + field.name for field in dataclasses.fields(TextSettings)
         }

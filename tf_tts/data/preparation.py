@@ -8,7 +8,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 import tqdm
 
-from tf_tts import storage
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data import report, writing
 from tf_tts.data.corpus import Corpus, fingerprint, read_corpus
@@ -19,6 +18,7 @@ from tf_tts.data.settings import DataSettings
 from tf_tts.data.splits import assign_splits, take_share
 from tf_tts.data.survey import Survey
 from tf_tts.errors import UserError
+from tf_tts.store import storage
 
 log = logging.getLogger(__name__)
 

@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tf_tts import storage
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.records import read_clip
 from tf_tts.data.settings import DataSettings
 from tf_tts.errors import UserError
+from tf_tts.store import storage
+from tf_tts.store.markers import read_marker
 
 FORMAT_VERSION = 1
 MANIFEST, INDEX = "manifest.json", "index.jsonl"
@@ -44,7 +45,7 @@ class PreparedData:
                 f"Run: python -m tf_tts.prepare --corpus=RECORDINGS --data_dir={folder}"
             )
         self.folder = folder
-        self.manifest: dict[str, Any] = manifest or storage.read_marker(self.path(MANIFEST), version=FORMAT_VERSION)
+        self.manifest: dict[str, Any] = manifest or read_marker(self.path(MANIFEST), version=FORMAT_VERSION)
         self.audio = AudioSettings.from_json(self.manifest["audio"])
         self.settings = DataSettings.from_json(self.manifest["settings"])
         self.mel_mean = np.array(self.manifest["statistics"]["mel_mean"], np.float32)
@@ -56,7 +57,7 @@ class PreparedData:
     @staticmethod
     def exists(folder: str) -> bool:
         storage.require_support(folder)
-        return storage.gfile.exists(storage.join(folder, MANIFEST))
+        return storage.exists(storage.join(folder, MANIFEST))
 
     def path(self, name: str) -> str:
         return storage.join(self.folder, name)
@@ -99,7 +100,7 @@ class PreparedData:
         """Shards are checked by size only: each record has a checksum, verified as it is read."""
         for name, facts in self.manifest["files"].items():
             path = self.path(name)
-            whole = storage.gfile.exists(path) and storage.gfile.stat(path).length == facts["bytes"]
+            whole = storage.exists(path) and storage.size(path) == facts["bytes"]
             if not whole or (name == INDEX and storage.sha256(path) != facts["sha256"]):
                 raise UserError(f"{path} is missing or damaged. Copy it again, or run prepare with --overwrite.")
 

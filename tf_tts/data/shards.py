@@ -4,10 +4,10 @@ import zlib
 
 import tensorflow as tf
 
-from tf_tts import storage
 from tf_tts.data import records
 from tf_tts.data.prepared import Entry
 from tf_tts.errors import UserError
+from tf_tts.store import storage
 
 SHARD_BYTES = 64 << 20
 SUFFIX = ".tfrecord"

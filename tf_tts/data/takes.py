@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from tf_tts.audio.silence import cut_at_pauses, decibels
+from tf_tts.audio.cutting import cut_at_pauses, decibels
 from tf_tts.errors import UserError
 from tf_tts.settings import Settings, setting
 

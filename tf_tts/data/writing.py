@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from tf_tts import storage
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data import shards
 from tf_tts.data.prepared import FORMAT_VERSION, INDEX, MANIFEST, SPLITS, Entry
 from tf_tts.data.records import Clip
 from tf_tts.errors import UserError
+from tf_tts.store import storage
+from tf_tts.store.markers import write_marker
 
 REPORT, PAGE = "report.txt", "report.html"
 STARTED = "unfinished"  # marks a folder as ours to clear
@@ -22,16 +23,16 @@ _MIN_DEVIATION = 0.1  # a band that the recordings lack must not be blown up
 
 def begin(folder: str, flag: str, fingerprint: str) -> None:
     """Claims `folder`, which `flag` named, and removes earlier records: the manifest first, and nothing else."""
-    names = storage.gfile.listdir(folder) if storage.gfile.isdir(folder) else []
+    names = storage.names_in(folder)
     visible = [name for name in names if not name.startswith(".")]
     if visible and not {MANIFEST, STARTED} & set(names):
         raise UserError(f"{flag}={folder} holds other files, such as {visible[0]}. Name a new or empty folder.")
-    storage.gfile.makedirs(folder)
-    with storage.gfile.GFile(storage.join(folder, STARTED), "w") as file:
-        file.write(fingerprint)
+    storage.makedirs(folder)
+    with storage.open_file(storage.join(folder, STARTED), "wb") as file:
+        file.write(fingerprint.encode())
     for name in sorted(names, key=lambda name: name != MANIFEST):
         if name in (MANIFEST, INDEX, REPORT, PAGE) or (name.startswith(SPLITS) and name.endswith(shards.SUFFIX)):
-            storage.gfile.remove(storage.join(folder, name))
+            storage.remove(storage.join(folder, name))
 
 
 def write_records(folder: str, clips: Iterable[tuple[str, Clip]], audio: AudioSettings) -> dict[str, Any] | None:
@@ -64,13 +65,10 @@ def write_records(folder: str, clips: Iterable[tuple[str, Clip]], audio: AudioSe
             "mel_mean": mean.tolist(),
             "mel_deviation": np.sqrt(np.maximum(square - mean**2, _MIN_DEVIATION**2)).tolist(),
         },
-        "files": {
-            name: {"bytes": storage.gfile.stat(path).length, "sha256": storage.sha256(path)}
-            for name, path in paths.items()
-        },
+        "files": {name: {"bytes": storage.size(path), "sha256": storage.sha256(path)} for name, path in paths.items()},
     }
 
 
 def finish(folder: str, manifest: dict[str, Any]) -> None:
-    storage.write_marker(storage.join(folder, MANIFEST), manifest, version=FORMAT_VERSION)
-    storage.gfile.remove(storage.join(folder, STARTED))
+    write_marker(storage.join(folder, MANIFEST), manifest, version=FORMAT_VERSION)
+    storage.remove(storage.join(folder, STARTED))

@@ -3,31 +3,31 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-import tensorflow as tf
 
 from tf_tts.audio import spectrogram
+from tf_tts.backends.tensorflow.voice import make_vocoder
 from tf_tts.data.pipeline import Batch
 from tf_tts.data.prepared import PreparedData
 from tf_tts.evaluation.measures import Pesq, mel_cepstral_distortion, reached_the_end
 from tf_tts.evaluation.recognizer import Recognizer
-from tf_tts.inference.acoustic import Acoustic, Status, first_row
-from tf_tts.inference.options import SynthesisOptions
-from tf_tts.inference.parts import build_vocoder
-from tf_tts.inference.player import MelPlayer
-from tf_tts.inference.stored import StoredModel
-from tf_tts.inference.vocoders import Spectra
+from tf_tts.models.stored import StoredModel
 from tf_tts.plots import plot
+from tf_tts.runtime.blocks import paced
+from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.speakers import SpeakerTable
+from tf_tts.runtime.vocoding import vocode_frames
+from tf_tts.text.front_end import TextFrontEnd
 
 RECORDING, RESYNTHESIS, FORCED, FREE = "recording", "resynthesis", "teacher_forced", "free_running"
 
 
-class Judged(NamedTuple):
+class ClipResult(NamedTuple):
     figures: dict[str, Any]
     audio: dict[str, np.ndarray]  # by how it was made
     picture: bytes
 
 
-class Judge:
+class ClipEvaluator:
     def __init__(
         self,
         voice: StoredModel | None,
@@ -37,41 +37,47 @@ class Judge:
         recognizer: str,
     ) -> None:
         self._audio, self._options, rate = data.audio, options, data.audio.sample_rate
-        self._player = MelPlayer(build_vocoder(voice, vocoder))
-        self._player.vocoder.controls(options)  # refuses what this vocoder lacks
+        self._vocoder = make_vocoder(voice, vocoder)
+        self._vocoder.check(options)
         self._hear = Recognizer(recognizer, data.settings.language, rate) if recognizer else None
         self._pesq = Pesq(rate)
-        self._acoustic = Acoustic.load(voice) if voice else None
-        if self._acoustic:
-            self._force, self._decode = self._acoustic.trace_forcing(), self._acoustic.trace_decoding()
+        self._has_voice = voice is not None
+        if voice and voice.card.text:
+            self._graph = voice.graph()
+            self._front_end, self._acoustic = TextFrontEnd(voice.card.text), self._graph.acoustic(jit=False)
+            self._speakers = SpeakerTable(self._graph.speaker_vectors(voice.card.speakers.names))
 
-    def __call__(self, clip: Batch) -> Judged:
+    def __call__(self, clip: Batch) -> ClipResult:
         text, target = clip["text"].numpy().decode(), clip["mel"].numpy()
-        audio = {RECORDING: clip["audio"].numpy(), RESYNTHESIS: self._player.play(Spectra(target), self._options)}
+        audio = {RECORDING: clip["audio"].numpy(), RESYNTHESIS: vocode_frames(self._vocoder, target, self._options)}
         mels = {RESYNTHESIS: spectrogram.log_mel(audio[RESYNTHESIS], self._audio).numpy()[:-1]}
         figures: dict[str, Any] = {}
         alignment = None
-        if self._acoustic:
-            spelled = tf.constant(self._acoustic.reading.spell(text))
-            speaker = self._acoustic.vector_for_clip(clip["speaker"].numpy().decode())
-            free = self._decode(spelled[None], self._acoustic.controls(self._options)._replace(speaker=speaker))
-            alignment = free.alignment.numpy()[0]
-            figures["stopped_properly"] = not int(free.status[0]) & ~Status.UNREADABLE and reached_the_end(alignment)
-            for kind, output in ((FORCED, self._force(spelled, clip["mel"], speaker)), (FREE, free)):
-                spectra = first_row(output)
-                if not len(spectra.mel):  # the voice can read none of the text
-                    spectra = Spectra(np.full_like(target[:1], spectrogram.silence(self._audio)))
-                mels[kind], audio[kind] = spectra.mel, self._player.play(spectra, self._options)
+        if self._has_voice:
+            ids, speaker = self._front_end.ids(text), self._speakers.vector_for_clip(clip["speaker"].numpy().decode())
+            free, alignment, figures["stopped_properly"] = self._run_freely(ids, speaker)
+            for kind, frames in ((FORCED, self._graph.teacher_force(ids, target, speaker)[0]), (FREE, free)):
+                mels[kind] = frames[:, : self._audio.mel_bins]
+                audio[kind] = vocode_frames(self._vocoder, frames, self._options)
         for kind, mel in mels.items():
             ours, theirs = (spectrogram.natural_log(each, self._audio) for each in (mel, target))
             figures[f"{kind}_mcd"] = mel_cepstral_distortion(ours, theirs, warp=kind == FREE)
             if kind != FREE:  # PESQ needs the recording's own timing
                 scores = self._pesq(audio[kind], audio[RECORDING])
                 figures |= {f"{kind}_pesq_{band}": score for band, score in scores.items()}
-        shown = FREE if self._acoustic else RESYNTHESIS
+        shown = FREE if self._has_voice else RESYNTHESIS
         if self._hear:
             figures |= self._hear(audio[shown], text)._asdict()
-        return Judged(figures, audio, plot(text, {shown: mels[shown], RECORDING: target}, alignment))
+        return ClipResult(figures, audio, plot(text, {shown: mels[shown], RECORDING: target}, alignment))
+
+    def _run_freely(self, ids: np.ndarray, speaker: np.ndarray) -> tuple[np.ndarray, np.ndarray | None, bool]:
+        """The frames, the alignment, and whether it stopped by itself at the text's end."""
+        if not self._front_end.sounds_in(ids):
+            return np.full((1, self._audio.mel_bins), self._audio.silence, np.float32), None, False
+        sentence = self._acoustic(ids, speaker, self._options)
+        frames = np.concatenate([block.frames for block in paced(sentence, self._options.speaking_rate)])
+        _, alignment, truncated = sentence.timing()
+        return frames, alignment, not truncated and reached_the_end(alignment)
 
 
 def badness(figures: dict[str, Any]) -> tuple[float, ...]:

@@ -7,7 +7,8 @@ import librosa
 import numpy as np
 import scipy.fft
 
-from tf_tts.errors import UserError, import_extra
+from tf_tts.dependencies import import_extra
+from tf_tts.errors import UserError
 
 log = logging.getLogger(__name__)
 

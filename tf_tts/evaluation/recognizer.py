@@ -6,11 +6,12 @@ from typing import NamedTuple
 import librosa
 import numpy as np
 
-from tf_tts.errors import UserError, import_extra
+from tf_tts.dependencies import import_extra
+from tf_tts.errors import UserError
 from tf_tts.text.normalize import normalize
 
 
-class Hearing(NamedTuple):
+class Transcription(NamedTuple):
     heard: str
     word_errors: int
     words: int
@@ -41,13 +42,13 @@ class Recognizer:
         code = re.split("[-_]", language.lower())[0]
         self._options = {"generate_kwargs": {"language": code, "num_beams": 1}} if multilingual else {}
 
-    def __call__(self, audio: np.ndarray, text: str) -> Hearing:
+    def __call__(self, audio: np.ndarray, text: str) -> Transcription:
         rate = self._pipeline.feature_extractor.sampling_rate
         samples = np.pad(librosa.resample(audio, orig_sr=self._rate, target_sr=rate), rate // 10)
         heard = self._pipeline(samples[: 30 * rate], **self._options)["text"].strip()
         wanted = self._words(text)
         counts = self._jiwer.process_words(" ".join(wanted), " ".join(self._words(heard)))
-        return Hearing(heard, counts.substitutions + counts.deletions + counts.insertions, len(wanted))
+        return Transcription(heard, counts.substitutions + counts.deletions + counts.insertions, len(wanted))
 
     def _words(self, text: str) -> list[str]:
         return re.findall(r"\w+", normalize(text, self._language).lower().replace("'", ""))

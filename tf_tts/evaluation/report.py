@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 import tqdm
 
-from tf_tts import storage
 from tf_tts.audio.files import wav_bytes
 from tf_tts.data.prepared import SPLITS, Entry, PreparedData, file_names
 from tf_tts.errors import UserError
-from tf_tts.evaluation.clips import Judge, badness
+from tf_tts.evaluation.clips import ClipEvaluator, badness
 from tf_tts.evaluation.page import render_page, summary_rows
 from tf_tts.evaluation.settings import EvaluationSettings
-from tf_tts.inference.options import SynthesisOptions
-from tf_tts.inference.stored import StoredModel
-from tf_tts.training.tasks import make_task
+from tf_tts.models.catalog import CATALOG
+from tf_tts.models.stored import StoredModel
+from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.store import storage
 from tf_tts.training.validation import Validation
 
 log = logging.getLogger(__name__)
@@ -45,14 +45,14 @@ def evaluate(
     if voice:
         data.require_for_voice()
     chosen = _choose_clips(data, settings)
-    judge = Judge(voice, vocoder, data, options, settings.recognizer)
+    evaluator = ClipEvaluator(voice, vocoder, data, options, settings.recognizer)
     _clear(output_dir)
-    tasks = {prefix: make_task(model.card, data) for prefix, model in models.items()}
+    tasks = {prefix: CATALOG[model.card.model].make_task(model.card, data) for prefix, model in models.items()}
     for prefix, task in tasks.items():
         models[prefix].load_into(task.model)
     splits = {}
     for split, entries in chosen.items():
-        clips = _judge_split(judge, data, split, entries, output_dir)
+        clips = _evaluate_split(evaluator, data, split, entries, output_dir)
         summary: dict[str, Any] = {"clips": len(clips)}
         for prefix, task in tasks.items():
             summary |= {prefix + name: value for name, value in Validation(task, entries, _LOSS_BATCH)().items()}
@@ -86,28 +86,30 @@ def _choose_clips(data: PreparedData, settings: EvaluationSettings) -> dict[str,
 def _clear(folder: str) -> None:
     """Removes an earlier evaluation, whose clips would mix with this one's."""
     storage.require_support(folder)
-    earlier = [path for name in (FIGURES, PAGE, *SPLITS) if storage.gfile.exists(path := storage.join(folder, name))]
-    if earlier and not storage.gfile.exists(storage.join(folder, _OURS)):
+    earlier = [path for name in (FIGURES, PAGE, *SPLITS) if storage.exists(path := storage.join(folder, name))]
+    if earlier and not storage.exists(storage.join(folder, _OURS)):
         raise UserError(f"{earlier[0]} is in the way, and is not from evaluate. Name another --output_dir.")
     for path in earlier:
-        (storage.gfile.rmtree if storage.gfile.isdir(path) else storage.gfile.remove)(path)
+        (storage.rmtree if storage.isdir(path) else storage.remove)(path)
     storage.write_output(storage.join(folder, _OURS), b"evaluate replaces its files here\n")
 
 
-def _judge_split(judge: Judge, data: PreparedData, split: str, entries: Sequence[Entry], folder: str) -> list[dict]:
+def _evaluate_split(
+    evaluator: ClipEvaluator, data: PreparedData, split: str, entries: Sequence[Entry], folder: str
+) -> list[dict]:
     """Writes each clip's audio and plot, and returns their figures, worst first."""
     rows: list[dict[str, Any]] = []
     for entry, name in zip(tqdm.tqdm(entries, split, unit="clip", disable=None), file_names(entries), strict=True):
-        judged = judge(data.read(entry))
-        paths = {kind: f"{split}/{kind}/{name}.wav" for kind in judged.audio}
+        result = evaluator(data.read(entry))
+        paths = {kind: f"{split}/{kind}/{name}.wav" for kind in result.audio}
         picture = f"{split}/plots/{name}.png"
-        files = {picture: judged.picture}
+        files = {picture: result.picture}
         for kind, path in paths.items():
-            files[path] = wav_bytes(judged.audio[kind], data.audio.sample_rate)
+            files[path] = wav_bytes(result.audio[kind], data.audio.sample_rate)
             files[path.removesuffix("wav") + "txt"] = f"{entry.text}\n".encode()
         for path, content in files.items():
             storage.write_output(storage.join(folder, path), content)
-        rows.append({"id": entry.id, "text": entry.text, "audio": paths, "plot": picture, "figures": judged.figures})
+        rows.append({"id": entry.id, "text": entry.text, "audio": paths, "plot": picture, "figures": result.figures})
     rows.sort(key=lambda row: badness(row["figures"]), reverse=True)
     return [row | {"figures": _finite(row["figures"])} for row in rows]
 

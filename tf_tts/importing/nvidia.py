@@ -4,31 +4,31 @@ import logging
 
 import numpy as np
 
-from tf_tts import storage
 from tf_tts.audio.settings import PRESETS
 from tf_tts.errors import UserError
 from tf_tts.importing.tacotron2 import convert_tacotron2
 from tf_tts.importing.tensors import Tensors, Weights
 from tf_tts.importing.torch_file import read_checkpoint
 from tf_tts.importing.waveglow import convert_waveglow
-from tf_tts.inference.card import ModelCard
-from tf_tts.inference.stored import StoredModel, model_folders, pack
-from tf_tts.models.catalog import VOICES
-from tf_tts.text.reading import Reading
+from tf_tts.models.catalog import CATALOG, read_card
+from tf_tts.models.stored import StoredModel, model_folders, pack
+from tf_tts.store import storage
+from tf_tts.store.card import ModelCard
+from tf_tts.text.config import TextConfig
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import ENGLISH, NVIDIA_SYMBOLS
 
 log = logging.getLogger(__name__)
 
 _AUDIO = PRESETS["22k"]  # the files do not say, and this is what NVIDIA's code uses
-_READING = Reading(TextSettings(units="letters", style="nvidia"), ENGLISH, NVIDIA_SYMBOLS, b"")
+_TEXT = TextConfig(TextSettings(units="letters", style="nvidia"), ENGLISH, NVIDIA_SYMBOLS, b"")
 
 
 def import_file(source: str, run_dir: str) -> None:
     """Makes `run_dir` a run or, if it already is one, adds the model that it lacks."""
     for path in (source, run_dir):
         storage.require_support(path)
-    if storage.gfile.isdir(source):
+    if storage.isdir(source):
         raise UserError(f"--source={source} is a folder. Name the checkpoint file.")
     card, weights = _convert(source)
     _check(card, weights, source)
@@ -43,7 +43,7 @@ def _convert(source: str) -> tuple[ModelCard, Weights]:
     try:
         if "embedding.weight" in tensors:
             voice, weights = convert_tacotron2(tensors)
-            card = ModelCard("tacotron2", voice, _AUDIO, _READING)
+            card = ModelCard("tacotron2", voice, _AUDIO, _TEXT)
         elif "upsample.weight" in tensors:
             old = checkpoint.origin.startswith("glow_old.")
             vocoder, weights = convert_waveglow(tensors, _AUDIO.hop_size, alternate_halves=old)
@@ -65,7 +65,7 @@ def _foreign(source: str, reason: str) -> UserError:
 
 
 def _check(card: ModelCard, weights: Weights, source: str) -> None:
-    for name, variable in card.build().named_weights().items():
+    for name, variable in CATALOG[card.model].build(card).named_weights().items():
         if weights[name].shape != variable.shape:
             shapes = f"{list(weights[name].shape)}, not {list(variable.shape)}"
             raise _foreign(source, f"with 80 mels and 148 symbols, its {name} is {shapes}")
@@ -75,12 +75,12 @@ def _check(card: ModelCard, weights: Weights, source: str) -> None:
 
 def _place(card: ModelCard, run_dir: str) -> str:
     if not ModelCard.exists(run_dir):
-        if storage.gfile.exists(run_dir) and (not storage.gfile.isdir(run_dir) or storage.gfile.listdir(run_dir)):
+        if storage.exists(run_dir) and (not storage.isdir(run_dir) or storage.names_in(run_dir)):
             raise UserError(f"--run_dir={run_dir} is taken, and is not a run. Name a new or empty folder.")
         return run_dir
     for name in model_folders(run_dir):
-        if (name in VOICES) == (card.model in VOICES):
+        if CATALOG[name].role is CATALOG[card.model].role:
             raise UserError(f"--run_dir={run_dir} already holds a {name}. Name a new folder.")
-    if differences := list(ModelCard.read(run_dir).audio.differences(card.audio)):
+    if differences := list(read_card(run_dir).audio.differences(card.audio)):
         raise UserError(f"--run_dir={run_dir} has other audio settings: {', '.join(differences)}. Name a new folder.")
     return storage.join(run_dir, card.model)

@@ -1,17 +1,79 @@
-"""The models by name. This module loads without TensorFlow."""
+"""Every model by name, with its role and its parts. This module loads without TensorFlow."""
 
+import dataclasses
+import enum
+import pkgutil
+from typing import Any
+
+from tf_tts.dependencies import import_tensorflow
 from tf_tts.models.speaker.settings import EncoderSettings
 from tf_tts.models.tacotron.settings import DtcSettings, Tacotron1Settings, Tacotron2Settings
 from tf_tts.models.waveglow.settings import WaveGlowSettings
 from tf_tts.settings import Settings
+from tf_tts.store.card import ModelCard
 
-MODEL_SETTINGS: dict[str, type[Settings]] = {
-    "tacotron2": Tacotron2Settings,
-    "tacotron1": Tacotron1Settings,
-    "dtc": DtcSettings,
-    "waveglow": WaveGlowSettings,
-    "speaker_encoder": EncoderSettings,
+
+class Role(enum.Enum):
+    ACOUSTIC = enum.auto()
+    VOCODER = enum.auto()
+    SPEAKER_ENCODER = enum.auto()
+
+
+@dataclasses.dataclass(frozen=True)
+class ModelKind:
+    """The last three are "module:name", and are imported on first use, since they need TensorFlow."""
+
+    role: Role
+    settings: type[Settings]
+    builder: str  # from a card to the model
+    graph: str  # from the model to what synthesis and the exports run
+    task: str
+
+    def build(self, card: ModelCard) -> Any:
+        """The model, with fresh weights."""
+        return _resolve(self.builder)(card)
+
+    def make_graph(self, model: Any) -> Any:
+        return _resolve(self.graph)(model)
+
+    def make_task(self, card: ModelCard, data: Any, clip_embeddings: Any = None) -> Any:
+        return _resolve(self.task)(card, data, clip_embeddings)
+
+
+def _resolve(name: str) -> Any:
+    import_tensorflow("A run or a SavedModel, unlike a LiteRT export,")
+    return pkgutil.resolve_name(name)
+
+
+_TACOTRON = (
+    "tf_tts.models.tacotron.model:Tacotron.from_card",
+    "tf_tts.backends.tensorflow.tacotron:TacotronGraph",
+    "tf_tts.training.tasks.tacotron:TacotronTask",
+)
+CATALOG = {
+    "tacotron2": ModelKind(Role.ACOUSTIC, Tacotron2Settings, *_TACOTRON),
+    "tacotron1": ModelKind(Role.ACOUSTIC, Tacotron1Settings, *_TACOTRON),
+    "dtc": ModelKind(Role.ACOUSTIC, DtcSettings, *_TACOTRON),
+    "waveglow": ModelKind(
+        Role.VOCODER,
+        WaveGlowSettings,
+        "tf_tts.models.waveglow.model:WaveGlow.from_card",
+        "tf_tts.backends.tensorflow.waveglow:WaveGlowGraph",
+        "tf_tts.training.tasks.waveglow:WaveGlowTask",
+    ),
+    "speaker_encoder": ModelKind(
+        Role.SPEAKER_ENCODER,
+        EncoderSettings,
+        "tf_tts.models.speaker.model:SpeakerEncoder.from_card",
+        "tf_tts.backends.tensorflow.speaker_encoder:SpeakerEncoderGraph",
+        "tf_tts.training.tasks.speaker:SpeakerTask",
+    ),
 }
-VOICES = ("tacotron2", "tacotron1", "dtc")
-VOCODERS = ("waveglow",)
-ENCODERS = ("speaker_encoder",)
+
+
+def models_with(*roles: Role) -> list[str]:
+    return [name for name, kind in CATALOG.items() if kind.role in roles]
+
+
+def read_card(folder: str) -> ModelCard:
+    return ModelCard.read(folder, {name: kind.settings for name, kind in CATALOG.items()})

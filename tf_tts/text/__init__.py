@@ -1,1 +1,1 @@
-"""The one text front end: a Python normaliser, then a tokeniser in TensorFlow ops."""
+"""The one text front end, in plain Python: sentences, spoken words, pronunciations, then symbol ids."""

@@ -4,7 +4,8 @@ import functools
 import logging
 from typing import Any
 
-from tf_tts.errors import UserError, import_extra
+from tf_tts.dependencies import import_extra
+from tf_tts.errors import UserError
 from tf_tts.text.symbols import PUNCTUATION
 
 _QUIET = logging.getLogger(f"{__name__}.wrapper")

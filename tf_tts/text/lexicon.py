@@ -10,7 +10,6 @@ from tf_tts.text.normalize import plain_letters
 from tf_tts.text.symbols import ARPABET
 from tf_tts.textfile import read_lines
 
-LEXICON = "lexicon.tsv.gz"  # a voice's own copy
 CMUDICT = Path(__file__).with_name("cmudict.tsv.gz")
 CMUDICT_NOTICE = Path(__file__).with_name("CMUDICT_NOTICE.txt")
 

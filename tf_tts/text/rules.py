@@ -1,4 +1,4 @@
-"""What the tokenisers do to text, as tables and patterns that load without TensorFlow.
+"""The tables and patterns that the pronouncer shares with a SavedModel's tokeniser.
 
 The patterns mean the same to RE2 and to Python. They see only a voice's own letters and `PUNCTUATION`.
 """

@@ -6,9 +6,9 @@ import math
 
 import tensorflow as tf
 
-from tf_tts import storage
 from tf_tts.errors import UserError
-from tf_tts.inference.weights import BACKUPS, BEST, RECENT, UNREADABLE, list_checkpoints, read_group
+from tf_tts.store import storage
+from tf_tts.store.weights import BACKUPS, BEST, RECENT, checkpoint_errors, list_checkpoints, read_group
 from tf_tts.training.optimizer import Optimizer
 from tf_tts.training.progress import Progress
 
@@ -40,13 +40,13 @@ class Checkpoints:
             try:
                 self._checkpoint.restore(path).expect_partial().assert_existing_objects_matched()
                 progress = Progress.from_json(self._progress.numpy())
-            except UNREADABLE:
+            except checkpoint_errors():
                 damaged.append(path)
                 continue
             for broken in damaged:
                 log.warning("%s is damaged, so the run goes on from step %d.", broken, progress.step)
                 if tidy:
-                    storage.gfile.rename(f"{broken}.index", f"{broken}.index.damaged", overwrite=True)
+                    storage.rename(f"{broken}.index", f"{broken}.index.damaged")
             return progress
         if damaged:
             raise UserError(
@@ -72,10 +72,11 @@ class Checkpoints:
         directory = storage.join(self._folder, kind)
         try:
             self._manager(kind, progress.step).save(progress.step)
-        except tf.errors.OpError as error:
+        except (tf.errors.OpError, OSError) as error:
             _remove_unfinished(directory)
+            cause = getattr(error, "message", str(error)).splitlines()[0]
             raise UserError(
-                f"Cannot save step {progress.step} in {directory}: {error.message.splitlines()[0]} "
+                f"Cannot save step {progress.step} in {directory}: {cause} "
                 "Earlier checkpoints are whole. Make room, and run the same command again."
             ) from error
         return True
@@ -83,7 +84,7 @@ class Checkpoints:
     def _manager(self, kind: str, step: int) -> tf.train.CheckpointManager:
         """A manager of what is really there: a kill can leave its own list a checkpoint behind."""
         directory = storage.join(self._folder, kind)
-        storage.gfile.makedirs(directory)
+        storage.makedirs(directory)
         _remove_unfinished(directory)
         if names := [f"ckpt-{saved}" for saved in list_checkpoints(self._folder, kind) if saved != step]:
             lines = [f'model_checkpoint_path: "{names[-1]}"', "last_preserved_timestamp: 1"]
@@ -93,6 +94,6 @@ class Checkpoints:
 
 
 def _remove_unfinished(directory: str) -> None:
-    for name in storage.gfile.listdir(directory) if storage.gfile.isdir(directory) else []:
-        if name.rstrip("/").endswith("_temp"):
-            storage.gfile.rmtree(storage.join(directory, name))
+    for name in storage.names_in(directory):
+        if name.endswith("_temp"):
+            storage.rmtree(storage.join(directory, name))

@@ -4,7 +4,6 @@ import collections
 import dataclasses
 import functools
 import hashlib
-import io
 import json
 import logging
 
@@ -12,14 +11,13 @@ import librosa
 import numpy as np
 import tqdm
 
-from tf_tts import storage
 from tf_tts.data.prepared import Entry, PreparedData
 from tf_tts.data.utterance import clip_id
 from tf_tts.errors import UserError
-from tf_tts.inference.embedder import Embedder
-from tf_tts.inference.outputs import npy_bytes
-from tf_tts.inference.parts import find_encoder
-from tf_tts.inference.stored import ENCODER, StoredModel, pack
+from tf_tts.models.parts import find_encoder
+from tf_tts.models.stored import ENCODER, StoredModel, pack
+from tf_tts.store import storage
+from tf_tts.store.arrays import npy_bytes, read_npy
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +37,7 @@ class ClipEmbeddings:
 
     @classmethod
     def read(cls, folder: str) -> "ClipEmbeddings":
-        return cls(np.load(io.BytesIO(storage.read_bytes(storage.join(folder, FILE))), allow_pickle=False))
+        return cls(read_npy(storage.join(folder, FILE)))
 
 
 def source_digest(source: str) -> str:
@@ -59,12 +57,10 @@ def embed_clips(source: str, data: PreparedData) -> ClipEmbeddings:
     elif source.endswith(".json"):
         vectors = _look_up(source, entries)
     else:
-        embedder = Embedder((encoder := find_encoder(source, "latest")).build())
-        resample = functools.partial(
-            librosa.resample, orig_sr=data.audio.sample_rate, target_sr=embedder.audio.sample_rate
-        )
+        embedder = (encoder := find_encoder(source, "latest")).graph().embedder()
+        resample = functools.partial(librosa.resample, orig_sr=data.audio.sample_rate, target_sr=embedder.sample_rate)
         clips = (data.read(entry)["audio"].numpy() for entry in tqdm.tqdm(entries, "embed", unit="clip", disable=None))
-        vectors = [embedder.of_waveform(resample(clip))[0].numpy() for clip in clips]
+        vectors = [embedder.of_waveform(resample(clip))[0] for clip in clips]
     for entry, vector in zip(entries, vectors, strict=True):
         if vector.shape != (vectors[0].size,) or not vector.any() or not np.isfinite(vector).all():
             raise UserError(

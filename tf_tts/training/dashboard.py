@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import tensorflow as tf
 
-from tf_tts import storage
 from tf_tts.audio.files import wav_bytes
-from tf_tts.inference.outputs import npy_bytes
 from tf_tts.plots import plot
+from tf_tts.store import storage
+from tf_tts.store.arrays import npy_bytes
 from tf_tts.training.task import Sample
 
 SAMPLES, EVENTS = "samples", "events"
@@ -28,7 +28,7 @@ class Dashboard:
     def samples(self, step: int, index: int, samples: Sequence[Sample], target: Sample) -> None:
         """Writes what the model made of one clip, beside the clip itself."""
         folder = storage.join(self._samples, f"step_{step:07d}")
-        storage.gfile.makedirs(folder)
+        storage.makedirs(folder)
         with self._writer.as_default(step):
             for sample in (*samples, target):
                 files = {

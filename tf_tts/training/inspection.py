@@ -3,18 +3,18 @@
 import logging
 from collections.abc import Iterator
 
-from tf_tts import storage
 from tf_tts.errors import UserError
-from tf_tts.inference.stored import load_models, pack
-from tf_tts.inference.weights import BACKUPS, BEST, RECENT, choose_checkpoint, list_checkpoints
-from tf_tts.models.catalog import MODEL_SETTINGS
+from tf_tts.models.catalog import CATALOG
+from tf_tts.models.stored import load_models, pack
+from tf_tts.store import storage
+from tf_tts.store.weights import BACKUPS, BEST, RECENT, choose_checkpoint, list_checkpoints
 from tf_tts.training.checkpoints import read_progress
 
 log = logging.getLogger(__name__)
 
 
 def describe(path: str, checkpoint: str, *, weights: bool) -> Iterator[str]:
-    for model in load_models(path, list(MODEL_SETTINGS), checkpoint):
+    for model in load_models(path, list(CATALOG), checkpoint):
         card = model.card
         yield f"{card.model} in {model.folder}: {sum(value.size for value in model.weights.values()):,} values"
         saved = {kind: list_checkpoints(model.folder, kind) for kind in (RECENT, BEST, BACKUPS)}
@@ -27,9 +27,9 @@ def describe(path: str, checkpoint: str, *, weights: bool) -> Iterator[str]:
             yield from (f"  {kind}: {', '.join(map(str, steps))}" for kind, steps in saved.items() if steps)
         if card.speakers.names:
             yield f"  speakers: {', '.join(card.speakers.names)}"
-        if card.reading:
-            yield f"  language {card.reading.language}, {len(card.reading.symbols)} symbols"
-        for settings in (card.audio, card.settings, *([card.reading.settings] if card.reading else [])):
+        if card.text:
+            yield f"  language {card.text.language}, {len(card.text.symbols)} symbols"
+        for settings in (card.audio, card.settings, *([card.text.settings] if card.text else [])):
             yield from (f"  --{settings.PREFIX}{name}={value}" for name, value in settings.to_json().items())
         if weights:
             yield from (f"  {name} {list(value.shape)}" for name, value in sorted(model.weights.items()))
@@ -37,7 +37,7 @@ def describe(path: str, checkpoint: str, *, weights: bool) -> Iterator[str]:
 
 def strip(path: str, checkpoint: str, output: str, *, half: bool) -> None:
     storage.require_support(output)
-    if storage.gfile.exists(output) and (not storage.gfile.isdir(output) or storage.gfile.listdir(output)):
+    if storage.exists(output) and (not storage.isdir(output) or storage.names_in(output)):
         raise UserError(f"--output_dir={output} is taken. Name a new or empty folder.")
-    pack(list(load_models(path, list(MODEL_SETTINGS), checkpoint)), output, half=half)
+    pack(list(load_models(path, list(CATALOG), checkpoint)), output, half=half)
     log.info("Wrote %s.", output)

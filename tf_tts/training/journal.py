@@ -5,7 +5,7 @@ import json
 import logging
 from collections.abc import Iterator
 
-from tf_tts import storage
+from tf_tts.store import storage
 
 METRICS, LOG = "metrics.jsonl", "train.log"
 
@@ -25,14 +25,14 @@ class LineFile:
     def flush(self) -> None:
         text, self._pending = "".join(self._pending), []
         if text:
-            with storage.gfile.GFile(self._path, "ab") as file:
+            with storage.open_file(self._path, "ab") as file:
                 file.write(text.encode(errors="replace"))
 
 
 def read_metrics(folder: str) -> list[dict]:
     """Every whole line; a kill may have cut the last one short."""
     path = storage.join(folder, METRICS)
-    lines = storage.read_bytes(path).splitlines(keepends=True) if storage.gfile.exists(path) else []
+    lines = storage.read_bytes(path).splitlines(keepends=True) if storage.exists(path) else []
     rows = []
     for line in lines:
         with contextlib.suppress(ValueError):

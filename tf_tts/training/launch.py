@@ -6,17 +6,16 @@ import itertools
 import logging
 from collections.abc import Callable, Iterator
 
-from tf_tts import storage
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.preparation import prepare
 from tf_tts.data.prepared import PreparedData
 from tf_tts.data.settings import DataSettings
 from tf_tts.errors import UserError
-from tf_tts.inference.card import ModelCard
-from tf_tts.inference.stored import BUNDLED, BUNDLED_VOCODER, StoredModel, load_models, model_folders
-from tf_tts.inference.weights import BACKUPS, BEST, PACKED, RECENT, list_checkpoints
-from tf_tts.models.catalog import MODEL_SETTINGS, VOCODERS, VOICES
-from tf_tts.training.casting import cast_new, cast_resumed
+from tf_tts.models.catalog import CATALOG, Role, models_with
+from tf_tts.models.stored import StoredModel, load_models, model_folders
+from tf_tts.store import bundled, storage
+from tf_tts.store.card import ModelCard
+from tf_tts.store.weights import BACKUPS, BEST, PACKED, RECENT, list_checkpoints
 from tf_tts.training.cluster import Cluster
 from tf_tts.training.dashboard import EVENTS
 from tf_tts.training.journal import logging_to
@@ -25,7 +24,7 @@ from tf_tts.training.request import ModelRequest, TrainRequest
 from tf_tts.training.run import Run, has_record, read_record
 from tf_tts.training.settings import TrainingSettings
 from tf_tts.training.signals import stop_requests
-from tf_tts.training.tasks import make_task
+from tf_tts.training.speaker_setup import restore_speakers, set_up_speakers
 from tf_tts.training.trainer import Trainer
 
 log = logging.getLogger(__name__)
@@ -42,7 +41,7 @@ def train(request: TrainRequest) -> bool:
             _check_request(request)
             if cluster.is_chief:
                 stack.enter_context(hold_run(request.run_dir))
-                _make_room(request)
+                _clear_run_dir(request)
             runs = plan_runs(request)
         stop_requested = stack.enter_context(stop_requests())
         return all(_train_model(run, request, cluster, stop_requested) for run in runs)
@@ -63,7 +62,9 @@ def _chief_first(cluster: Cluster) -> Iterator[None]:
 
 
 def _train_model(run: Run, request: TrainRequest, cluster: Cluster, stop_requested: Callable[[], bool]) -> bool:
-    trainer = Trainer(run, lambda: make_task(run.card, run.data, run.embeddings), cluster, request)
+    trainer = Trainer(
+        run, lambda: CATALOG[run.card.model].make_task(run.card, run.data, run.embeddings), cluster, request
+    )
     if count := request.options.benchmark_input:
         rate = trainer.benchmark_input(count)
         log.info("The input of %s gives %.1f batches a second, %.1f ms each.", run.card.model, rate, 1000 / rate)
@@ -71,7 +72,7 @@ def _train_model(run: Run, request: TrainRequest, cluster: Cluster, stop_request
     cluster.agree(0.0)  # every worker has read the run before the chief writes to it
     if not cluster.is_chief:
         return trainer.train(None, stop_requested)
-    storage.gfile.makedirs(run.folder)
+    storage.makedirs(run.folder)
     with logging_to(run.folder) as log_file:
         run.write()
         return trainer.train(log_file, stop_requested)
@@ -86,7 +87,7 @@ def _check_request(request: TrainRequest) -> None:
     for name in request.models:
         request.for_model(name).fresh(TrainingSettings)
         if not request.options.init_from and not ModelCard.exists(request.run_dir):  # or other values lie beneath
-            request.for_model(name).fresh(MODEL_SETTINGS[name])
+            request.for_model(name).fresh(CATALOG[name].settings)
     holds_data = PreparedData.exists(storage.join(request.run_dir, _DATA)) and not request.options.restart
     if not (request.corpora or request.data_dir or holds_data):
         raise UserError("Say what to train on: --corpus=RECORDINGS, or a --data_dir that prepare wrote.")
@@ -94,10 +95,10 @@ def _check_request(request: TrainRequest) -> None:
         PreparedData(request.data_dir)
 
 
-def _make_room(request: TrainRequest) -> None:
+def _clear_run_dir(request: TrainRequest) -> None:
     """Refuses a folder of other things and, for --restart, moves the old run into a folder beside it."""
     folder = request.run_dir
-    names = [name.rstrip("/") for name in storage.gfile.listdir(folder) if name != LOCK]
+    names = [name for name in storage.names_in(folder) if name != LOCK]
     if not ModelCard.exists(folder):
         if request.options.restart:
             log.info("--restart found no run in %s to move aside.", folder)
@@ -106,7 +107,7 @@ def _make_room(request: TrainRequest) -> None:
         return
     if request.options.restart:
         olds = (f"{folder.rstrip('/')}.old{number}" for number in itertools.count(1))
-        old = next(path for path in olds if not storage.gfile.exists(path))
+        old = next(path for path in olds if not storage.exists(path))
         # Data that the run holds goes with it, unless the new run is to train on it.
         kept = storage.portable_path(request.data_dir, folder) if request.data_dir else None
         storage.move_into(old, folder, [name for name in names if name != kept])
@@ -121,7 +122,7 @@ def plan_runs(request: TrainRequest) -> list[Run]:
     if folders and not {model.model for model in models} & set(folders):
         held, added = ",".join(folders), models[0].model
         raise UserError(f"{top} holds a {held} run. Use a new --run_dir, or add to it with --model={held},{added}.")
-    if len({*folders, *(model.model for model in models)} & set(VOICES)) > 1:
+    if len({*folders, *(model.model for model in models)} & set(models_with(Role.ACOUSTIC))) > 1:
         raise UserError(f"{top} already holds a voice, and a run has only one. Use a new --run_dir.")
     sources = _sources(request, [model.model for model in models], folders)
     data = _open_data(request, models[0], next(iter(sources.values()), None))
@@ -133,7 +134,7 @@ def plan_runs(request: TrainRequest) -> list[Run]:
         storage.require_support(events)
         begun = model.model in folders and has_record(folder)
         run = (Run.resumed if begun else Run.new)(folder, events, model, data, sources.get(model.model))
-        run = (cast_resumed if begun else cast_new)(run, options.speaker_embeddings)
+        run = (restore_speakers if begun else set_up_speakers)(run, options.speaker_embeddings)
         runs.append(dataclasses.replace(run, queued=folder != top))
     return runs
 
@@ -142,16 +143,18 @@ def _sources(request: TrainRequest, names: list[str], folders: dict[str, str]) -
     """The weights that the models which have yet to save a step start from: their own imported ones, or --init_from."""
     options = request.options
     unsaved = [name for name in names if name not in folders or not list_checkpoints(folders[name])]
-    packed = [name for name in unsaved if name in folders and storage.gfile.exists(storage.join(folders[name], PACKED))]
+    packed = [name for name in unsaved if name in folders and storage.exists(storage.join(folders[name], PACKED))]
     sources = {model.card.model: model for model in load_models(request.run_dir, packed)} if packed else {}
     if not options.init_from:
         return sources
     if packed:
         raise UserError(f"{request.run_dir} has weights of its own. Leave out --init_from, or use a new --run_dir.")
     for name in unsaved:
-        bundled = BUNDLED_VOCODER if name in VOCODERS else BUNDLED
-        path = bundled if options.init_from == "bundled" else options.init_from
-        family = VOICES if name in VOICES else [name]
+        role = CATALOG[name].role
+        path = options.init_from
+        if path == bundled.NAME:
+            path = bundled.WAVEGLOW if role is Role.VOCODER else bundled.VOICE
+        family = models_with(role) if role is Role.ACOUSTIC else [name]
         if source := next(load_models(path, family, options.checkpoint), None):
             sources[name] = source
     if not sources and unsaved == names:

@@ -8,10 +8,9 @@ import uuid
 from collections.abc import Iterator
 
 import filelock
-import tensorflow as tf
 
-from tf_tts import storage
 from tf_tts.errors import UserError
+from tf_tts.store import storage
 
 LOCK = ".lock"
 _HEARTBEAT_SECONDS = 5.0
@@ -40,15 +39,15 @@ def hold_run(folder: str) -> Iterator[None]:
 def _heartbeat(folder: str) -> Iterator[None]:
     """An object store has no locks, so a live trainer keeps rewriting a file, and a new one watches it."""
     path, done = storage.join(folder, LOCK), threading.Event()
-    if storage.gfile.exists(path):
+    if storage.exists(path):
         seen = storage.read_bytes(path)
         time.sleep(2.5 * _HEARTBEAT_SECONDS)
-        if storage.gfile.exists(path) and storage.read_bytes(path) != seen:
+        if storage.exists(path) and storage.read_bytes(path) != seen:
             raise _busy(folder)
 
     def beat() -> None:
         while not done.wait(_HEARTBEAT_SECONDS):
-            with contextlib.suppress(tf.errors.OpError):  # a missed beat must not end the training
+            with contextlib.suppress(OSError):  # a missed beat must not end the training
                 storage.write_bytes(path, uuid.uuid4().bytes)
 
     storage.write_bytes(path, uuid.uuid4().bytes)
@@ -59,4 +58,4 @@ def _heartbeat(folder: str) -> Iterator[None]:
     finally:
         done.set()
         thread.join()
-        storage.gfile.remove(path)
+        storage.remove(path)

@@ -4,17 +4,18 @@ import dataclasses
 import logging
 import string
 
-from tf_tts import storage
 from tf_tts.data.prepared import PreparedData
 from tf_tts.errors import UserError
-from tf_tts.inference.card import ModelCard
-from tf_tts.inference.stored import StoredModel
-from tf_tts.inference.weights import PACKED
-from tf_tts.models.catalog import MODEL_SETTINGS, VOICES
+from tf_tts.models.catalog import CATALOG, Role, read_card
+from tf_tts.models.stored import StoredModel
+from tf_tts.store import storage
+from tf_tts.store.card import ModelCard
+from tf_tts.store.markers import read_marker, write_marker
+from tf_tts.store.weights import PACKED
+from tf_tts.text.config import TextConfig
 from tf_tts.text.espeak import to_ipa
 from tf_tts.text.lexicon import CMUDICT
 from tf_tts.text.normalize import normalize
-from tf_tts.text.reading import Reading
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import NVIDIA_SYMBOLS, alphabet_of, is_english, make_symbols
 from tf_tts.training.clip_embeddings import ClipEmbeddings
@@ -31,11 +32,11 @@ def has_record(folder: str) -> bool:
     """Whether a folder is a run that has begun, unlike imported or stripped weights."""
     if not ModelCard.exists(folder):
         return False
-    return storage.gfile.exists(storage.join(folder, RECORD)) or not storage.gfile.exists(storage.join(folder, PACKED))
+    return storage.exists(storage.join(folder, RECORD)) or not storage.exists(storage.join(folder, PACKED))
 
 
 def read_record(folder: str) -> dict:
-    return storage.read_marker(storage.join(folder, RECORD), version=FORMAT_VERSION)
+    return read_marker(storage.join(folder, RECORD), version=FORMAT_VERSION)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -56,19 +57,19 @@ class Run:
     ) -> "Run":
         if source:
             data.require_audio(source.card.audio, "--init_from")
-        if request.model in VOICES:
+        if CATALOG[request.model].role is Role.ACOUSTIC:
             data.require_for_voice()
-        kind = MODEL_SETTINGS[request.model]
+        kind = CATALOG[request.model].settings
         settings = request.fresh(kind, inherited(kind, source.card.settings) if source else None)
-        reading = _reading(request, data, source) if request.model in VOICES else None
-        card = ModelCard(request.model, settings, data.audio, reading)
+        text = _text_config(request, data, source) if CATALOG[request.model].role is Role.ACOUSTIC else None
+        card = ModelCard(request.model, settings, data.audio, text)
         return cls(folder, events_folder, card, request.fresh(TrainingSettings), data, source)
 
     @classmethod
     def resumed(
         cls, folder: str, events_folder: str, request: ModelRequest, data: PreparedData, source: StoredModel | None
     ) -> "Run":
-        card, record = ModelCard.read(folder), read_record(folder)
+        card, record = read_card(folder), read_record(folder)
         if record["data_identity"] != data.identity:
             raise UserError(
                 f"{folder} was trained on other data than {data.folder}. "
@@ -76,10 +77,10 @@ class Run:
             )
         stored = TrainingSettings.from_json(record["settings"])
         settings, training = request.resumed(card.settings, folder), request.resumed(stored, folder)
-        if card.reading:
+        if card.text:
             automatic = request.given.get(TextSettings, {}).get("units") == "auto"
             request.resumed(
-                dataclasses.replace(card.reading.settings, units="auto") if automatic else card.reading.settings, folder
+                dataclasses.replace(card.text.settings, units="auto") if automatic else card.text.settings, folder
             )
         changes = (*settings.differences(card.settings), *training.differences(stored))
         return cls(folder, events_folder, dataclasses.replace(card, settings=settings), training, data, source, changes)
@@ -87,23 +88,23 @@ class Run:
     def write(self) -> None:
         if self.changes:
             log.info("Changed since the last start: %s.", ", ".join(self.changes))
-        if self.embeddings and not storage.gfile.exists(storage.join(self.folder, RECORD)):
+        if self.embeddings and not storage.exists(storage.join(self.folder, RECORD)):
             self.embeddings.write(self.folder)
         record = {"settings": self.training.to_json(), "data_identity": self.data.identity}
         if not self.queued:  # a queue's models share the first one's data
             record["data_dir"] = storage.portable_path(self.data.folder, self.folder)
-        storage.write_marker(storage.join(self.folder, RECORD), record, version=FORMAT_VERSION)
+        write_marker(storage.join(self.folder, RECORD), record, version=FORMAT_VERSION)
         self.card.write(self.folder)
 
 
-def _reading(request: ModelRequest, data: PreparedData, source: StoredModel | None) -> Reading:
-    language, earlier = data.settings.language, source.card.reading if source else None
+def _text_config(request: ModelRequest, data: PreparedData, source: StoredModel | None) -> TextConfig:
+    language, earlier = data.settings.language, source.card.text if source else None
     earlier = earlier if earlier and _same_language(earlier.language, language) else None
     settings = request.fresh(TextSettings, earlier.settings if earlier else None)
     if settings.style == "nvidia":
         if not is_english(language):
             settings.refuse("style", f"needs English, and the data has --language={language}")
-        return Reading(dataclasses.replace(settings, units="letters"), language, NVIDIA_SYMBOLS, b"")
+        return TextConfig(dataclasses.replace(settings, units="letters"), language, NVIDIA_SYMBOLS, b"")
     if settings.units == "auto":
         settings = dataclasses.replace(settings, units="phonemes" if is_english(language) else "letters")
     phonemes = settings.units == "phonemes"
@@ -119,7 +120,7 @@ def _reading(request: ModelRequest, data: PreparedData, source: StoredModel | No
         alphabet = alphabet_of([normalize(settings.alphabet, language)] if settings.alphabet else texts)
     symbols = make_symbols(alphabet, phonemes=phonemes)
     lexicon = ((earlier and earlier.lexicon) or CMUDICT.read_bytes()) if phonemes else b""
-    return Reading(settings, language, symbols, lexicon)
+    return TextConfig(settings, language, symbols, lexicon)
 
 
 def _same_language(one: str, other: str) -> bool:

@@ -11,9 +11,11 @@ import tensorflow as tf
 from tf_tts.data.order import Order, balanced, choose_buckets
 from tf_tts.data.pipeline import Batch
 from tf_tts.data.prepared import Entry, PreparedData
-from tf_tts.inference.card import ModelCard
+from tf_tts.models.catalog import CATALOG
 from tf_tts.models.mode import Mode
 from tf_tts.models.terms import Term
+from tf_tts.store.card import ModelCard
+from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.optimizer import Group
 from tf_tts.training.settings import TrainingSettings
 from tf_tts.training.stages import Stage
@@ -35,9 +37,9 @@ class Task(abc.ABC):
     crosses_replicas = False  # whether `terms` looks at the whole batch, which XLA and accumulation cannot
     embedded = "symbols"  # what `embeddings` are of
 
-    def __init__(self, card: ModelCard, data: PreparedData) -> None:
-        self.card, self.data = card, data
-        self.model: Any = card.build()
+    def __init__(self, card: ModelCard, data: PreparedData, clip_embeddings: ClipEmbeddings | None = None) -> None:
+        self.card, self.data, self.clip_embeddings = card, data, clip_embeddings
+        self.model: Any = CATALOG[card.model].build(card)
         self.model.statistics.mean.assign(data.mel_mean)
         self.model.statistics.deviation.assign(data.mel_deviation)
 

@@ -15,8 +15,8 @@ from tf_tts.errors import UserError
 from tf_tts.training.batches import TrainingBatches
 from tf_tts.training.budget import Budget
 from tf_tts.training.checkpoints import Checkpoints
-from tf_tts.training.chores import Chores
 from tf_tts.training.cluster import Cluster
+from tf_tts.training.hooks import Hooks
 from tf_tts.training.journal import LineFile
 from tf_tts.training.optimizer import Optimizer
 from tf_tts.training.progress import Progress
@@ -58,13 +58,13 @@ class Trainer:
 
     def train(self, log_file: LineFile | None, stop_requested: Callable[[], bool]) -> bool:
         """Trains to the run's limit and returns True, or saves and returns False when asked to stop."""
-        self._introduce()
+        self._log_start()
         if not self.progress.step and self._run.source:
             warm_start(self.optimizer, self._run.card, self._run.source, self._options.reinit)
         with contextlib.ExitStack() as stack:
-            chores = None
+            hooks = None
             if log_file is not None:
-                chores = Chores(
+                hooks = Hooks(
                     self._run,
                     self.task,
                     self.optimizer,
@@ -73,8 +73,8 @@ class Trainer:
                     log_file,
                     self._on_validation,
                 )
-                stack.callback(chores.close)
-            while (finished := self._train_stage(chores, stop_requested)) is None:
+                stack.callback(hooks.close)
+            while (finished := self._train_stage(hooks, stop_requested)) is None:
                 pass
         return finished
 
@@ -92,7 +92,7 @@ class Trainer:
         batches.drain(self._cluster, iterator)
         return count / seconds
 
-    def _introduce(self) -> None:
+    def _log_start(self) -> None:
         sizes = {name: math.prod(weight.shape) for name, weight in self.optimizer.weights.items() if weight.trainable}
         frozen = sum(sizes.values()) - sum(sizes[name] for name in self.optimizer.trained)
         log.info(
@@ -107,7 +107,7 @@ class Trainer:
         if self.progress.step:
             log.info("Resuming from step %d, after %.1f minutes.", self.progress.step, self.progress.seconds / 60)
 
-    def _train_stage(self, chores: Chores | None, stop_requested: Callable[[], bool]) -> bool | None:
+    def _train_stage(self, hooks: Hooks | None, stop_requested: Callable[[], bool]) -> bool | None:
         """As `train`, or None at the end of a stage that is not the run's last."""
         settings, progress, cluster = self._settings, self.progress, self._cluster
         index = stage_after(self._stages, progress.step)
@@ -131,36 +131,36 @@ class Trainer:
         step = TrainStep(self.task, self.optimizer, cluster, settings, jit=self._options.jit).trace(
             iterator.element_spec
         )
-        if chores:
+        if hooks:
             replica_batch = stage.batch_size // (cluster.replicas * settings.accumulate)
-            chores.enter_stage(replica_batch, batches.order.batches_per_epoch)
+            hooks.enter_stage(replica_batch, batches.order.batches_per_epoch)
             if budget.calibrating:
-                chores.time_inspection()  # traces them, so that the plan has their true cost
+                hooks.time_inspection()  # traces them, so that the plan has their true cost
         stopping = self._tick(stop_requested)
 
         while stage_after(self._stages, progress.step) == index:
             before = progress.seconds
             rate = learning_rate(settings, stage.learning_rate, progress.step + 1, budget.horizon)
-            profiled = chores and progress.step + 1 == self._options.profile_step
-            with chores.dashboard.profiling(step.graph) if chores and profiled else contextlib.nullcontext():
+            profiled = hooks and progress.step + 1 == self._options.profile_step
+            with hooks.dashboard.profiling(step.graph) if hooks and profiled else contextlib.nullcontext():
                 figures, shape = self._take_step(step, iterator, rate)
             progress.epoch, progress.batch = batches.order.advance(Cursor(progress.epoch, progress.batch), 1)
             stopping = self._tick(stop_requested)
             if budget.calibrating and budget.time_step(shape, progress.seconds - before):
-                costs = cluster.agree(*(chores.time_inspection() if chores else (0.0, 0.0)))
+                costs = cluster.agree(*(hooks.time_inspection() if hooks else (0.0, 0.0)))
                 stopping = self._tick(stop_requested)
                 budget.plan(*costs)
             finished = budget.spent
-            if chores:
-                chores.after_step(
-                    figures, budget.horizon, finished=finished, stopping=stopping, sound=self._bad_steps < 2
+            if hooks:
+                hooks.after_step(
+                    figures, budget.horizon, finished=finished, stopping=stopping, healthy=self._bad_steps < 2
                 )
             if finished or stopping:
                 self._tick(stop_requested)  # no worker leaves before the chief has saved
                 batches.drain(cluster, iterator)
                 return self._conclude(budget, finished)
             if budget.calibrating:
-                self._tick(stop_requested)  # so that chores do not count as the next step's time
+                self._tick(stop_requested)  # so that hooks do not count as the next step's time
         batches.drain(cluster, iterator)
         return None
 

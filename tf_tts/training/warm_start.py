@@ -6,17 +6,17 @@ import re
 import numpy as np
 
 from tf_tts.errors import UserError
-from tf_tts.inference.card import ModelCard
-from tf_tts.inference.stored import StoredModel
+from tf_tts.models.stored import StoredModel
+from tf_tts.store.card import ModelCard
 from tf_tts.training.optimizer import Optimizer
 
 log = logging.getLogger(__name__)
 
-_EMBEDDING, _SPEAKERS, _COLOUR = "encoder/embedding", "speakers/table", "colour/"
+_EMBEDDING, _SPEAKERS, _SPEAKER_MEAN = "encoder/embedding", "speakers/table", "colour/"
 
 
 def _row_names(card: ModelCard, weight: str) -> tuple[str, ...]:
-    return card.reading.symbols if card.reading and weight == _EMBEDDING else card.speakers.names
+    return card.text.symbols if card.text and weight == _EMBEDDING else card.speakers.names
 
 
 def warm_start(optimizer: Optimizer, card: ModelCard, source: StoredModel, reinit: str) -> None:
@@ -33,7 +33,7 @@ def warm_start(optimizer: Optimizer, card: ModelCard, source: StoredModel, reini
         if name == _SPEAKERS and (card.speakers.source or source.card.speakers.source):
             skipped.append(f"{name}: not learned")
             continue
-        if name.startswith(_COLOUR) and card.speakers.earlier < len(card.speakers.names):
+        if name.startswith(_SPEAKER_MEAN) and card.speakers.earlier < len(card.speakers.names):
             skipped.append(f"{name}: fitted to this run's speakers")
             continue
         if name in (_EMBEDDING, _SPEAKERS) and value is not None and value.shape[1] == variable.shape[1]:

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from tf_tts import storage
-from tf_tts.errors import UserError, import_extra
-from tf_tts.inference.card import ModelCard
+from tf_tts.dependencies import import_extra
+from tf_tts.errors import UserError
+from tf_tts.store import storage
+from tf_tts.store.card import ModelCard
 from tf_tts.training.journal import read_metrics
 from tf_tts.training.launch import plan_runs, train
 from tf_tts.training.lock import hold_run

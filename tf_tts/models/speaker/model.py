@@ -8,6 +8,7 @@ from tf_tts.models.layers import Dense, Module, Standardizer
 from tf_tts.models.mode import Mode
 from tf_tts.models.speaker.networks import LstmNetwork, ResNet
 from tf_tts.models.speaker.settings import EncoderSettings
+from tf_tts.store.card import ModelCard
 
 _FIRST_SCALE = 10.0  # of cosines. The papers also add a bias, which a softmax ignores.
 
@@ -21,6 +22,10 @@ class SpeakerEncoder(Module):
         self.scale = self.weight("scale", [], keras.initializers.Constant(_FIRST_SCALE))
         classify = settings.loss == "softmaxproto"
         self.classifier = Dense("classifier", settings.embedding_dim, classes) if classify else None
+
+    @classmethod
+    def from_card(cls, card: ModelCard) -> "SpeakerEncoder":
+        return cls(card.settings, card.audio, len(card.speakers.names))
 
     def call(self, mel: tf.Tensor, *, mode: Mode) -> tf.Tensor:
         """Crops [B, crop_frames, mels] to float32 unit vectors [B, embedding_dim]."""

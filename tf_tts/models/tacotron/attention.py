@@ -1,4 +1,4 @@
-"""The ways in which a decoder finds its place in the text."""
+"""The attention mechanisms."""
 
 import abc
 import math
@@ -20,12 +20,12 @@ class Memory(NamedTuple):
     values: tf.Tensor  # [B, N, encoder_dim]
     mask: tf.Tensor  # bool [B, N]: where attention may look
     constants: tuple[tf.Tensor, ...] = ()  # what an attention works out once, rather than at each step
-    colour: tuple[tf.Tensor, ...] = ()  # the speaker's mean frame, standardised [B, mels], if the voice knows it
+    speaker_mean: tuple[tf.Tensor, ...] = ()  # the speaker's mean frame, standardised [B, mels], if the voice knows it
 
 
-class AttentionState(NamedTuple):
+class AlignmentState(NamedTuple):
     weights: tf.Tensor  # float32 [B, N]
-    carried: tf.Tensor  # float32 [B, ...]: whatever else an attention remembers
+    carried: tf.Tensor  # float32 [B, ...]: the rest of its state: cumulative weights, or the means of a mixture
 
 
 class Attention(Module):
@@ -35,17 +35,17 @@ class Attention(Module):
         super().__init__("attention")
         self.query = Dense("query", settings.query_width, settings.attention_dim, bias=False)
 
-    def remember(self, values: tf.Tensor, mask: tf.Tensor) -> Memory:
+    def make_memory(self, values: tf.Tensor, mask: tf.Tensor) -> Memory:
         return Memory(values, mask)
 
-    def initial_state(self, memory: Memory) -> AttentionState:
+    def initial_state(self, memory: Memory) -> AlignmentState:
         """All weight on the first symbol."""
         batch, symbols = tf.unstack(tf.shape(memory.mask))
-        return AttentionState(tf.one_hot(tf.zeros([batch], tf.int32), symbols), tf.zeros([batch, 1]))
+        return AlignmentState(tf.one_hot(tf.zeros([batch], tf.int32), symbols), tf.zeros([batch, 1]))
 
     @abc.abstractmethod
-    def call(self, query: tf.Tensor, state: AttentionState, memory: Memory) -> AttentionState:
-        """Moves on, given the projected `query` [B, attention_dim]."""
+    def call(self, query: tf.Tensor, state: AlignmentState, memory: Memory) -> AlignmentState:
+        """The next alignment, given the projected `query` [B, attention_dim]."""
 
 
 def _weights(scores: tf.Tensor, memory: Memory) -> tf.Tensor:
@@ -68,19 +68,19 @@ class LocationAttention(Attention):
         self.location = Dense("location", filters, width, bias=False)
         self.energy = self.weight("energy", [width, 1], "glorot_uniform")
 
-    def remember(self, values: tf.Tensor, mask: tf.Tensor) -> Memory:
+    def make_memory(self, values: tf.Tensor, mask: tf.Tensor) -> Memory:
         # The location filters and the dense layer after them are both linear, so they make one kernel.
         kernel = tf.ensure_shape(self.location(self.filters), [*self.filters.shape[:2], self.energy.shape[0]])
         return Memory(values, mask, (self.key(values), like(kernel, values)))
 
-    def initial_state(self, memory: Memory) -> AttentionState:
-        return AttentionState(*[tf.zeros_like(memory.mask, tf.float32)] * 2)
+    def initial_state(self, memory: Memory) -> AlignmentState:
+        return AlignmentState(*[tf.zeros_like(memory.mask, tf.float32)] * 2)
 
-    def call(self, query: tf.Tensor, state: AttentionState, memory: Memory) -> AttentionState:
+    def call(self, query: tf.Tensor, state: AlignmentState, memory: Memory) -> AlignmentState:
         weights = _weights(self.scores(query, state, memory), memory)
-        return AttentionState(weights, state.carried + weights)
+        return AlignmentState(weights, state.carried + weights)
 
-    def scores(self, query: tf.Tensor, state: AttentionState, memory: Memory) -> tf.Tensor:
+    def scores(self, query: tf.Tensor, state: AlignmentState, memory: Memory) -> tf.Tensor:
         keys, kernel = memory.constants
         return _energies(query[:, None] + keys + convolve(like(tf.stack(state, axis=-1), query), kernel), self.energy)
 
@@ -94,10 +94,10 @@ class ForwardAttention(LocationAttention):
         super().__init__(settings)
         self.transition = Dense("transition", settings.attention_dim, 1, zero=True)
 
-    def initial_state(self, memory: Memory) -> AttentionState:
+    def initial_state(self, memory: Memory) -> AlignmentState:
         return super().initial_state(memory)._replace(weights=Attention.initial_state(self, memory).weights)
 
-    def scores(self, query: tf.Tensor, state: AttentionState, memory: Memory) -> tf.Tensor:
+    def scores(self, query: tf.Tensor, state: AlignmentState, memory: Memory) -> tf.Tensor:
         move = tf.sigmoid(tf.cast(self.transition(tf.tanh(query)), tf.float32))
         paths = (1 - move) * state.weights + move * tf.pad(state.weights, [[0, 0], [1, 0]])[:, :-1]
         return super().scores(query, state, memory) + tf.math.log(paths + self._FLOOR)
@@ -124,10 +124,10 @@ class DynamicAttention(Attention):
         self.dynamic = Dense("dynamic", filters, width)
         self.energy = self.weight("energy", [width, 1], "glorot_uniform")
 
-    def remember(self, values: tf.Tensor, mask: tf.Tensor) -> Memory:
+    def make_memory(self, values: tf.Tensor, mask: tf.Tensor) -> Memory:
         return Memory(values, mask, (like(self.location(self.filters), values),))
 
-    def call(self, query: tf.Tensor, state: AttentionState, memory: Memory) -> AttentionState:
+    def call(self, query: tf.Tensor, state: AlignmentState, memory: Memory) -> AlignmentState:
         last = state.weights[:, :, None]
         made = tf.reshape(self.maker(tf.tanh(query)), [-1, *self.filters.shape])
         windows = like(taps(last, self.width), query)
@@ -151,16 +151,16 @@ class MixtureAttention(Attention):
         self.kernel = self.weight("kernel", [settings.attention_dim, 3 * count], small)
         self.bias = self.weight("bias", [3 * count], lambda shape, dtype: keras.ops.cast(start, dtype))
 
-    def initial_state(self, memory: Memory) -> AttentionState:
+    def initial_state(self, memory: Memory) -> AlignmentState:
         return super().initial_state(memory)._replace(carried=tf.zeros([tf.shape(memory.mask)[0], self.mixtures]))
 
-    def call(self, query: tf.Tensor, state: AttentionState, memory: Memory) -> AttentionState:
+    def call(self, query: tf.Tensor, state: AlignmentState, memory: Memory) -> AlignmentState:
         shares, steps, widths = tf.split(tf.tanh(tf.cast(query, tf.float32)) @ self.kernel + self.bias, 3, axis=-1)
         means, widths = state.carried + tf.nn.softplus(steps), tf.nn.softplus(widths) + self._LEAST_WIDTH
         places = tf.cast(tf.range(tf.shape(memory.mask)[1]), tf.float32) + 0.5
         distances = (places - means[:, :, None]) / widths[:, :, None]
         densities = (shares - tf.math.log(widths))[:, :, None] - tf.square(distances) / 2
-        return AttentionState(_weights(tf.reduce_logsumexp(densities, axis=1), memory), means)
+        return AlignmentState(_weights(tf.reduce_logsumexp(densities, axis=1), memory), means)
 
 
 def make_attention(settings: TacotronSettings, reduction: int) -> Attention:
@@ -170,7 +170,7 @@ def make_attention(settings: TacotronSettings, reduction: int) -> Attention:
     return kinds[settings.attention](settings)
 
 
-def within_window(memory: Memory, state: AttentionState, ahead: tf.Tensor | int) -> Memory:
+def within_window(memory: Memory, state: AlignmentState, ahead: tf.Tensor | int) -> Memory:
     """Hides all but `ahead` symbols after the last peak and a third as many before it; 0 hides nothing."""
     offsets = tf.range(tf.shape(memory.mask)[1]) - tf.argmax(state.weights, axis=1, output_type=tf.int32)[:, None]
     visible = tf.equal(ahead, 0) | ((offsets >= -(ahead // 3)) & (offsets <= ahead))

@@ -10,14 +10,14 @@ from tf_tts.models.cells import Cell, CellState, Gru, Lstm
 from tf_tts.models.layers import Dense, Module, like
 from tf_tts.models.mode import Mode, drop
 from tf_tts.models.recurrence import Affine
-from tf_tts.models.tacotron.attention import AttentionState, Memory, make_attention
+from tf_tts.models.tacotron.attention import AlignmentState, Memory, make_attention
 from tf_tts.models.tacotron.settings import TacotronSettings
 
 # Runs the decoder's LSTM of some index on an input, for one step or for all, and gives its output.
 RunLstm = Callable[[int, tf.Tensor], tf.Tensor]
 
 
-class Keep(NamedTuple):
+class DropoutMasks(NamedTuple):
     """Dropout factors, each [..., width], or None for no dropout."""
 
     prenet: tf.Tensor | None = None  # both layers', side by side
@@ -25,30 +25,30 @@ class Keep(NamedTuple):
     lstms: tf.Tensor | None = None  # side by side
 
 
-def side_by_side(factors: tf.Tensor | None, count: int) -> list[tf.Tensor | None]:
+def split_masks(factors: tf.Tensor | None, count: int) -> list[tf.Tensor | None]:
     return [None] * count if factors is None else tf.split(factors, count, axis=-1)
 
 
-def uncoloured(frames: tf.Tensor, memory: Memory) -> tf.Tensor:
+def subtract_speaker_mean(frames: tf.Tensor, memory: Memory) -> tf.Tensor:
     """[..., B, mels], less the speaker's mean frame."""
-    return frames - like(memory.colour[0], frames) if memory.colour else frames
+    return frames - like(memory.speaker_mean[0], frames) if memory.speaker_mean else frames
 
 
-def coloured(frames: tf.Tensor, memory: Memory, reduction: int) -> tf.Tensor:
+def add_speaker_mean(frames: tf.Tensor, memory: Memory, reduction: int) -> tf.Tensor:
     """[..., B, r * mels], plus the speaker's mean frame."""
-    return frames + like(tf.tile(memory.colour[0], [1, reduction]), frames) if memory.colour else frames
+    return frames + like(tf.tile(memory.speaker_mean[0], [1, reduction]), frames) if memory.speaker_mean else frames
 
 
-class ReaderState(NamedTuple):
-    """The half of the decoder that finds its place in the text."""
+class AttentionState(NamedTuple):
+    """The state of the attention RNN, of the attention, and of the context vector."""
 
     cell: CellState
-    attention: AttentionState
+    alignment: AlignmentState
     context: tf.Tensor  # [B, encoder_dim]
 
 
 class DecoderState(NamedTuple):
-    reader: ReaderState
+    attention: AttentionState
     lstms: tuple[CellState, ...]
 
 
@@ -75,17 +75,17 @@ class Decoder(Module):
         self.stop = Dense("stop", settings.decoder_dim + settings.encoder_dim, 1)
 
     @abc.abstractmethod
-    def respond(self, query: tf.Tensor, context: tf.Tensor, run: RunLstm) -> tuple[tf.Tensor, tf.Tensor]:
-        """From the reader's outputs to the inputs of the frame layer and of the stop net."""
+    def output_features(self, query: tf.Tensor, context: tf.Tensor, run: RunLstm) -> tuple[tf.Tensor, tf.Tensor]:
+        """From the attention RNN's output and the context to the inputs of the frame layer and of the stop net."""
 
     @abc.abstractmethod
-    def recur(self, state: CellState, gates: Affine, keep: tf.Tensor | None) -> CellState:
+    def lstm_step(self, state: CellState, gates: Affine, keep: tf.Tensor | None) -> CellState:
         """One step of one of `lstms`."""
 
-    def draw_keep(self, mode: Mode, steps: tf.Tensor) -> Keep:
+    def draw_masks(self, mode: Mode, steps: tf.Tensor) -> DropoutMasks:
         """Factors [B, steps, width]."""
         settings = self.settings
-        return Keep(
+        return DropoutMasks(
             mode.keep(f"{self.name}/prenet", settings.prenet_dropout, steps, 2 * settings.prenet_dim),
             None,
             mode.keep(f"{self.name}/lstms", settings.decoder_dropout, steps, len(self.lstms) * settings.decoder_dim),
@@ -93,47 +93,49 @@ class Decoder(Module):
 
     def initial_state(self, memory: Memory) -> DecoderState:
         batch, dtype = tf.shape(memory.values)[0], memory.values.dtype
-        reader = ReaderState(
+        attention = AttentionState(
             self.query_cell.zero_state(batch, dtype),
             self.attention.initial_state(memory),
             tf.zeros([batch, memory.values.shape[-1]], dtype),
         )
-        return DecoderState(reader, tuple(lstm.zero_state(batch, dtype) for lstm in self.lstms))
+        return DecoderState(attention, tuple(lstm.zero_state(batch, dtype) for lstm in self.lstms))
 
     def step(
-        self, state: DecoderState, frame: tf.Tensor, memory: Memory, keep: Keep, reduction: int
+        self, state: DecoderState, frame: tf.Tensor, memory: Memory, keep: DropoutMasks, reduction: int
     ) -> tuple[DecoderState, Decoded]:
         """From the last standardised `frame` [B, mels] to the next `reduction` of them."""
-        gates = self.query_cell.gates_now(self.bottleneck(uncoloured(frame, memory), keep.prenet))
-        reader = self.read(state.reader, gates, self.attention.query, keep.query, memory)
-        lstms, factors = list(state.lstms), side_by_side(keep.lstms, len(self.lstms))
+        gates = self.query_cell.gates_now(self.apply_prenet(subtract_speaker_mean(frame, memory), keep.prenet))
+        attention = self.attend(state.attention, gates, self.attention.query, keep.query, memory)
+        lstms, factors = list(state.lstms), split_masks(keep.lstms, len(self.lstms))
 
         def run(index: int, x: tf.Tensor) -> tf.Tensor:
-            lstms[index] = self.recur(lstms[index], self.lstms[index].gates_now(x), factors[index])
+            lstms[index] = self.lstm_step(lstms[index], self.lstms[index].gates_now(x), factors[index])
             return lstms[index].output
 
-        frames, stop_logits = self.emit(reader.cell.output, reader.context, run, reduction)
-        decoded = Decoded(coloured(frames, memory, reduction), stop_logits, reader.attention.weights)
-        return DecoderState(reader, tuple(lstms)), decoded
+        frames, stop_logits = self.project_outputs(attention.cell.output, attention.context, run, reduction)
+        decoded = Decoded(add_speaker_mean(frames, memory, reduction), stop_logits, attention.alignment.weights)
+        return DecoderState(attention, tuple(lstms)), decoded
 
-    def bottleneck(self, frames: tf.Tensor, keep: tf.Tensor | None) -> tf.Tensor:
+    def apply_prenet(self, frames: tf.Tensor, keep: tf.Tensor | None) -> tf.Tensor:
         """The prenet: [..., mels] to [..., prenet_dim]."""
-        for layer, factors in zip(self.prenet, side_by_side(keep, 2), strict=True):
+        for layer, factors in zip(self.prenet, split_masks(keep, 2), strict=True):
             frames = drop(tf.nn.relu(layer(frames)), factors)
         return frames
 
-    def read(
-        self, state: ReaderState, gates: Affine, query: Affine, keep: tf.Tensor | None, memory: Memory
-    ) -> ReaderState:
+    def attend(
+        self, state: AttentionState, gates: Affine, query: Affine, keep: tf.Tensor | None, memory: Memory
+    ) -> AttentionState:
         output, cell = self.query_cell.update(gates(tf.concat([state.context, state.cell.output], -1)), state.cell)
         output = drop(output, keep)
-        attention = self.attention(query(output), state.attention, memory)
-        context = tf.reduce_sum(like(attention.weights, memory.values)[:, :, None] * memory.values, axis=1)
-        return ReaderState(CellState(output, cell), attention, context)
+        alignment = self.attention(query(output), state.alignment, memory)
+        context = tf.reduce_sum(like(alignment.weights, memory.values)[:, :, None] * memory.values, axis=1)
+        return AttentionState(CellState(output, cell), alignment, context)
 
-    def emit(self, query: tf.Tensor, context: tf.Tensor, run: RunLstm, reduction: int) -> tuple[tf.Tensor, tf.Tensor]:
+    def project_outputs(
+        self, query: tf.Tensor, context: tf.Tensor, run: RunLstm, reduction: int
+    ) -> tuple[tf.Tensor, tf.Tensor]:
         """Frames [..., r * mels] and stop logits [...]. A smaller r uses the first of the same weights."""
-        for_frames, for_stop = self.respond(query, context, run)
+        for_frames, for_stop = self.output_features(query, context, run)
         stop_logits = self.stop(tf.stop_gradient(for_stop) if self.settings.stop_learning_rate else for_stop)[..., 0]
         return self.frames(for_frames)[..., : reduction * self.mel_bins], tf.cast(stop_logits, tf.float32)
 
@@ -148,15 +150,15 @@ class StackedDecoder(Decoder):
         self.lstms = [Lstm("decoder_lstm", settings.query_width + context, width)]
         self.frames = Dense("frames", width + context, reduction * mel_bins)
 
-    def draw_keep(self, mode: Mode, steps: tf.Tensor) -> Keep:
+    def draw_masks(self, mode: Mode, steps: tf.Tensor) -> DropoutMasks:
         query = mode.keep(f"{self.name}/query", self.settings.decoder_dropout, steps, self.settings.query_width)
-        return super().draw_keep(mode, steps)._replace(query=query)
+        return super().draw_masks(mode, steps)._replace(query=query)
 
-    def respond(self, query: tf.Tensor, context: tf.Tensor, run: RunLstm) -> tuple[tf.Tensor, tf.Tensor]:
+    def output_features(self, query: tf.Tensor, context: tf.Tensor, run: RunLstm) -> tuple[tf.Tensor, tf.Tensor]:
         both = tf.concat([run(0, tf.concat([query, context], axis=-1)), context], axis=-1)
         return both, both
 
-    def recur(self, state: CellState, gates: Affine, keep: tf.Tensor | None) -> CellState:
+    def lstm_step(self, state: CellState, gates: Affine, keep: tf.Tensor | None) -> CellState:
         output, cell = Lstm.update(gates(state.output), state)
         return CellState(drop(output, keep), cell)
 
@@ -172,13 +174,13 @@ class ResidualDecoder(Decoder):
         self.lstms = [Lstm(f"residual_lstm_{index}", width, width) for index in range(2)]
         self.frames = Dense("frames", width, reduction * mel_bins)
 
-    def respond(self, query: tf.Tensor, context: tf.Tensor, run: RunLstm) -> tuple[tf.Tensor, tf.Tensor]:
+    def output_features(self, query: tf.Tensor, context: tf.Tensor, run: RunLstm) -> tuple[tf.Tensor, tf.Tensor]:
         x = self.merge(tf.concat([query, context], axis=-1))
         for index in range(len(self.lstms)):
             x += run(index, x)
         return x, tf.concat([x, context], axis=-1)
 
-    def recur(self, state: CellState, gates: Affine, keep: tf.Tensor | None) -> CellState:
+    def lstm_step(self, state: CellState, gates: Affine, keep: tf.Tensor | None) -> CellState:
         """A unit that is zoned out keeps its last output. Outside training, each gets the expected mix."""
         output, cell = Lstm.update(gates(state.output), state)
         renewed = 1 - self.settings.decoder_dropout if keep is None else tf.sign(keep)

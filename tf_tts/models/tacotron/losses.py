@@ -7,8 +7,8 @@ import tensorflow as tf
 from tf_tts.audio import spectrogram
 from tf_tts.models.layers import masked
 from tf_tts.models.tacotron.distances import DISTANCES
-from tf_tts.models.tacotron.model import Rehearsal, Tacotron
-from tf_tts.models.tacotron.second_decoders import Attempt, step_counts
+from tf_tts.models.tacotron.model import Tacotron, TeacherForcedOutputs
+from tf_tts.models.tacotron.second_decoders import DecoderOutputs, step_counts
 from tf_tts.models.tacotron.settings import TacotronSettings
 from tf_tts.models.terms import Term
 
@@ -30,18 +30,18 @@ def tacotron_counts(mel_lengths: tf.Tensor, reduction: int) -> dict[str, tf.Tens
     return {unit: tf.cast(tf.reduce_sum(count), tf.float32) for unit, count in counts.items()}
 
 
-def tacotron_terms(model: Tacotron, rehearsal: Rehearsal, targets: Targets) -> dict[str, Term]:
+def tacotron_terms(model: Tacotron, forced: TeacherForcedOutputs, targets: Targets) -> dict[str, Term]:
     """Errors in mels are in corpus deviations."""
-    settings, (prediction, attempts, divergence) = model.settings, rehearsal
-    lengths, first = prediction.lengths, attempts["decoder"]
+    settings, (prediction, decoders, divergence) = model.settings, forced
+    lengths, first = prediction.lengths, decoders["decoder"]
     mask = tf.sequence_mask(lengths, tf.shape(targets.mel)[1])
     frames = masked(model.statistics(targets.mel), mask)
 
-    def decoder_terms(attempt: Attempt, reduction: int) -> dict[str, Term]:
+    def decoder_terms(outputs: DecoderOutputs, reduction: int) -> dict[str, Term]:
         steps = step_counts(lengths, reduction)
-        terms = _spectrogram_terms(settings, "decoder", attempt.frames, frames, mask)
+        terms = _spectrogram_terms(settings, "decoder", outputs.frames, frames, mask)
         # Every decoder's steps are counted as the first one's.
-        return terms | _progress_terms(settings, attempt, steps, targets.id_lengths, reduction / model.reduction)
+        return terms | _progress_terms(settings, outputs, steps, targets.id_lengths, reduction / model.reduction)
 
     terms = decoder_terms(first, model.reduction)
     if prediction.linear is None:
@@ -62,7 +62,7 @@ def tacotron_terms(model: Tacotron, rehearsal: Rehearsal, targets: Targets) -> d
     steps = step_counts(lengths, model.reduction)
     step_mask = tf.sequence_mask(steps, tf.shape(first.alignment)[1])
     for name, reduction in (("reverse", model.reduction), ("coarse", settings.coarse_reduction)):
-        if (second := attempts.get(f"{name}_decoder")) is None:
+        if (second := decoders.get(f"{name}_decoder")) is None:
             continue
         for term_name, term in decoder_terms(second, reduction).items():
             terms[f"{name}_{term_name}"] = term._replace(weight=term.weight * settings.second_weight)
@@ -93,14 +93,14 @@ def _spectrogram_terms(
 
 
 def _progress_terms(
-    settings: TacotronSettings, attempt: Attempt, steps: tf.Tensor, symbols: tf.Tensor, step_size: float
+    settings: TacotronSettings, outputs: DecoderOutputs, steps: tf.Tensor, symbols: tf.Tensor, step_size: float
 ) -> dict[str, Term]:
     """How well a decoder keeps to the diagonal and knows when to stop."""
-    count = tf.shape(attempt.stop_logits)[1]
+    count = tf.shape(outputs.stop_logits)[1]
     sizes = step_size * tf.sequence_mask(steps, count, tf.float32)
     labels = tf.one_hot(steps - 1, count)
-    stop = tf.nn.weighted_cross_entropy_with_logits(labels, attempt.stop_logits, settings.stop_positive_weight)
-    astray = attempt.alignment * _off_diagonal(attempt.alignment, steps, symbols, settings.guided_sigma)
+    stop = tf.nn.weighted_cross_entropy_with_logits(labels, outputs.stop_logits, settings.stop_positive_weight)
+    astray = outputs.alignment * _off_diagonal(outputs.alignment, steps, symbols, settings.guided_sigma)
     return {
         "stop": Term(tf.reduce_sum(stop * sizes), "steps", settings.stop_weight),
         "guided_attention": Term(tf.reduce_sum(astray * sizes[:, :, None]), "steps", settings.guided_weight),

@@ -13,19 +13,20 @@ from tf_tts.models.tacotron.attention import Memory
 from tf_tts.models.tacotron.cbhg import CbhgEncoder, CbhgPostnet
 from tf_tts.models.tacotron.convolutions import ConvEncoder, ConvPostnet
 from tf_tts.models.tacotron.decoder import ResidualDecoder, StackedDecoder
-from tf_tts.models.tacotron.free_running import Steering, advance, first_place
+from tf_tts.models.tacotron.free_running import LoopControls, run_freely
 from tf_tts.models.tacotron.latent import ClipLatent
 from tf_tts.models.tacotron.second_decoders import (
-    Attempt,
-    Lesson,
-    attempt,
-    attempt_coarsely,
-    attempt_reversed,
+    DecoderOutputs,
+    DecoderTargets,
+    force_coarse,
+    force_forward,
+    force_reversed,
     step_counts,
     ungroup,
 )
 from tf_tts.models.tacotron.settings import Tacotron1Settings, Tacotron2Settings
-from tf_tts.models.tacotron.speakers import SpeakerColour, SpeakerOffset, Speakers
+from tf_tts.models.tacotron.speakers import SpeakerMeanMel, SpeakerOffset
+from tf_tts.store.card import ModelCard, Speakers
 
 
 class Prediction(NamedTuple):
@@ -39,11 +40,11 @@ class Prediction(NamedTuple):
     lengths: tf.Tensor  # int32 [B], in frames
 
 
-class Rehearsal(NamedTuple):
-    """All that the losses judge."""
+class TeacherForcedOutputs(NamedTuple):
+    """What the losses are computed from."""
 
     prediction: Prediction
-    attempts: dict[str, Attempt]  # of each decoder, by its name
+    decoders: dict[str, DecoderOutputs]  # of each decoder, by its name
     divergence: tf.Tensor | None  # of the latent, [B]
 
 
@@ -70,11 +71,16 @@ class Tacotron(Module):
         self.reverse_decoder = kind("reverse_decoder", settings, mel_bins, settings.reduction) if reverse else None
         self.coarse_decoder = kind("coarse_decoder", settings, mel_bins, coarse) if coarse else None
         self.speakers = SpeakerOffset(speakers, settings.encoder_dim) if speakers and speakers.names else None
-        self.colour = SpeakerColour(speakers.size, mel_bins) if speakers and speakers.source else None
+        self.speaker_mean = SpeakerMeanMel(speakers.size, mel_bins) if speakers and speakers.source else None
         self.latent = ClipLatent(settings, mel_bins) if settings.latent_dim else None
         # Training may lower r in stages, and weights only work at the r that they last trained with.
         initial = keras.initializers.Constant(settings.reduction)
         self.trained_reduction = self.weight("reduction", [], initial, trainable=False)
+
+    @classmethod
+    def from_card(cls, card: ModelCard) -> "Tacotron":
+        assert card.text
+        return cls(card.settings, len(card.text.symbols), card.audio, card.speakers)
 
     @property
     def reduction(self) -> int:
@@ -92,7 +98,7 @@ class Tacotron(Module):
         mode: Mode,
         tuned: bool = True,
         speaker: tf.Tensor | None = None,
-    ) -> Rehearsal:
+    ) -> TeacherForcedOutputs:
         """Teacher forcing on ids [B, N] and mels [B, T, mels], where T is a multiple of r.
 
         A model with several speakers takes their vectors, [B, size] or [1, size].
@@ -104,14 +110,14 @@ class Tacotron(Module):
         if self.latent is not None:
             offset, divergence = self.latent(frames, frame_mask, mode=mode)
             encoded += offset
-        lesson = Lesson(frames, mel_lengths, encoded, id_lengths, self._colour(speaker))
+        targets = DecoderTargets(frames, mel_lengths, encoded, id_lengths, self._speaker_mean(speaker))
         passes = (
-            (self.decoder, attempt, reduction),
-            (self.reverse_decoder, attempt_reversed, reduction),
-            (self.coarse_decoder, attempt_coarsely, self.settings.coarse_reduction),
+            (self.decoder, force_forward, reduction),
+            (self.reverse_decoder, force_reversed, reduction),
+            (self.coarse_decoder, force_coarse, self.settings.coarse_reduction),
         )
-        attempts = {each.name: run(each, lesson, r, mode, tuned=tuned) for each, run, r in passes if each is not None}
-        return Rehearsal(self._finish(attempts["decoder"], mel_lengths, mode, tuned), attempts, divergence)
+        decoders = {each.name: run(each, targets, r, mode, tuned=tuned) for each, run, r in passes if each is not None}
+        return TeacherForcedOutputs(self._finish(decoders["decoder"], mel_lengths, mode, tuned), decoders, divergence)
 
     def generate(
         self,
@@ -129,25 +135,23 @@ class Tacotron(Module):
 
         Also returns which rows stopped by themselves, bool [B]. A row does not depend on the others.
         """
-        memory, reduction = self.remember(ids, id_lengths, speaker), self.reduction
-        steering = Steering(step_counts(max_frames, reduction), stop_threshold, prenet_dropout, seed, window)
-        place, outputs = advance(
-            self.decoder, first_place(self.decoder, memory), memory, steering, reduction, tf.int32.max
-        )
-        lengths = tf.minimum(place.steps * reduction, max_frames)
+        memory, reduction = self.make_memory(ids, id_lengths, speaker), self.reduction
+        controls = LoopControls(step_counts(max_frames, reduction), stop_threshold, prenet_dropout, seed, window)
+        last, outputs = run_freely(self.decoder, memory, controls, reduction)
+        lengths = tf.minimum(last.steps * reduction, max_frames)
         decoded = ungroup(outputs, lengths, reduction, self.audio.mel_bins)
-        return self._finish(decoded, lengths, Mode(), tuned=False), place.stopped
+        return self._finish(decoded, lengths, Mode(), tuned=False), last.stopped
 
-    def remember(
-        self, ids: tf.Tensor, id_lengths: tf.Tensor, speaker: tf.Tensor | None, room: tf.Tensor | None = None
+    def make_memory(
+        self, ids: tf.Tensor, id_lengths: tf.Tensor, speaker: tf.Tensor | None, padded_length: tf.Tensor | None = None
     ) -> Memory:
-        """What a free-running decoder reads of ids [B, N], padded to `room` symbols if that is given."""
+        """What a free-running decoder reads of ids [B, N], padded to `padded_length` symbols if that is given."""
         mask = tf.sequence_mask(id_lengths, tf.shape(ids)[1])
         encoded = self._encode(ids, mask, speaker, Mode(), tuned=False)
-        if room is not None:
-            mask = tf.sequence_mask(id_lengths, room)
-            encoded = tf.pad(encoded, [[0, 0], [0, room - tf.shape(ids)[1]], [0, 0]])
-        return self.decoder.attention.remember(encoded, mask)._replace(colour=self._colour(speaker))
+        if padded_length is not None:
+            mask = tf.sequence_mask(id_lengths, padded_length)
+            encoded = tf.pad(encoded, [[0, 0], [0, padded_length - tf.shape(ids)[1]], [0, 0]])
+        return self.decoder.attention.make_memory(encoded, mask)._replace(speaker_mean=self._speaker_mean(speaker))
 
     def refine(
         self, frames: tf.Tensor, mask: tf.Tensor, mode: Mode | None = None, tuned: bool = False
@@ -165,10 +169,10 @@ class Tacotron(Module):
         encoded = self.encoder(ids, mask, mode=mode, tuned=tuned)
         return encoded if self.speakers is None else self.speakers(encoded, speaker)
 
-    def _colour(self, speaker: tf.Tensor | None) -> tuple[tf.Tensor, ...]:
-        return () if self.colour is None else (self.statistics(self.colour(speaker)),)
+    def _speaker_mean(self, speaker: tf.Tensor | None) -> tuple[tf.Tensor, ...]:
+        return () if self.speaker_mean is None else (self.statistics(self.speaker_mean(speaker)),)
 
-    def _finish(self, decoded: Attempt, lengths: tf.Tensor, mode: Mode, tuned: bool) -> Prediction:
+    def _finish(self, decoded: DecoderOutputs, lengths: tf.Tensor, mode: Mode, tuned: bool) -> Prediction:
         mask = tf.sequence_mask(lengths, tf.shape(decoded.frames)[1])
-        rough = masked(self.statistics.undo(decoded.frames), mask)
-        return Prediction(rough, *self.refine(decoded.frames, mask, mode, tuned), *decoded[1:], lengths)
+        decoder_mel = masked(self.statistics.undo(decoded.frames), mask)
+        return Prediction(decoder_mel, *self.refine(decoded.frames, mask, mode, tuned), *decoded[1:], lengths)

@@ -1,26 +1,13 @@
-"""Who a Tacotron speaks as."""
-
-import dataclasses
+"""Conditioning a Tacotron on its speaker."""
 
 import keras
 import numpy as np
 import tensorflow as tf
 
 from tf_tts.models.layers import Dense, Module, like
+from tf_tts.store.card import Speakers
 
 _RIDGE = 0.05  # as a share of the variance that a random unit vector has along each axis
-
-
-@dataclasses.dataclass(frozen=True)
-class Speakers:
-    names: tuple[str, ...] = ()  # none for a voice that has only the one
-    size: int = 0  # of a speaker's vector
-    source: str = ""  # a digest of where external vectors came from; empty for learned ones
-    earlier: int = 0  # the speakers of a voice that this one began from, if that had the same source
-
-    @property
-    def heard(self) -> int:
-        return max(len(self.names), self.earlier)
 
 
 class SpeakerOffset(Module):
@@ -39,7 +26,7 @@ class SpeakerOffset(Module):
         return encoded + like(self.projection(self.gain * vectors), encoded)[:, None]
 
 
-class SpeakerColour(Module):
+class SpeakerMeanMel(Module):
     """A speaker's mean mel, from their external vector.
 
     It is fitted, not trained: a teacher-forced decoder can read it off the last frame, and so is slow to learn it.

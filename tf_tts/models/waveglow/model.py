@@ -15,6 +15,7 @@ from tf_tts.models.waveglow.flow import Flow, Network
 from tf_tts.models.waveglow.folded import FoldedNetwork
 from tf_tts.models.waveglow.settings import WaveGlowSettings
 from tf_tts.models.waveglow.upsampler import UPSAMPLERS
+from tf_tts.store.card import ModelCard
 
 
 class Latent(NamedTuple):
@@ -36,6 +37,10 @@ class WaveGlow(Module):
         self.conditioner = CONDITIONERS[settings.conditioner](audio.mel_bins, settings.conditioner_dim)
         self.upsampler = UPSAMPLERS[settings.upsampler](settings, audio, self.conditioner.output_channels)
         self.flows = [Flow(index, settings, self.upsampler.output_channels) for index in range(settings.flows)]
+
+    @classmethod
+    def from_card(cls, card: ModelCard) -> "WaveGlow":
+        return cls(card.settings, card.audio)
 
     @property
     def reach(self) -> int | None:

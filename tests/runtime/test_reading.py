@@ -1,0 +1,87 @@
+"""Text as people really give it to a voice."""
+
+import io
+import shutil
+import sys
+import tracemalloc
+
+import numpy as np
+import pytest
+import soundfile
+import tensorflow as tf
+
+from tests.support import TACOTRON, require, require_modules, run, train, write_corpus
+from tf_tts import UserError, load_voice
+from tf_tts.loading import load_engine
+from tf_tts.models.catalog import read_card
+from tf_tts.runtime import outputs
+from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.speech import Speech
+from tf_tts.text.lexicon import read_pronunciations
+
+
+def test_show_text_prints_the_words_and_their_sounds_with_a_users_own(tmp_path, capsys):
+    (tmp_path / "mine.txt").write_text("\ufeff# mine\r\nSQL  S IY1 K W AH0 L\r\ntomato,t ah0 m aa1 t ow2\r\n")
+    run("synthesize", "--text=Part 2\n\nSQL, FBI\nTomato {B IY1}", "--show_text", f"--lexicon={tmp_path / 'mine.txt'}")
+    assert capsys.readouterr().out.splitlines() == [
+        "Part two",
+        "  {P AA1 R T} {T UW1}.",
+        "{S IY1 K W AH0 L}, F B I {T AH0 M AA1 T OW2} {B IY1}",
+        "  {S IY1 K W AH0 L}, {EH1 F} {B IY1} {AY1} {T AH0 M AA1 T OW2} {B IY1}.",
+    ]
+    (tmp_path / "mine.txt").write_text("a AH0\ntomato tomahto")
+    with pytest.raises(UserError, match="mine.txt, line 2: write one word"):
+        read_pronunciations(str(tmp_path / "mine.txt"))
+
+
+def test_a_chapter_goes_to_disk_as_it_is_made_and_shows_progress(tmp_path, caplog, monkeypatch):
+    engine, second = load_engine(), np.zeros(16000, np.float32)
+    monkeypatch.setattr(engine, "speak", lambda pieces, _, early: (Speech(second + 0, 16000, second) for _ in pieces))
+    engine.front_end("Loads the dictionary.")
+    tracemalloc.start()
+    outputs.speak_all(engine, "Go on. " * 300, outputs.Targets(str(tmp_path / "a.wav"), None, None), SynthesisOptions())
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert soundfile.info(tmp_path / "a.wav").duration == 300 and peak < 30 * second.nbytes
+    assert "sentence 300 of 300" in caplog.text
+
+
+def test_input_past_a_limit_is_refused(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"word " * 300_000)))
+    run("synthesize", f"--output={tmp_path / 'a.wav'}", status=2)
+    run("synthesize", f"--text={'word ' * 500}", f"--output={tmp_path / 'a.wav'}", "--plot=a.png", status=2)
+    errors = capsys.readouterr().err
+    assert "limit of 1,000,000 bytes" in errors and "at most 2,000" in errors and not list(tmp_path.iterdir())
+
+
+def german(folder, *flags):
+    corpus = write_corpus(folder / "in", ["Schön.", "Schon 3.", "Drei Äpfel.", "Ja."])
+    flags = [f"--corpus={corpus}", "--language=de", "--validation_share=0", "--max_steps=1", *flags]
+    return train(folder / "data", folder / "run", *TACOTRON, *flags)
+
+
+def test_another_language_takes_its_alphabet_from_a_flag_and_has_its_digits_flagged(tmp_path, caplog):
+    folder = german(tmp_path, "--text.alphabet=ABCDEFGHIJKLMNOPQRSTUVWXYZÄÖÜß")
+    assert "Digits are not spelled out for --language=de" in caplog.text
+    assert set("üßöo") <= set(read_card(str(folder)).text.symbols)
+    voice = load_voice(folder)
+    assert voice.sentences("Süß 7") == ["Süß 7"]
+    with pytest.raises(UserError, match="cannot read 7"):
+        voice.synthesize("7")
+    with pytest.raises(UserError, match="did not learn ARPAbet"):
+        voice.synthesize("{AH0}")
+
+
+@pytest.mark.slow
+def test_espeak_gives_phonemes_and_reads_numbers_in_the_language(tmp_path):
+    require_modules("phonemizer")
+    require(shutil.which("espeak-ng"), "espeak-ng")
+    folder = german(tmp_path, "--text.units=espeak")
+    assert {"ʃ", "ø"} <= set(read_card(str(folder)).text.symbols)
+    voice = load_voice(folder)
+    assert voice.sentences("Schon 3!") == voice.sentences("Schon drei!") != voice.sentences("Schön drei!")
+    run("export", f"--voice={folder}", f"--export_dir={tmp_path / 'export'}")
+    model = tf.saved_model.load(str(tmp_path / "export/1"))
+    assert set(model.signatures) == {"serve_phonemes", "speak_symbols", "vocode"}
+    served = model.signatures["serve_phonemes"](tf.constant(voice.sentences("Ja.")))["audio"][0]
+    np.testing.assert_allclose(served, voice.synthesize("Ja.").audio, atol=1e-4)

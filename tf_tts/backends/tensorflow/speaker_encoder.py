@@ -1,0 +1,46 @@
+"""From a waveform to its speaker's embedding, in TensorFlow ops."""
+
+import math
+
+import numpy as np
+import tensorflow as tf
+
+from tf_tts.audio import spectrogram
+from tf_tts.backends.tensorflow.tracing import traced_on_first_use
+from tf_tts.models.mode import Mode
+from tf_tts.models.speaker.model import SpeakerEncoder
+from tf_tts.runtime.speakers import Embedder
+
+_SPEECH_BELOW_PEAK = 35 / 20 * math.log(10)  # 35 dB
+_SILENT_PEAK = 1e-3
+
+
+class SpeakerEncoderGraph:
+    def __init__(self, model: SpeakerEncoder) -> None:
+        self.model, self.audio = model, model.audio
+
+    def __call__(self, waveform: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """A unit vector [D] for [samples], and the seconds of speech that it was made from: 0 for silence."""
+        audio, size = self.audio, self.model.settings.crop_frames
+        mel = spectrogram.log_mel(tf.pad(waveform, [[0, tf.maximum(audio.fft_size - tf.size(waveform), 0)]]), audio)
+        level = tf.reduce_logsumexp(spectrogram.natural_log(mel, audio), axis=1)
+        level = tf.where(level > -math.inf, level, -math.inf)  # without NaN, some frame is always the loudest
+        loud = tf.cast(tf.where(level >= tf.reduce_max(level) - _SPEECH_BELOW_PEAK)[:, 0], tf.int32)
+        first, frames = loud[0], loud[-1] + 1 - loud[0]
+        # Windows overlap by at least half, and the last ends with the speech. Too little of it is repeated.
+        spare = tf.maximum(frames - size, 0)
+        gaps = -(-spare // (size // 2))
+        starts = tf.range(gaps + 1) * spare // tf.maximum(gaps, 1)
+        windows = tf.gather(mel, first + (starts[:, None] + tf.range(size)) % frames)
+        embedding = tf.math.l2_normalize(tf.reduce_mean(self.model(windows, mode=Mode()), axis=0))
+        audible = tf.reduce_max(tf.abs(waveform)) > _SILENT_PEAK
+        return embedding, tf.where(audible, tf.cast(tf.size(loud), tf.float32) / audio.frames_per_second, 0.0)
+
+    def embedder(self) -> Embedder:
+        graph = traced_on_first_use(self.__call__, tf.TensorSpec([None]))
+
+        def of_waveform(waveform: np.ndarray) -> tuple[np.ndarray, float]:
+            embedding, seconds = graph(waveform)
+            return embedding.numpy(), float(seconds)
+
+        return Embedder(self.audio.sample_rate, of_waveform)

@@ -1,0 +1,144 @@
+"""A Tacotron's encoder, decoder step and postnet, for one sentence at a time."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from tf_tts.backends.tensorflow.tracing import trace, traced_on_first_use
+from tf_tts.models.mode import Mode
+from tf_tts.models.recurrence import shaped_like
+from tf_tts.models.tacotron.attention import Memory, within_window
+from tf_tts.models.tacotron.decoder import DecoderState, DropoutMasks
+from tf_tts.models.tacotron.model import Prediction, Tacotron
+from tf_tts.runtime.decoding import Autoregressive, DecoderSpec, Steps
+from tf_tts.runtime.once import once
+
+_PADDED_SYMBOLS = 192  # holds any segment of split text, so the decoder compiles once; unsplit text takes a multiple
+
+
+class Encoded(NamedTuple):
+    """What stays the same at every step."""
+
+    memory: Memory
+    window: tf.Tensor  # int32
+
+
+class StepState(NamedTuple):
+    decoder: DecoderState
+    frame: tf.Tensor  # the last one, standardised [1, mels]
+
+
+class TacotronGraph:
+    """Keeps the r that the model has now."""
+
+    def __init__(self, model: Tacotron) -> None:
+        self.model, self.audio, settings = model, model.audio, model.settings
+        self.spec = DecoderSpec(
+            model.reduction, 2 * settings.prenet_dim, settings.synthesis_dropout, model.postnet.reach
+        )
+        self.speaker_size = 0 if model.speakers is None else model.speakers.table.shape[1]
+        self._force = traced_on_first_use(
+            self._teacher_force,
+            tf.TensorSpec([None], tf.int32),
+            tf.TensorSpec([None, self.audio.mel_bins]),
+            tf.TensorSpec([self.speaker_size]),
+        )
+
+    def acoustic(self, *, jit: bool) -> Autoregressive:
+        return Autoregressive(_Stepper(self, jit=jit), self.spec, self.audio)
+
+    def speaker_vectors(self, names: Sequence[str]) -> dict[str, np.ndarray]:
+        return {} if self.model.speakers is None else dict(zip(names, self.model.speakers.table.numpy(), strict=True))
+
+    def encode(
+        self, ids: tf.Tensor, speaker: tf.Tensor, window: tf.Tensor, padded_length: tf.Tensor | None = None
+    ) -> tuple[Encoded, StepState]:
+        """For `ids` [N] and a `speaker` [size]."""
+        memory = self.model.make_memory(ids[None], tf.shape(ids), speaker[None], padded_length)
+        return Encoded(memory, window), StepState(
+            self.model.decoder.initial_state(memory), tf.zeros([1, self.audio.mel_bins])
+        )
+
+    def step(self, encoded: Encoded, state: StepState, factors: tf.Tensor) -> tuple[StepState, list[tf.Tensor]]:
+        """With the prenet's dropout `factors` [units]. Gives frames [r, mels], a stop [1] and an alignment [N]."""
+        memory, mels = (
+            within_window(encoded.memory, state.decoder.attention.alignment, encoded.window),
+            self.audio.mel_bins,
+        )
+        after, decoded = self.model.decoder.step(*state, memory, DropoutMasks(factors[None]), self.spec.reduction)
+        outputs = [tf.reshape(decoded.frames, [-1, mels]), tf.sigmoid(decoded.stop_logits), decoded.alignment[0]]
+        return StepState(after, decoded.frames[:, -mels:]), outputs
+
+    def postnet(self, frames: tf.Tensor) -> dict[str, tf.Tensor]:
+        """[T, mels] to `mel` [T, mels] and, if the voice predicts it, `linear` [T, bins]."""
+        mel, linear = self.model.refine(frames[None], tf.ones([1, tf.shape(frames)[0]], tf.bool))
+        return {"mel": mel[0]} if linear is None else {"mel": mel[0], "linear": linear[0]}
+
+    def teacher_force(self, ids: np.ndarray, mel: np.ndarray, speaker: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """With no dropout, on one clip's mels [T, mels]: T frames as a vocoder takes them, and the alignment."""
+        prediction = self._force(ids, mel, speaker)
+        spectra = [part.numpy()[0, : len(mel)] for part in (prediction.mel, prediction.linear) if part is not None]
+        return np.hstack(spectra), prediction.alignment.numpy()[0]
+
+    def _teacher_force(self, ids: tf.Tensor, mel: tf.Tensor, speaker: tf.Tensor) -> Prediction:
+        frames = tf.shape(mel)[:1]
+        padded = tf.pad(mel, [[0, -frames[0] % self.spec.reduction], [0, 0]])
+        return self.model(ids[None], tf.shape(ids), padded[None], frames, mode=Mode(), speaker=speaker[None]).prediction
+
+
+class _Stepper:
+    """A `DecoderBackend` of three graphs, each for all lengths.
+
+    The decoder's steps are many small ops, which XLA runs several times as fast. It gets text padded to one size.
+    """
+
+    stride = 16  # a call into TensorFlow costs as much as several steps of a small voice
+
+    def __init__(self, graph: TacotronGraph, *, jit: bool) -> None:
+        self._graph, self._jit = graph, jit
+        self._traced = once(self._trace)
+
+    def encode(self, ids: np.ndarray, speaker: np.ndarray, window: int | None) -> Any:
+        window = self._graph.model.settings.window if window is None else window
+        return len(ids), *self._traced()["encode"](tf.constant(ids), tf.constant(speaker), tf.constant(window))
+
+    def step(self, state: Any, prenet_factors: np.ndarray) -> tuple[Any, Steps]:
+        (symbols, encoded, before), count = state, len(prenet_factors)
+        padded = tf.constant(np.pad(prenet_factors, [[0, self.stride - count], [0, 0]]))
+        after, outputs = self._traced()["steps"](encoded, before, padded, tf.constant(count))
+        frames, stop, alignment = (output.numpy()[:count] for output in outputs)
+        return (symbols, encoded, after), Steps(np.concatenate(frames), stop[:, 0], alignment[:, :symbols])
+
+    def postnet(self, frames: np.ndarray) -> np.ndarray:
+        return self._traced()["postnet"](tf.constant(frames)).numpy()
+
+    def _trace(self) -> dict[str, Callable]:
+        graph, number = self._graph, tf.TensorSpec([], tf.int32)
+        encode = trace(self._encode, tf.TensorSpec([None], tf.int32), tf.TensorSpec([graph.speaker_size]), number)
+        carried = tf.nest.map_structure(tf.TensorSpec.from_tensor, encode.structured_outputs)
+        factors = tf.TensorSpec([self.stride, graph.spec.prenet_units])
+        return {
+            "encode": encode,
+            "steps": trace(self._steps, *carried, factors, number, jit=self._jit),
+            "postnet": trace(self._postnet, tf.TensorSpec([None, graph.audio.mel_bins])),
+        }
+
+    def _encode(self, ids: tf.Tensor, speaker: tf.Tensor, window: tf.Tensor) -> tuple[Encoded, StepState]:
+        return self._graph.encode(ids, speaker, window, tf.size(ids) + -tf.size(ids) % _PADDED_SYMBOLS)
+
+    def _steps(self, encoded: Encoded, first: StepState, factors: tf.Tensor, count: tf.Tensor) -> tuple[Any, ...]:
+        """Takes `count` steps. XLA needs the outputs' size, so they are padded to `stride`."""
+
+        def body(index: tf.Tensor, state: StepState, stacks: list[tf.TensorArray]) -> tuple[Any, ...]:
+            after, outputs = self._graph.step(encoded, state, factors[index])
+            stacks = [stack.write(index, output) for stack, output in zip(stacks, outputs, strict=True)]
+            return index + 1, shaped_like(after, state), stacks
+
+        empty = [tf.TensorArray(tf.float32, self.stride) for _ in Steps._fields]
+        _, last, stacks = tf.while_loop(lambda index, *_: index < count, body, (0, first, empty))
+        return last, [stack.stack() for stack in stacks]
+
+    def _postnet(self, frames: tf.Tensor) -> tf.Tensor:
+        return tf.concat(list(self._graph.postnet(frames).values()), axis=1)

@@ -1,0 +1,63 @@
+"""Importing the packages that an install may lack, with a message that says what to install."""
+
+import contextlib
+import importlib
+import importlib.util
+import logging
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from types import ModuleType
+
+from tf_tts.errors import UserError
+
+hide_native_notices = False  # set by the commands; a program that imports tf_tts keeps its standard error
+
+
+def is_installed(package: str) -> bool:
+    return importlib.util.find_spec(package) is not None
+
+
+def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
+    """Imports a module that only one of the package's extras installs."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        target = f"{'.' if is_installed('tensorflow') else './lite'}[{extra}]"
+        raise UserError(f'{purpose} needs {error.name}. Install the {extra} extra: pip install "{target}"') from error
+
+
+def require_tensorflow(purpose: str) -> None:
+    if not is_installed("tensorflow"):
+        raise UserError(
+            f"{purpose} needs TensorFlow, which the light install lacks. "
+            "Install the full tf_tts from its checkout: pip uninstall tf-tts-lite && pip install ."
+        )
+
+
+def import_tensorflow(purpose: str) -> ModuleType:
+    require_tensorflow(purpose)
+    if "tensorflow" in sys.modules or not hide_native_notices:
+        return importlib.import_module("tensorflow")
+    with without_native_notices():
+        tf = importlib.import_module("tensorflow")
+        tf.config.list_physical_devices()  # looks for CUDA, and says so where there is none
+    tf.get_logger().setLevel(logging.ERROR)
+    return tf
+
+
+@contextlib.contextmanager
+def without_native_notices() -> Iterator[None]:
+    """TensorFlow and LiteRT print notices as they start, whatever their log level."""
+    if not hide_native_notices:
+        yield
+        return
+    stderr = os.dup(2)
+    with tempfile.TemporaryFile() as notices:
+        os.dup2(notices.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(stderr, 2)
+            os.close(stderr)

@@ -1,0 +1,1 @@
+"""Writing voices as SavedModels and as LiteRT models."""

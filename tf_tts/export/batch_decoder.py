@@ -1,0 +1,89 @@
+"""A SavedModel's way from a batch of texts to mels. It has no Python, so its loop is inside the graph."""
+
+import enum
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import tensorflow as tf
+
+from tf_tts.export.nvidia_tokenizer import NvidiaTokenizer
+from tf_tts.export.tokenizer import Tokenizer, WordTokenizer
+from tf_tts.models.tacotron.model import Tacotron
+from tf_tts.runtime.options import CAP_SECONDS, CAP_SECONDS_A_SYMBOL, SynthesisOptions
+from tf_tts.text.config import TextConfig
+from tf_tts.text.rules import MAX_TEXT_BYTES
+
+
+class Status(enum.IntFlag):
+    TRUNCATED = 1  # the decoder reached its cap
+    UNREADABLE = 2  # some characters were left out
+    EMPTY = 4  # nothing could be said; from this bit on, a row is silent
+    TOO_LONG = 8  # over MAX_TEXT_BYTES, so nothing was said
+    NO_SPEAKER = 16  # an unknown name or an unusable reference, so nothing was said
+    OUT_OF_RANGE = 32  # a seed, a sigma or a mel that cannot be, so nothing was said
+
+
+def status_of(faults: Mapping[Status, tf.Tensor]) -> tf.Tensor:
+    """From a bool [B] for each bit to int32 [B]."""
+    return tf.add_n([int(bit) * tf.cast(raised, tf.int32) for bit, raised in faults.items()])
+
+
+class SymbolBatch(NamedTuple):
+    ids: tf.Tensor  # int32 [B, N]
+    lengths: tf.Tensor  # int32 [B], each at least 1
+    status: tf.Tensor  # int32 [B]
+
+    @classmethod
+    def of(cls, ids: tf.RaggedTensor, unreadable: tf.Tensor, empty: tf.Tensor, too_long: tf.Tensor) -> "SymbolBatch":
+        lengths = tf.maximum(tf.cast(ids.row_lengths(), tf.int32), 1)
+        padded = ids.to_tensor(shape=[tf.size(lengths), tf.reduce_max(lengths)])
+        faults = {Status.UNREADABLE: unreadable, Status.EMPTY: empty & ~too_long, Status.TOO_LONG: too_long}
+        return cls(padded, lengths, status_of(faults))
+
+    def with_faults(self, faults: Mapping[Status, tf.Tensor]) -> "SymbolBatch":
+        return self._replace(status=self.status + status_of(faults))
+
+
+class Mels(NamedTuple):
+    spectra: dict[str, tf.Tensor]  # `mel` [B, T, mels] and, from a voice that predicts it, `linear` [B, T, bins]
+    lengths: tf.Tensor  # int32 [B]
+    status: tf.Tensor  # int32 [B], of Status bits
+
+
+def make_tokenizer(text: TextConfig) -> Tokenizer:
+    with tf.device("CPU:0"):
+        if text.settings.style == "nvidia":
+            return NvidiaTokenizer(text.symbols)
+        return WordTokenizer(text.symbols, text.language, text.dictionary)
+
+
+class BatchDecoder:
+    def __init__(self, model: Tacotron, text: TextConfig) -> None:
+        self.model, self.tokenizer = model, make_tokenizer(text)
+
+    def tokenize(self, texts: tf.Tensor) -> SymbolBatch:
+        def tokenize_row(text: tf.Tensor) -> tuple[tf.Tensor, ...]:
+            tokens = self.tokenizer(text)
+            return tokens.ids, tf.size(tokens.unreadable) > 0, ~tokens.spoken
+
+        too_long = tf.strings.length(texts) > MAX_TEXT_BYTES
+        signature = (tf.RaggedTensorSpec([None], tf.int32, ragged_rank=0), tf.bool, tf.bool)
+        ids, unreadable, empty = tf.map_fn(tokenize_row, tf.where(too_long, "", texts), fn_output_signature=signature)
+        return SymbolBatch.of(ids, unreadable, empty, too_long)
+
+    def decode(self, batch: SymbolBatch, speakers: tf.Tensor, seeds: tf.Tensor) -> Mels:
+        """With vectors [B, size] or [1, size]. A row that cannot be said gets length 0 and spares the others."""
+        settings, silent = self.model.settings, batch.status >= int(Status.EMPTY)
+        seconds = CAP_SECONDS + CAP_SECONDS_A_SYMBOL * tf.cast(batch.lengths, tf.float32)
+        prediction, stopped = self.model.generate(
+            batch.ids,
+            batch.lengths,
+            tf.where(silent, 0, tf.cast(seconds * self.model.audio.frames_per_second, tf.int32)),
+            stop_threshold=SynthesisOptions().stop_threshold,
+            prenet_dropout=settings.synthesis_dropout,
+            seed=seeds,
+            window=settings.window,
+            speaker=speakers,
+        )
+        spectra = {"mel": prediction.mel} | ({} if prediction.linear is None else {"linear": prediction.linear})
+        return Mels(spectra, prediction.lengths, batch.status + status_of({Status.TRUNCATED: ~stopped & ~silent}))

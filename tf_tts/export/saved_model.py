@@ -1,0 +1,71 @@
+"""A voice or a speaker encoder as a SavedModel that needs only TensorFlow."""
+
+import os
+
+import numpy as np
+import tensorflow as tf
+
+from tf_tts.backends.tensorflow.vocoders import vocoder_graph
+from tf_tts.backends.tensorflow.voice import make_engine
+from tf_tts.errors import UserError
+from tf_tts.export import warmup
+from tf_tts.export.servables import EncoderServable, Servable, VoiceServable
+from tf_tts.models.parts import find_encoder, find_parts
+from tf_tts.models.stored import StoredModel, pack
+from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.speech import join
+from tf_tts.store import storage
+from tf_tts.store.card import CARD
+from tf_tts.store.publishing import EXTRA, publish
+from tf_tts.store.storage import PathLike
+
+_TOLERANCE = 0.03  # relative; Griffin-Lim's iterations magnify the rounding by which two graphs differ
+
+
+def export_voice(
+    export_dir: PathLike,
+    path: PathLike | None = None,
+    *,
+    vocoder: PathLike | None = None,
+    checkpoint: str | int = "latest",
+    lexicon: PathLike | None = None,
+) -> str:
+    """Publishes a voice as the next numbered folder of `export_dir`, and returns that folder."""
+    stored, stored_vocoder = find_parts(path, vocoder, checkpoint, lexicon)
+    encoder, graph = stored.own_encoder(), vocoder_graph(stored, stored_vocoder)
+    servable = VoiceServable(stored.card, stored.build(), graph, encoder.graph() if encoder else None)
+    engine = make_engine(stored, graph.vocoder(), jit=False)
+    expected = join(engine.speak([engine.front_end.spelled(servable.probe)], SynthesisOptions())).audio
+    models = [stored, *([stored_vocoder] if stored_vocoder else [])]
+    return _export(servable, models, os.fspath(export_dir), "audio", expected)
+
+
+def export_encoder(export_dir: str, path: str, checkpoint: str) -> str:
+    encoder = find_encoder(path, checkpoint)
+    servable = EncoderServable(graph := encoder.graph())
+    expected = graph.embedder().of_waveform(servable.examples["serving_default"]["audio"][0])[0]
+    return _export(servable, [encoder], export_dir, "embedding", expected)
+
+
+def _export(servable: Servable, models: list[StoredModel], parent: str, output: str, expected: np.ndarray) -> str:
+    """`expected` is what the run gives, in this process, for that `output` of the main signature's example."""
+
+    def write(draft: str) -> None:
+        options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
+        tf.saved_model.save(servable.root, draft, servable.functions, options)
+        pack(models, storage.join(draft, EXTRA))
+        warmup.write_warmup(storage.join(draft, EXTRA, warmup.FILE), servable.examples)
+        _verify(draft, servable, output, expected)
+
+    return publish(parent, write, last=(f"{EXTRA}/{CARD}", "saved_model.pb"))
+
+
+def _verify(draft: str, servable: Servable, output: str, expected: np.ndarray) -> None:
+    name, inputs = next(iter(servable.examples.items()))
+    reloaded = tf.saved_model.load(draft)
+    served = reloaded.signatures[name](**inputs)[output].numpy()[0]
+    if served.shape != expected.shape or not np.linalg.norm(served - expected) <= _TOLERANCE * np.linalg.norm(expected):
+        raise UserError(
+            f"Once reloaded, the export gave other {output} than the run, so it was not published. "
+            "Check the disk, and that the run's weights are finite; then export again."
+        )

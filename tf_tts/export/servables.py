@@ -1,0 +1,200 @@
+"""What exports can be asked: their signatures, in TensorFlow ops only."""
+
+from collections.abc import Callable
+from typing import Any
+
+import tensorflow as tf
+
+from tf_tts.backends.tensorflow.speaker_encoder import SpeakerEncoderGraph
+from tf_tts.backends.tensorflow.tracing import Tensors
+from tf_tts.backends.tensorflow.vocoders import VocoderGraph
+from tf_tts.data.lookup import table
+from tf_tts.export.batch_decoder import BatchDecoder, Status, SymbolBatch, status_of
+from tf_tts.export.draws import random_inputs
+from tf_tts.models.tacotron.model import Tacotron
+from tf_tts.runtime.options import MAX_SEED, MAX_SIGMA
+from tf_tts.runtime.speakers import MAX_SECONDS, MIN_REFERENCE_SECONDS
+from tf_tts.runtime.vocoding import MAX_MEL_FRAMES, MAX_MEL_VALUE
+from tf_tts.store.card import ModelCard
+from tf_tts.text.rules import MAX_TEXT_BYTES
+from tf_tts.text.symbols import END, PAD, is_sound
+
+
+def _example_audio(embedder: SpeakerEncoderGraph) -> tuple[tf.Tensor, tf.Tensor]:
+    """Two seconds of noise [1, S], and its length [1]."""
+    samples = 2 * embedder.audio.sample_rate
+    return tf.random.stateless_uniform([1, samples], [0, 0], -0.3, 0.3), tf.constant([samples])
+
+
+def _embed_rows(embedder: SpeakerEncoderGraph, audio: tf.Tensor, lengths: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """Embeddings [B, D] of the first `lengths` [B] samples of `audio` [B, S], and their seconds of speech [B]."""
+    lengths = tf.clip_by_value(lengths, 0, int(MAX_SECONDS * embedder.audio.sample_rate))
+    return tf.map_fn(
+        lambda row: embedder(row[0][: row[1]]),
+        (audio, lengths),
+        fn_output_signature=(tf.float32, tf.float32),
+    )
+
+
+class Servable:
+    """Signatures, each with an example of its inputs. The first is the main one."""
+
+    def __init__(self, *resources: Any) -> None:
+        # Tracking bare variables and tables keeps Keras's own functions out of the export.
+        self.root = tf.Module()
+        self.root.resources = list(resources)
+        self.functions: dict[str, Any] = {}
+        self.examples: dict[str, Tensors] = {}
+
+    def offer(self, name: str, function: Callable[..., Tensors], **example: tf.Tensor) -> None:
+        """The first two axes of an input may have any size."""
+        inputs = [
+            tf.TensorSpec([*[None] * min(value.shape.rank, 2), *value.shape[2:]], value.dtype, key)
+            for key, value in example.items()
+        ]
+        self.functions[name], self.examples[name] = tf.function(function, inputs, autograph=False), example
+
+
+class EncoderServable(Servable):
+    def __init__(self, embedder: SpeakerEncoderGraph) -> None:
+        super().__init__(*embedder.model.named_weights().values())
+
+        def serve(audio: tf.Tensor, lengths: tf.Tensor) -> Tensors:
+            return dict(zip(("embedding", "seconds"), _embed_rows(embedder, audio, lengths), strict=True))
+
+        audio, lengths = _example_audio(embedder)
+        self.offer("serving_default", serve, audio=audio, lengths=lengths)
+
+
+class VoiceServable(Servable):
+    def __init__(
+        self, card: ModelCard, model: Tacotron, vocoder: VocoderGraph, embedder: SpeakerEncoderGraph | None
+    ) -> None:
+        assert card.text
+        self._decoder, self._vocoder, self._embedder = BatchDecoder(model, card.text), vocoder, embedder
+        self._audio, self._symbols = card.audio, (symbols := card.text.symbols)
+        self._speaker_rows = table({"": 0} | {name: row for row, name in enumerate(card.speakers.names)}, -1)
+        self._symbol_ids = table(
+            {symbol: index for index, symbol in enumerate(symbols) if symbol not in (PAD, END)}, -1
+        )
+        models = (model, *([embedder.model] if embedder else []))
+        weights = [weight for each in models for weight in each.named_weights().values()]
+        super().__init__(*weights, *vocoder.variables, self._decoder.tokenizer, self._speaker_rows, self._symbol_ids)
+        self._default_sigma = float(vocoder.spec.sigma or 0)
+
+        # The signatures share these, so the export holds each model's graph once.
+        rows, seeds, sigmas = tf.TensorSpec([None], tf.int32), tf.TensorSpec([None], tf.int64), tf.TensorSpec([None])
+        batch, vectors = SymbolBatch(tf.TensorSpec([None, None], tf.int32), rows, rows), [None, card.speakers.size]
+        self._tokenize = tf.function(self._decoder.tokenize, [tf.TensorSpec([None], tf.string)], autograph=False)
+        self._say = tf.function(self._say_batch, [batch, tf.TensorSpec(vectors), seeds, sigmas], autograph=False)
+
+        # espeak-ng cannot go into a graph, so such a voice must not look as though it takes plain text.
+        spelled = card.text.settings.units == "espeak"
+        sounds = [symbol for symbol in symbols if is_sound(symbol)][:5]
+        self.probe = "Hello there." if not spelled and set("helotr") <= set(symbols) else "".join(sounds)
+        text, controls = tf.constant([self.probe]), {"seed": tf.zeros([1], tf.int64), "speaker": tf.constant([""])}
+        controls["sigma"] = tf.constant([-1.0])
+        self.offer("serve_phonemes" if spelled else "serving_default", self.serve, text=text)
+        if not spelled:
+            self.offer("speak", self.speak, text=text, **controls)
+            self.offer("speak_wav", self.speak_wav, text=text)
+        self.offer("speak_symbols", self.speak_symbols, symbols=tf.constant([sounds]), **controls)
+        self.offer("vocode", self.vocode, mel=tf.fill([1, 8, self._audio.mel_bins], -4.0), frames=tf.constant([8]))
+        if embedder:
+            reference, lengths = _example_audio(embedder)
+            self.offer("clone", self.clone, text=text, reference=reference, reference_lengths=lengths)
+
+    def serve(self, text: tf.Tensor) -> Tensors:
+        return _without_mel(
+            self._say(self._tokenize(text), self._vectors(tf.zeros([1], tf.int32)), *self._default_controls(text))
+        )
+
+    def speak(self, text: tf.Tensor, seed: tf.Tensor, speaker: tf.Tensor, sigma: tf.Tensor) -> Tensors:
+        return _without_mel(self._say_with_controls(self._tokenize(text), seed, speaker, sigma))
+
+    def speak_wav(self, text: tf.Tensor) -> Tensors:
+        said = self.serve(text)
+
+        def encode(row: tuple[tf.Tensor, tf.Tensor]) -> tf.Tensor:
+            return tf.audio.encode_wav(row[0][: row[1], None], self._audio.sample_rate)
+
+        # TensorFlow Serving's REST interface sends an output in Base64 if its name ends in _bytes.
+        files = tf.map_fn(encode, (said["audio"], said["lengths"]), fn_output_signature=tf.string)
+        return {"wav_bytes": files, "status": said["status"]}
+
+    def speak_symbols(self, symbols: tf.Tensor, seed: tf.Tensor, speaker: tf.Tensor, sigma: tf.Tensor) -> Tensors:
+        known, found = self._symbols, self._symbol_ids.lookup(symbols)
+        too_long = tf.reduce_sum(tf.cast(symbols != "", tf.int32), axis=1) > MAX_TEXT_BYTES
+        kept = (found >= 0) & ~too_long[:, None]
+        ids = tf.ragged.boolean_mask(found, kept)
+        if END in known:
+            ids = tf.concat([ids, tf.fill([tf.shape(symbols)[0], 1], known.index(END))], axis=1)
+        sounds = kept & tf.gather([is_sound(symbol) for symbol in known], tf.maximum(found, 0))
+        unreadable = tf.reduce_any((found < 0) & (symbols != ""), axis=1)
+        return self._say_with_controls(
+            SymbolBatch.of(ids, unreadable, ~tf.reduce_any(sounds, axis=1), too_long), seed, speaker, sigma
+        )
+
+    def vocode(self, mel: tf.Tensor, frames: tf.Tensor) -> Tensors:
+        unused = ~tf.sequence_mask(frames, tf.shape(mel)[1])[:, :, None]
+        sound = tf.reduce_all(unused | tf.math.is_finite(mel) & (mel <= MAX_MEL_VALUE), axis=[1, 2])
+        faults = {
+            Status.EMPTY: tf.equal(frames, 0),
+            Status.TOO_LONG: frames > MAX_MEL_FRAMES,
+            Status.OUT_OF_RANGE: ~sound | (frames < 0) | (frames > tf.shape(mel)[1]),
+        }
+        status = status_of(faults)
+        return {
+            **self._vocode(tf.where(status > 0, 0, frames), {"mel": mel}, *self._default_controls(frames)),
+            "status": status,
+        }
+
+    def clone(self, text: tf.Tensor, reference: tf.Tensor, reference_lengths: tf.Tensor) -> Tensors:
+        assert self._embedder
+        vectors, seconds = _embed_rows(self._embedder, reference, reference_lengths)
+        batch = self._tokenize(text).with_faults({Status.NO_SPEAKER: seconds < MIN_REFERENCE_SECONDS})
+        return _without_mel(self._say(batch, vectors, *self._default_controls(text)))
+
+    def _default_controls(self, rows: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """The default seed and sigma, each [B]."""
+        return tf.zeros_like(rows, tf.int64), tf.fill(tf.shape(rows), self._default_sigma)
+
+    def _vectors(self, rows: tf.Tensor) -> tf.Tensor:
+        speakers = self._decoder.model.speakers
+        return tf.zeros([1, 0]) if speakers is None else tf.gather(speakers.table, rows)
+
+    def _say_with_controls(self, batch: SymbolBatch, seed: tf.Tensor, speaker: tf.Tensor, sigma: tf.Tensor) -> Tensors:
+        rows = self._speaker_rows.lookup(speaker)
+        wrong = (seed < 0) | (seed > MAX_SEED) | (sigma > MAX_SIGMA) | tf.math.is_nan(sigma)
+        batch = batch.with_faults({Status.NO_SPEAKER: rows < 0, Status.OUT_OF_RANGE: wrong})
+        return self._say(
+            batch, self._vectors(tf.maximum(rows, 0)), seed, tf.where(sigma < 0, self._default_sigma, sigma)
+        )
+
+    def _say_batch(self, batch: SymbolBatch, vectors: tf.Tensor, seeds: tf.Tensor, sigmas: tf.Tensor) -> Tensors:
+        mels = self._decoder.decode(batch, vectors, seeds)
+        said = self._vocode(mels.lengths, mels.spectra, seeds, sigmas)
+        mel = mels.spectra["mel"][:, : tf.reduce_max(mels.lengths)]
+        return {**said, "status": mels.status, "mel": mel, "frames": mels.lengths}
+
+    def _vocode(self, frames: tf.Tensor, spectra: Tensors, seeds: tf.Tensor, sigmas: tf.Tensor) -> Tensors:
+        """One row at a time, so that no row hears another's padding."""
+
+        def vocode(row: list[Any]) -> tf.Tensor:
+            length, seed, sigma, padded = row
+            inputs = {name: part[:length] for name, part in padded.items()} | random_inputs(
+                self._vocoder, length, seed, sigma
+            )
+            return tf.cond(length > 0, lambda: self._vocoder(inputs), lambda: tf.zeros([0]))
+
+        signature = tf.RaggedTensorSpec([None], ragged_rank=0)
+        rows = tf.map_fn(vocode, [frames, seeds, sigmas, spectra], fn_output_signature=signature).to_tensor()
+        return {
+            "audio": tf.clip_by_value(tf.where(tf.math.is_nan(rows), 0.0, rows), -1.0, 1.0),
+            "lengths": frames * self._audio.hop_size,
+            "sample_rate": tf.fill(tf.shape(frames), self._audio.sample_rate),
+        }
+
+
+def _without_mel(outputs: Tensors) -> Tensors:
+    return {name: value for name, value in outputs.items() if name not in ("mel", "frames")}

@@ -1,1 +1,0 @@
-"""Voices, vocoders and export."""

@@ -1,1 +1,0 @@
-"""Voices as LiteRT models. Only `conversion` needs TensorFlow."""

@@ -1,0 +1,1 @@
+"""Speaking, in NumPy alone, over the `Acoustic` and `Vocoder` protocols."""

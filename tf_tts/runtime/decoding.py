@@ -1,0 +1,137 @@
+"""The decoding loop: an `Acoustic` made of a backend that can take an attention decoder's steps."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from tf_tts.audio.settings import AudioSettings
+from tf_tts.errors import UserError
+from tf_tts.runtime import draws
+from tf_tts.runtime.blocks import WHOLE, Block, overlapping
+from tf_tts.runtime.options import CAP_SECONDS, CAP_SECONDS_A_SYMBOL, SynthesisOptions
+from tf_tts.runtime.protocols import Timing
+
+_FIRST_SECONDS, _DOUBLINGS = 0.15, 4  # the first audio comes soon, and later blocks waste less on their margins
+_LONGEST_MOVE = 4  # symbols in a step; fast speech at a large r passes several
+
+
+class DecoderSpec(NamedTuple):
+    reduction: int  # frames a step
+    prenet_units: int  # of all of its layers
+    prenet_dropout: float  # the voice's own
+    postnet_reach: int | None  # how many frames to either side an output depends on, or None for all
+    takes_window: bool = True
+
+
+class Steps(NamedTuple):
+    frames: np.ndarray  # [S * r, mels], before the postnet
+    stop: np.ndarray  # [S], probabilities
+    alignment: np.ndarray  # [S, symbols]
+
+
+class DecoderBackend(Protocol):
+    stride: int  # the most steps to ask for at once; those past a sentence's end are wasted
+
+    def encode(self, ids: np.ndarray, speaker: np.ndarray, window: int | None) -> Any:
+        """The state before the first step. A `window` of None is the voice's own."""
+
+    def step(self, state: Any, prenet_factors: np.ndarray) -> tuple[Any, Steps]:
+        """Takes a step for each row of the factors [S, prenet_units]."""
+
+    def postnet(self, frames: np.ndarray) -> np.ndarray:
+        """[T, mels] to the frames of a `SentenceStream`."""
+
+
+class Autoregressive:
+    def __init__(self, backend: DecoderBackend, spec: DecoderSpec, audio: AudioSettings) -> None:
+        self.backend, self.spec, self.audio = backend, spec, audio
+
+    def check(self, options: SynthesisOptions) -> None:
+        if options.attention_window is not None and not self.spec.takes_window:
+            raise UserError("--attention_window is fixed in a version 1 LiteRT export. Leave it out, or export again.")
+
+    def __call__(
+        self, ids: np.ndarray, speaker: np.ndarray, options: SynthesisOptions, lead: int | None = None
+    ) -> "_Decoding":
+        return _Decoding(self, ids, speaker, options, lead)
+
+
+class _Decoding:
+    """One sentence's `SentenceStream`."""
+
+    def __init__(
+        self, model: Autoregressive, ids: np.ndarray, speaker: np.ndarray, options: SynthesisOptions, lead: int | None
+    ) -> None:
+        self._backend, self._spec, self._frame_rate = model.backend, model.spec, model.audio.frames_per_second
+        self._ids, self._speaker, self._options, self._lead = ids, speaker, options, lead
+        self._alignments: list[np.ndarray] = []
+        self._stopped = False
+
+    def __iter__(self) -> Iterator[Block]:
+        return overlapping(self._decode(), lambda frames, _: self._backend.postnet(frames), self._spec.postnet_reach)
+
+    def timing(self) -> Timing:
+        alignment = np.concatenate(self._alignments)
+        path = best_path(alignment)
+        return Timing(
+            self._spec.reduction * np.searchsorted(path, np.arange(path[-1] + 1)), alignment, not self._stopped
+        )
+
+    def _cap(self) -> int:
+        # In float32, so that it rounds as a SavedModel's does.
+        seconds = np.float32(CAP_SECONDS) + np.float32(CAP_SECONDS_A_SYMBOL) * np.float32(len(self._ids))
+        return self._options.max_frames or int(seconds * np.float32(self._frame_rate))
+
+    def _block_sizes(self) -> Iterator[int]:
+        if self._lead is None or self._spec.postnet_reach is None:
+            return iter([WHOLE])
+        first = round(_FIRST_SECONDS * self._frame_rate)
+        later = (first << min(index, _DOUBLINGS) for index in itertools.count(1))
+        return itertools.chain([first + self._lead + self._spec.postnet_reach], later)
+
+    def _decode(self) -> Iterator[Block]:
+        backend, spec, options, cap = self._backend, self._spec, self._options, self._cap()
+        dropout = spec.prenet_dropout if options.prenet_dropout is None else options.prenet_dropout
+        factors = draws.prenet_factors(options.seed, dropout, math.ceil(cap / spec.reduction), spec.prenet_units)
+        state, taken = backend.encode(self._ids, self._speaker, options.attention_window), 0
+        for size in self._block_sizes():
+            room, goal, made = (
+                cap - taken * spec.reduction,
+                min(taken + math.ceil(size / spec.reduction), len(factors)),
+                [],
+            )
+            while taken < goal and not self._stopped:
+                state, steps = backend.step(state, factors[taken : min(taken + backend.stride, goal)])
+                count = self._count_until_stop(steps)
+                made.append(steps.frames[: count * spec.reduction])
+                self._alignments.append(steps.alignment[:count])
+                taken += count
+            last = self._stopped or taken == len(factors)
+            yield Block(np.concatenate(made)[:room], last)
+            if last:
+                return
+
+    def _count_until_stop(self, steps: Steps) -> int:
+        for index, (stop, weights) in enumerate(zip(steps.stop, steps.alignment, strict=True)):
+            # On a very short text the stop net fires at once, so it is heeded only in the text's second half.
+            if stop > np.float32(self._options.stop_threshold) and weights.argmax() >= len(self._ids) // 2:
+                self._stopped = True
+                return index + 1
+        return len(steps.stop)
+
+
+def best_path(alignment: np.ndarray) -> np.ndarray:
+    """The symbol at each step, [steps], on the likeliest way through [steps, symbols] that never goes back."""
+    scores = np.log(np.nan_to_num(alignment) + 1e-8)
+    padded = np.full((len(scores), _LONGEST_MOVE + scores.shape[1]), -np.inf)
+    totals, origins = padded[:, _LONGEST_MOVE:], np.lib.stride_tricks.sliding_window_view(padded, _LONGEST_MOVE + 1, 1)
+    totals[0] = scores[0]
+    for step in range(1, len(scores)):
+        totals[step] = scores[step] + origins[step - 1].max(axis=1)
+    path = [int(totals[-1].argmax())]
+    for step in range(len(scores) - 2, -1, -1):
+        path.append(path[-1] - _LONGEST_MOVE + int(origins[step, path[-1]].argmax()))
+    return np.array(path[::-1])

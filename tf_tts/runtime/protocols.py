@@ -1,0 +1,48 @@
+"""All that the runtime knows of models."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from tf_tts.audio.settings import AudioSettings
+from tf_tts.runtime.blocks import Block
+from tf_tts.runtime.options import SynthesisOptions
+
+
+class Timing(NamedTuple):
+    symbol_starts: np.ndarray  # the frame at which each symbol starts, up to the last that was reached
+    alignment: np.ndarray  # [steps, symbols], for plots and `Speech.alignments`
+    truncated: bool  # whether the sentence was cut off at its cap
+
+
+class SentenceStream(Protocol):
+    def __iter__(self) -> Iterator[Block]:
+        """Frames: each a mel, followed by its log STFT magnitudes if the model predicts those."""
+
+    def timing(self) -> Timing:
+        """Known once the last block has been given."""
+
+
+class Acoustic(Protocol):
+    def check(self, options: SynthesisOptions) -> None:
+        """Refuses an option that this model cannot follow."""
+
+    def __call__(
+        self, ids: np.ndarray, speaker: np.ndarray, options: SynthesisOptions, lead: int | None = None
+    ) -> SentenceStream:
+        """Says symbol `ids` [N] as the speaker with that vector [size].
+
+        With a `lead`, a short first block comes early, and holds that many frames more for the vocoder to look at.
+        """
+
+
+class Vocoder(Protocol):
+    audio: AudioSettings
+    reach: int | None  # how many frames to either side a frame's audio depends on, or None for all
+
+    def check(self, options: SynthesisOptions) -> None:
+        """Refuses an option that this model cannot follow."""
+
+    def __call__(self, frames: np.ndarray, first: int, options: SynthesisOptions) -> np.ndarray:
+        """Frames [T, channels] to [T * hop] samples. `first` is the index of the first frame in its sentence."""

@@ -1,0 +1,98 @@
+"""Vocoding: a `Vocoder` made of a backend's function, and running one in memory that does not grow with the mel."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from tf_tts.audio.settings import AudioSettings
+from tf_tts.errors import UserError
+from tf_tts.runtime import draws
+from tf_tts.runtime.blocks import Block, overlapping
+from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.protocols import Vocoder
+from tf_tts.runtime.speech import Speech
+
+MAX_MEL_FRAMES, MAX_MEL_VALUE = 20_000, 20.0
+Arrays = dict[str, np.ndarray]
+
+
+class VocoderSpec(NamedTuple):
+    reach: int | None  # as `Vocoder` has it
+    draws: Literal["noise", "phase", ""] = ""  # the random input that it takes
+    sigma: float | None = None  # the default deviation of its noise; None if that is always 1
+    denoises: bool = False
+
+
+class BackendVocoder:
+    """`run` gives [T * hop] samples for these inputs, by name.
+
+    - `mel` [T, mels], and `linear` [T, bins] from a voice that predicts log STFT magnitudes.
+    - `noise` [T * hop] or `phase` [T + 1, bins], as the spec asks.
+    - `denoise`, a scalar, if the request sets it.
+    """
+
+    def __init__(self, run: Callable[[Arrays], np.ndarray], spec: VocoderSpec, audio: AudioSettings) -> None:
+        self._run, self.spec, self.audio, self.reach = run, spec, audio, spec.reach
+
+    def check(self, options: SynthesisOptions) -> None:
+        for name in ("sigma", "denoise"):
+            if getattr(options, name) is not None and self.spec.sigma is None:
+                raise UserError(f"--{name} does nothing without WaveGlow. Leave it out, or name a WaveGlow --vocoder.")
+        if options.denoise is not None and not self.spec.denoises:
+            raise UserError(
+                "This vocoder has no --denoise. Leave it out or, for a version 1 LiteRT export, export again."
+            )
+
+    def __call__(self, frames: np.ndarray, first: int, options: SynthesisOptions) -> np.ndarray:
+        audio, spec = self.audio, self.spec
+        inputs = {"mel": frames[:, : audio.mel_bins]}
+        if frames.shape[1] > audio.mel_bins:
+            inputs["linear"] = frames[:, audio.mel_bins :]
+        if spec.draws == "noise":
+            sigma = next(value for value in (options.sigma, spec.sigma, 1.0) if value is not None)
+            inputs["noise"] = np.float32(sigma) * draws.noise(options.seed, first, len(frames), audio.hop_size)
+        elif spec.draws == "phase":
+            inputs["phase"] = draws.phases(options.seed, len(frames) + 1, audio.fft_bins)
+        if options.denoise is not None:
+            inputs["denoise"] = np.array(options.denoise, np.float32)
+        return self._run(inputs)
+
+
+def vocode_blocks(
+    vocoder: Vocoder, blocks: Iterable[Block], options: SynthesisOptions
+) -> Iterator[tuple[Speech, bool]]:
+    """Each part of the audio, and whether it is the last."""
+    audio = vocoder.audio
+
+    def vocode(frames: np.ndarray, first: int) -> np.ndarray:
+        waveform = vocoder(frames, first, options)
+        return np.hstack([frames[:, : audio.mel_bins], waveform.reshape(len(frames), audio.hop_size)])
+
+    for rows, last in overlapping(blocks, vocode, vocoder.reach):
+        waveform = np.clip(np.nan_to_num(rows[:, audio.mel_bins :].ravel()), -1, 1)
+        yield Speech(waveform, audio.sample_rate, rows[:, : audio.mel_bins].copy()), last
+
+
+def vocode_frames(vocoder: Vocoder, frames: np.ndarray, options: SynthesisOptions) -> np.ndarray:
+    """For float32 frames that a model made, which need no checks."""
+    return np.concatenate([part.audio for part, _ in vocode_blocks(vocoder, [Block(frames, True)], options)])
+
+
+def vocode_mel(vocoder: Vocoder, given: Any, options: SynthesisOptions) -> Speech:
+    """For a user's mel."""
+    audio = vocoder.audio
+    vocoder.check(options)
+    try:
+        mel = np.asarray(given)
+    except ValueError as error:
+        raise UserError(f"The mel's rows differ in length. Give [frames, {audio.mel_bins}].") from error
+    if mel.ndim != 2 or mel.shape[1] != audio.mel_bins or not 0 < len(mel) <= MAX_MEL_FRAMES:
+        raise UserError(
+            f"The mel has shape {list(mel.shape)}. Give [frames, {audio.mel_bins}], time first, "
+            f"with 1 to {MAX_MEL_FRAMES} frames."
+        )
+    if mel.dtype.kind != "f" or not np.isfinite(mel).all() or mel.max() > MAX_MEL_VALUE:
+        raise UserError("The mel must hold finite log magnitudes, as --mel_output writes them.")
+    mel = mel.astype(np.float32)
+    return Speech(vocode_frames(vocoder, mel, options), audio.sample_rate, mel)

@@ -1,0 +1,67 @@
+"""The Python interface."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from tf_tts.errors import UserError
+from tf_tts.runtime.engine import Engine
+from tf_tts.runtime.options import SynthesisOptions, require_type
+from tf_tts.runtime.speech import Speech, join
+from tf_tts.runtime.vocoding import vocode_mel
+from tf_tts.text.front_end import ParsedText
+
+MAX_TEXT_CHARACTERS = 100_000  # about two hours of speech, which `synthesize` holds in memory
+
+
+class Voice:
+    """Made by `load_voice`. Threads may share one."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    @property
+    def sample_rate(self) -> int:
+        return self._engine.audio.sample_rate
+
+    @property
+    def speakers(self) -> tuple[str, ...]:
+        """The names that `speaker` takes; none for a voice of one speaker."""
+        return self._engine.speakers.names
+
+    def synthesize(self, text: str, **options: Any) -> Speech:
+        """Speaks `text`, a sentence at a time.
+
+        The options are `seed`, `speaker`, `reference`, `speaking_rate`, `sentence_pause`, `prenet_dropout`,
+        `stop_threshold`, `max_frames`, `attention_window`, `split_sentences`, `sigma` and `denoise`.
+        """
+        return join(self._speak(text, SynthesisOptions.from_keywords(options), early=False))
+
+    def stream(self, text: str, **options: Any) -> Iterator[Speech]:
+        """Yields what `synthesize` returns in parts, as they are made. It takes the same options.
+
+        A sentence's last part has its `words`, its alignment and `truncated`. Wrong input raises at once.
+        """
+        return self._speak(text, SynthesisOptions.from_keywords(options), early=True)
+
+    def vocode(self, mel: np.ndarray, **options: Any) -> Speech:
+        """Turns log-mels [frames, mels] into audio. The options are `seed`, `sigma` and `denoise`."""
+        if idle := sorted(set(options) - {"seed", "sigma", "denoise"}):
+            raise UserError(f"{idle[0]} does nothing for a mel. Leave it out.")
+        return vocode_mel(self._engine.vocoder, mel, SynthesisOptions.from_keywords(options))
+
+    def sentences(self, text: str) -> list[str]:
+        """The normalised pieces that `synthesize` would speak. Raises `UserError` if there are none."""
+        return [segment.text for segment in self._read(text, split=True).segments]
+
+    def _speak(self, text: str, options: SynthesisOptions, *, early: bool) -> Iterator[Speech]:
+        parsed = self._read(text, split=options.split_sentences)
+        parsed.warn()
+        return self._engine.speak(parsed.parts, options, early=early)
+
+    def _read(self, text: str, *, split: bool) -> ParsedText:
+        require_type("text", text, str, "a string")
+        if len(text) > MAX_TEXT_CHARACTERS:
+            raise UserError(f"The text has {len(text):,} characters. Give at most {MAX_TEXT_CHARACTERS:,} at a time.")
+        return self._engine.front_end(text, split=split)

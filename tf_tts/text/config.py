@@ -1,0 +1,59 @@
+"""One voice's language, symbols and dictionary."""
+
+import dataclasses
+import functools
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from tf_tts.errors import UserError
+from tf_tts.text import rules
+from tf_tts.text.espeak import to_ipa
+from tf_tts.text.lexicon import apply_pronunciations, parse_lexicon, read_pronunciations
+from tf_tts.text.normalize import normalize
+from tf_tts.text.settings import TextSettings
+
+
+@dataclasses.dataclass(frozen=True)
+class TextConfig:
+    settings: TextSettings
+    language: str
+    symbols: tuple[str, ...]
+    lexicon: bytes = dataclasses.field(repr=False)  # gzipped; empty for a voice that reads letters
+    pronunciations: Mapping[str, str] = dataclasses.field(default_factory=dict)  # a user's, over the lexicon
+
+    @property
+    def reads_arpabet(self) -> bool:
+        return rules.reads_arpabet(self.symbols)
+
+    @functools.cached_property
+    def dictionary(self) -> dict[str, str]:
+        """Each known word's phonemes."""
+        return parse_lexicon(self.lexicon) | dict(self.pronunciations)
+
+    def with_lexicon(self, path: str | os.PathLike[str] | None) -> "TextConfig":
+        """With the pronunciations in a user's file, if one is given, over all others."""
+        if path is None:
+            return self
+        if not self.reads_arpabet:
+            raise UserError("This voice did not learn ARPAbet, so it cannot use --lexicon. Respell words.")
+        return dataclasses.replace(self, pronunciations={**self.pronunciations, **read_pronunciations(os.fspath(path))})
+
+    def spell(self, normalized: str) -> str:
+        """Normalised text in the voice's alphabet, which for espeak-ng's voices is IPA."""
+        return to_ipa(normalized, self.language) if self.settings.units == "espeak" else normalized
+
+    def normalize(self, text: str) -> str:
+        text = apply_pronunciations(text, self.pronunciations)
+        return normalize(rules.expand_nvidia_titles(text) if self.settings.style == "nvidia" else text, self.language)
+
+    def to_json(self) -> dict[str, Any]:
+        """All but the lexicon, which is a file of its own."""
+        stored = {name: getattr(self, name) for name in ("language", "symbols", "pronunciations")}
+        return {"settings": self.settings.to_json(), **stored}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any], read_lexicon: Callable[[], bytes]) -> "TextConfig":
+        settings = TextSettings.from_json(stored["settings"])
+        lexicon = read_lexicon() if settings.units == "phonemes" else b""
+        return cls(settings, stored["language"], tuple(stored["symbols"]), lexicon, stored.get("pronunciations", {}))

@@ -1,0 +1,59 @@
+"""From normalised text to its words' pronunciations."""
+
+import re
+from typing import NamedTuple
+
+from tf_tts.text import rules
+from tf_tts.text.config import TextConfig
+from tf_tts.text.symbols import ARPABET
+
+
+class Token(NamedTuple):
+    """A word, or the spaces and marks between two words."""
+
+    letters: str  # empty for phonemes that were written in braces
+    phonemes: tuple[str, ...] = ()  # none if the letters are all that is known
+
+
+class Pronunciation(NamedTuple):
+    tokens: list[Token]
+    unreadable: list[str]  # the characters that were left out
+
+
+def _phonemes(arpabet: str) -> tuple[str, ...]:
+    return tuple(arpabet.strip("{}").split())
+
+
+class Pronouncer:
+    def __init__(self, config: TextConfig) -> None:
+        self._config, self._nvidia = config, config.settings.style == "nvidia"
+        symbols = config.symbols
+        self._forms = rules.nvidia_forms(symbols) if self._nvidia else rules.word_forms(symbols, config.language)
+
+    def __call__(self, text: str) -> Pronunciation:
+        # Every second part is phonemes in braces.
+        parts = re.split(f"({ARPABET})", text.replace(rules.BRACED, "\ufffd")) if self._config.reads_arpabet else [text]
+        parts[::2] = [part.lower() for part in parts[::2]]
+        unreadable = [character for part in parts[::2] for character in part if character not in self._forms]
+        return Pronunciation(self._as_written(parts) if self._nvidia else self._by_dictionary(parts), unreadable)
+
+    def _by_dictionary(self, parts: list[str]) -> list[Token]:
+        clean = "".join(self._forms.get(character, " ") for character in f" {rules.BRACED} ".join(parts[::2]))
+        for pattern, replacement in rules.TIDYING:
+            clean = re.sub(pattern, replacement, clean)
+        braced, dictionary = iter(parts[1::2]), self._config.dictionary
+        return [
+            Token("", _phonemes(next(braced)))
+            if word == rules.BRACED
+            else Token(word, _phonemes(dictionary.get(word, "")))
+            for word in re.split(f"({rules.WORD})", clean)
+        ]
+
+    def _as_written(self, parts: list[str]) -> list[Token]:
+        """NVIDIA's voices have no dictionary, and take marks as they come."""
+        return [
+            Token("", _phonemes(part))
+            if index % 2
+            else Token(re.sub(" +", " ", "".join(self._forms.get(character, "") for character in part)))
+            for index, part in enumerate(parts)
+        ]

@@ -1,0 +1,1 @@
+"""One Task for each kind of model. The catalog says which."""
