@@ -5,6 +5,13 @@ from setuptools import find_packages, setup
 
 HERE = Path(__file__).parent
 VERSION = re.findall(r'__version__ = "(.+)"', (HERE / "tf_tts" / "__init__.py").read_text(encoding="utf-8"))[0]
+# Elsewhere, TensorFlow runs the bundled voice.
+HAS_LITERT_WHEEL = (
+    "python_version < '3.15' and ("
+    "(sys_platform == 'linux' and (platform_machine == 'x86_64' or platform_machine == 'aarch64'))"
+    " or (sys_platform == 'darwin' and platform_machine == 'arm64')"
+    " or (sys_platform == 'win32' and platform_machine == 'AMD64'))"
+)
 
 setup(
     name="tf_tts",
@@ -19,12 +26,13 @@ setup(
     package_dir={"tf_tts.flags": "flags"},
     package_data={
         "tf_tts": ["py.typed"],
-        "tf_tts.bundled": ["*", "vocoder/*"],
+        "tf_tts.bundled": ["**/*"],
         "tf_tts.flags": ["*.flags"],
         "tf_tts.text": ["*.gz", "*.txt"],
     },
     install_requires=[
         "absl-py>=2.1",
+        f"ai-edge-litert>=2; {HAS_LITERT_WHEEL}",
         "filelock>=3.12",
         "keras>=3.3",
         "librosa>=0.10.2",
@@ -32,6 +40,7 @@ setup(
         "numpy>=1.26",
         "scipy>=1.11",
         "soundfile>=0.12",
+        "soxr>=0.3.2",
         "tensorboard>=2.16",
         "tensorflow>=2.16.2",
         "tqdm>=4.66",
@@ -43,7 +52,7 @@ setup(
         # pesq compiles ITU's reference code, which has terms of its own.
         "pesq": ["pesq>=0.0.4"],
         "espeak": ["phonemizer>=3.2"],  # GPL, and needs the espeak-ng program
-        "litert": ["ai-edge-litert>=2"],  # to run a LiteRT export; writing one needs only TensorFlow
+        "litert": ["ai-edge-litert>=2"],  # already installed wherever it is known to have a wheel
         "tune": ["ray[tune]>=2.44"],
         "umap": ["umap-learn>=0.5"],
         "wer": ["jiwer>=3", "torch>=2.2", "transformers>=4.40"],

@@ -9,6 +9,7 @@ from tf_tts.cli.process import collect_less_often
 collect_less_often()
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.update(AWS_EC2_METADATA_DISABLED="true", NO_GCE_CHECK="true", CUDA_VISIBLE_DEVICES="")
+os.environ["NUMBA_DISABLE_JIT"] = "1"  # librosa and UMAP take minutes to compile, and get only tiny inputs
 os.environ.pop("TF_CONFIG", None)
 
 import tensorflow as tf  # noqa: E402
@@ -23,6 +24,15 @@ tf.config.set_logical_device_configuration(
     tf.config.list_physical_devices("CPU")[0], [tf.config.LogicalDeviceConfiguration()] * 2
 )
 logging.getLogger("tf_tts").setLevel(logging.INFO)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs all that the tests need. Given the development data too, it takes any skip for a failure."""
+    report = yield
+    if report.skipped and os.environ.get("TF_TTS_NO_SKIPS") and support.SHARED.parent.is_dir():
+        report.outcome, report.longrepr = "failed", f"May not be skipped: {report.longrepr}"
+    return report
 
 
 @pytest.fixture(scope="session")

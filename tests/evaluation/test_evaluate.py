@@ -51,6 +51,7 @@ def test_the_clip_with_the_wrong_transcript_comes_first(evaluated):
     assert summary["resynthesis_mcd"] < summary["teacher_forced_mcd"] and summary["alignment_score"] > 0.2
 
 
+@pytest.mark.slow
 def test_an_untrained_voice_is_worse_by_every_measure(speech, trained, evaluated, tmp_path):
     require_modules("pesq")
     good, bad = (
@@ -83,6 +84,7 @@ def test_a_vocoder_alone_gets_its_validation_loss_and_replaces_only_its_own_file
     assert splits["validation"]["summary"]["vocoder_loss"] == pytest.approx(logged["validation_loss"], rel=1e-4)
 
 
+@pytest.mark.slow
 def test_a_recogniser_understands_the_bundled_voice(speech, tmp_path):
     require_modules("transformers", "jiwer")
     require(model := os.environ.get("TF_TTS_TEST_RECOGNIZER"), "a recogniser's folder in TF_TTS_TEST_RECOGNIZER")

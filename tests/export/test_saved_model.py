@@ -51,6 +51,7 @@ def assert_row(served, row, expected):
     np.testing.assert_allclose(served["audio"][row, :length], expected, rtol=0, atol=1e-4)
 
 
+@pytest.mark.slow
 def test_the_export_equals_the_voice_with_only_tensorflow(export, voice, tmp_path):
     texts = json.dumps([*TEXTS, *BAD_TEXTS])
     subprocess.run([sys.executable, "-I", "-c", CLIENT, export, tmp_path / "out.npz", texts], check=True)
@@ -61,6 +62,12 @@ def test_the_export_equals_the_voice_with_only_tensorflow(export, voice, tmp_pat
         assert_row(served, row, voice.synthesize(text).audio)
     graph = (export / "saved_model.pb").read_bytes()
     assert b"_XlaMustCompile" not in graph and b"PyFunc" not in graph
+
+
+def test_the_export_equals_the_voice(ask, voice):
+    served = ask("serving_default", text=TEXTS)
+    for row, text in enumerate(TEXTS):
+        assert_row(served, row, voice.synthesize(text).audio)
 
 
 def test_an_export_keeps_a_users_pronunciations(ask, voice):

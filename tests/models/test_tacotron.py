@@ -81,7 +81,7 @@ def assert_close(ours, theirs):
         np.testing.assert_allclose(ours[name], expected, atol=5e-4 * max(np.abs(expected).max(), 1), err_msg=name)
 
 
-@pytest.mark.parametrize("name", VARIANTS)
+@pytest.mark.parametrize("name", [pytest.param(n, marks=() if n == "forward" else pytest.mark.slow) for n in VARIANTS])
 def test_tuned_gradients_equal_plain_ones_and_padding_changes_nothing(name):
     model, (ids, *spectra) = build(VARIANTS[name]), batch()
     plain, tuned = differentiate(model, tuned=False)(ids, *spectra), differentiate(model, jit=name == "paper")
@@ -246,6 +246,7 @@ def test_only_attention_that_moves_and_is_sharp_scores_high():
     np.testing.assert_allclose(scores, [1, 0.1, 0.1], atol=1e-6)
 
 
+@pytest.mark.slow
 def test_the_paper_size_has_its_parameters_and_a_gradient_without_xla():
     model = Tacotron(Tacotron2Settings(), 148, AudioSettings())
     assert round(sum(np.prod(w.shape) for w in model.named_weights().values()) / 1e6, 1) == 28.2

@@ -60,6 +60,7 @@ def german(folder, *flags):
     return train(folder / "data", folder / "run", *TACOTRON, *flags)
 
 
+@pytest.mark.slow
 def test_another_language_takes_its_alphabet_from_a_flag_and_has_its_digits_flagged(tmp_path, caplog):
     folder = german(tmp_path, "--text.alphabet=ABCDEFGHIJKLMNOPQRSTUVWXYZÄÖÜß")
     assert "Digits are not spelled out for --language=de" in caplog.text

@@ -76,6 +76,7 @@ def test_tensorboard_gets_a_umap_picture(encoder, tmp_path):
     assert "umap" in EventAccumulator(str(folder / "events")).Reload().Tags()["tensors"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("network", "loss"), [(RESNET, "softmaxproto"), (LSTM, "ge2e")])
 def test_two_replicas_equal_one_though_a_speaker_straddles_them(encoder, tmp_path, network, loss, caplog):
     flags = [*network, f"--encoder.loss={loss}", "--encoder.gaussian_noise", "--encoder.time_mask=4", "--max_steps=2"]
@@ -179,6 +180,7 @@ def exported(voice, folder):
     return tf.saved_model.load(str(folder / "1"))
 
 
+@pytest.mark.slow
 def test_a_single_voice_learns_speaker_ids_which_work_in_the_export(pair, trained, tmp_path):
     flags = [
         f"--init_from={trained}",
@@ -201,6 +203,7 @@ def test_a_single_voice_learns_speaker_ids_which_work_in_the_export(pair, traine
     assert (served["status"][1], served["lengths"][1]) == (16, 0)
 
 
+@pytest.mark.slow
 def test_a_voice_clones_with_its_own_encoder_and_no_other(encoder, people, pair, tmp_path, caplog, capsys):
     flags = [*TACOTRON, "--learning_rate=0.01", "--max_steps=2"]
     folder = train(pair, tmp_path / "run", *flags, f"--speaker_embeddings={encoder}")
@@ -241,6 +244,7 @@ def test_a_voice_clones_with_its_own_encoder_and_no_other(encoder, people, pair,
         load_voice(folder).synthesize("Hi.", reference=reference)
 
 
+@pytest.mark.slow
 def test_fine_tuning_on_fewer_speakers_keeps_the_mean_mels_of_the_many(encoder, pair, tmp_path, caplog, monkeypatch):
     monkeypatch.setattr("tf_tts.runtime.speakers._SPEAKERS_TO_CLONE", 2)
     flags = [*TACOTRON, "--max_steps=1", f"--speaker_embeddings={encoder}"]

@@ -24,6 +24,7 @@ RECIPES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", RECIPES)
 def test_it_trains_resumes_speaks_and_exports(corpus, tmp_path, model):
     folder, flags = tmp_path / "run", " ".join(RECIPES[model]).split()

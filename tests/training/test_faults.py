@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from tests.support import (
-    WAVEGLOW,
+    TOY,
     assert_same,
     finish,
     metrics,
@@ -23,7 +23,7 @@ from tests.support import (
     wait_for_step,
 )  # fmt: skip
 
-RECIPE = [*WAVEGLOW, "--save_every=1"]
+RECIPE = [*TOY, "--toy.width=60", "--save_every=1"]
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +36,7 @@ def run(three_steps, tmp_path):
     return shutil.copytree(three_steps, tmp_path / "run")
 
 
+@pytest.mark.slow
 def test_signals_and_kills_lose_nothing_and_a_live_run_is_locked(data, tmp_path, capsys):
     run, moments, step = tmp_path / "run", random.Random(0), 0
     for number, status in ((signal.SIGKILL, -9), (signal.SIGINT, 75), (signal.SIGKILL, -9), (signal.SIGTERM, 75)):
@@ -50,7 +51,7 @@ def test_signals_and_kills_lose_nothing_and_a_live_run_is_locked(data, tmp_path,
         finish(process, status)
         step = metrics(run)[-1]["step"]
         assert status != 75 or (run / f"checkpoints/ckpt-{step}.index").exists()
-    whole = train(data, tmp_path / "whole", *WAVEGLOW, f"--max_steps={step}")
+    whole = train(data, tmp_path / "whole", *RECIPE, "--save_every=0", f"--max_steps={step}")
     assert_same(stored(run), stored(whole), 1e-6)
     assert [row["step"] for row in metrics(run)] == list(range(1, step + 1))
     assert len(list(run.glob("checkpoints/*.index"))) == 3
@@ -81,6 +82,7 @@ def test_if_nothing_restores_nothing_is_written(data, run, capsys):
     assert snapshot(run) == before
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_last_checkpoint_whole(data, three_steps, run, tmp_path):
     unshare = ["unshare", "--user", "--map-root-user", "--mount"]
     require(shutil.which("unshare") and not subprocess.call([*unshare, "true"]), "mount namespaces, for a small disk")
@@ -100,9 +102,7 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(data, three_steps, run, tm
 
 
 def test_non_finite_steps_are_skipped_then_stop_the_run(data, run, caplog, capsys):
-    train(
-        data, run, *WAVEGLOW, "--save_every=6", "--max_steps=50", "--learning_rate=1e20", "--max_bad_steps=5", status=2
-    )
+    train(data, run, *TOY, "--save_every=6", "--max_steps=50", "--learning_rate=1e20", "--max_bad_steps=5", status=2)
     assert "Skipped step 5" in caplog.text and "5 steps in a row" in capsys.readouterr().err
     assert not (run / "checkpoints/ckpt-6.index").exists()
     train(data, run, *RECIPE, "--max_steps=5", "--learning_rate=1e-3")
@@ -119,10 +119,10 @@ def test_a_damaged_record_is_named(data, tmp_path, capsys):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--waveglow.channels=6"], "waveglow.channels (4, not 6)"),
+        (["--toy.width=6"], "toy.width (60, not 6)"),
         (["--seed=1"], "seed (0, not 1)"),
         (["--audio=22k"], "audio.sample_rate (16000, not 22050)"),
-        (["--model=tacotron2"], "holds a waveglow run"),
+        (["--model=tacotron2"], "holds a toy run"),
         (["--replicas=2", "--batch_size=5"], "--batch_size=4 or 6"),
         (["--freeze=nothing"], "matches no weight"),
         (["--require_gpu"], "sees 0 GPUs"),
@@ -137,6 +137,6 @@ def test_what_cannot_apply_is_refused_and_changes_nothing(data, run, capsys, fla
 
 
 def test_restart_keeps_the_old_run(data, three_steps, run):
-    train(data, run, *RECIPE, "--waveglow.channels=6", "--max_steps=1", "--restart")
+    train(data, run, *RECIPE, "--toy.width=6", "--max_steps=1", "--restart")
     assert len(metrics(run)) == 1
     assert snapshot(f"{run}.old1") == snapshot(three_steps)

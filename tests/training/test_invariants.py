@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import (
     TACOTRON,
-    WAVEGLOW,
+    TOY,
     assert_same,
     finish,
     metrics,
@@ -22,17 +22,25 @@ from tests.support import (
 
 # Adam's update hardly depends on the gradient's size; with a large epsilon it does, so errors of scale show.
 SENSITIVE = ["--epsilon=1", "--learning_rate=1", "--clip_norm=0.5"]
-VOICE = [*TACOTRON, *SENSITIVE, "--average_decay=0.9", "--schedule=noam", "--warmup_steps=3"]
+
+
+@pytest.fixture(
+    scope="module",
+    params=[[*TOY, "--toy.width=200"], pytest.param(TACOTRON, marks=pytest.mark.slow)],
+    ids=["toy", "tacotron"],
+)
+def recipe(request):
+    return [*request.param, *SENSITIVE, "--average_decay=0.9", "--schedule=noam", "--warmup_steps=3"]
 
 
 @pytest.fixture(scope="module")
-def ten_steps(data, tmp_path_factory):
-    return train(data, tmp_path_factory.mktemp("ten"), *VOICE, "--max_steps=10", "--backup_every=2")
+def ten_steps(data, recipe, tmp_path_factory):
+    return train(data, tmp_path_factory.mktemp("ten"), *recipe, "--max_steps=10", "--backup_every=2")
 
 
-def test_five_and_five_steps_equal_ten(data, ten_steps, tmp_path):
-    train(data, tmp_path, *VOICE, "--max_steps=5")
-    train(data, tmp_path, *VOICE, "--max_steps=10")
+def test_five_and_five_steps_equal_ten(data, recipe, ten_steps, tmp_path):
+    train(data, tmp_path, *recipe, "--max_steps=5")
+    train(data, tmp_path, *recipe, "--max_steps=10")
     for group in ("weights", "average", "first_moment", "second_moment", "counters"):
         assert_same(stored(tmp_path, group), stored(ten_steps, group), 1e-6)
     assert [row["step"] for row in metrics(tmp_path)] == list(range(1, 11))
@@ -40,9 +48,9 @@ def test_five_and_five_steps_equal_ten(data, ten_steps, tmp_path):
 
 
 @pytest.mark.parametrize("split", [["--replicas=2", "--jit"], ["--accumulate=2"]])
-def test_a_split_batch_gives_the_whole_ones_update(data, ten_steps, tmp_path, split):
+def test_a_split_batch_gives_the_whole_ones_update(data, recipe, ten_steps, tmp_path, split):
     """With unequal lengths and clipping, and even with dropout, which is keyed by example."""
-    train(data, tmp_path, *VOICE, "--max_steps=2", *split)
+    train(data, tmp_path, *recipe, "--max_steps=2", *split)
     assert_same(stored(tmp_path), stored(ten_steps, checkpoint=2), 1e-5)
     for ours, theirs in zip(metrics(tmp_path), metrics(ten_steps), strict=False):
         assert theirs["gradient_norm"] > 0.5
@@ -61,8 +69,9 @@ def workers(*flags):
     return [spawn("train", *flags, env=os.environ | {"TF_CONFIG": config}) for config in configs]
 
 
+@pytest.mark.slow
 def test_two_workers_stop_together_and_equal_one_even_after_one_is_killed(data, tmp_path):
-    recipe, run = [*WAVEGLOW, *SENSITIVE, "--learning_rate=0.01", "--save_every=2"], tmp_path / "two"
+    recipe, run = [*TOY, *SENSITIVE, "--learning_rate=0.01", "--save_every=2"], tmp_path / "two"
     started = workers(*train_flags(data, run, *recipe))
     try:
         wait_for_step(started[0], run, 3)

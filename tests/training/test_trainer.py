@@ -8,6 +8,7 @@ from tensorboard.backend.event_processing.plugin_event_accumulator import EventA
 from tests.support import (
     SHARED,
     TACOTRON,
+    TOY,
     WAVEGLOW,
     assert_same,
     metrics,
@@ -51,6 +52,7 @@ def test_a_queue_resumes_where_it_was_with_no_recipe(trained, tmp_path, caplog):
     assert (len(metrics(folder)), len(metrics(folder / "waveglow"))) == (4, 5)
 
 
+@pytest.mark.slow
 def test_stages_change_r_rate_and_batch_and_batch_norm_learns_on_two_replicas(data, tmp_path, caplog):
     train(data, tmp_path, *TACOTRON, "--stages=2:3:1e-3:4,4:2:5e-4:2", "--tacotron.norm=batch", "--replicas=2")
     assert "until step" in caplog.text
@@ -62,7 +64,7 @@ def test_stages_change_r_rate_and_batch_and_batch_norm_learns_on_two_replicas(da
 
 def test_five_clips_and_a_large_batch_train_from_a_corpus(tmp_path, capsys):
     corpus = write_corpus(tmp_path / "corpus", ["One.", "Two.", "Three.", "Four.", "Five."])
-    flags = [f"--run_dir={tmp_path / 'run'}", *WAVEGLOW, "--batch_size=32", "--max_epochs=2", "--samples=0", "--nojit"]
+    flags = [f"--run_dir={tmp_path / 'run'}", *TOY, "--batch_size=32", "--max_epochs=2", "--samples=0", "--nojit"]
     run("train", f"--corpus={corpus}", *flags)
     assert metrics(tmp_path / "run")[-1]["step"] == 2 and "validation_loss" in metrics(tmp_path / "run")[-1]
     (corpus / "metadata.csv").write_text("c0|Changed.")
@@ -71,7 +73,7 @@ def test_five_clips_and_a_large_batch_train_from_a_corpus(tmp_path, capsys):
 
 
 def test_retention_and_the_best_across_restarts(data, tmp_path):
-    flags = [*WAVEGLOW, "--save_every=1", "--eval_every=1", "--keep_checkpoints=2", "--backup_every=3"]
+    flags = [*TOY, "--save_every=1", "--eval_every=1", "--keep_checkpoints=2", "--backup_every=3"]
     train(data, tmp_path, *flags, "--max_steps=4", "--keep_best_after=4")
     train(data, tmp_path, *flags, "--max_steps=7", "--learning_rate=0.5")
     losses = [row["validation_loss"] for row in metrics(tmp_path)]
@@ -84,7 +86,7 @@ def test_retention_and_the_best_across_restarts(data, tmp_path):
 def test_a_time_limit_becomes_a_stored_step_and_time_also_saves(data, tmp_path, caplog, monkeypatch):
     clock = iter(np.arange(0, 1e5, 0.25))
     monkeypatch.setattr("tf_tts.training.trainer.time", type("Clock", (), {"monotonic": lambda: next(clock)}))
-    flags = [*WAVEGLOW, "--schedule=cosine", "--save_minutes=0.25", "--keep_checkpoints=99"]
+    flags = [*TOY, "--schedule=cosine", "--save_minutes=0.25", "--keep_checkpoints=99"]
     train(data, tmp_path, *flags, "--max_minutes=1")
     saved = list_checkpoints(str(tmp_path), "checkpoints")
     progress = read_progress(saved[max(saved)])
@@ -96,6 +98,7 @@ def test_a_time_limit_becomes_a_stored_step_and_time_also_saves(data, tmp_path, 
     assert "Planned again" in caplog.text and 110 < metrics(tmp_path)[-1]["seconds"] <= 120
 
 
+@pytest.mark.slow
 def test_warm_start_maps_symbols_and_can_freeze_and_reinitialise(trained, tmp_path, caplog):
     corpus, folder = write_corpus(tmp_path / "corpus", ["Schön.", "Zäh.", "Ja."]), tmp_path / "run"
     flags = "--model=tacotron2 --language=de --freeze=^encoder --reinit=^decoder/stop --tacotron.postnet_dim=4"
@@ -110,6 +113,7 @@ def test_warm_start_maps_symbols_and_can_freeze_and_reinitialise(trained, tmp_pa
         assert line in caplog.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("precision", ["float16", "bfloat16"])
 def test_lower_precision_follows_float32(data, trained, tmp_path, precision):
     flags = ["--model=tacotron2,waveglow", "--max_steps=1", "--buckets=1", f"--precision={precision}", "--jit"]
@@ -123,27 +127,26 @@ def test_lower_precision_follows_float32(data, trained, tmp_path, precision):
 
 def test_aids(data, tmp_path, caplog):
     folder, logs = tmp_path / "run", tmp_path / "logs"
-    train(data, folder, *WAVEGLOW, "--benchmark_input=3", "--train_share=0.5")
+    train(data, folder, *TOY, "--benchmark_input=3", "--train_share=0.5")
     assert "batches a second" in caplog.text and not snapshot(folder)
     flags = ["--overfit_batch", "--profile_step=2", f"--log_dir={logs}", "--samples=2", "--sample_each_epoch"]
-    train(data, folder, *WAVEGLOW, *flags, "--max_steps=3")
+    train(data, folder, *TOY, *flags, "--max_steps=3")
     assert "4 clips, 1 batches an epoch" in caplog.text
     assert len(list(folder.glob("samples/*/*_vocoded.wav"))) == 6
-    assert list(logs.rglob("*.xplane.pb")) and events(logs / "waveglow").Graph().node
+    assert list(logs.rglob("*.xplane.pb")) and events(logs / "toy").Graph().node
     assert not (folder / "events").exists()
 
 
 def test_stored_settings_win_over_a_changed_preset(data, tmp_path, monkeypatch):
     monkeypatch.setattr("tf_tts.cli.flagfiles.PRESET_FOLDER", tmp_path)
     for steps, rate, channels in ((1, 0.01, 4), (2, 0.5, 6)):
-        (tmp_path / "mine.flags").write_text(
-            "\n".join([*WAVEGLOW, f"--learning_rate={rate}", f"--waveglow.channels={channels}"])
-        )
+        (tmp_path / "mine.flags").write_text("\n".join([*TOY, f"--learning_rate={rate}", f"--toy.width={channels}"]))
         train(data, tmp_path / "run", "--preset=mine", f"--max_steps={steps}")
     assert [row["learning_rate"] for row in metrics(tmp_path / "run")] == [0.01, 0.01]
-    assert json.loads((tmp_path / "run/model.json").read_text())["settings"]["channels"] == 4
+    assert json.loads((tmp_path / "run/model.json").read_text())["settings"]["width"] == 4
 
 
+@pytest.mark.slow
 @needs_shared
 def test_the_small_recipe_learns_from_real_recordings(tmp_path):
     flags = ["--preset=tacotron2_small", "--max_steps=12", "--warmup_steps=2", "--buckets=1"]
@@ -153,6 +156,7 @@ def test_the_small_recipe_learns_from_real_recordings(tmp_path):
     assert rows[-1]["postnet_l1"] < 0.9 * rows[0]["postnet_l1"]
 
 
+@pytest.mark.slow
 def test_the_stop_net_trains_apart_the_average_speaks_and_a_stall_is_warned_of(data, tmp_path, caplog, monkeypatch):
     monkeypatch.setattr("tf_tts.training.tasks.tacotron._STALL_STEPS", 2)
     flags = "--optimizer=radam --learning_rate=0 --tacotron.stop_learning_rate=0.1 --average_decay=0.9 --save_every=1"
@@ -165,7 +169,7 @@ def test_the_stop_net_trains_apart_the_average_speaks_and_a_stall_is_warned_of(d
 
 
 def test_a_staircase_adamw_and_a_share_of_the_validation(corpus, tmp_path):
-    flags = [*WAVEGLOW, f"--corpus={corpus}", "--validation_share=0.45", "--eval_every=3", "--max_steps=3"]
+    flags = [*TOY, f"--corpus={corpus}", "--validation_share=0.45", "--eval_every=3", "--max_steps=3"]
     flags += "--optimizer=adamw --schedule=exponential --decay_steps=2 --decay_rate=0.5 --learning_rate=1e-6".split()
     whole = train(tmp_path / "data", tmp_path / "a", *flags)
     part = train(tmp_path / "data", tmp_path / "b", *flags, "--eval_share=0.1", "--weight_decay=1e4")

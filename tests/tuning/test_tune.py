@@ -16,6 +16,7 @@ def test_draws_are_in_range_distinct_and_stable():
     assert sorted(rows) == [("--stages=2:3::,4:2::",), ("--stages=4:3::",)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("smoke", [False, True])
 def test_a_search_on_a_local_ray_stops_poor_trials_and_its_flagfile_repeats_the_best(data, tmp_path, smoke):
     require_modules("ray")

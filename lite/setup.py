@@ -1,0 +1,54 @@
+"""tf-tts-lite: the checkout's own tf_tts package, with only what speaking through LiteRT needs."""
+
+import re
+import shutil
+from pathlib import Path
+
+from setuptools import find_packages, setup
+from setuptools.command.sdist import sdist
+
+# The package lies beside this folder in a checkout, and inside it in a source distribution.
+ROOT = Path("." if Path("tf_tts").is_dir() else "..")
+VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "tf_tts" / "__init__.py").read_text(encoding="utf-8"))[0]
+
+
+class SelfContainedSdist(sdist):
+    """setuptools cannot put a file from outside this folder into the archive."""
+
+    def make_release_tree(self, base_dir: str, files: list[str]) -> None:
+        super().make_release_tree(base_dir, [name for name in files if not name.startswith("..")])
+        ignored = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / "tf_tts", Path(base_dir, "tf_tts"), ignore=ignored, dirs_exist_ok=True)
+        shutil.copyfile(ROOT / "LICENSE", Path(base_dir, "LICENSE"))
+
+
+setup(
+    name="tf-tts-lite",
+    version=VERSION,
+    description="Text to speech with tf_tts's voices, without TensorFlow.",
+    license="MIT",
+    python_requires=">=3.10",
+    # Every module ships, so that a command which needs TensorFlow can say what to install.
+    packages=[*find_packages(ROOT, include=["tf_tts", "tf_tts.*"]), "tf_tts.bundled"],
+    package_dir={"tf_tts": (ROOT / "tf_tts").as_posix()},
+    package_data={
+        "tf_tts": ["py.typed"],
+        "tf_tts.bundled": ["litert/**/*", "**/NOTICE.txt"],  # and not the weights, which only TensorFlow reads
+        "tf_tts.text": ["*.gz", "*.txt"],
+    },
+    include_package_data=False,
+    data_files=[("share/doc/tf-tts-lite", [(ROOT / "LICENSE").as_posix()])],
+    install_requires=[
+        "absl-py>=2.1",
+        "ai-edge-litert>=2",
+        "numpy>=1.26",
+        "soundfile>=0.12",
+        "soxr>=0.3.2",
+        "tqdm>=4.66",
+    ],
+    extras_require={
+        "espeak": ["phonemizer>=3.2"],  # GPL, and needs the espeak-ng program
+        "plot": ["matplotlib>=3.7"],
+    },
+    cmdclass={"sdist": SelfContainedSdist},
+)
