@@ -31,6 +31,8 @@ WAVEGLOW = (
     "--model=waveglow --waveglow.group=8 --waveglow.flows=1 --waveglow.layers=1 --waveglow.channels=4 "
     "--waveglow.upsample_channels=1 --waveglow.upsample_frames=1 --waveglow.segment_frames=4 --waveglow.whiten"
 ).split()
+# For a test of what a run stores: with little to train, the step is quick to trace.
+POSTNET_ONLY = "--freeze=^(?!postnet)"
 TOY = ["--model=toy"]
 QUICK = "--batch_size=4 --buckets=2 --jit=false --samples=0 --eval_every=0 --log_every=1".split()
 

@@ -55,8 +55,7 @@ def imports(module, *, at_top):
         if isinstance(node, ast.Import | ast.ImportFrom):
             assert not getattr(node, "level", 0), f"{module} has a relative import"
             for alias in node.names:
-                package, *parts = [*filter(None, [getattr(node, "module", None)]), alias.name]
-                package, *parts = ".".join([package, *parts]).split(".")
+                package, *parts = f"{getattr(node, 'module', '')}.{alias.name}".lstrip(".").split(".")
                 ours = (".".join(parts[:length]) for length in range(len(parts), 0, -1))
                 found.add(next(name for name in ours if name in MODULES) if package == "tf_tts" else f"/{package}")
     return found

@@ -11,7 +11,7 @@ from tf_tts.backends.litert import model as litert
 from tf_tts.backends.litert.voice import LiteRtExport
 from tf_tts.dependencies import import_tensorflow, is_installed
 from tf_tts.models import parts
-from tf_tts.models.stored import top_folder
+from tf_tts.models.stored import StoredModel, top_folder
 from tf_tts.models.tacotron.settings import UNTRAINED_VOCODERS
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import require_type
@@ -54,24 +54,30 @@ def load_engine(
     *,
     jit: bool = True,
 ) -> Engine:
-    if export := find_litert_voice(path, checkpoint):
-        return export.engine(_vocoder_for(export, vocoder, checkpoint), lexicon)
-    lite_vocoder = _find_litert_vocoder(vocoder)
-    voice, stored_vocoder = parts.find_parts(
-        path, UNTRAINED_VOCODERS[0] if lite_vocoder else vocoder, checkpoint, lexicon
-    )
-    backend = _tensorflow_backend()
-    if lite_vocoder:
-        parts.require_same_audio(lite_vocoder.folder, lite_vocoder.audio, voice.card.audio)
-    chosen = lite_vocoder.vocoder() if lite_vocoder else backend.make_vocoder(voice, stored_vocoder)
-    return backend.make_engine(voice, chosen, jit=jit)
+    voice, chosen = _voice_and_vocoder(path, vocoder, checkpoint)
+    if isinstance(voice, LiteRtExport):
+        return voice.engine(chosen, lexicon)
+    return _tensorflow_backend().make_engine(voice, chosen, lexicon, jit=jit)
 
 
 def load_vocoder(path: PathLike | None, vocoder: PathLike | None, checkpoint: str | int) -> Vocoder:
     """The one that `load_engine` would take. One that is named alone need not fit the bundled voice."""
     if vocoder and parts.names_a_vocoder_alone(path, vocoder):
         return _trained_vocoder(vocoder, checkpoint)
-    return load_engine(path, vocoder, checkpoint, jit=False).vocoder
+    return _voice_and_vocoder(path, vocoder, checkpoint)[1]
+
+
+def _voice_and_vocoder(
+    path: PathLike | None, vocoder: PathLike | None, checkpoint: str | int
+) -> tuple[LiteRtExport | StoredModel, Vocoder]:
+    if export := find_litert_voice(path, checkpoint):
+        return export, _vocoder_for(export, vocoder, checkpoint)
+    if export := _find_litert_vocoder(vocoder):
+        voice = parts.find_voice(path, checkpoint)
+        parts.require_same_audio(export.folder, export.audio, voice.card.audio)
+        return voice, export.vocoder()
+    voice, stored_vocoder = parts.find_parts(path, vocoder, checkpoint)
+    return voice, _tensorflow_backend().make_vocoder(voice, stored_vocoder)
 
 
 def find_litert_voice(path: PathLike | None, checkpoint: str | int) -> LiteRtExport | None:

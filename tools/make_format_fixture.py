@@ -1,6 +1,7 @@
-"""Stores a tiny data set, run and export in today's formats, for later releases' tests to open.
+"""Stores a tiny data set, run and SavedModel, or LiteRT exports, in today's formats, for later releases to open.
 
 python -m tools.make_format_fixture tests/formats/v1
+python -m tools.make_format_fixture --litert tests/formats/litert/v2
 """
 
 import gzip
@@ -14,7 +15,12 @@ from unittest import mock
 import numpy as np
 
 from tests import support
+from tests.untrained import FLOWS, untrained, untrained_voice
 from tf_tts import load_voice
+from tf_tts.backends.tensorflow.voice import make_engine, make_vocoder
+from tf_tts.export.litert import export_litert
+from tf_tts.runtime.voice import Voice
+from tf_tts.store.card import Speakers
 
 
 def write_fixture(work: Path) -> Path:
@@ -36,6 +42,26 @@ def write_fixture(work: Path) -> Path:
     return folder
 
 
+def write_litert_fixture(folder: Path) -> Path:
+    """An export with each vocoder, beside what its weights say through TensorFlow."""
+    cases = {
+        "griffin_lim": (untrained_voice("tacotron1", postnet_output="linear", bank_size=2, highways=1), None),
+        "harmonic": (untrained_voice(vocoder="harmonic"), None),
+        "waveglow": (
+            untrained_voice(speakers=Speakers(("ann", "bob"), 2), attention="forward", window=3),
+            untrained("waveglow", **FLOWS, whiten=True),
+        ),
+    }
+    for name, (voice, vocoder) in cases.items():
+        export_litert(str(folder / name), voice, vocoder, int8=False)
+        speech = Voice(make_engine(voice, make_vocoder(voice, vocoder), jit=False)).synthesize(
+            "Two cats", max_frames=60
+        )
+        np.savez(folder / f"{name}.npz", mel=speech.mel, audio=speech.audio)
+    return folder
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as directory:
-        print(shutil.make_archive(sys.argv[1], "xztar", write_fixture(Path(directory))))
+        write = write_litert_fixture if sys.argv[1] == "--litert" else write_fixture
+        print(shutil.make_archive(sys.argv[-1], "xztar", write(Path(directory))))

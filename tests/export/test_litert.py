@@ -166,7 +166,10 @@ def test_every_component_converts_and_equals_tensorflow(model, changes, flows, t
         lite, full = (each.synthesize(text, speaker="bob", max_frames=150, **options) for each in voices)
         assert_alike(lite, full, tolerance)
     assert_alike(*(each.vocode(full.mel) for each in voices), tolerance)
-    if not flows:  # no bundled vocoder has these audio settings, so TensorFlow makes one
+    if flows:  # the backends mix
+        mixed = load_voice(tmp_path / "weights", vocoder=tmp_path / "export", jit=False)
+        assert_alike(mixed.vocode(full.mel), voices[0].vocode(full.mel), 1e-6)
+    else:  # no bundled vocoder has these audio settings, so TensorFlow makes one
         assert_alike(
             *(load_voice(tmp_path / name, vocoder="harmonic").vocode(full.mel) for name in ("export", "weights")), 1e-6
         )

@@ -185,7 +185,7 @@ def test_an_imported_pair_speaks_exports_and_trains_on(corpus, tmp_path, capsys)
     assert speech.sample_rate == 22050 and served["status"].numpy()[1:].tolist() == [4, 4]
     np.testing.assert_allclose(served["audio"][0], speech.audio, atol=1e-3)
 
-    flags = [*QUICK, "--waveglow.segment_frames=2", "--learning_rate=1e-4"]
+    flags = [*QUICK, "--waveglow.segment_frames=2", "--learning_rate=1e-4", "--freeze=^(?!encoder/embedding|flow_0/)"]
     run("train", f"--run_dir={folder}", f"--corpus={corpus}", *flags, "--max_steps=1")
     assert 0 < np.abs(stored(folder)["encoder/embedding"] - before["encoder/embedding"]).max() < 2e-4
     assert_same(next(load_models(str(folder), ["waveglow"])).weights, stored(folder / "waveglow"))

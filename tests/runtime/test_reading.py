@@ -10,7 +10,7 @@ import pytest
 import soundfile
 import tensorflow as tf
 
-from tests.support import TACOTRON, require, require_modules, run, train, write_corpus
+from tests.support import POSTNET_ONLY, TACOTRON, require, require_modules, run, train, write_corpus
 from tf_tts import UserError, load_voice
 from tf_tts.loading import load_engine
 from tf_tts.models.catalog import read_card
@@ -57,7 +57,7 @@ def test_input_past_a_limit_is_refused(tmp_path, capsys, monkeypatch):
 def german(folder, *flags):
     corpus = write_corpus(folder / "in", ["Schön.", "Schon 3.", "Drei Äpfel.", "Ja."])
     flags = [f"--corpus={corpus}", "--language=de", "--validation_share=0", "--max_steps=1", *flags]
-    return train(folder / "data", folder / "run", *TACOTRON, *flags)
+    return train(folder / "data", folder / "run", *TACOTRON, POSTNET_ONLY, *flags)
 
 
 @pytest.mark.slow

@@ -20,7 +20,7 @@ from tf_tts.backends.tensorflow.waveglow import WaveGlowGraph
 from tf_tts.models.waveglow.model import WaveGlow
 from tf_tts.models.waveglow.settings import WaveGlowSettings
 from tf_tts.runtime import blocks
-from tf_tts.runtime.blocks import Block, overlapping, paced
+from tf_tts.runtime.blocks import Block, apply_in_windows, at_speaking_rate
 from tf_tts.runtime.decoding import best_path
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import join
@@ -58,7 +58,7 @@ def test_blocks_equal_the_whole_wherever_they_are_cut(monkeypatch):
             sums = np.convolve(window[:, 0], np.ones(2 * reach + 1))[reach:-reach]
             return (sums + first + np.arange(len(window)))[:, None]
 
-        parts = list(overlapping(paced(cut_anywhere(frames, chance), rate), smear, reach))
+        parts = list(apply_in_windows(at_speaking_rate(cut_anywhere(frames, chance), rate), smear, reach))
         whole = np.interp(np.arange(int((len(frames) - 1) / rate) + 1) * rate, range(len(frames)), frames[:, 0])
         expected = np.convolve(whole, np.ones(2 * reach + 1))[reach:-reach] + np.arange(len(whole))
         np.testing.assert_allclose(np.concatenate([part.frames[:, 0] for part in parts]), expected, atol=1e-5)

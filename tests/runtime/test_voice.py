@@ -55,7 +55,15 @@ def test_the_bundled_waveglow_follows_its_mel(voice, backend):
 
 @pytest.mark.slow
 def test_the_bundled_waveglow_is_a_warm_start(data, tmp_path, caplog):
-    train(data, tmp_path, "--model=waveglow", "--init_from=bundled", "--max_steps=1", "--batch_size=1")
+    train(
+        data,
+        tmp_path,
+        "--model=waveglow",
+        "--init_from=bundled",
+        "--max_steps=1",
+        "--batch_size=1",
+        "--freeze=^(?!flow_7/end)",
+    )
     assert re.search(r"Loaded (\d+) of \1 weights from .*vocoder", caplog.text)
 
 

@@ -9,7 +9,7 @@ import soundfile
 import tensorflow as tf
 from tensorboard.backend.event_processing.plugin_event_accumulator import EventAccumulator
 
-from tests.support import TACOTRON, assert_same, metrics, require_modules, run, stored, train, voiced
+from tests.support import POSTNET_ONLY, TACOTRON, assert_same, metrics, require_modules, run, stored, train, voiced
 from tf_tts import UserError, load_voice
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.order import SpeakerOrder, balanced
@@ -247,7 +247,7 @@ def test_a_voice_clones_with_its_own_encoder_and_no_other(encoder, people, pair,
 @pytest.mark.slow
 def test_fine_tuning_on_fewer_speakers_keeps_the_mean_mels_of_the_many(encoder, pair, tmp_path, caplog, monkeypatch):
     monkeypatch.setattr("tf_tts.runtime.speakers._SPEAKERS_TO_CLONE", 2)
-    flags = [*TACOTRON, "--max_steps=1", f"--speaker_embeddings={encoder}"]
+    flags = [*TACOTRON, POSTNET_ONLY, "--max_steps=1", f"--speaker_embeddings={encoder}"]
     both = train(pair, tmp_path / "both", *flags)
     run("prepare", f"--corpus={pair.parent / 'corpus/ann'}", f"--data_dir={tmp_path / 'ann'}")
     tuned = train(tmp_path / "ann", tmp_path / "tuned", *flags, f"--init_from={both}", "--batch_size=2")

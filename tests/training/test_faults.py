@@ -51,7 +51,7 @@ def test_signals_and_kills_lose_nothing_and_a_live_run_is_locked(data, tmp_path,
         finish(process, status)
         step = metrics(run)[-1]["step"]
         assert status != 75 or (run / f"checkpoints/ckpt-{step}.index").exists()
-    whole = train(data, tmp_path / "whole", *RECIPE, "--save_every=0", f"--max_steps={step}")
+    whole = train(data, tmp_path / "whole", *RECIPE, "--save_every=1000", f"--max_steps={step}")
     assert_same(stored(run), stored(whole), 1e-6)
     assert [row["step"] for row in metrics(run)] == list(range(1, step + 1))
     assert len(list(run.glob("checkpoints/*.index"))) == 3

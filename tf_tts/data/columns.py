@@ -1,4 +1,4 @@
-"""Deciding which of a table's columns is the transcript. Where that is not plain, it asks."""
+"""Deciding which of a table's columns is the transcript. An ambiguous table is an error."""
 
 import difflib
 import re

@@ -29,7 +29,7 @@ def _prompt_position(utterance: Utterance, language: str) -> float:
 
 
 def _may_be_used(utterance: Utterance) -> bool:
-    """Of a corpus that is still being typed in, the finished part must be what is split."""
+    """Only transcribed clips are split, since a corpus may be partly untranscribed."""
     return utterance.text != "" and utterance.path.is_file()
 
 

@@ -1,4 +1,4 @@
-"""What prepare found, gathered clip by clip, and what in it deserves a second look."""
+"""Corpus statistics and outliers, gathered clip by clip."""
 
 import collections
 import statistics

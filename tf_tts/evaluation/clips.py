@@ -12,7 +12,7 @@ from tf_tts.evaluation.measures import Pesq, mel_cepstral_distortion, reached_th
 from tf_tts.evaluation.recognizer import Recognizer
 from tf_tts.models.stored import StoredModel
 from tf_tts.plots import plot
-from tf_tts.runtime.blocks import paced
+from tf_tts.runtime.blocks import at_speaking_rate
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speakers import SpeakerTable
 from tf_tts.runtime.vocoding import vocode_frames
@@ -75,12 +75,12 @@ class ClipEvaluator:
         if not self._front_end.sounds_in(ids):
             return np.full((1, self._audio.mel_bins), self._audio.silence, np.float32), None, False
         sentence = self._acoustic(ids, speaker, self._options)
-        frames = np.concatenate([block.frames for block in paced(sentence, self._options.speaking_rate)])
+        frames = np.concatenate([block.frames for block in at_speaking_rate(sentence, self._options.speaking_rate)])
         _, alignment, truncated = sentence.timing()
         return frames, alignment, not truncated and reached_the_end(alignment)
 
 
-def badness(figures: dict[str, Any]) -> tuple[float, ...]:
+def severity(figures: dict[str, Any]) -> tuple[float, ...]:
     """Sorts by failure to stop, then by word errors, then by distortion."""
     return (
         not figures.get("stopped_properly", True),

@@ -13,7 +13,7 @@ import tqdm
 from tf_tts.audio.files import wav_bytes
 from tf_tts.data.prepared import SPLITS, Entry, PreparedData, file_names
 from tf_tts.errors import UserError
-from tf_tts.evaluation.clips import ClipEvaluator, badness
+from tf_tts.evaluation.clips import ClipEvaluator, severity
 from tf_tts.evaluation.page import render_page, summary_rows
 from tf_tts.evaluation.settings import EvaluationSettings
 from tf_tts.models.catalog import CATALOG
@@ -110,7 +110,7 @@ def _evaluate_split(
         for path, content in files.items():
             storage.write_output(storage.join(folder, path), content)
         rows.append({"id": entry.id, "text": entry.text, "audio": paths, "plot": picture, "figures": result.figures})
-    rows.sort(key=lambda row: badness(row["figures"]), reverse=True)
+    rows.sort(key=lambda row: severity(row["figures"]), reverse=True)
     return [row | {"figures": _finite(row["figures"])} for row in rows]
 
 

@@ -97,7 +97,7 @@ def _write_speaker_encoder(folder: str, voice: StoredModel) -> Card | None:
     graph = encoder.graph()
 
     def embed(inputs: Tensors) -> Tensors:
-        return dict(zip(("embedding", "seconds"), graph(inputs["waveform"]), strict=True))
+        return dict(zip(("embedding", "seconds"), graph(inputs["waveform"], batched=False), strict=True))
 
     _write_model(folder, "speaker_encoder", embed, {"waveform": tf.TensorSpec([None])}, int8=False)
     return {"sample_rate": graph.audio.sample_rate, "trained_on": voice.card.speakers.trained_on}

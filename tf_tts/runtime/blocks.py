@@ -15,7 +15,7 @@ class Block(NamedTuple):
     last: bool
 
 
-def overlapping(
+def apply_in_windows(
     blocks: Iterable[Block], apply: Callable[[np.ndarray, int], np.ndarray], reach: int | None
 ) -> Iterator[Block]:
     """Runs `apply(frames, index of the first)`, which gives a row for each frame, on windows of bounded length.
@@ -35,7 +35,7 @@ def overlapping(
             held, first, done = held[spent:], first + spent, stop
 
 
-def paced(blocks: Iterable[Block], rate: float) -> Iterator[Block]:
+def at_speaking_rate(blocks: Iterable[Block], rate: float) -> Iterator[Block]:
     """Steps through spectra `rate` frames at a time. A frame keeps its harmonics, so the pitch stays."""
     held, first, done = None, 0, 0
     for block in blocks:

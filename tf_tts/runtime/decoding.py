@@ -10,7 +10,7 @@ import numpy as np
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
 from tf_tts.runtime import draws
-from tf_tts.runtime.blocks import WHOLE, Block, overlapping
+from tf_tts.runtime.blocks import WHOLE, Block, apply_in_windows
 from tf_tts.runtime.options import CAP_SECONDS, CAP_SECONDS_A_SYMBOL, SynthesisOptions
 from tf_tts.runtime.protocols import Timing
 
@@ -71,7 +71,9 @@ class _Decoding:
         self._stopped = False
 
     def __iter__(self) -> Iterator[Block]:
-        return overlapping(self._decode(), lambda frames, _: self._backend.postnet(frames), self._spec.postnet_reach)
+        return apply_in_windows(
+            self._decode(), lambda frames, _: self._backend.postnet(frames), self._spec.postnet_reach
+        )
 
     def timing(self) -> Timing:
         alignment = np.concatenate(self._alignments)

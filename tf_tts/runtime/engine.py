@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from tf_tts.runtime.blocks import paced
+from tf_tts.runtime.blocks import at_speaking_rate
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.protocols import Acoustic, Vocoder
 from tf_tts.runtime.speakers import SpeakerTable
@@ -57,7 +57,7 @@ class Engine:
     ) -> Iterator[Speech]:
         """One sentence. Its last part carries what is known only at the end."""
         sentence, rate, frames = self.acoustic(segment.ids, speaker, options, lead), options.speaking_rate, 0
-        for speech, last in vocode_blocks(self.vocoder, paced(sentence, rate), options):
+        for speech, last in vocode_blocks(self.vocoder, at_speaking_rate(sentence, rate), options):
             frames += len(speech.mel)
             if last:
                 starts, alignment, truncated = sentence.timing()

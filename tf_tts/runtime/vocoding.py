@@ -8,7 +8,7 @@ import numpy as np
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
 from tf_tts.runtime import draws
-from tf_tts.runtime.blocks import Block, overlapping
+from tf_tts.runtime.blocks import Block, apply_in_windows
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.protocols import Vocoder
 from tf_tts.runtime.speech import Speech
@@ -69,7 +69,7 @@ def vocode_blocks(
         waveform = vocoder(frames, first, options)
         return np.hstack([frames[:, : audio.mel_bins], waveform.reshape(len(frames), audio.hop_size)])
 
-    for rows, last in overlapping(blocks, vocode, vocoder.reach):
+    for rows, last in apply_in_windows(blocks, vocode, vocoder.reach):
         waveform = np.clip(np.nan_to_num(rows[:, audio.mel_bins :].ravel()), -1, 1)
         yield Speech(waveform, audio.sample_rate, rows[:, : audio.mel_bins].copy()), last
 

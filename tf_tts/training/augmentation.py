@@ -1,4 +1,4 @@
-"""Changing how a crop was recorded, but not who speaks in it. Every draw follows from the example's key."""
+"""Noise, reverberation and masking for a speaker encoder's crops. Every draw follows from the example's key."""
 
 import functools
 from pathlib import Path

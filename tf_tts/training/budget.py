@@ -15,7 +15,7 @@ _OVERRUN = 1.1  # of the time limit, at which a run that has slowed down is ende
 
 
 class Budget:
-    """For one stage. A time limit becomes a stored step, so that resuming does not bend the schedule."""
+    """For one stage. A time limit becomes a stored step, so that resuming keeps the same schedule."""
 
     def __init__(
         self, settings: TrainingSettings, progress: Progress, stage: int, last_step: int, epoch_steps: int

@@ -82,7 +82,7 @@ class Checkpoints:
         return True
 
     def _manager(self, kind: str, step: int) -> tf.train.CheckpointManager:
-        """A manager of what is really there: a kill can leave its own list a checkpoint behind."""
+        """Rebuilds the manager's state file from the checkpoints on disk, since a kill can leave it stale."""
         directory = storage.join(self._folder, kind)
         storage.makedirs(directory)
         _remove_unfinished(directory)

@@ -86,7 +86,7 @@ def _check_request(request: TrainRequest) -> None:
         raise UserError("Say what to train: --preset=tacotron2_small, a --flagfile, or --model.")
     for name in request.models:
         request.for_model(name).fresh(TrainingSettings)
-        if not request.options.init_from and not ModelCard.exists(request.run_dir):  # or other values lie beneath
+        if not request.options.init_from and not ModelCard.exists(request.run_dir):  # else stored values apply too
             request.for_model(name).fresh(CATALOG[name].settings)
     holds_data = PreparedData.exists(storage.join(request.run_dir, _DATA)) and not request.options.restart
     if not (request.corpora or request.data_dir or holds_data):
@@ -140,7 +140,7 @@ def plan_runs(request: TrainRequest) -> list[Run]:
 
 
 def _sources(request: TrainRequest, names: list[str], folders: dict[str, str]) -> dict[str, StoredModel]:
-    """The weights that the models which have yet to save a step start from: their own imported ones, or --init_from."""
+    """The initial weights of each model with no checkpoint yet: its own imported ones, or those of --init_from."""
     options = request.options
     unsaved = [name for name in names if name not in folders or not list_checkpoints(folders[name])]
     packed = [name for name in unsaved if name in folders and storage.exists(storage.join(folders[name], PACKED))]

@@ -13,7 +13,7 @@ class Progress:
     batch_size: int = 0  # what `batch` counts in
     skipped_steps: int = 0
     loss: float | None = None  # the last one that "best" was judged by
-    # What --max_minutes came to, and the limit and the stage that this was planned for.
+    # The step horizon planned from --max_minutes, with the limit and the stage that it was planned for.
     time_horizon: int | None = None
     planned_minutes: float = 0.0
     planned_stage: int = 0

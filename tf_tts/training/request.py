@@ -1,4 +1,4 @@
-"""What a user asked `train` for, before it meets what a run has stored. Loads without TensorFlow."""
+"""The arguments of `train`, before they are merged with a run's stored settings. Loads without TensorFlow."""
 
 import dataclasses
 from collections.abc import Callable, Mapping
@@ -52,7 +52,7 @@ class TrainRequest:
 
 
 def inherited(kind: type[S], source: Settings) -> S:
-    """What a model takes over from one of its family: each setting that the source's own recipe changed."""
+    """The settings inherited from a related model: those that differ from that model's defaults."""
     if type(source) is kind:
         return source
     plain, names = type(source)().to_json(), {field.name for field in dataclasses.fields(kind)}

@@ -18,8 +18,8 @@ from tf_tts.training.task import Task
 Tensors = dict[str, tf.Tensor]
 
 
-class _Share(NamedTuple):
-    """What some of a batch's rows add to the whole. Shares are summed."""
+class _PartialSums(NamedTuple):
+    """The contribution of some of a batch's rows. They are summed over replicas and accumulation steps."""
 
     gradients: Tensors
     statistics: Tensors
@@ -57,7 +57,7 @@ class TrainStep:
         norm, finite = results[0]
         return {**totals[0].figures, "gradient_norm": norm, "finite": finite}
 
-    def _replica_step(self, batch: Batch) -> _Share:
+    def _replica_step(self, batch: Batch) -> _PartialSums:
         context = tf.distribute.get_replica_context()
         counts = context.all_reduce("SUM", self._task.counts(batch))
         share = self._accumulate(batch, counts)
@@ -66,20 +66,20 @@ class TrainStep:
             share.figures.update({f"replica_{index}_loss": loss for index, loss in enumerate(tf.unstack(mine))})
         return context.all_reduce("SUM", share)
 
-    def _accumulate(self, batch: Batch, counts: Tensors) -> _Share:
+    def _accumulate(self, batch: Batch, counts: Tensors) -> _PartialSums:
         parts = self._settings.accumulate
         if parts == 1:
             return self._share(batch, counts)
 
-        def share_of(index: tf.Tensor | int) -> _Share:
+        def share_of(index: tf.Tensor | int) -> _PartialSums:
             return self._share({name: value[index::parts] for name, value in batch.items()}, counts)
 
-        def add(index: tf.Tensor, total: _Share) -> tuple[tf.Tensor, _Share]:
+        def add(index: tf.Tensor, total: _PartialSums) -> tuple[tf.Tensor, _PartialSums]:
             return index + 1, shaped_like(tf.nest.map_structure(tf.add, total, share_of(index)), total)
 
         return tf.while_loop(lambda index, _: index < parts, add, (1, share_of(0)), parallel_iterations=1)[1]
 
-    def _compute_share(self, batch: Batch, counts: Tensors) -> _Share:
+    def _compute_share(self, batch: Batch, counts: Tensors) -> _PartialSums:
         optimizer = self._optimizer
         mode, scale = Mode(batch["key"], tf.as_dtype(self._settings.precision)), optimizer.loss_scale()
         weights = {name: optimizer.weights[name] for name in optimizer.trained}
@@ -88,7 +88,7 @@ class TrainStep:
             scaled = figures["loss"] * scale
         gradients = tape.gradient(scaled, weights, unconnected_gradients=tf.UnconnectedGradients.ZERO)
         shares = self._cluster.replicas * self._settings.accumulate
-        return _Share(
+        return _PartialSums(
             {name: tf.convert_to_tensor(gradient) / scale for name, gradient in gradients.items()},
             {
                 name: mode.updates[id(weight)] / shares
@@ -98,7 +98,7 @@ class TrainStep:
             figures,
         )
 
-    def _update(self, replica: int, total: _Share, learning_rate: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    def _update(self, replica: int, total: _PartialSums, learning_rate: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         def local(variable: tf.Variable) -> tf.Variable:
             return self._cluster.strategy.experimental_local_results(variable)[replica]
 

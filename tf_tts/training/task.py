@@ -62,7 +62,7 @@ class Task(abc.ABC):
         return Order([clips[bucket] for bucket in buckets], batch_size, settings.seed)
 
     def validation(self, entries: Sequence[Entry], batch_size: int) -> Callable[[], dict[str, float]] | None:
-        """A way of its own to measure held-out clips, or None for the means of `terms`."""
+        """A custom validation function, or None to report the means of `terms`."""
         return None
 
     def padding(self, entries: Sequence[Entry]) -> dict[str, int]:

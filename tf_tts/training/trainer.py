@@ -114,7 +114,7 @@ class Trainer:
         stage = self._stages[index]
         self.task.enter_stage(stage)
         batches = TrainingBatches(self.task, settings, stage.batch_size)
-        # The same share of the epoch is behind us, counted in this stage's batches.
+        # Keep the position in the epoch when the batch size changes.
         done = progress.batch * progress.batch_size // stage.batch_size
         progress.batch, progress.batch_size = min(done, batches.order.batches_per_epoch - 1), stage.batch_size
         budget = Budget(settings, progress, index, self._stages[-1].until, batches.order.batches_per_epoch)
@@ -136,7 +136,7 @@ class Trainer:
             hooks.enter_stage(replica_batch, batches.order.batches_per_epoch)
             if budget.calibrating:
                 hooks.time_inspection()  # traces them, so that the plan has their true cost
-        stopping = self._tick(stop_requested)
+        stopping = self._sync_clock(stop_requested)
 
         while stage_after(self._stages, progress.step) == index:
             before = progress.seconds
@@ -145,10 +145,10 @@ class Trainer:
             with hooks.dashboard.profiling(step.graph) if hooks and profiled else contextlib.nullcontext():
                 figures, shape = self._take_step(step, iterator, rate)
             progress.epoch, progress.batch = batches.order.advance(Cursor(progress.epoch, progress.batch), 1)
-            stopping = self._tick(stop_requested)
+            stopping = self._sync_clock(stop_requested)
             if budget.calibrating and budget.time_step(shape, progress.seconds - before):
                 costs = cluster.agree(*(hooks.time_inspection() if hooks else (0.0, 0.0)))
-                stopping = self._tick(stop_requested)
+                stopping = self._sync_clock(stop_requested)
                 budget.plan(*costs)
             finished = budget.spent
             if hooks:
@@ -156,11 +156,11 @@ class Trainer:
                     figures, budget.horizon, finished=finished, stopping=stopping, healthy=self._bad_steps < 2
                 )
             if finished or stopping:
-                self._tick(stop_requested)  # no worker leaves before the chief has saved
+                self._sync_clock(stop_requested)  # no worker leaves before the chief has saved
                 batches.drain(cluster, iterator)
                 return self._conclude(budget, finished)
             if budget.calibrating:
-                self._tick(stop_requested)  # so that hooks do not count as the next step's time
+                self._sync_clock(stop_requested)  # so that hooks do not count as the next step's time
         batches.drain(cluster, iterator)
         return None
 
@@ -193,7 +193,7 @@ class Trainer:
         if self._settings.precision != "float16":  # where finding the loss scale skips steps by design
             log.warning("Skipped step %d: its loss or gradient was not finite.", self.progress.step)
 
-    def _tick(self, stop_requested: Callable[[], bool]) -> bool:
+    def _sync_clock(self, stop_requested: Callable[[], bool]) -> bool:
         """Sets the run's clock, and says whether to stop. All workers get the same answers."""
         seconds = self._earlier_seconds + time.monotonic() - self._started
         self.progress.seconds, stop = self._cluster.agree(seconds, float(stop_requested()))

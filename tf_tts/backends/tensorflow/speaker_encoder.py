@@ -1,5 +1,6 @@
 """From a waveform to its speaker's embedding, in TensorFlow ops."""
 
+import functools
 import math
 
 import numpy as np
@@ -19,8 +20,11 @@ class SpeakerEncoderGraph:
     def __init__(self, model: SpeakerEncoder) -> None:
         self.model, self.audio = model, model.audio
 
-    def __call__(self, waveform: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        """A unit vector [D] for [samples], and the seconds of speech that it was made from: 0 for silence."""
+    def __call__(self, waveform: tf.Tensor, *, batched: bool = True) -> tuple[tf.Tensor, tf.Tensor]:
+        """A unit vector [D] for [samples], and the seconds of speech that it was made from: 0 for silence.
+
+        LiteRT cannot convert an LSTM over a batch of unknown size, so for it the windows are not `batched`.
+        """
         audio, size = self.audio, self.model.settings.crop_frames
         mel = spectrogram.log_mel(tf.pad(waveform, [[0, tf.maximum(audio.fft_size - tf.size(waveform), 0)]]), audio)
         level = tf.reduce_logsumexp(spectrogram.natural_log(mel, audio), axis=1)
@@ -32,9 +36,13 @@ class SpeakerEncoderGraph:
         gaps = -(-spare // (size // 2))
         starts = tf.range(gaps + 1) * spare // tf.maximum(gaps, 1)
         windows = tf.gather(mel, first + (starts[:, None] + tf.range(size)) % frames)
-        embedding = tf.math.l2_normalize(tf.reduce_mean(self.model(windows, mode=Mode()), axis=0))
+        embed = self._embed if batched else functools.partial(tf.map_fn, lambda window: self._embed(window[None])[0])
+        embedding = tf.math.l2_normalize(tf.reduce_mean(embed(windows), axis=0))
         audible = tf.reduce_max(tf.abs(waveform)) > _SILENT_PEAK
         return embedding, tf.where(audible, tf.cast(tf.size(loud), tf.float32) / audio.frames_per_second, 0.0)
+
+    def _embed(self, windows: tf.Tensor) -> tf.Tensor:
+        return self.model(windows, mode=Mode())
 
     def embedder(self) -> Embedder:
         graph = traced_on_first_use(self.__call__, tf.TensorSpec([None]))

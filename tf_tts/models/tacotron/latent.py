@@ -1,4 +1,4 @@
-"""A variational latent for what a clip has that its text does not say."""
+"""A variational latent for each clip's prosody and recording conditions."""
 
 import tensorflow as tf
 

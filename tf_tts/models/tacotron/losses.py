@@ -41,7 +41,7 @@ def tacotron_terms(model: Tacotron, forced: TeacherForcedOutputs, targets: Targe
         steps = step_counts(lengths, reduction)
         terms = _spectrogram_terms(settings, "decoder", outputs.frames, frames, mask)
         # Every decoder's steps are counted as the first one's.
-        return terms | _progress_terms(settings, outputs, steps, targets.id_lengths, reduction / model.reduction)
+        return terms | _stop_and_guide_terms(settings, outputs, steps, targets.id_lengths, reduction / model.reduction)
 
     terms = decoder_terms(first, model.reduction)
     if prediction.linear is None:
@@ -92,10 +92,10 @@ def _spectrogram_terms(
     }
 
 
-def _progress_terms(
+def _stop_and_guide_terms(
     settings: TacotronSettings, outputs: DecoderOutputs, steps: tf.Tensor, symbols: tf.Tensor, step_size: float
 ) -> dict[str, Term]:
-    """How well a decoder keeps to the diagonal and knows when to stop."""
+    """The stop-token and guided-attention terms."""
     count = tf.shape(outputs.stop_logits)[1]
     sizes = step_size * tf.sequence_mask(steps, count, tf.float32)
     labels = tf.one_hot(steps - 1, count)

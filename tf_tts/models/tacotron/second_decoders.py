@@ -1,4 +1,4 @@
-"""Decoders that only train, and pull the first one towards an alignment that they agree with."""
+"""Teacher forcing of the main decoder, and of the auxiliary ones that regularise its alignment in training."""
 
 from typing import NamedTuple
 

@@ -35,7 +35,7 @@ _MAX_VALIDATION_CLIPS = 1000
 
 
 def training_speakers(data: PreparedData, settings: EncoderSettings) -> tuple[str, ...]:
-    """The class map of a new run. Those with enough audio who are not in it are for validation."""
+    """The speakers that a new run trains on. The others with enough audio are held out for validation."""
     frames: collections.Counter[str] = collections.Counter()
     for entry in data.entries():
         frames[entry.speaker] += entry.frames

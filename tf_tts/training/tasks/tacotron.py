@@ -53,7 +53,7 @@ class TacotronTask(Task):
     bucketed = True
 
     def __init__(self, card: ModelCard, data: PreparedData, clip_embeddings: ClipEmbeddings | None = None) -> None:
-        """Without each clip's own embedding, a voice goes by its table of speakers."""
+        """Without each clip's own embedding, a voice is conditioned on its table of speakers."""
         super().__init__(card, data, clip_embeddings)
         assert card.text
         self._text, self._front_end = card.text, TextFrontEnd(card.text)
@@ -71,7 +71,7 @@ class TacotronTask(Task):
         self._graphs: tuple[TacotronGraph, Acoustic] | None = None  # teacher forcing and free running, for samples
 
     def _fit_to_embeddings(self, embeddings: ClipEmbeddings) -> Callable[[Batch], tf.Tensor]:
-        """Sets the weights that follow from the clips' vectors, and returns the way from a clip to its own."""
+        """Sets the speaker table and mean mels from the clips' vectors. Returns a lookup from a clip to its vector."""
         entries, vectors = self.data.entries(), tf.constant(embeddings.vectors)
         owners = np.array([entry.speaker for entry in entries])
         self.model.speakers.table.assign([unit_mean(embeddings.vectors[owners == n]) for n in self.card.speakers.names])
