@@ -161,8 +161,12 @@ def start(folder: Path) -> float:
 def growth(folder: Path) -> float:
     """How many times as long ten times the text takes."""
     voice, text = tf_tts.load_voice(), " ".join(work.SENTENCES[:3]) + " "
-    once = work.timed(lambda: voice.synthesize(text), work.QUICK_REPEATS)
-    return work.timed(lambda: voice.synthesize(10 * text), work.SLOW_REPEATS) / once
+
+    def seconds(times: int) -> float:
+        return work.timed(lambda: voice.synthesize(times * text), 1)
+
+    # In turns, so that a busy spell slows both.
+    return statistics.median(seconds(10) / seconds(1) for _ in range(work.QUICK_REPEATS))
 
 
 if __name__ == "__main__":

@@ -182,9 +182,8 @@ class VoiceServable(Servable):
 
         def vocode(row: list[Any]) -> tf.Tensor:
             length, seed, sigma, padded = row
-            inputs = {name: part[:length] for name, part in padded.items()} | random_inputs(
-                self._vocoder, length, seed, sigma
-            )
+            inputs = {name: part[:length] for name, part in padded.items()}
+            inputs |= random_inputs(self._vocoder, length, seed, sigma)
             return tf.cond(length > 0, lambda: self._vocoder(inputs), lambda: tf.zeros([0]))
 
         signature = tf.RaggedTensorSpec([None], ragged_rank=0)
