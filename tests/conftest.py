@@ -9,7 +9,6 @@ from tf_tts.cli.process import collect_less_often
 collect_less_often()
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.update(AWS_EC2_METADATA_DISABLED="true", NO_GCE_CHECK="true", CUDA_VISIBLE_DEVICES="")
-os.environ["NUMBA_DISABLE_JIT"] = "1"  # librosa and UMAP take minutes to compile, and get only tiny inputs
 os.environ.pop("TF_CONFIG", None)
 
 import tensorflow as tf  # noqa: E402

@@ -1,5 +1,6 @@
 """The speaker encoder, and voices with several speakers."""
 
+import importlib
 import json
 import shutil
 
@@ -69,8 +70,11 @@ def test_it_learns_and_is_validated_on_unseen_speakers(encoder):
     )
 
 
-def test_tensorboard_gets_a_umap_picture(encoder, tmp_path):
+def test_tensorboard_gets_a_umap_picture(encoder, tmp_path, monkeypatch):
     require_modules("umap")
+    with monkeypatch.context() as patch:  # UMAP takes over a minute to compile, and a moment to run as plain Python
+        patch.setattr("numba.config.DISABLE_JIT", True)
+        importlib.import_module("umap")
     folder = shutil.copytree(encoder, tmp_path / "run")
     run("train", f"--run_dir={folder}", "--max_steps=41", "--samples=1", "--jit=false")
     assert "umap" in EventAccumulator(str(folder / "events")).Reload().Tags()["tensors"]
