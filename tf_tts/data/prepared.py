@@ -56,7 +56,6 @@ class PreparedData:
 
     @staticmethod
     def exists(folder: str) -> bool:
-        storage.require_support(folder)
         return storage.exists(storage.join(folder, MANIFEST))
 
     def path(self, name: str) -> str:

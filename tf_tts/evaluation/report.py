@@ -85,7 +85,6 @@ def _choose_clips(data: PreparedData, settings: EvaluationSettings) -> dict[str,
 
 def _clear(folder: str) -> None:
     """Removes an earlier evaluation, whose clips would mix with this one's."""
-    storage.require_support(folder)
     earlier = [path for name in (FIGURES, PAGE, *SPLITS) if storage.exists(path := storage.join(folder, name))]
     if earlier and not storage.exists(storage.join(folder, _OURS)):
         raise UserError(f"{earlier[0]} is in the way, and is not from evaluate. Name another --output_dir.")

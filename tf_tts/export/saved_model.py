@@ -6,13 +6,14 @@ import numpy as np
 import tensorflow as tf
 
 from tf_tts.backends.tensorflow.vocoders import vocoder_graph
-from tf_tts.backends.tensorflow.voice import make_engine
 from tf_tts.errors import UserError
 from tf_tts.export import warmup
 from tf_tts.export.servables import EncoderServable, Servable, VoiceServable
 from tf_tts.models.parts import find_encoder, find_parts
 from tf_tts.models.stored import StoredModel, pack
+from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.speakers import SpeakerTable
 from tf_tts.runtime.speech import join
 from tf_tts.store import storage
 from tf_tts.store.card import CARD
@@ -32,9 +33,12 @@ def export_voice(
 ) -> str:
     """Publishes a voice as the next numbered folder of `export_dir`, and returns that folder."""
     stored, stored_vocoder = find_parts(path, vocoder, checkpoint, lexicon)
-    encoder, graph = stored.own_encoder(), vocoder_graph(stored, stored_vocoder)
-    servable = VoiceServable(stored.card, stored.build(), graph, encoder.graph() if encoder else None)
-    engine = make_engine(stored, graph.vocoder(), jit=False)
+    card, encoder = stored.card, stored.own_encoder()
+    assert card.text
+    voice, graph = stored.graph(), vocoder_graph(stored, stored_vocoder)
+    servable = VoiceServable(card, voice.model, graph, encoder.graph() if encoder else None)
+    speakers = SpeakerTable(voice.speaker_vectors(card.speakers.names))
+    engine = Engine(card.text, speakers, voice.acoustic(jit=False), graph.vocoder())
     expected = join(engine.speak([engine.front_end.spelled(servable.probe)], SynthesisOptions())).audio
     models = [stored, *([stored_vocoder] if stored_vocoder else [])]
     return _export(servable, models, os.fspath(export_dir), "audio", expected)

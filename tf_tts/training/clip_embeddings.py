@@ -44,7 +44,6 @@ def source_digest(source: str) -> str:
     """Tells one --speaker_embeddings from another, wherever it lies."""
     if source == FROM_DATA:
         return source
-    storage.require_support(source)
     if source.endswith(".json"):
         return hashlib.sha256(storage.read_bytes(source)).hexdigest()
     return find_encoder(source, "latest").digest

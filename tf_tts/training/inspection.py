@@ -36,7 +36,6 @@ def describe(path: str, checkpoint: str, *, weights: bool) -> Iterator[str]:
 
 
 def strip(path: str, checkpoint: str, output: str, *, half: bool) -> None:
-    storage.require_support(output)
     if storage.exists(output) and (not storage.isdir(output) or storage.names_in(output)):
         raise UserError(f"--output_dir={output} is taken. Name a new or empty folder.")
     pack(list(load_models(path, list(CATALOG), checkpoint)), output, half=half)

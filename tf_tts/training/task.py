@@ -38,7 +38,8 @@ class Task(abc.ABC):
     embedded = "symbols"  # what `embeddings` are of
 
     def __init__(self, card: ModelCard, data: PreparedData, clip_embeddings: ClipEmbeddings | None = None) -> None:
-        self.card, self.data, self.clip_embeddings = card, data, clip_embeddings
+        """`clip_embeddings` are for a voice that is conditioned on them."""
+        self.card, self.data = card, data
         self.model: Any = CATALOG[card.model].build(card)
         self.model.statistics.mean.assign(data.mel_mean)
         self.model.statistics.deviation.assign(data.mel_deviation)

@@ -39,7 +39,6 @@ def search(base: TrainRequest, trials: Sequence[Trial], settings: TuneSettings, 
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     os.environ.setdefault("RAY_CHDIR_TO_TRIAL_DIR", "0")  # so that relative paths hold
     ray, tune = (import_extra(module, "tune", "tune") for module in ("ray", "ray.tune"))
-    storage.require_support(base.run_dir)
     if ModelCard.exists(base.run_dir):
         raise UserError(f"--run_dir={base.run_dir} holds a run. Give the search a folder of its own.")
     with hold_run(base.run_dir):

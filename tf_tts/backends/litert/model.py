@@ -25,10 +25,8 @@ def _usable_cores() -> int:
 
 class Model:
     def __init__(self, folder: str, name: str) -> None:
-        litert, path = (
-            import_extra("ai_edge_litert.interpreter", "litert", "A LiteRT export"),
-            storage.join(folder, f"{name}.tflite"),
-        )
+        litert = import_extra("ai_edge_litert.interpreter", "litert", "A LiteRT export")
+        path = storage.join(folder, f"{name}.tflite")
         try:
             interpreter = litert.Interpreter(
                 model_content=storage.read_bytes(path), num_threads=min(_usable_cores(), _MOST_THREADS)

@@ -63,10 +63,8 @@ class TacotronGraph:
 
     def step(self, encoded: Encoded, state: StepState, factors: tf.Tensor) -> tuple[StepState, list[tf.Tensor]]:
         """With the prenet's dropout `factors` [units]. Gives frames [r, mels], a stop [1] and an alignment [N]."""
-        memory, mels = (
-            within_window(encoded.memory, state.decoder.attention.alignment, encoded.window),
-            self.audio.mel_bins,
-        )
+        mels = self.audio.mel_bins
+        memory = within_window(encoded.memory, state.decoder.attention.alignment, encoded.window)
         after, decoded = self.model.decoder.step(*state, memory, DropoutMasks(factors[None]), self.spec.reduction)
         outputs = [tf.reshape(decoded.frames, [-1, mels]), tf.sigmoid(decoded.stop_logits), decoded.alignment[0]]
         return StepState(after, decoded.frames[:, -mels:]), outputs

@@ -3,7 +3,6 @@
 import collections
 import hashlib
 import importlib
-import importlib.util
 import logging
 from collections.abc import Callable, Iterator, Sequence
 
@@ -17,6 +16,7 @@ from tf_tts.data.lookup import table
 from tf_tts.data.order import Order, SpeakerOrder
 from tf_tts.data.pipeline import Batch
 from tf_tts.data.prepared import Entry, PreparedData
+from tf_tts.dependencies import is_installed
 from tf_tts.errors import UserError
 from tf_tts.models.mode import Mode, site_seed
 from tf_tts.models.speaker.error_rate import equal_error_rate
@@ -134,7 +134,7 @@ class SpeakerTask(Task):
         return self._validated
 
     def pictures(self) -> dict[str, bytes]:
-        if self._validated is None or len(self._validated[0]) < 5 or not importlib.util.find_spec("umap"):
+        if self._validated is None or len(self._validated[0]) < 5 or not is_installed("umap"):
             return {}
         speakers, vectors = self._validated
         umap = importlib.import_module("umap").UMAP(
