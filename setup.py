@@ -28,7 +28,7 @@ setup(
         "tf_tts": ["py.typed"],
         "tf_tts.bundled": ["**/*"],
         "tf_tts.flags": ["*.flags"],
-        "tf_tts.text": ["*.gz", "*.txt"],
+        "tf_tts.text": ["*.gz", "*.txt", "data/*"],
     },
     install_requires=[
         "absl-py>=2.1",
@@ -52,6 +52,7 @@ setup(
         # pesq compiles ITU's reference code, which has terms of its own.
         "pesq": ["pesq>=0.0.4"],
         "espeak": ["phonemizer>=3.2"],  # GPL, and needs the espeak-ng program
+        "numbers": ["num2words>=0.5.14"],  # LGPL
         "litert": ["ai-edge-litert>=2"],  # already installed wherever it is known to have a wheel
         "tune": ["ray[tune]>=2.44"],
         "umap": ["umap-learn>=0.5"],

@@ -34,7 +34,7 @@ setup(
     package_data={
         "tf_tts": ["py.typed"],
         "tf_tts.bundled": ["**/litert/**/*", "**/NOTICE.txt"],  # and not the weights, which only TensorFlow reads
-        "tf_tts.text": ["*.gz", "*.txt"],
+        "tf_tts.text": ["*.gz", "*.txt", "data/*"],
     },
     include_package_data=False,
     data_files=[("share/doc/tf-tts-lite", [(ROOT / "LICENSE").as_posix()])],
@@ -48,6 +48,7 @@ setup(
     ],
     extras_require={
         "espeak": ["phonemizer>=3.2"],  # GPL, and needs the espeak-ng program
+        "numbers": ["num2words>=0.5.14"],  # LGPL
         "plot": ["matplotlib>=3.7"],
     },
     cmdclass={"sdist": SelfContainedSdist},

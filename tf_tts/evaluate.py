@@ -20,7 +20,7 @@ add_voice_flags(COMMAND)
 COMMAND.flag("data_dir", str, "", "The folder of prepared data.")
 COMMAND.flag("output_dir", str, "evaluation", "The folder for the figures, the page, and its audio and plots.")
 COMMAND.settings(EvaluationSettings, main=EvaluationSettings().to_json())
-COMMAND.settings(SynthesisOptions, without=["split_sentences", "speaker", "reference"])
+COMMAND.settings(SynthesisOptions, without=["split_sentences", "date_order", "speaker", "reference"])
 
 
 def read(arguments: Sequence[str]) -> Callable[[], None]:

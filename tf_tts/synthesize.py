@@ -55,6 +55,7 @@ _DECODER_FLAGS = (
     "max_frames",
     "attention_window",
     "split_sentences",
+    "date_order",
     "speaker",
     "reference",
     "show_text",

@@ -76,7 +76,7 @@ class FeatureExtractor:
     def _normalize(self, transcript: str) -> str:
         if len(transcript) > MAX_TRANSCRIPT_CHARACTERS:
             raise UserError(f"has a transcript of over {MAX_TRANSCRIPT_CHARACTERS:,} characters; cut it into sentences")
-        text = normalize(transcript, self._settings.language)
+        text = normalize(transcript, self._settings.language, self._settings.date_order)
         letters = [character for character in text if character.isalpha()]
         if not letters:
             raise UserError("has no words in its transcript")

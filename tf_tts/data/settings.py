@@ -4,6 +4,7 @@ import dataclasses
 import re
 
 from tf_tts.settings import Settings, setting
+from tf_tts.text.settings import date_order_setting
 
 LAYOUTS = (
     *("auto", "ljspeech", "piper", "filelist", "commonvoice", "sidecars", "arctic", "vctk"),
@@ -13,7 +14,7 @@ LAYOUTS = (
 
 @dataclasses.dataclass(frozen=True)
 class DataSettings(Settings):
-    language: str = setting("en", "Language of the transcripts. Only English has its numbers spelled out.")
+    language: str = setting("en", "Language of the transcripts.")
     layout: str = setting("auto", "How the corpus is laid out.", choices=LAYOUTS)
     corpus_share: float = setting(1.0, "Prepare only this share of each corpus, the same each time.", low=1e-6, high=1)
     trim_db: float = setting(35.0, "Trim what is this far below a clip's peak from its ends; 0 keeps all.", low=0)
@@ -21,6 +22,7 @@ class DataSettings(Settings):
     max_seconds: float = setting(20.0, "Leave out clips longer than this.", low=0.1)
     validation_share: float = setting(0.03, "Share of the prompts held out for validation.", low=0, high=0.45)
     test_share: float = setting(0.02, "Share of the prompts held out for testing.", low=0, high=0.45)
+    date_order: str = date_order_setting()
 
     def check(self) -> None:
         if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*", self.language):

@@ -31,7 +31,8 @@ class Survey:
         clip = extracted.clip
         self._forms[extracted.form] += 1
         self._trimmed += extracted.trimmed_seconds
-        self._unknown.update(unreadable_characters(clip.text, self._language))
+        # Another language's digits are spelled in training, by the voice's own means.
+        self._unknown.update(c for c in unreadable_characters(clip.text, self._language) if not c.isdecimal())
         self._accented += any(map(unicodedata.combining, unicodedata.normalize("NFD", clip.transcript)))
         if clip.text:
             self._paces.append(_Pace(path, len(clip.text) * self._audio.sample_rate / len(clip.pcm)))
@@ -43,8 +44,6 @@ class Survey:
             for path, pace in self._paces
             if not usual / _ODD_PACE <= pace <= usual * _ODD_PACE
         ]
-        if any(map(str.isdigit, self._unknown)):
-            doubts.insert(0, f"Digits are not spelled out for --language={self._language}; write them as words")
         if is_english(self._language) and self._accented > _ACCENTED_SHARE * len(self._paces):
             doubts.insert(0, f"{self._accented} transcripts have accents, which English drops; give their --language")
         return {

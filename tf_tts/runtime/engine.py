@@ -14,7 +14,7 @@ from tf_tts.runtime.speech import Speech
 from tf_tts.runtime.timestamps import time_words
 from tf_tts.runtime.vocoding import vocode_blocks
 from tf_tts.text.config import TextConfig
-from tf_tts.text.front_end import Segment, TextFrontEnd, with_pauses
+from tf_tts.text.front_end import ParsedText, Segment, TextFrontEnd, with_pauses
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +23,9 @@ class Engine:
     def __init__(self, text: TextConfig, speakers: SpeakerTable, acoustic: Acoustic, vocoder: Vocoder) -> None:
         self.front_end, self.speakers, self.acoustic, self.vocoder = TextFrontEnd(text), speakers, acoustic, vocoder
         self.audio = vocoder.audio
+
+    def read(self, text: str, options: SynthesisOptions) -> ParsedText:
+        return self.front_end(text, split=options.split_sentences, date_order=options.date_order)
 
     def speak(
         self, parts: Iterable[Segment | float], options: SynthesisOptions, *, early: bool = False

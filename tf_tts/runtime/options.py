@@ -11,6 +11,7 @@ import numpy as np
 
 from tf_tts.errors import UserError
 from tf_tts.settings import Settings, setting
+from tf_tts.text.settings import date_order_setting
 
 STANDARD_OUTPUT = "-"
 CAP_SECONDS, CAP_SECONDS_A_SYMBOL = 1.0, 0.2  # about three times as slow as people talk
@@ -48,6 +49,7 @@ class SynthesisOptions(Settings):
     denoise: float | None = setting(None, "Strength of WaveGlow's denoiser; by default, the vocoder's own.", low=0)
     pitch: float = setting(0.0, "Semitones higher, or lower if negative.", low=-MAX_SEMITONES, high=MAX_SEMITONES)
     volume: float = setting(0.0, "Decibels louder, or softer if negative.", low=VOLUMES[0], high=VOLUMES[1])
+    date_order: str = date_order_setting()
 
     @classmethod
     def from_keywords(cls, given: Mapping[str, Any]) -> "SynthesisOptions":

@@ -20,6 +20,7 @@ from tf_tts.runtime.protocols import Vocoder
 from tf_tts.runtime.speech import Speech, Word, join
 from tf_tts.runtime.vocoding import vocode_mel
 from tf_tts.store import storage
+from tf_tts.text.blocks import is_rule
 from tf_tts.store.arrays import npy_bytes, read_npy
 
 log = logging.getLogger(__name__)
@@ -97,14 +98,14 @@ def _block_diagonal(alignments: Sequence[np.ndarray]) -> np.ndarray:
 
 def show_text(engine: Engine, text: str, options: SynthesisOptions) -> None:
     """Prints each segment, and under it the symbols that the model gets."""
-    parsed = engine.front_end(text, split=options.split_sentences)
+    parsed = engine.read(text, options)
     parsed.warn()
     for segment in parsed.segments:
         print(f"{segment.text}\n  {engine.front_end.symbols(segment)}")
 
 
 def speak_all(engine: Engine, text: str, targets: Targets, options: SynthesisOptions) -> None:
-    parsed = engine.front_end(text, split=options.split_sentences)
+    parsed = engine.read(text, options)
     parsed.warn()
     piped = targets.audio == STANDARD_OUTPUT
     parts = engine.speak(parsed.parts if piped else _progress(parsed.parts, "sentence"), options, early=piped)
@@ -114,12 +115,12 @@ def speak_all(engine: Engine, text: str, targets: Targets, options: SynthesisOpt
 
 
 def speak_each(engine: Engine, source: str, lines: Sequence[str], folders: Targets, options: SynthesisOptions) -> None:
-    """Files are numbered from 0001, skipping blank lines. A line that cannot be said stops it before the first."""
+    """Files are numbered from 0001, skipping blank lines and rules. A line that cannot be said stops it at once."""
     texts = []
     for number, line in enumerate(map(str.strip, lines), start=1):
-        if line:
+        if line and not is_rule(line):
             try:
-                texts.append((line, engine.front_end(line, split=options.split_sentences)))
+                texts.append((line, engine.read(line, options)))
             except UserError as error:
                 raise UserError(f"{source}, line {number}: {error}") from error
     for number, (text, parsed) in enumerate(_progress(texts, "line"), start=1):

@@ -34,7 +34,8 @@ class Voice:
         """Speaks `text`, a sentence at a time.
 
         The options are `seed`, `speaker`, `reference`, `speaking_rate`, `pitch`, `volume`, `sentence_pause`,
-        `prenet_dropout`, `stop_threshold`, `max_frames`, `attention_window`, `split_sentences`, `sigma` and `denoise`.
+        `prenet_dropout`, `stop_threshold`, `max_frames`, `attention_window`, `split_sentences`, `date_order`,
+        `sigma` and `denoise`.
         """
         return join(self._speak(text, SynthesisOptions.from_keywords(options), early=False))
 
@@ -51,17 +52,23 @@ class Voice:
             raise UserError(f"{idle[0]} does nothing for a mel. Leave it out.")
         return vocode_mel(self._engine.vocoder, mel, SynthesisOptions.from_keywords(options))
 
-    def sentences(self, text: str) -> list[str]:
+    def sentences(self, text: str, *, date_order: str = "mdy") -> list[str]:
         """The normalised pieces that `synthesize` would speak. Raises `UserError` if there are none."""
-        return [segment.text for segment in self._read(text, split=True).segments]
+        return [segment.text for segment in self._read(text, SynthesisOptions(date_order=date_order)).segments]
+
+    def pronounce(self, text: str, *, date_order: str = "mdy") -> list[str]:
+        """The same pieces as the model gets them, with phonemes in braces. A SavedModel takes each as its `text`."""
+        parsed = self._read(text, SynthesisOptions(date_order=date_order))
+        parsed.warn()
+        return [self._engine.front_end.symbols(segment) for segment in parsed.segments]
 
     def _speak(self, text: str, options: SynthesisOptions, *, early: bool) -> Iterator[Speech]:
-        parsed = self._read(text, split=options.split_sentences)
+        parsed = self._read(text, options)
         parsed.warn()
         return self._engine.speak(parsed.parts, options, early=early)
 
-    def _read(self, text: str, *, split: bool) -> ParsedText:
+    def _read(self, text: str, options: SynthesisOptions) -> ParsedText:
         require_type("text", text, str, "a string")
         if len(text) > MAX_TEXT_CHARACTERS:
             raise UserError(f"The text has {len(text):,} characters. Give at most {MAX_TEXT_CHARACTERS:,} at a time.")
-        return self._engine.front_end(text, split=split)
+        return self._engine.read(text, options)

@@ -7,11 +7,13 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from tf_tts.errors import UserError
-from tf_tts.text import rules
+from tf_tts.text import digits, rules
 from tf_tts.text.espeak import to_ipa
-from tf_tts.text.lexicon import apply_pronunciations, parse_lexicon, read_pronunciations
-from tf_tts.text.normalize import normalize
+from tf_tts.text.lexicon import CMUDICT, corrections, parse_lexicon, read_pronunciations
+from tf_tts.text.normalize import Normalizer
 from tf_tts.text.settings import TextSettings
+from tf_tts.text.spans import ReadingOptions, SpokenWord
+from tf_tts.text.symbols import is_english
 
 
 @dataclasses.dataclass(frozen=True)
@@ -27,9 +29,18 @@ class TextConfig:
         return rules.reads_arpabet(self.symbols)
 
     @functools.cached_property
+    def has_cmu_dictionary(self) -> bool:
+        """The corrections, the homographs and the guesses at unknown words all build on that one."""
+        return self.lexicon == CMUDICT.read_bytes()
+
+    @functools.cached_property
     def dictionary(self) -> dict[str, str]:
         """Each known word's phonemes."""
-        return parse_lexicon(self.lexicon) | dict(self.pronunciations)
+        return {
+            **parse_lexicon(self.lexicon),
+            **(corrections() if self.has_cmu_dictionary else {}),
+            **self.pronunciations,
+        }
 
     def with_lexicon(self, path: str | os.PathLike[str] | None) -> "TextConfig":
         """With the pronunciations in a user's file, if one is given, over all others."""
@@ -39,13 +50,19 @@ class TextConfig:
             raise UserError("This voice did not learn ARPAbet, so it cannot use --lexicon. Respell words.")
         return dataclasses.replace(self, pronunciations={**self.pronunciations, **read_pronunciations(os.fspath(path))})
 
+    def words(self, text: str, date_order: str) -> list[SpokenWord]:
+        """The words of one paragraph, as they are said."""
+        first_rules = [rules.nvidia_titles] if self.settings.style == "nvidia" else []
+        if not is_english(self.language) and self.settings.units != "espeak":
+            first_rules = [digits.numbers]
+        return Normalizer(ReadingOptions(self.language, date_order, self.pronunciations), first_rules)(text)
+
     def spell(self, normalized: str) -> str:
         """Normalised text in the voice's alphabet, which for espeak-ng's voices is IPA."""
-        return to_ipa(normalized, self.language) if self.settings.units == "espeak" else normalized
-
-    def normalize(self, text: str) -> str:
-        text = apply_pronunciations(text, self.pronunciations)
-        return normalize(rules.expand_nvidia_titles(text) if self.settings.style == "nvidia" else text, self.language)
+        if self.settings.units == "espeak":
+            return to_ipa(normalized, self.language)
+        # A run that began without the extra goes on as it did, and reports the digits.
+        return digits.spell_out(normalized, self.language) if digits.can_spell(self.language) else normalized
 
     def to_json(self) -> dict[str, Any]:
         """All but the lexicon, which is a file of its own."""

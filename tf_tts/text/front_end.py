@@ -9,14 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from tf_tts.errors import UserError
+from tf_tts.text.blocks import Block, split_blocks
 from tf_tts.text.config import TextConfig
+from tf_tts.text.normalize import spoken_text
 from tf_tts.text.pauses import split_at_pauses
 from tf_tts.text.pronunciation import Pronouncer
 from tf_tts.text.rules import MAX_TEXT_BYTES
 from tf_tts.text.sentences import split_sentences
+from tf_tts.text.spans import SpokenWord
 from tf_tts.text.symbol_ids import SymbolTable
 from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK, is_sound
-from tf_tts.text.written import pair_words
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +30,8 @@ class Segment(NamedTuple):
 
     text: str  # normalised, in the voice's alphabet
     ids: np.ndarray  # int32 [symbols]
-    words: Sequence[tuple[str, str]] = ()  # each as it was written, and normalised
+    words: Sequence[SpokenWord] = ()
+    pause: float = 1.0  # before it, as a multiple of the usual one
 
 
 class Span(NamedTuple):
@@ -53,11 +56,11 @@ class ParsedText(NamedTuple):
 
 
 def with_pauses(parts: Iterable[Segment | float], usual: float) -> Iterator[Segment | float]:
-    """Puts the `usual` pause between each two segments that have none."""
+    """Puts a pause between each two segments that have none."""
     after_segment = False
     for part in parts:
         if after_segment and isinstance(part, Segment):
-            yield usual
+            yield usual * part.pause
         yield part
         after_segment = isinstance(part, Segment)
 
@@ -66,15 +69,14 @@ class TextFrontEnd:
     def __init__(self, config: TextConfig) -> None:
         self._config, self._pronounce, self._symbol_ids = config, Pronouncer(config), SymbolTable(config)
         self._is_sound = np.array([is_sound(symbol) for symbol in config.symbols])
-        self._normalize_word = functools.lru_cache(_WORDS_CACHED)(config.normalize)
-        self._sounds_in_word = functools.lru_cache(_WORDS_CACHED)(lambda word: self.sounds_in(self.ids(word)))
+        self._units_in_word = functools.lru_cache(_WORDS_CACHED)(lambda word: len(self._units(self.ids(word))))
 
-    def __call__(self, text: str, *, split: bool = True) -> ParsedText:
+    def __call__(self, text: str, *, split: bool = True, date_order: str = "mdy") -> ParsedText:
         """Raises `UserError` if nothing can be said."""
         parts: list[Segment | float] = []
         unknown: set[str] = set()
         for part in split_at_pauses(text.encode(errors="replace").decode()):
-            parts += [part] if isinstance(part, float) else self._read(part, split, unknown)
+            parts += [part] if isinstance(part, float) else self._read(part, split, date_order, unknown)
         parsed = ParsedText(parts, " ".join(c if c.isprintable() else ascii(c) for c in sorted(unknown)))
         if not parsed.segments:
             cause = f"this voice cannot read {parsed.unreadable}" if unknown else "it has no words"
@@ -100,15 +102,17 @@ class TextFrontEnd:
         return "".join(name for name in braced if name != END).replace("}{", " ")
 
     def spans(self, segment: Segment) -> list[Span]:
-        """Each word takes as many of the segment's sounds as it has alone. A mark that has none joins a neighbour."""
-        sounds = np.flatnonzero(self._is_sound[segment.ids])
-        totals = np.cumsum([0, *(self._sounds_in_word(spoken) for _, spoken in segment.words)])
-        bounds = totals * len(sounds) // max(totals[-1], 1)  # espeak-ng may say a word otherwise in a sentence
+        """Each word takes as many of the segment's units as it has alone. A mark that has none joins a neighbour."""
+        units = self._units(segment.ids)
+        totals = np.cumsum([0, *(self._units_in_word(word.spoken) for word in segment.words)])
+        bounds = totals * len(units) // max(totals[-1], 1)  # espeak-ng may say a word otherwise in a sentence
         spans: list[Span] = []
         opening = ""
         for (written, _), start, end in zip(segment.words, bounds, bounds[1:], strict=False):
+            if not written:  # the rest of a word that began in the last segment
+                continue
             if start < end:
-                spans.append(Span(opening + written, int(sounds[start]), int(sounds[end - 1])))
+                spans.append(Span(opening + written, int(units[start, 0]), int(units[end - 1, 1])))
                 opening = ""
             elif spans:
                 spans[-1] = spans[-1]._replace(written=f"{spans[-1].written} {written}")
@@ -116,17 +120,26 @@ class TextFrontEnd:
                 opening += f"{written} "
         return spans
 
-    def _read(self, text: str, split: bool, unknown: set[str]) -> Iterator[Segment]:
-        """Adds to `unknown`. A blank line ends a sentence, as after a heading; a single line break is a space."""
-        for paragraph in re.split(r"\n[^\S\n]*\n", text) if split else [text]:
-            normalized = self._config.normalize(paragraph)
-            sentences = split_sentences(normalized) if split else [normalized]
-            spellings = [self._checked(self._config.spell(sentence)) for sentence in sentences]
-            for spelled, words in zip(spellings, pair_words(paragraph, sentences, self._normalize_word), strict=True):
+    def _units(self, ids: np.ndarray) -> np.ndarray:
+        """[units, 2]: the first and last place of each run of sounds or, as espeak-ng joins words, of each sound."""
+        sounds = self._is_sound[ids]
+        if self._config.settings.units == "espeak":
+            return np.flatnonzero(sounds)[:, None].repeat(2, axis=1)
+        return np.flatnonzero(np.diff(sounds, prepend=False, append=False)).reshape(-1, 2) - [0, 1]
+
+    def _read(self, text: str, split: bool, date_order: str, unknown: set[str]) -> Iterator[Segment]:
+        """Adds to `unknown`."""
+        pause = 1.0
+        for block in split_blocks(text) if split else [Block(text, pause)]:
+            words, pause = self._config.words(block.text, date_order), max(pause, block.pause)
+            for sentence in split_sentences(words) if split else [words]:
+                spelled = self._checked(self._config.spell(spoken_text(sentence)))
                 tokens, unreadable = self._pronounce(spelled)
                 unknown.update(unreadable)
                 if self.sounds_in(ids := np.array(self._symbol_ids(tokens), np.int32)):
-                    yield Segment(spelled, ids, words)
+                    yield Segment(spelled, ids, sentence, pause)
+                    pause = 1.0
+            pause = max(pause, block.pause)
 
     def _checked(self, spelled: str) -> str:
         if (size := len(spelled.encode())) > MAX_TEXT_BYTES:

@@ -1,46 +1,98 @@
 """The pronouncing dictionary, which travels with each voice that reads phonemes, and users' additions to it."""
 
+import functools
 import gzip
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tf_tts.errors import UserError
-from tf_tts.text.normalize import plain_letters
-from tf_tts.text.symbols import ARPABET
+from tf_tts.text.symbols import PHONEMES
+from tf_tts.text.written import english_form
 from tf_tts.textfile import read_lines
 
 CMUDICT = Path(__file__).with_name("cmudict.tsv.gz")
 CMUDICT_NOTICE = Path(__file__).with_name("CMUDICT_NOTICE.txt")
 
+_CORRECTIONS = Path(__file__).with_name("data") / "corrections.tsv"
+_MAX_BYTES, _MAX_LINE = 20_000_000, 1000
+_SEPARATORS = "\t,;|=:"
+_ADVICE = "Write a word or a phrase, a tab, and its ARPAbet, as in: tomato\tT AH0 M AA1 T OW2"
 
+
+@functools.lru_cache(1)
 def parse_lexicon(content: bytes) -> dict[str, str]:
-    """Gzipped lines of word, tab, phonemes, as a mapping."""
-    return dict(line.split("\t") for line in gzip.decompress(content).decode().splitlines())
+    """Gzipped lines of word, tab, phonemes, as a mapping that its callers share."""
+    cells = iter(gzip.decompress(content).decode().replace("\t", "\n").splitlines())
+    return dict(zip(cells, cells, strict=True))
+
+
+@functools.cache
+def cmu_dictionary() -> Mapping[str, str]:
+    return parse_lexicon(CMUDICT.read_bytes())
+
+
+def corrections() -> dict[str, str]:
+    """Common words that the CMU dictionary lacks, or gives a rare reading or one that a voice cannot sound."""
+    return dict(line.split("\t") for line in _CORRECTIONS.read_text(encoding="utf-8").splitlines()[1:])
 
 
 def read_pronunciations(path: str) -> dict[str, str]:
-    """A user's list: on each line a word and then its ARPAbet, as in the CMU dictionary. A word's first line wins."""
+    """A user's list: on each line a word or a phrase, and then its ARPAbet. An entry's first line wins."""
     entries: dict[str, str] = {}
-    for number, line in enumerate(read_lines(path), start=1):
-        line = re.sub(r"(^|\s)(#|;;;).*", "", plain_letters(line))
-        if fields := re.findall(r"[^\s,;|=:{}\"]+", line):
-            word, sounds = re.sub(r"\(\d\)$", "", fields[0]).lower(), " ".join(fields[1:]).upper()
-            if not re.fullmatch(r"[a-z0-9]+(['-][a-z0-9]+)*", word) or not re.fullmatch(ARPABET, f"{{{sounds}}}"):
-                raise UserError(
-                    f"{path}, line {number}: write one word and its ARPAbet, as in: tomato T AH0 M AA1 T OW2"
-                )
-            entries.setdefault(word, sounds)
+    lines = read_lines(path, _MAX_BYTES)
+    for number, line in enumerate(lines, start=1):
+        line = re.sub(r"(^|\s)(#|;;;).*", "", english_form(line)).strip()
+        if line.strip(_SEPARATORS + ' "'):
+            entry, sounds = _split(line[:_MAX_LINE])
+            too_long = len(line) > _MAX_LINE and f"it is over {_MAX_LINE:,} characters"
+            if fault := too_long or _fault(entry, sounds, line) or (number == len(lines) and _cut_off(entry, sounds)):
+                raise UserError(f"{path}, line {number}: {fault}. {_ADVICE}")
+            entries.setdefault(entry.lower(), " ".join(sounds))
     return entries
 
 
-def apply_pronunciations(text: str, entries: Mapping[str, str]) -> str:
-    """Puts each listed word's phonemes in its place, in braces."""
+def _entry_end(line: str) -> int:
+    """At the first separator or, failing one, before the first word that looks like a phoneme."""
+    in_capitals = line.rstrip('}"')[-2:].isupper()
 
-    def replace(match: re.Match[str]) -> str:
-        if sounds := entries.get(match[0].lower()):
-            return f"{{{sounds}}}"
-        parts = match[0].split("-")
-        return "-".join(apply_pronunciations(part, entries) for part in parts) if len(parts) > 1 else match[0]
+    def is_phoneme(word: str) -> bool:
+        return bool(re.fullmatch(r"[A-Za-z]{1,3}\d*|\W*[^ -~].*", word)) and (word.isupper() or not in_capitals)
 
-    return re.sub(rf"{ARPABET}|\w+(?:['-]\w+)*", replace, plain_letters(text)) if entries else text
+    for separator in re.finditer(rf"(?<=\S)(?:\s*[{_SEPARATORS}{{]|\s\s)", line):
+        if re.search(r"\s[A-Za-z]{2}[012]\b", line[: separator.start()]):
+            break  # it stands among the phonemes
+        if is_phoneme(re.findall(rf'[^\s{_SEPARATORS}{{}}"]+|$', line[separator.start() :])[0]):
+            return separator.start()
+    return next((word.start() for word in re.finditer(r"\s(\S+)", line) if is_phoneme(word[1])), len(line))
+
+
+def _split(line: str) -> tuple[str, list[str]]:
+    """A line's entry and its phonemes."""
+    line = line.rstrip(_SEPARATORS + " ")  # a spreadsheet's empty cells
+    quoted = re.match(r'"([^"]+)"', line)
+    end = quoted.end() if quoted else _entry_end(line)
+    entry, rest = quoted[1] if quoted else line[:end], line[end:]
+    entry = re.sub(r"(?<=\w)\(\d\)$", "", " ".join(entry.split()))  # the CMU dictionary numbers its variants
+    return entry, re.findall(rf'[^\s{_SEPARATORS}{{}}"]+', rest.upper())
+
+
+def _fault(entry: str, sounds: Sequence[str], line: str) -> str:
+    if not sounds:
+        return f"{entry[:40]!r} has no phonemes after it"
+    for sound in sounds:
+        if f"{sound}1" in PHONEMES:
+            return f"the vowel {sound} has no stress; write {sound}1 if it is stressed, and {sound}0 if not"
+        if sound not in PHONEMES:
+            return f"{sound[:20]!r} is not an ARPAbet phoneme"
+    if line.count("{") > line.count("}") or line[len(entry) + 2 :].count('"') % 2:
+        return "a brace or a quote is not closed, so the line may be cut off"
+    return ""
+
+
+def _cut_off(entry: str, sounds: Sequence[str]) -> str:
+    """For a last line with no line end, which many editors save. It is doubted only if its sounds fall well short."""
+    syllables, vowels = len(re.findall("[aeiouy]+(?!$)", entry.lower())), re.findall("[012]", " ".join(sounds))
+    if len(vowels) < syllables and ("1" not in vowels or 2 * len(sounds) < len(entry) - 1):
+        return "the file seems to be cut off here; if the line is whole, end it with a line break"
+    return ""

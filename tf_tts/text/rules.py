@@ -3,11 +3,11 @@
 The patterns mean the same to RE2 and to Python. They see only a voice's own letters and `PUNCTUATION`.
 """
 
-import re
 import string
 from collections.abc import Sequence
 
-from tf_tts.text import numbers
+from tf_tts.text.english import numbers
+from tf_tts.text.spans import Candidate, Reading, rule
 from tf_tts.text.symbols import PHONEME_MARK, PUNCTUATION, PUNCTUATION_FORMS, UNSPOKEN_FORMS, is_english
 
 MAX_TEXT_BYTES = 1000  # of what is decoded in one piece
@@ -57,6 +57,10 @@ def nvidia_forms(symbols: Sequence[str]) -> dict[str, str]:
     return forms | dict.fromkeys('_"[]“”„«»', "") | dict.fromkeys(string.whitespace, " ") | _DIGIT_FORMS
 
 
-def expand_nvidia_titles(text: str) -> str:
-    pattern = rf"\b({'|'.join(_NVIDIA_TITLES)})\."
-    return re.sub(pattern, lambda match: _NVIDIA_TITLES[match[1].lower()], text, flags=re.IGNORECASE | re.ASCII)
+@rule(rf"(?ai)\b({'|'.join(_NVIDIA_TITLES)})\.", r"\.")
+def nvidia_titles(found: Candidate) -> Reading:
+    short = found[1].lower()
+    # After a name or a number, these are a street and a length.
+    if short in ("st", "dr", "ft") and not found.next[:1].isupper():
+        return None
+    return _NVIDIA_TITLES[short] + "." * (not found.after)

@@ -1,29 +1,91 @@
 """Cutting text into pieces that the decoder can hold its place in."""
 
+import itertools
 import re
+from collections.abc import Iterator, Sequence
+
+from tf_tts.text.english.words import word_set
+from tf_tts.text.spans import SpokenWord
 
 MAX_PIECE_CHARACTERS = 160
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.) |(?<=[.!?][\"')]) ")
-_BREAKS = (re.compile(r"[,;:] "), re.compile(r" (?![A-Z012 ]*\})"))  # never within phonemes in braces
+_ENDING = re.compile(r"(?P<mark>[.!?]|\.\.\.)(?P<closing>[\"')\]*_]{0,4})$")
+_BREAKS = tuple(map(re.compile, (r"[.!?][\"')]? ", r"[,;:][\"')]? ", r" (?![A-Z012 ]*\})")))  # never within phonemes
+_OPENS, _CLOSES = re.compile(r"[(\[*_]*[\"'“‘«„]|[(\[]"), re.compile(r"[\"'”’»“)\]][.,;:!?)*_]{0,4}$")
+_REPORTING = word_set(
+    "said says asked asks cried shouted yelled replied answered whispered called exclaimed screamed muttered "
+    "demanded added wondered thought snapped"
+)
 
 
-def split_sentences(text: str) -> list[str]:
-    """Splits normalised text at sentences, and a long one at clauses or else words. Nothing is dropped."""
-    pieces = []
-    for sentence in _SENTENCE_END.split(text):
-        start = 0
-        while len(sentence) - start > MAX_PIECE_CHARACTERS:
-            end = _best_cut(sentence, start)
-            pieces.append(sentence[start:end].strip())
-            start = end
-        pieces.append(sentence[start:].strip())
-    return [piece for piece in pieces if piece]
+def split_sentences(words: Sequence[SpokenWord]) -> Iterator[list[SpokenWord]]:
+    """Splits at sentences, and a long one at clauses or else words. Nothing is dropped."""
+    start, quoted = 0, _quoted(words)
+    for index in range(len(words)):
+        if index + 1 == len(words) or (index not in quoted and _ends_sentence(words, start, index)):
+            yield from _shorten(words[start : index + 1])
+            start = index + 1
 
 
-def _best_cut(sentence: str, start: int) -> int:
+def _quoted(words: Sequence[SpokenWord]) -> set[int]:
+    """The words inside a quotation or brackets that close soon enough to be said in one piece."""
+    inside: set[int] = set()
+    opened, size = None, 0
+    for index, word in enumerate(words):
+        if _OPENS.match(word.written) and (opened is None or size > MAX_PIECE_CHARACTERS):
+            opened, size = index, 0
+        size += len(word.spoken) + 1
+        if opened is not None and _CLOSES.search(word.written[-8:]):
+            inside.update(range(opened, index) if size <= MAX_PIECE_CHARACTERS else ())
+            opened = None
+    return inside
+
+
+def _initial(word: SpokenWord) -> str:
+    return word.written.lstrip("\"'“‘«„([*_¿¡")[:1]
+
+
+def _ends_sentence(words: Sequence[SpokenWord], start: int, index: int) -> bool:
+    """English abbreviations have lost their dots by now, unless these end a sentence too."""
+    word, following = words[index], words[index + 1 : index + 4]
+    if not (ending := _ENDING.search(word.spoken[-8:])):
+        return False
+    if _initial(following[0]).islower() and following[0].written[:3].islower():
+        # Only someone who types without capitals starts a sentence so.
+        return _initial(words[start]).islower() and not ending["closing"] and ending["mark"] != "..."
+    if ending["closing"] and ending["mark"] in "!?":  # "Who is it?" Tom asked.
+        speaker = itertools.takewhile(lambda each: not _OPENS.match(each.written), following)
+        return not any(each.spoken.rstrip(".,") in _REPORTING for each in speaker)
+    is_number = index == start and re.fullmatch(r"\d{1,3}\.|[A-Za-z]\.|[IVX]+\.", word.written)  # of a list's item
+    return not is_number and following[0].spoken[:1] not in ".,;:"
+
+
+def _shorten(sentence: Sequence[SpokenWord]) -> Iterator[list[SpokenWord]]:
+    """If a word is cut, its first part keeps what was written."""
+    text = " ".join(word.spoken for word in sentence)
+    end, place = _next_cut(text, 0), 0
+    piece: list[SpokenWord] = []
+    for written, spoken in sentence:
+        stop = place + len(spoken)
+        while place < stop:
+            if place >= end:
+                yield piece
+                piece, end = [], _next_cut(text, end)
+            if part := text[place : min(stop, end)].strip():
+                piece.append(SpokenWord(written, part))
+                written = ""
+            place = min(stop, max(end, place))
+        place = stop + 1
+    yield piece
+
+
+def _next_cut(text: str, start: int) -> int:
     """The last good break that leaves neither side a stub."""
-    end = start + min(MAX_PIECE_CHARACTERS, len(sentence) - start - MAX_PIECE_CHARACTERS // 8)
+    if len(text) - start <= MAX_PIECE_CHARACTERS:
+        return len(text)
+    end = start + min(MAX_PIECE_CHARACTERS, len(text) - start - MAX_PIECE_CHARACTERS // 8)
+    window = text[start : end + MAX_PIECE_CHARACTERS]
     for pattern in _BREAKS:
-        if breaks := list(pattern.finditer(sentence, start + MAX_PIECE_CHARACTERS // 8, end)):
-            return breaks[-1].end()
+        breaks = [match.end() for match in pattern.finditer(window, MAX_PIECE_CHARACTERS // 8)]
+        if fitting := [place for place in breaks if start + place <= end]:
+            return start + fitting[-1]
     return end

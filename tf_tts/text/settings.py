@@ -1,8 +1,13 @@
 """How a voice reads text."""
 
 import dataclasses
+from typing import Any
 
 from tf_tts.settings import Settings, setting
+
+
+def date_order_setting() -> Any:
+    return setting("mdy", "Read 3/4/2025 with the month first, or the day.", choices=("mdy", "dmy"))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -11,13 +16,13 @@ class TextSettings(Settings):
 
     units: str = setting(
         "auto",
-        "Read words as dictionary phonemes (letters for unknown words), letters, or espeak-ng's phonemes; "
+        "Read words as the dictionary's phonemes, as letters, or as espeak-ng's phonemes; "
         "auto is phonemes for English.",
         choices=("auto", "phonemes", "letters", "espeak"),
     )
     alphabet: str = setting("", "The letters of a language other than English; by default, those in the transcripts.")
     letter_share: float = setting(
-        0.1, "Share of known words that training spells in letters, so that names work.", low=0, high=1
+        0.1, "Share of known words that training spells in letters, so that a SavedModel can read names.", low=0, high=1
     )
     style: str = setting(
         "native", "Whose symbols and cleaning to use; imported voices have NVIDIA's.", choices=("native", "nvidia")

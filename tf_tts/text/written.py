@@ -1,39 +1,46 @@
-"""Tracing spoken words back to the written ones, so that "$5" is one word in a subtitle, and not "five dollars"."""
+"""Text as it was written: its words, and their characters in the forms that the rules know."""
 
-import difflib
-import itertools
+import functools
 import re
-from collections.abc import Callable, Iterator, Sequence
+import unicodedata
 
-from tf_tts.text.symbols import ARPABET
+from tf_tts.text.symbols import ARPABET, PUNCTUATION_FORMS
 
-_WORD = re.compile(rf"(?:{ARPABET}|\S)+")
-_SLACK = 8  # words by which a sentence may differ from its words normalised one by one
-
-
-def pair_words(written: str, pieces: Sequence[str], normalize: Callable[[str], str]) -> Iterator[list[tuple[str, str]]]:
-    """For each piece of the normalised form of `written`, its (written, spoken) words. No written word is lost."""
-    tokens = [" ".join(token.split()) for token in _WORD.findall(written)]
-    alone = [(index, word) for index, token in enumerate(tokens) for word in _WORD.findall(normalize(token))]
-    groups, cursor = [], 0
-    for piece in pieces:
-        spoken = _WORD.findall(piece)
-        near = [word.lower() for _, word in alone[cursor : cursor + len(spoken) + _SLACK]]
-        places = [min(cursor + place, len(alone) - 1) for place in _match(near, [word.lower() for word in spoken])]
-        owned = itertools.groupby(zip(places, spoken, strict=True), lambda pair: alone[pair[0]][0])
-        groups.append([(owner, " ".join(word for _, word in run)) for owner, run in owned])
-        cursor = places[-1] + 1 if places else cursor
-    # A token that owns no spoken word joins the one before it.
-    owners = sorted({owner for group in groups for owner, _ in group})
-    bounds = itertools.pairwise([0, *owners[1:], len(tokens)])
-    labels = {owner: " ".join(tokens[start:end]) for owner, (start, end) in zip(owners, bounds, strict=False)}
-    return ([(labels[owner], words) for owner, words in group] for group in groups)
+_STOPS = "。।۔，、،？؟！"  # which need no space after them
+_WORD = re.compile(rf"(?:{ARPABET}|[^\s{_STOPS}])+[{_STOPS}]*|[{_STOPS}]+")
+_UNDECOMPOSED_LETTERS = str.maketrans(
+    {"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "ß": "ss", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "ı": "i"}
+    | {"đ": "d", "Đ": "D", "ð": "th", "Ð": "Th", "þ": "th", "Þ": "Th", "ʻ": "", "⁄": "/"}
+)
+# Folding would change what these mean: a dash's length tells a range from a minus, and "™" is not "TM".
+_MEANINGFUL = "–—―−™º′″⁺⁻ⁿ"
 
 
-def _match(near: list[str], spoken: list[str]) -> list[int]:
-    """For each spoken word, a place in `near`. The places never go back."""
-    places = []
-    for _, start, end, first, last in difflib.SequenceMatcher(None, near, spoken, autojunk=False).get_opcodes():
-        end = min(end, start + last - first)  # what is left over belongs to later words
-        places += [max(start + index, 0) if start + index < end else max(end - 1, 0) for index in range(last - first)]
-    return places
+def written_words(text: str) -> list[str]:
+    """What stands between spaces. Phonemes in braces are one word."""
+    return [" ".join(word.split()) for word in _WORD.findall(text)]
+
+
+def plain_letters(text: str) -> str:
+    """Strips marks from Latin letters only, so that other scripts are reported as they were written."""
+    if text.isascii():
+        return text
+    decomposed = unicodedata.normalize("NFKD", text).translate(_UNDECOMPOSED_LETTERS)
+    return unicodedata.normalize("NFC", re.sub(r"(?<=[A-Za-z])[\u0300-\u036f]+", "", decomposed))
+
+
+@functools.lru_cache(4096)
+def _english_form(character: str) -> str:
+    category = unicodedata.category(character)
+    if character in _MEANINGFUL or category == "No":  # fractions and powers
+        return character
+    if category == "Nd":
+        return str(unicodedata.digit(character))
+    if category == "Cf" or "\u0300" <= character <= "\u036f":
+        return ""
+    return PUNCTUATION_FORMS[character] if character in PUNCTUATION_FORMS else plain_letters(character)
+
+
+def english_form(text: str) -> str:
+    """Folds only what cannot change a reading: accents, ligatures, curled quotes and wide forms."""
+    return text if text.isascii() else "".join(map(_english_form, unicodedata.normalize("NFC", text)))

@@ -12,6 +12,7 @@ from tf_tts.store import storage
 from tf_tts.store.card import ModelCard
 from tf_tts.store.markers import read_marker, write_marker
 from tf_tts.store.weights import PACKED
+from tf_tts.text import digits
 from tf_tts.text.config import TextConfig
 from tf_tts.text.espeak import to_ipa
 from tf_tts.text.lexicon import CMUDICT
@@ -118,7 +119,8 @@ def _text_config(request: ModelRequest, data: PreparedData, source: StoredModel 
         settings.refuse_idle(alphabet=(False, "a --language other than English"))
         alphabet = set(string.ascii_lowercase)
     else:
-        alphabet = alphabet_of([normalize(settings.alphabet, language)] if settings.alphabet else texts)
+        spelled = [digits.spell_out(text, language) for text in texts]
+        alphabet = alphabet_of([normalize(settings.alphabet, language)] if settings.alphabet else spelled)
     symbols = make_symbols(alphabet, phonemes=phonemes)
     lexicon = ((earlier and earlier.lexicon) or CMUDICT.read_bytes()) if phonemes else b""
     return TextConfig(settings, language, symbols, lexicon)

@@ -45,9 +45,13 @@ def decimal(number: str) -> str:
 
 
 def ordinal(digits: str) -> str:
-    *head, last = re.split("(?<=[ -])", integer(digits))
+    *head, last = re.split("(?<=[ -])", integer(digits.lstrip("0") or "0"))
     regular = f"{last[:-1]}ieth" if last.endswith("y") else f"{last}th"
     return "".join([*head, _IRREGULAR_ORDINALS.get(last, regular)])
+
+
+def plural(words: str) -> str:
+    return f"{words[:-1]}ies" if words.endswith("y") else f"{words}es" if words.endswith("x") else f"{words}s"
 
 
 def pair(first: int, second: int, round_word: str) -> str:
@@ -59,3 +63,11 @@ def pair(first: int, second: int, round_word: str) -> str:
 
 def year(number: int) -> str:
     return cardinal(number) if number % 1000 < 10 else pair(number // 100, number % 100, "hundred")
+
+
+def label(digits: str) -> str:
+    """A room's, a house's or a model's number: "one oh one", "seven forty-seven"."""
+    if len(digits) > 4 or digits.startswith("0"):
+        return digit_by_digit(digits)
+    number = int(digits)
+    return cardinal(number) if number < 100 or number % 1000 == 0 else pair(number // 100, number % 100, "hundred")

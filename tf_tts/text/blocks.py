@@ -1,0 +1,73 @@
+"""Plain text's headings, paragraphs and list items."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tf_tts.text.english.words import FUNCTION_WORDS
+
+# As multiples of the pause between two sentences.
+ITEM_PAUSE, PARAGRAPH_PAUSE, HEADING_PAUSE = 2.0, 3.0, 4.0
+_LONGEST_HEADING = 70
+_RULE = re.compile(r"(?:[-=*_~#+─━═—•] ?){3,}")
+_HEADING_MARK, _BULLET, _NUMBER = (
+    re.compile(r"#{1,6} +"),
+    re.compile(r"(?:[-*+•◦▪–] |>+ ?(?![\d=]))\s*"),
+    re.compile(r"\d{1,3}[.)] "),
+)
+_NUMBERED_HEADING = re.compile(r"(?i:chapter|part|section|book|act|scene) (?:\d+|[IVXL]+|[A-Z][a-z]+)\b")
+
+
+class Block(NamedTuple):
+    text: str
+    pause: float  # that it wants on each side
+
+
+def is_rule(line: str) -> bool:
+    """Whether a line, such as "=====", is only there to be seen."""
+    return bool(_RULE.fullmatch(line.strip()))
+
+
+def _is_closed(line: str) -> bool:
+    return bool(re.search(r"[.!?:;,…。？！][\"'”’»)*_]*$", line[-8:]))
+
+
+def _is_title(line: str, following: str) -> bool:
+    """For a line with no blank one after it, which may be only the start of a wrapped sentence."""
+    if len(line) > _LONGEST_HEADING or _is_closed(line) or "," in line or not following.lstrip("\"'“‘")[:1].isupper():
+        return False
+    words = line.split()
+    capitalised = all(not word[0].islower() or word in FUNCTION_WORDS for word in words)
+    return (
+        capitalised
+        and words[-1].lower() not in FUNCTION_WORDS - {"i", "one"}
+        and (len(following) > len(line) or bool(_NUMBERED_HEADING.match(line)))
+    )
+
+
+def split_blocks(text: str) -> Iterator[Block]:
+    """A single line break is a space, unless it starts an item or ends a heading."""
+    lines = [line.strip() for line in text.splitlines()]
+    held: list[str] = []
+    pause = PARAGRAPH_PAUSE
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        if not line or is_rule(line):
+            continue
+        heading, bullet = _HEADING_MARK.match(line), _BULLET.match(line)
+        line = line[mark.end() :] if (mark := heading or bullet) else line
+        if not held:
+            pause = ITEM_PAUSE if (bullet and bullet[0][0] != ">") or _NUMBER.match(line) else PARAGRAPH_PAUSE
+        ends = not following or is_rule(following)
+        stands_alone = not held and pause == PARAGRAPH_PAUSE and bool(line)
+        if heading or (
+            stands_alone
+            and (len(line) <= _LONGEST_HEADING and not _is_closed(line) if ends else _is_title(line, following))
+        ):
+            pause, ends = HEADING_PAUSE, True
+        held.append(line)
+        starts_item = re.match(r"[-*+•◦▪] ", following) or (
+            _NUMBER.match(following) and (pause == ITEM_PAUSE or _is_closed(line) or following[:2] in ("1.", "1)"))
+        )
+        if ends or starts_item or _HEADING_MARK.match(following):
+            yield Block("\n".join(held), pause)
+            held = []

@@ -1,0 +1,1 @@
+"""How English says each kind of written form. `kinds.py` has the order in which they are looked for."""

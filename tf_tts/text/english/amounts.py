@@ -1,0 +1,179 @@
+"""Cardinals, ordinals, decimals, signs, fractions and powers."""
+
+import re
+import unicodedata
+
+from tf_tts.text.english import numbers
+from tf_tts.text.english.words import DETERMINERS, FUNCTION_WORDS, word_set
+from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Reading, rule
+
+VULGAR, SUPERSCRIPT = "¼-¾⅐-⅞", "⁰¹²³⁴-⁹"
+ANY_NUMBER = rf"[\d{VULGAR}]"
+START = r"(?<![\w.])(?<!\d,)"  # not in the middle of a word or a number
+INTEGER = r"(?:\d{1,3}(?:,\d\d\d?){0,6},\d{3}(?!\d)|\d{1,40})"
+NUMBER = rf"(?:{INTEGER}(?:\.\d{{1,200}})?|\.\d{{1,200}})"
+AMOUNT = rf"(?:(?:\d{{1,4}}[ -]?)?[{VULGAR}]|(?<!/)(?:\d{{1,3}}[ -])?\d\d?/\d{{1,4}}(?![\d/])|{NUMBER})"
+# For "5k" and "$2bn".
+MAGNITUDES = {
+    "k": "thousand", "m": "million", "mm": "million", "mn": "million", "mil": "million", "mln": "million",
+    "b": "billion", "bn": "billion", "bln": "billion", "t": "trillion", "tn": "trillion", "trn": "trillion",
+}  # fmt: skip
+
+_SIGNS = {"-": "minus", "−": "minus", "–": "minus", "+": "plus"}
+_DENOMINATORS = {"2": ("half", "halves"), "4": ("quarter", "quarters")}
+_IDIOMS = {
+    "24/7": "twenty-four seven", "9/11": "nine eleven", "50/50": "fifty-fifty", "20/20": "twenty twenty",
+    "24/7/365": "twenty-four seven, three sixty-five",
+}  # fmt: skip
+_RATINGS = word_set("rated rating score scored scores scoring got gave give gives grade mark stars")
+_METERS = word_set("time meter signature")
+_PRESSURES = word_set("pressure bp vision mmhg split")
+_MEASURE_WORDS = word_set("cup teaspoon tablespoon inch foot yard mile pound ounce pint quart gallon acre hour liter")
+
+
+def is_plural(word: str) -> bool:
+    irregular = word in ("people", "men", "women", "children", "feet", "staff")
+    return irregular or (word.islower() and word not in FUNCTION_WORDS and bool(re.search("[^sui']s$", word)))
+
+
+def is_attributive(found: Candidate) -> bool:
+    """Whether a quantity describes the next word, as in "a $5 bill", where its unit is singular."""
+    noun, owner = found.next.lower(), found.previous.lower()
+    described = noun.isalpha() and noun not in FUNCTION_WORDS and not noun.endswith("ed")
+    return described and (owner in DETERMINERS or (owner.endswith("'s") and owner[:-2] not in FUNCTION_WORDS))
+
+
+def _split_fraction(written: str) -> tuple[str, ...]:
+    """The whole part, the numerator and the denominator; none for a number that is no fraction."""
+    plain = re.sub(f"[{VULGAR}]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), written)
+    match = re.fullmatch(r"(?:(\d+)[ -]+| )?(\d+)[/⁄](\d+)", plain)
+    return match.groups("") if match else ()
+
+
+def is_proper_fraction(written: str) -> bool:
+    return _split_fraction(written)[:1] == ("",)
+
+
+def amount(written: str, *, attributive: bool = False) -> str:
+    """The words for a match of `AMOUNT`."""
+    if not (parts := _split_fraction(written)):
+        return numbers.decimal(written)
+    whole, above, below = parts
+    if int(above) >= int(below) or (int(below) > 20 and below not in ("32", "64", "100", "1000") and above != "1"):
+        return f"{whole and numbers.integer(whole)} {numbers.integer(above)} over {numbers.integer(below)}".strip()
+    part = numbers.ordinal(below).removeprefix("one ")
+    name = _DENOMINATORS.get(below, (part, f"{part}s"))[above != "1" and not attributive]
+    if not whole:
+        return f"{numbers.integer(above)} {name}"
+    return f"{numbers.integer(whole)} and {with_article(name) if above == '1' else f'{numbers.integer(above)} {name}'}"
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if re.match('[aeio]|hour', noun) else 'a'} {noun}"
+
+
+def share_of(written: str, unit: str) -> str:
+    """What stands between a proper fraction's words and its unit, as in "three quarters of a cup"."""
+    words, article = amount(written), with_article(unit).split()[0]
+    return f"half {article}" if words == "one half" else f"{words} of {article}"
+
+
+def power(exponent: str) -> str:
+    exponent = unicodedata.normalize("NFKC", exponent).strip("()")
+    if exponent.isdigit():
+        return {"2": "squared", "3": "cubed", "0": "to the power of zero"}.get(exponent) or (
+            f"to the {numbers.ordinal(exponent)}"
+        )
+    sign, size = (_SIGNS[exponent[0]], exponent[1:]) if exponent[0] in _SIGNS else ("", exponent)
+    return f"to the {sign} {size.upper() if size.isalpha() else numbers.decimal(size)}"
+
+
+@rule(rf"(?<![^\s(\[=:\"~≈<>≤≥×*/])(?<![\d{TAKEN_NUMBER}] )[-−–+](?=[$£€¥]?\.?{ANY_NUMBER})", ANY_NUMBER)
+def signs(found: Candidate) -> Reading:
+    return _SIGNS[found[0]]
+
+
+@rule(rf"{START}(?:24/7(?:/365)?|9/11|50/50|20/20)(?![\w/])", "/")
+def idioms(found: Candidate) -> Reading:
+    return _IDIOMS[found[0]]
+
+
+@rule(rf"(?:\d{{1,4}} ?)?[{SUPERSCRIPT}]{{1,3}}/[₀-₉]{{1,3}}", "[₀-₉]")
+def typeset_fractions(found: Candidate) -> Reading:
+    return amount(unicodedata.normalize("NFKC", re.sub(f"(?<=[0-9])(?=[{SUPERSCRIPT}])", " ", found[0])))
+
+
+@rule(
+    rf"(?<=[\w){TAKEN_NUMBER}])(?:(?P<raised>[⁻⁺]?[{SUPERSCRIPT}]{{1,4}}|ⁿ)"
+    r"| ?\^ ?(?P<typed>[-−]?\d{1,4}(?:\.\d{1,4})?|\([-−]?\d{1,4}\)|[a-z]\b))|(?<=\d)\*\*(?P<starred>\d{1,4})",
+    rf"[{SUPERSCRIPT}ⁿ^*]",
+)
+def powers(found: Candidate) -> Reading:
+    if found["raised"].isdigit() and re.search("[a-z]{3}$", found.before):
+        return f"note {numbers.integer(unicodedata.normalize('NFKC', found[0]))}"
+    return power(found["raised"] or found["typed"] or found["starred"])
+
+
+@rule(rf"{START}(?P<size>\d{{1,3}}(?:\.\d{{1,20}})?)[eE](?P<exponent>[-+−]?\d{{1,3}})(?![\w-])", r"\d[eE]")
+def scientific(found: Candidate) -> Reading:
+    exponent = re.sub(r"^\+|(?<!\d)0+(?=\d)", "", found["exponent"])
+    return f"{numbers.decimal(found['size'])} times ten {power(exponent)}"
+
+
+@rule(rf"{START}(?P<digits>{INTEGER})(?i:st|nd|rd|th|ᵗʰ)(?P<plural>s)?\b")
+def ordinals(found: Candidate) -> Reading:
+    words = numbers.ordinal(found["digits"])
+    return (words.removeprefix("one ") if found.follows({"a"}) else words) + found["plural"]
+
+
+@rule(rf"{START}(?P<digits>{NUMBER})(?P<magnitude>[kKMB]|bn|m(?= (?:people|users|views|copies|viewers)))\b")
+def magnitudes(found: Candidate) -> Reading:
+    """ "10k followers", but not the race or the screen of that name."""
+    counts = is_plural(found.next) and not found.follows({"a", "an", "the"}) and found[0] not in ("4K", "8K")
+    if counts or "." in found["digits"] or found["magnitude"] in ("bn", "M"):
+        return f"{numbers.decimal(found['digits'])} {MAGNITUDES[found['magnitude'].lower()]}"
+    return None
+
+
+@rule(rf"(?<![\w./])(?P<above>{NUMBER})/(?P<below>\d{{1,4}})(?![\w/]|\.\d)", r"\d/\d")
+def slashed_pairs(found: Candidate) -> Reading:
+    """Two numbers that are not a fraction: a rating, a musical meter or a blood pressure."""
+    above, below = found["above"], found["below"]
+    if found.precedes(_METERS) and (found.follows({"in"}) or found.precedes({"signature"}, 2)):
+        return f"{numbers.decimal(above)} {numbers.integer(below)}"
+    if found.follows(_PRESSURES, 4) or found.precedes(_PRESSURES):
+        first = numbers.label(above) if above.isdigit() else numbers.decimal(above)
+        return f"{first} {'' if found.precedes({'split'}) else 'over'} {numbers.integer(below)}"
+    if found.follows(_RATINGS, 4) and not found.precedes({"of"}) or found.precedes(_RATINGS) or "." in above:
+        return f"{numbers.decimal(above)} out of {numbers.integer(below)}"
+    return None
+
+
+@rule(rf"(?<![\d.])(?P<size>{AMOUNT})(?:(?:st|nd|rd|th)s?\b)?", rf"[{VULGAR}]|\d/\d")
+def fractions(found: Candidate) -> Reading:
+    size = found["size"]
+    if not _split_fraction(size):
+        return None
+    unit = found.after[1:].split(" ")[0].rstrip(".,;")
+    if unit not in _MEASURE_WORDS or not is_proper_fraction(size):
+        return amount(size)
+    if found.follows(DETERMINERS) or found.after.startswith("-"):
+        return amount(size, attributive=True).replace("one half", "half").removeprefix("one ")
+    return share_of(size, unit)
+
+
+@rule(
+    rf"(?<![\w.])\.(?:17|22|25|30|32|38|40|44|45|50|357|308|303|223)(?=[ -](?i:cal|magnum|special|revolver|rifle|pistol))"
+)
+def calibers(found: Candidate) -> Reading:
+    return numbers.label(found[0][1:])
+
+
+@rule(rf"(?:{INTEGER}(?!\d)|\d+)(?:\.\d+)?|(?<![\w.!?)\"{TAKEN_NUMBER}])\.\d+")
+def cardinals(found: Candidate) -> Reading:
+    return numbers.decimal(found[0])
+
+
+@rule(rf"[{SUPERSCRIPT}]+|[₀-₉]+|[①-⑳]", r"[^\x00-\x7f]")
+def small_digits(found: Candidate) -> Reading:
+    return numbers.integer(unicodedata.normalize("NFKC", found[0]))

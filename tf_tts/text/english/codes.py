@@ -1,0 +1,111 @@
+"""Versions, codes, and numbers that name something."""
+
+import re
+
+from tf_tts.text.english import numbers
+from tf_tts.text.english.amounts import START, is_plural
+from tf_tts.text.english.capitals import letters, word_or_letters
+from tf_tts.text.english.words import LABELS, word_set
+from tf_tts.text.spans import Candidate, Reading, rule
+
+_VERSIONED = word_set(
+    "version ver v release python ubuntu macos ios android linux kernel java php ruby node go django tensorflow "
+    "firmware chapter section figure fig table"
+)
+_SPELLED = word_set(
+    "pin code passcode password zip postcode account acct id serial order tracking confirmation reference ref "
+    "invoice ticket isbn badge license plate policy case combination box otp error status"
+)
+_LINKS = word_set("is was number no num")
+
+
+def _version(written: str) -> str:
+    return " point ".join(part.upper() if part == "x" else numbers.integer(part) for part in written.split("."))
+
+
+@rule(
+    r"(?<![\w.])(?P<address>\d{1,3}(?:\.\d{1,3}){3})(?::(?P<port>\d{1,5})|/(?P<bits>\d\d?))?(?!\w|\.\d)", r"\d\.\d+\.\d"
+)
+def network_addresses(found: Candidate) -> Reading:
+    if found.follows(_VERSIONED):
+        return None
+    words = " dot ".join(map(numbers.digit_by_digit, found["address"].split(".")))
+    port, bits = found["port"], found["bits"]
+    return words + (port and f" colon {numbers.label(port)}") + (bits and f" slash {numbers.integer(bits)}")
+
+
+@rule(
+    r"(?<![\w.])(?P<v>[vV]\.?)?(?P<parts>\d{1,5}(?:\.(?:\d{1,5}|x\b)){0,5})(?!\d|\.\d|,\d{3})", r"\d\.[\dx]|[vV]\.?\d"
+)
+def versions(found: Candidate) -> Reading:
+    parts = found["parts"]
+    if found["v"]:
+        is_code = (
+            "." not in parts and (found["v"] != "v" or len(parts) > 2) or found.after[:1].isalpha() and "." not in parts
+        )
+        return None if is_code else f"{'' if found.follows({'version'}) else 'version'} {_version(parts)}"
+    if re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3}){2,}", parts) and not found.follows(_VERSIONED):
+        return numbers.integer(parts.replace(".", ""))  # thousands, as in Europe
+    is_version = parts.count(".") > 1 or "x" in parts or ("." in parts and found.follows(_VERSIONED))
+    return _version(parts) if is_version else None
+
+
+@rule(rf"{START}\d{{3,40}}(?:-\d{{1,12}})?(?![\w%]|[.,:]\d)", r"\d{3}")
+def named_numbers(found: Candidate) -> Reading:
+    digits = found[0]
+    labelled = found.follows(LABELS) and "-" not in digits
+    spelled = found.follows(_SPELLED) or (found.follows(_LINKS) and found.follows(_SPELLED, 3))
+    numbered = (found.before.endswith("#") or found.follows({"no", "number"})) and len(digits) > 4
+    if (found.previous.endswith((",", ".")) and len(found.previous) > 5) or (
+        is_plural(found.next)
+        and found.follows({"order", "box", "case", "bus", "model", "form", "exit", "seat", "track", "lot"})
+    ):
+        return None
+    if labelled:
+        return numbers.label(digits)
+    if spelled or numbered or (len(digits) > 9 and digits.isdigit() and not digits.endswith("000")):
+        return ", ".join(map(numbers.digit_by_digit, digits.split("-")))
+    return numbers.label(digits) if re.fullmatch(r"7[0-8]7", digits) and found.follows({"a", "the"}) else None
+
+
+def _code_part(part: str, is_simple: bool) -> str:
+    """A simple code is one name and one number, as "A380" is."""
+    if part.isdigit():
+        is_round = len(part) == 4 and (part.endswith("00") or part[:2] in ("19", "20"))
+        if is_simple and is_round and part[:2] == "20":
+            return numbers.year(int(part))
+        return numbers.label(part) if is_simple and (len(part) < 4 or is_round) else numbers.digit_by_digit(part)
+    is_word = len(part) > 2 and not part.isupper() and re.search("[aeiouy]", part)
+    return part if is_word else word_or_letters(part) if len(part) > 3 else letters(part)
+
+
+@rule(r"(?<![A-Za-z\d])0x(?P<hex>[\dA-Fa-f]{1,64})\b|#(?P<color>(?=\d*[A-Fa-f])[\dA-Fa-f]{6})\b", "0x|#")
+def hexadecimals(found: Candidate) -> Reading:
+    digits = found["hex"] or found["color"]
+    spelled = (numbers.digit_by_digit(digit) if digit.isdigit() else letters(digit) for digit in digits)
+    return f"{'zero X' if found['hex'] else 'hash'} {' '.join(spelled)}"
+
+
+@rule(
+    r"(?<![A-Za-z\d])(?<!\d[.,])(?:[A-Z]{1,5}-(?=\d)|\d{1,6}-(?=[A-Z]{1,3}\b|[A-Z]+\d))?[A-Za-z\d]{1,64}(?:-[A-Z\d]{1,12}\b|-[a-f\d]{4,12}\b){0,8}(?![A-Za-z\d]|\.\d)",
+    r"[A-Za-z]-?\d|\d-?[A-Za-z]",
+)
+def codes(found: Candidate) -> Reading:
+    """Letters and digits together."""
+    written = found[0]
+    parts = re.findall(r"\d+|[A-Za-z]+|-", written)
+    runs = [part for part in parts if part != "-"]
+    if not any(map(str.isdigit, runs)) or not any(map(str.isalpha, runs)):
+        return None
+    if len(runs) == 2 and "-" in written and not runs[0].isupper() and not runs[1].isupper():
+        return None  # "mid-1990", "10-fold"
+    if plural := len(runs) > 2 and runs[-1] == "s" and runs[0].isupper():
+        runs.pop()
+    is_simple = len(runs) == 2 or (len(runs) == 3 and len(written) < 8 and max(map(len, runs)) < 4)
+    words = " ".join(_code_part(run, is_simple) for run in runs)
+    return numbers.plural(words) if plural else words
+
+
+@rule(r"\b(?P<plan>40[13]|457|501) ?\(?(?P<letter>[kKbc])\b\)?", r"40[13]|457|501")
+def tax_plans(found: Candidate) -> Reading:
+    return f"{numbers.label(found['plan'])} {letters(found['letter'])}"

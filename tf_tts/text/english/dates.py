@@ -1,0 +1,196 @@
+"""Dates, years, decades and eras."""
+
+import re
+
+from tf_tts.text.english import numbers
+from tf_tts.text.english.amounts import START, is_plural
+from tf_tts.text.english.capitals import letters
+from tf_tts.text.english.words import full_stop, starts_sentence, word_set, word_table
+from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Reading, rule
+
+_MONTHS = "January February March April May June July August September October November December".split()
+_MONTH_NAMES = {name[:length].lower(): name for name in _MONTHS for length in (3, None)} | {"sept": "September"}
+_WEEKDAYS = word_table(
+    "Mon: Monday, Tue: Tuesday, Tues: Tuesday, Wed: Wednesday, Weds: Wednesday, Thu: Thursday, Thur: Thursday, "
+    "Thurs: Thursday, Fri: Friday, Sat: Saturday, Sun: Sunday"
+)
+CALENDAR_WORDS = frozenset(word.lower() for word in (*_MONTH_NAMES, *_WEEKDAYS, *_WEEKDAYS.values()))
+_ALSO_WORDS = word_set("Jan Mar Wed Sat Sun Mon May")
+_BEFORE_DATES = word_set("on by due until till since from through before after dated starting expires deadline")
+_BEFORE_YEARS = CALENDAR_WORDS | word_set(
+    "in since by until till from of year circa c ca around before after during early late mid the spring summer "
+    "fall autumn winter"
+)
+_MONTH = r"\b(?P<month>[JFMASONDjfmasond][A-Za-z]{2,8})\b"
+_DAY = r"(?:[12]\d|3[01]|0?[1-9])(?i:st|nd|rd|th)?"
+_YEAR = r"(?:[12]\d{3}|'\d\d)(?![\w:]|[.,]\d)"
+_END = r"(?![\w%°]|[.,:/]\d)"
+
+
+def _year(written: str) -> str:
+    digits = written.lstrip("'")
+    if len(digits) == 2 and digits[0] == "0":
+        return "two thousand" if digits == "00" else f"oh {numbers.integer(digits[1])}"
+    return numbers.year(int(digits)) if len(digits) == 4 and digits[0] != "0" else digits and numbers.integer(digits)
+
+
+def _day(written: str) -> str:
+    return written and numbers.ordinal(re.sub(r"\D", "", written))
+
+
+def _month(found: Candidate) -> str | None:
+    """In lower case, "may" and "march" are verbs unless a year shows otherwise."""
+    written = found["month"]
+    is_verb = written in ("may", "march", "mar", "august", "dec", "sep") and not found["year"]
+    return None if is_verb else _MONTH_NAMES.get(written.lower())
+
+
+def _the(found: Candidate) -> str:
+    return "" if found.follows({"the"}) else "the "
+
+
+def _date(found: Candidate, day: str, month: str, year: str, *, day_first: bool) -> str | None:
+    name = _MONTH_NAMES.get(month.lower()) or (month.isdigit() and 1 <= int(month) <= 12 and _MONTHS[int(month) - 1])
+    if not name or not 1 <= int(day) <= 31:
+        return None
+    if day_first:
+        return f"{_the(found)}{_day(day)} of {name} {_year(year)}".strip()
+    return f"{name} {_day(day)}{year and ', '}{_year(year)}"
+
+
+@rule(
+    rf"{START}(?<!\d[-/])(?P<year>[12]\d{{3}})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)(?:(?P<at>T)(?=\d)|(?!-\d){_END})",
+    r"\d[-/.]\d",
+)
+def year_first(found: Candidate) -> Reading:
+    date = _date(found, found["day"], found["month"], found["year"], day_first=found.options.date_order == "dmy")
+    return date and date + " at" * bool(found["at"])
+
+
+@rule(
+    rf"{START}(?<!\d[-/])(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?|[A-Za-z]{{3}})"
+    rf"(?:(?P=mark)(?P<year>[12]\d{{3}}|\d\d))?{_END}(?!(?P=mark)\d)",
+    r"\d[-/.]\w",
+)
+def all_numeric(found: Candidate) -> Reading:
+    first, second, year, mark = found["first"], found["second"], found["year"], found["mark"]
+    dated = found.follows(_BEFORE_DATES | CALENDAR_WORDS) or first[0] == "0"
+    if not year:
+        is_share = found.precedes({"of"}) or (second in ("2", "3", "4", "8") and not found.follows({"on", "due"}))
+        if mark != "/" or not dated or is_share or is_plural(found.next):
+            return None
+    elif len(year) == 2 and mark != "/" and not (dated or second.isalpha() or second[0] == "0"):
+        return None  # as likely a version or a score
+    if found.follows({"version", "v", "release", "section"}):
+        return None
+    day_first = second.isalpha() or int(first) > 12 or (found.options.date_order == "dmy" and int(second) <= 12)
+    return _date(found, *((first, second) if day_first else (second, first)), year, day_first=day_first)
+
+
+@rule(rf"{START}(?<!/)(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d){_END}", r"\d/\d{4}")
+def month_and_year(found: Candidate) -> Reading:
+    return None if found.precedes({"of"}) else f"{_MONTHS[int(found['month']) - 1]} {_year(found['year'])}"
+
+
+@rule(
+    rf"{START}(?:(?P<first>{_DAY})(?P<dash> ?[-–] ?| to | and ))?(?P<day>{_DAY}) (?P<of>of )?{_MONTH}"
+    rf"(?:\.(?=,| [a-z\d]))?(?:(?P<comma>,)? (?P<year>{_YEAR})|(?! \d\d?\b(?!:)))"
+)
+def day_then_month(found: Candidate) -> Reading:
+    if not (month := _month(found)) or (found["of"] and found["day"].isdigit()):
+        return None
+    return {
+        "first": found["first"] and _the(found) + _day(found["first"]),
+        "dash": found["dash"] and ("and" if "and" in found["dash"] else "to"),
+        "day": ("the " if found["first"] else _the(found)) + _day(found["day"]),
+        "of": "of",
+        "month": month + found["comma"],
+        "year": _year(found["year"]),
+    }
+
+
+@rule(
+    rf"{_MONTH}\.? (?P<the>the )?(?P<day>{_DAY})(?:(?P<dash> ?[-–] ?| (?:to|and|or|through) )(?P<last>{_DAY})"
+    rf"(?![ -](?:[a-z]{{3,}}s|[ap]\.?m)\b))?{_END}(?:(?P<comma>,)? (?P<year>{_YEAR}))?"
+)
+def month_then_day(found: Candidate) -> Reading:
+    counts = found.follows({"in", "last", "during"}) and is_plural(found.next) and not found["year"]
+    if not (month := _month(found)) or counts or (found["month"] in _MONTHS and f"{found['month']}." in found[0]):
+        return None
+    days = [_day(found["day"]), _day(found["last"])]
+    days[bool(found["last"])] += found["comma"]
+    link = found["dash"].strip(" -–") or found["dash"] and "to"
+    return {
+        "month": month,
+        "the": found["the"],
+        "day": days[0],
+        "dash": link,
+        "last": days[1],
+        "year": _year(found["year"]),
+    }
+
+
+@rule(r"\b(?P<name>[JFMASONDTW][a-z]{2,4})\b(?:\.(?![a-z]))?", r"\b[JFMASONDTW][a-z]{2,4}\b")
+def short_names(found: Candidate) -> Reading:
+    short = found["name"]
+    name = _WEEKDAYS.get(short) or _MONTH_NAMES.get(short.lower())
+    if not name or name == short:
+        return None
+    if short in _ALSO_WORDS:
+        near = re.findall(r"\w+", found.after.lower())[:2] + re.findall(r"\w+", found.before.lower())[-2:]
+        goes_on = found[0].endswith(".") and re.match(r",| [a-z]", found.after)
+        dated = re.match(r",? '?\d", found.after) or any(word in CALENDAR_WORDS - {"may", "sun"} for word in near)
+        if not (goes_on or dated or (found.follows({"on", "every", "in"}) and short != "Jan")):
+            return None
+    return name + full_stop(found[0], found.after)
+
+
+@rule(r"(?<=[a-z.\ue001]) ?[-–] ?(?=[A-Z\ue001])", "[-–]")
+def calendar_ranges(found: Candidate) -> Reading:
+    first, second = re.search(r"(\w+)\.?$", found.before), re.match(r"\w+", found.after)
+    return "to" if first and second and {first[1].lower(), second[0].lower()} <= CALENDAR_WORDS else None
+
+
+@rule(rf"(?:{START}|(?<=\w-))'?(?P<digits>\d{{1,4}})'?s\b", r"\d'?s")
+def decades(found: Candidate) -> Reading:
+    """And other plurals, such as "747s"."""
+    digits = found["digits"]
+    if digits == "00":
+        return "two thousands"
+    return numbers.plural(_year(digits) if len(digits) == 4 else numbers.label(digits))
+
+
+@rule(
+    r"\b(?:(?P<lead>A\.D\.|AD) (?P<since>\d{1,4})\b|(?<![.,])(?:(?P<first>\d{1,4})(?P<dash>[-–]))?(?P<year>\d{1,4}) ?"
+    r"(?P<era>(?:BCE?|AD|CE)\b|B\.C\.(?:E\.)?|A\.D\.|C\.E\.))",
+    r"B\.?C|A\.?D|C\.?E",
+)
+def eras(found: Candidate) -> Reading:
+    if found["lead"]:
+        return {"lead": letters("AD"), "since": _year(found["since"])}
+    era = letters(found["era"].replace(".", "")) + full_stop(found[0], found.after)
+    return {"first": _year(found["first"]), "dash": found["dash"] and "to", "year": _year(found["year"]), "era": era}
+
+
+@rule(
+    rf"{START}(?<!\d[-/])(?P<first>1\d{{3}}|20\d\d)(?P<dash> ?[-–/] ?)(?P<last>\d{{4}}|\d\d|present){_END}(?!-\d)",
+    r"\d{4}",
+)
+def year_ranges(found: Candidate) -> Reading:
+    first, last = found["first"], found["last"]
+    if last.isdigit() and not 0 < (int(last) - int(first)) % 10 ** len(last) < (1000 if len(last) == 4 else 60):
+        return None
+    link = "" if "/" in found["dash"] else "and" if found.follows({"between"}) else "to"
+    return {"first": _year(first), "dash": link, "last": _year(last) if last.isdigit() else last}
+
+
+@rule(rf"(?<![\d.])(?<!\d,)(?:[12]\d{{3}}(?![\d%]|[.,]\d| ?[-–+*×=] ?{TAKEN_NUMBER})|(?<!\w)'\d\d(?![\w']))")
+def years(found: Candidate) -> Reading:
+    written, dated = found[0], found.follows(_BEFORE_YEARS)
+    if written.startswith("'"):
+        return _year(written) if not re.match(r"[^']*\w[.,!?]?'(?!\w)", found.after) else None
+    counts = is_plural(found.next) and (not dated or found.follows({"of", "around", "by", "from"}))
+    if counts and starts_sentence(found.before) and written[:2] in ("19", "20"):
+        counts = not found.next.endswith(("was", "seems", "marks", "brings", "looks"))
+    usual = 1100 <= int(written) < 2100 or (dated and not found.follows({"the", "of", "around", "from"}))
+    return _year(written) if usual and (not counts or written.endswith("00")) else None

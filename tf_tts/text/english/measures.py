@@ -1,0 +1,108 @@
+"""Amounts with units."""
+
+import re
+
+from tf_tts.text.english import numbers, units
+from tf_tts.text.english.amounts import AMOUNT, ANY_NUMBER, START, amount, is_attributive, is_proper_fraction, share_of
+from tf_tts.text.english.words import LABELS, SECTIONS, word_set, word_table
+from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Reading, rule
+
+_DIMENSIONS = word_set("x × by long wide tall thick apart")
+_HEAT = word_set(
+    "oven bake roast preheat heat temperature temperatures fever high highs low lows degrees freezes boils"
+)
+_LIQUIDS = word_set("of milk cream water beer stock")
+_COMPASS = word_table("N: north, S: south, E: east, W: west")
+_LONGEST_QUOTATION = 400
+# A unit's dot, where no sentence can start after it.
+_DOT = r"(?:\.(?= [a-z(\d]|[,;:)]))?"
+
+
+def _is_unit(found: Candidate) -> bool:
+    """Short symbols are also words, initials and parts of names."""
+    symbol, size, spaced = found["unit"], found["size"], bool(found["gap"])
+    if len(symbol) == 1 and symbol.isalpha() and found.follows(LABELS | SECTIONS):
+        return False
+    if symbol == "in":
+        ends = found[0].endswith(".") or found.after[:1] in ("", ".", ")")
+        return not spaced or ends or found.next in _DIMENSIONS or found.follows({"ft", "x", "×"})
+    if symbol in ("C", "F"):
+        return found.follows(_HEAT, 6) or found.before.endswith(("-", "−")) or "." in size or len(size) > 2
+    if symbol == "s":
+        return spaced or "." in size or found.follows({"in", "for", "after", "took", "every", "wait", "within"})
+    if symbol in ("K", "st", "N", "t", "J"):
+        return spaced and not found.next[:1].isupper() and not re.match(r"\. [A-Z]\w+ [A-Z]", found.after)
+    if symbol in ("A", "W", "V", "L"):
+        return not re.match(r"\.? [A-Z\d]", found.after) or not spaced
+    return True
+
+
+@rule(
+    rf"(?:{START}|(?<=\d[x×]))(?P<size>{AMOUNT})(?P<scale> (?:thousand|[mb]illion))?(?P<gap>[ -]?)"
+    rf"(?P<unit>{units.UNIT})(?![^\Wx]|x[a-z]|'[a-z]|&|\.[A-Za-z]\.)(?:(?<![%°]){_DOT})?",
+    ANY_NUMBER,
+)
+def measures(found: Candidate) -> Reading:
+    size, scale = found["size"], found["scale"]
+    attributive = found["gap"] == "-" or is_attributive(found)
+    in_range = bool(re.search(r"\d ?(?:-|–|to) ?$", found.before))
+    partial = is_proper_fraction(size)
+    name = units.unit(
+        found["unit"], plural=not attributive and not partial and (size != "1" or in_range or bool(scale))
+    )
+    if not name or not _is_unit(found):
+        return None
+    if name.startswith("point") and found.precedes(_LIQUIDS):
+        name = name.replace("point", "pint")
+    words = share_of(size, name) if partial and not attributive else amount(size, attributive=attributive)
+    return {"size": words, "scale": scale, "unit": name}
+
+
+@rule(
+    r"\b(?:km/h|m/s|mph|kph|mg/dL|kWh|sq\.? ?(?:ft|km|mi)|(?<=per )(?:k[gm]|lb|oz|hr|m[lL]))\b|[°º][CF]\b",
+    "[/°º]|ph|Wh|sq|per ",
+)
+def bare_units(found: Candidate) -> Reading:
+    return units.unit(found[0], plural=not found.follows({"per", "a", "one"}))
+
+
+@rule(
+    rf"{START}(?P<degrees>\d{{1,3}}(?:\.\d{{1,9}})?)[°º](?: ?(?P<minutes>\d\d?(?:\.\d{{1,9}})?)['′])?"
+    r"""(?: ?(?P<seconds>\d\d?(?:\.\d{1,9})?)["″])?(?: ?(?P<side>[NSEW])\b)?""",
+    "[°º]",
+)
+def coordinates(found: Candidate) -> Reading:
+    if not found["minutes"] and not found["side"]:
+        return None
+    parts: dict[str | int, str] = {
+        name: f"{numbers.decimal(found[name].lstrip('0') or '0')} {name[:-1] if found[name] == '1' else name}"
+        for name in ("degrees", "minutes", "seconds")
+        if found[name]
+    }
+    return parts | {"side": _COMPASS.get(found["side"], "")}
+
+
+@rule(
+    rf"""(?:{START}|(?<=[x×]))(?:(?P<feet>\d{{1,3}})['′][ -]?(?P<inches>{AMOUNT})(?:"|″|'')?(?!\w)"""
+    rf"""|(?P<size>{AMOUNT})(?P<mark>["″′']|'')(?![^\Wx]))""",
+    rf"{ANY_NUMBER}['′\"″]",
+)
+def feet_and_inches(found: Candidate) -> Reading:
+    if found["feet"]:
+        return {"feet": f"{numbers.integer(found['feet'])} foot", "inches": amount(found["inches"])}
+    size, mark = found["size"], found["mark"]
+    earlier = found.match.string[max(found.match.start() - _LONGEST_QUOTATION, 0) : found.match.start()]
+    if re.search(rf"(?<![^\s(\[]){mark}(?:[^{mark}]|\b'\b)*$", earlier):  # it closes a quotation
+        return None
+    single = size == "1" or is_attributive(found) or is_proper_fraction(size)
+    name = units.unit("ft" if mark in ("′", "'") else "in", plural=not single)
+    return f"{amount(size)} {name}"
+
+
+@rule(
+    rf"(?<=[\d{TAKEN_NUMBER}])(?P<gap> ?)[x×](?P=gap)(?=[\d{TAKEN_NUMBER}])|(?<=\d)[x×](?!\w)",
+    r"[x×]",
+)
+def dimensions(found: Candidate) -> Reading:
+    multiplies = re.match(r"[^a-z]*(?:=|is\b|equals)| ?10[⁰¹²³⁴-⁹⁻^]", found.after) or "=" in found.before[-15:]
+    return "by" if re.match(r" ?[\d.]", found.after) and not multiplies else "times"

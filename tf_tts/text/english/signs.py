@@ -1,0 +1,115 @@
+"""Arithmetic, and other symbols."""
+
+import re
+import unicodedata
+
+from tf_tts.text.english.amounts import VULGAR
+from tf_tts.text.english.capitals import letters
+from tf_tts.text.english.words import word_set, word_table
+from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Reading, rule
+
+_SIGNS = word_table(
+    "+/-: plus or minus, +/−: plus or minus, <=: ≤, >=: ≥, !=: ≠, ==: equals, ->: to, =>: to, &&: and, "
+    "&: and, %: percent, ‰: per mille, +: plus, −: minus, =: equals, @: at, ±: plus or minus, ×: times, ⋅: times, "
+    "÷: divided by, ≈: approximately, ≠: not equal to, ≡: is equivalent to, ≤: less than or equal to, "
+    "≥: greater than or equal to, <: less than, >: greater than, √: the square root of, ∛: the cube root of, "
+    "∞: infinity, ∑: the sum of, ∫: the integral of, ∆: delta, ∈: in, ∝: is proportional to, ∴: therefore, "
+    "°: degrees, º: degrees, ′: prime, ″: double prime, §§: sections, §: section, ¶: paragraph, ©: copyright, "
+    "®: registered trademark, ™: trademark, →: to, ⇒: implies, ←: left arrow, ↑: up, ↓: down, ↔: to and from, "
+    "♯: sharp, ♭: flat, †: dagger, ✓: check, ✔: check, ♥: heart, ❤: heart, ★: star, ⌘: command, \\: backslash, "
+    "^: caret, #: hash, ~: tilde"
+)
+_RELATIONS = word_set("≈ ≠ ≤ ≥ < >")
+_OPERAND = rf"[\d{VULGAR}{TAKEN_NUMBER}]"
+_VERBS = word_set("is are was were be of at for to with if when")
+_SLASHED = word_table(
+    "and/or: and or, either/or: either or, he/she: he or she, s/he: she or he, his/her: his or her, "
+    "him/her: him or her, w/o: without, w/: with, b/c: because, c/o: care of, n/a: N ay, a/c: ay C, i/o: I O"
+)
+_PERIODS = word_set("second minute hour day night week month year person mile gallon liter pound unit")
+
+
+@rule(r"(?<![^\W_])(?P<mark>[-=*_~#+^·•─━═])(?: ?(?P=mark)){2,}|[•◦▪■●│|·]", r"[-=*_~#+^|·•─━═◦▪■●│]")
+def decorations(found: Candidate) -> Reading:
+    """Rules and bullets are for the eye. Between words they are a pause."""
+    if found[0] == "·" and re.search(r"\d ?$", found.before) and re.match(r" ?\d", found.after):
+        return "times"
+    is_emphasis = found["mark"] in ("*", "_") and (found.after[:1].isalnum() or found.before[-1:].strip())
+    return "," if re.search(r"\w ?$", found.before) and found.after and not is_emphasis else ""
+
+
+@rule(rf"(?<![\w/])(?i:{'|'.join(_SLASHED)})(?:(?<=/)|(?![\w/]))", "/")
+def slashed_words(found: Candidate) -> Reading:
+    return _SLASHED[found[0].lower()]
+
+
+@rule(r"\b(?P<note>[A-GJ])#(?!\w)|\b(?P<grade>[A-F]|AB|O)[-−](?![\w-])", r"[A-O][#−-]")
+def marked_letters(found: Candidate) -> Reading:
+    if found["note"]:
+        return f"{letters(found['note'])} sharp"
+    return f"{letters(found['grade'])} {'negative' if found.precedes({'blood'}) or found.follows({'type', 'blood'}, 3) else 'minus'}"
+
+
+@rule(rf"#(?= ?{_OPERAND}| of\b)", "#")
+def number_signs(found: Candidate) -> Reading:
+    return "" if found.follows({"number", "no"}) else "number"
+
+
+@rule(rf"(?<!\w)~(?= ?[.{TAKEN_WORDS}]?{_OPERAND})", "~")
+def approximations(found: Candidate) -> Reading:
+    return "about"
+
+
+@rule(rf"(?<=[\w){TAKEN_NUMBER}])(?P<gap> ?)(?P<sign>[*/–-])(?P=gap)(?=[\w({TAKEN_NUMBER}])", "[*/=]")
+def operators(found: Candidate) -> Reading:
+    """Signs that are arithmetic only between operands."""
+    left = re.search(r"(?:[\d)²³]|\b[a-z]|\d[a-z])$", found.before)
+    right = re.match(r"[\d($]|[a-z]\b", found.after)
+    in_formula = re.match(r"[^.,]{0,20}=", found.after) or re.search(r"=[^.,]{0,20}$", found.before)
+    if not (left and right):
+        return None
+    if found["sign"] == "*":
+        return "times"
+    if found["sign"] == "/":
+        return "divided by" if in_formula or found["gap"] else None
+    return "minus" if in_formula else None
+
+
+@rule(rf"(?<=[\w{TAKEN_NUMBER}{TAKEN_WORDS}]) ?/ ?(?=[\w{TAKEN_NUMBER}{TAKEN_WORDS}])", "/")
+def slashes(found: Candidate) -> Reading:
+    return "per" if re.split(r"\W", found.after)[0] in _PERIODS and not found.follows(_PERIODS) else "slash"
+
+
+@rule(r"(?<![^\s(])\*(?![^\s\d)\ue000.,])", r"\*")
+def stars(found: Candidate) -> Reading:
+    """One that touches a word is emphasis, or marks a footnote."""
+    return None if "*" in found.after[:30] and found.after[:1] != " " else "star" if found.before else ""
+
+
+@rule(r"(?<=\d)!(?= ?=| is\b| equals)", r"\d!")
+def factorials(found: Candidate) -> Reading:
+    return "factorial"
+
+
+@rule(r"(?<![Ͱ-Ͽ])[Α-ΡΣ-Ωα-ω](?![Ͱ-Ͽ])", "[Α-ω]")
+def greek_letters(found: Candidate) -> Reading:
+    return unicodedata.name(found[0]).split()[-1].lower().replace("lamda", "lambda")
+
+
+@rule("|".join(map(re.escape, _SIGNS)), r"""[^\w\s.,;:!?'"()-]|º""")
+def signs(found: Candidate) -> Reading:
+    sign = _SIGNS[found[0]] if _SIGNS[found[0]] in _RELATIONS else found[0]
+    if sign in ("<", ">"):
+        is_bracket = (
+            re.match(r"/?[A-Za-z][^<>]*>", found.after)
+            if sign == "<"
+            else re.search(r"</?[A-Za-z][^<>]*$", found.before)
+        )
+        if is_bracket or not (found.after.strip() and (found.before or found.after[0] != " ")):
+            return None
+    words = _SIGNS[sign].removeprefix("the ") if found.follows({"the"}) else _SIGNS[sign]
+    # "x < 5" is a statement, and "in <5 minutes" is not.
+    has_subject = (
+        found.before.strip() and not found.follows(_VERBS) and found.before.endswith(" ") == found.after.startswith(" ")
+    )
+    return f"is {words}" if sign in _RELATIONS and has_subject else words

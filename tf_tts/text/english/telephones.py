@@ -1,0 +1,66 @@
+"""Telephone numbers, and others that are said digit by digit in groups."""
+
+import re
+
+from tf_tts.text.english import numbers
+from tf_tts.text.english.words import word_set
+from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Reading, rule
+
+_CUES = word_set("call calls called calling dial dialed dialing ring phone telephone tel fax text cell mobile number")
+
+
+def _groups(written: str) -> str:
+    groups = re.findall(r"\d+", written)
+    # Toll-free and premium prefixes.
+    said = (
+        numbers.integer(g) if g in ("800", "900") and i < 2 else numbers.digit_by_digit(g) for i, g in enumerate(groups)
+    )
+    return "plus " * written.startswith("+") + ", ".join(said)
+
+
+@rule(
+    r"(?<![\w.,/])(?<!\d-)(?:\+\d{1,3}(?:[ .-]?\(\d{1,4}\))?(?:[ .-]?\d{1,4}){1,6}"  # international
+    r"|(?:1[ .-]?)?(?:\(\d{3}\)[ -]?|\d{3}(?P<mark>[ .-]))\d{3}[ .-]\d{4}"  # North American
+    r"|\(?0\d{2,4}\)?[ -]\d{3,4}[ -]?\d{3,4}"  # with a trunk prefix
+    r"|\d{4}(?: \d{4}){3}"  # a card's
+    r"|\d{1,6}(?:-\d{1,7}){2,6}"
+    r"|1-[89]\d\d(?=-[A-Z])|(?P<local>\d{3}-\d{4}))(?![\w%]|[.,-]\d)",
+    r"\d[ .)-]\d|\+\d|\d\) ",
+)
+def telephones(found: Candidate) -> Reading:
+    written = found[0]
+    digits = sum(map(str.isdigit, written))
+    if (
+        digits < 7
+        and not found.after.startswith("-")
+        or re.fullmatch(r"\d\d?(?:-\d\d?)+|\+\d+(?:\.\d+)?", written)
+        and digits < 10
+    ):
+        return None
+    if (
+        found["local"]
+        and written.endswith("0")
+        and written[4] != "0"
+        and not (found.follows(_CUES, 4) or written.startswith("555"))
+    ):
+        return None  # a range
+    return _groups(written)
+
+
+@rule(r"(?<![\w.,])\d{3,15}(?![\w%]|[.,]\d)", r"\d{3}")
+def dialed(found: Candidate) -> Reading:
+    written = found[0]
+    is_service = len(written) == 3 and (written.endswith("11") or written in ("999", "112", "988"))
+    if is_service and (
+        found.follows(_CUES - {"number"}, 2) or found.precedes({"call", "calls", "operator", "dispatcher"})
+    ):
+        return numbers.digit_by_digit(written)
+    return numbers.digit_by_digit(written) if len(written) > 6 and found.follows(_CUES, 4) else None
+
+
+@rule(
+    rf"(?:(?P<word>\b(?i:ext\.?|extension)) ?|(?<={TAKEN_NUMBER}{{7}})(?P<x>,? ?x ?))(?P<digits>\d{{1,6}})\b",
+    r"x[a-z. ]*\d|EXT",
+)
+def extensions(found: Candidate) -> Reading:
+    return {"word": "extension", "digits": numbers.digit_by_digit(found["digits"])}

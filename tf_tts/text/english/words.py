@@ -1,0 +1,48 @@
+"""Classes of words that several kinds go by."""
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def word_table(entries: str) -> dict[str, str]:
+    """From entries such as "dept: department", parted by commas."""
+    return dict(entry.strip().split(": ") for entry in entries.split(","))
+
+
+DETERMINERS = word_set("a an the this each every his its their our my your another")
+FUNCTION_WORDS = DETERMINERS | word_set(
+    "about above across after against all along also although among and any are around as at be because been before "
+    "behind below between both but by can could did do does down during even for from had has have he her here how "
+    "however i if in instead into is it just later many may me meanwhile might more most much must near never no nor "
+    "not nothing now of off on once one only onto or others out over per please several shall she should since so "
+    "some soon still such than that then there therefore these they those though through thus to today too toward "
+    "under unless until up us was we well were what when where whether which while who whose why will with within "
+    "without would yes yesterday yet you everyone everybody everything nobody someone something"
+)
+# What comes after these is a name, and not a quantity.
+LABELS = word_set(
+    "room rm flight route rte highway hwy interstate suite ste apartment apt unit gate seat row platform terminal "
+    "bus model form exit boeing airbus lot studio channel building bldg locker cabin track"
+)
+SECTIONS = word_set(
+    "chapter ch section sec part figure fig table exhibit appendix article paragraph step item question level grade "
+    "class type phase stage act scene volume vol book page p verse rule title schedule size"
+)
+
+
+def opens_sentence(text: str) -> bool:
+    """Whether `text` starts with a capital that is not a name's."""
+    word = text.lstrip("\"'([").split(" ", 1)[0]
+    is_initial = len(word) == 2 and word[1] == "."
+    return word[:1].isupper() and not is_initial and word.split("'")[0].rstrip(",.!?").lower() in FUNCTION_WORDS
+
+
+def full_stop(written: str, after: str) -> str:
+    """The dot of an abbreviation, if it also ends the sentence."""
+    rest = after.lstrip("\"')]")
+    return "." if written.endswith(".") and (not rest or (rest[0] == " " and opens_sentence(rest[1:]))) else ""
+
+
+def starts_sentence(before: str) -> bool:
+    return before.rstrip(" *_")[-1:] in ("", *".!?:([—") or before.endswith(('"', "'"))

@@ -1,0 +1,153 @@
+"""Finding the typed spans of a text, such as a date or a price, and putting their words in their places."""
+
+import bisect
+import dataclasses
+import functools
+import itertools
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+# Later rules see these in place of a span's characters: the first if it held a number.
+TAKEN_NUMBER, TAKEN_WORDS = "\ue000", "\ue001"
+_CONTEXT = 80  # characters on each side that a rule may look at, which keeps the time linear
+_MARKS = "\"'()[]{}.,;:!?*_—–-"
+_NUMERIC = re.compile(r"[\d¼-¾⅐-⅞²³¹]")
+
+
+class SpokenWord(NamedTuple):
+    written: str  # a word with its punctuation, or several that are said as one
+    spoken: str
+
+
+@dataclasses.dataclass(frozen=True)
+class ReadingOptions:
+    language: str
+    date_order: str = "mdy"
+    pronunciations: Mapping[str, str] = dataclasses.field(default_factory=dict)  # a user's
+
+
+class Candidate:
+    """What a rule's pattern matched, and the text about it as it was written."""
+
+    def __init__(self, match: re.Match[str], text: str, options: ReadingOptions) -> None:
+        self.match, self.options = match, options
+        self.before = text[max(match.start() - _CONTEXT, 0) : match.start()]
+        self.after = text[match.end() : match.end() + _CONTEXT]
+
+    def __getitem__(self, group: str | int) -> str:
+        return self.match[group] or ""
+
+    @property
+    def previous(self) -> str:
+        """The word before, with the marks that follow it."""
+        return self.before.rsplit(None, 1)[-1].lstrip(_MARKS) if self.before.strip() else ""
+
+    @property
+    def next(self) -> str:
+        """The word after, bare; none if a mark comes first."""
+        return self.after[1:].split(" ", 1)[0].rstrip(_MARKS) if self.after.startswith(" ") else ""
+
+    def follows(self, words: Collection[str], within: int = 1) -> bool:
+        """Whether one of the lower-case `words` is among the last few, whatever its case and marks."""
+        return any(word.strip(_MARKS + "#") in words for word in self.before.lower().split()[-within:])
+
+    def precedes(self, words: Collection[str], within: int = 1) -> bool:
+        ahead = self.after.lower().split()[:within] if self.after.startswith((" ", "-")) else []
+        return any(word.strip(_MARKS) in words for word in ahead)
+
+
+# The words for all of a match, or those for each of its groups in the order of speech. None turns it down.
+Reading = str | Mapping[str | int, str] | None
+
+
+@dataclasses.dataclass(frozen=True)
+class Rule:
+    pattern: str
+    read: Callable[[Candidate], Reading]
+    needs: str  # a short pattern. Compiling is slow, so a rule waits for a text that has this.
+
+    @functools.cached_property
+    def compiled(self) -> re.Pattern[str]:
+        return re.compile(self.pattern)
+
+
+def rule(pattern: str, needs: str = r"\d") -> Callable[[Callable[[Candidate], Reading]], Rule]:
+    return lambda read: Rule(pattern, read, needs)
+
+
+class TypedSpan(NamedTuple):
+    start: int
+    end: int
+    parts: Sequence[tuple[int, str]]  # words, each with the place of what they stand for
+
+
+class SpanFinder:
+    """Takes spans from a text, one rule after another. What is taken is hidden from later rules."""
+
+    def __init__(self, text: str, options: ReadingOptions) -> None:
+        self.text, self._options = text, options
+        self.free = text.replace(TAKEN_NUMBER, "\ufffd").replace(TAKEN_WORDS, "\ufffd")
+        self.spans: list[TypedSpan] = []
+
+    def apply(self, rules: Iterable[Rule]) -> None:
+        for each in rules:
+            if re.search(each.needs, self.free):
+                self.take(self._matches(each))
+
+    def take(self, spans: Iterable[TypedSpan]) -> None:
+        pieces, end = [], 0
+        for span in spans:
+            mask = TAKEN_NUMBER if _NUMERIC.search(self.text, span.start, span.end) else TAKEN_WORDS
+            pieces += [self.free[end : span.start], mask * (span.end - span.start)]
+            self.spans.append(span)
+            end = span.end
+        self.free = "".join(pieces) + self.free[end:]
+
+    def _matches(self, each: Rule) -> Iterator[TypedSpan]:
+        position = 0
+        while match := each.compiled.search(self.free, position):
+            reading = each.read(Candidate(match, self.text, self._options))
+            position = match.start() + 1 if reading is None else match.end()
+            if reading is not None:
+                parts = {0: reading} if isinstance(reading, str) else reading
+                places = [(max(match.start(group), match.start()), words) for group, words in parts.items()]
+                yield TypedSpan(*match.span(), places)
+
+
+def spoken_words(
+    written: Sequence[str], forms: Sequence[str], spans: Iterable[TypedSpan], fold: Callable[[str], str]
+) -> list[SpokenWord]:
+    """`spans` lie in the `forms` of the `written` words, joined by spaces. `fold` is for what lies between spans."""
+    starts = list(itertools.accumulate((len(form) + 1 for form in forms), initial=0))
+    owners: list[int] = []  # the first written word of each spoken one
+    said: list[list[str]] = []
+    for place, words, attached in _pieces(" ".join(forms), sorted(spans), fold):
+        owner = bisect.bisect_right(starts, place) - 1
+        if not said or (owner > owners[-1] and not attached and words.strip()):
+            owners.append(owner if said else 0)
+            said.append([words])
+        else:
+            last = said[-1][-1][-1]
+            apart = (last.isalnum() or last == "}") and (words[0].isalnum() or words[0] == "{")
+            said[-1].append(" " * (apart or not attached) + words)
+    bounds = itertools.pairwise([*owners, len(written)])
+    return [
+        SpokenWord(" ".join(written[start:end]), " ".join("".join(pieces).split()))
+        for (start, end), pieces in zip(bounds, said, strict=True)
+    ]
+
+
+def _pieces(text: str, spans: Sequence[TypedSpan], fold: Callable[[str], str]) -> Iterator[tuple[int, str, bool]]:
+    """Each stretch of speech, with its place, and whether it was written with no space before it."""
+    end, begun = 0, False
+    for span in [*spans, TypedSpan(len(text), len(text), ())]:
+        gap = ((end + word.start(), fold(word[0])) for word in re.finditer(r"\S+", text[end : span.start]))
+        pieces = [(place, words, text[place - 1] != " ") for place, words in gap]
+        parts = [(place, words) for place, words in span.parts if words] or [(span.start, " ")]
+        pieces += [(*part, not index and text[span.start - 1 : span.start] != " ") for index, part in enumerate(parts)]
+        for piece in pieces:
+            begun = begun or bool(piece[1].strip())
+            if begun and piece[1]:
+                yield piece
+        end = span.end

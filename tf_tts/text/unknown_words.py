@@ -1,0 +1,66 @@
+"""Words outside the dictionary: from their stems, from their parts, or else from their letters."""
+
+import re
+from collections.abc import Mapping
+
+from tf_tts.text.endings import CLITICS, PREFIXES, stems
+from tf_tts.text.letter_to_sound import letter_to_sound
+
+_LONGEST_WORD = 30  # a longer one is said in stretches of this length
+_SHORTEST_PART = 4  # shorter words turn up inside names by chance
+_RESPELLINGS = (
+    (r"(.)\1{2,}", r"\1"), (r"(.)\1{2,}", r"\1\1"),  # "sooo", "goood"
+    (r"(?<=...)our", "or"), (r"(?<=...[iy])s(?=e|ing|ation)", "z"), (r"(?<=..[tb])re(?=s?$)", "er"),  # British
+)  # fmt: skip
+
+
+class Guesser:
+    def __init__(self, dictionary: Mapping[str, str]) -> None:
+        self._dictionary = dictionary
+
+    def __call__(self, word: str) -> str:
+        """ARPAbet for lower-case letters and apostrophes."""
+        if word in self._dictionary:
+            return self._dictionary[word]
+        if len(word) > _LONGEST_WORD:
+            stretches = (word[start : start + _LONGEST_WORD].strip("'") for start in range(0, len(word), _LONGEST_WORD))
+            return " ".join(map(self, filter(None, stretches)))
+        stem, apostrophe, clitic = word.rpartition("'")
+        if stem and apostrophe + clitic in CLITICS:
+            return CLITICS[apostrophe + clitic](self(stem))
+        respellings = (re.sub(pattern, replacement, word) for pattern, replacement in _RESPELLINGS)
+        if sounds := next(
+            (self._dictionary[each] for each in respellings if len(each) > 1 and each in self._dictionary), ""
+        ):
+            return sounds
+        if not re.search("[aeiouy]", word):  # "pdf"
+            return self._spelled(word)
+        return self._inflected(word) or self._compound(word) or letter_to_sound()(word) or self._spelled(word)
+
+    def _spelled(self, word: str) -> str:
+        return " ".join("EY1" if letter == "a" else self._dictionary[letter] for letter in word.replace("'", ""))
+
+    def _inflected(self, word: str, endings: int = 2) -> str:
+        if word in self._dictionary or not endings:
+            return self._dictionary.get(word, "")
+        for fewer in range(endings):
+            for stem, with_ending in stems(word):
+                if sounds := self._inflected(stem, fewer):
+                    return with_ending(sounds)
+        return ""
+
+    def _compound(self, word: str) -> str:
+        """The first part keeps the main stress, unless it is a prefix."""
+        for prefix, sounds in PREFIXES.items():
+            if (
+                word.startswith(prefix)
+                and len(word) > len(prefix) + _SHORTEST_PART
+                and (rest := self._inflected(word[len(prefix) :], 1))
+            ):
+                return f"{sounds} {rest}"
+        for cut in sorted(
+            range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1), key=lambda cut: abs(2 * cut - len(word) + 0.5)
+        ):
+            if (first := self._dictionary.get(word[:cut])) and (second := self._inflected(word[cut:], 1)):
+                return f"{first} {second.replace('1', '2')}"
+        return ""
