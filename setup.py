@@ -52,7 +52,7 @@ setup(
         # pesq compiles ITU's reference code, which has terms of its own.
         "pesq": ["pesq>=0.0.4"],
         "espeak": ["phonemizer>=3.2"],  # GPL, and needs the espeak-ng program
-        "numbers": ["num2words>=0.5.14"],  # LGPL
+        "numbers": ["unicode-rbnf>=2.4"],
         "litert": ["ai-edge-litert>=2"],  # already installed wherever it is known to have a wheel
         "tune": ["ray[tune]>=2.44"],
         "umap": ["umap-learn>=0.5"],

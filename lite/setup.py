@@ -48,7 +48,7 @@ setup(
     ],
     extras_require={
         "espeak": ["phonemizer>=3.2"],  # GPL, and needs the espeak-ng program
-        "numbers": ["num2words>=0.5.14"],  # LGPL
+        "numbers": ["unicode-rbnf>=2.4"],
         "plot": ["matplotlib>=3.7"],
     },
     cmdclass={"sdist": SelfContainedSdist},

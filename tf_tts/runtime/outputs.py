@@ -20,8 +20,8 @@ from tf_tts.runtime.protocols import Vocoder
 from tf_tts.runtime.speech import Speech, Word, join
 from tf_tts.runtime.vocoding import vocode_mel
 from tf_tts.store import storage
-from tf_tts.text.blocks import is_rule
 from tf_tts.store.arrays import npy_bytes, read_npy
+from tf_tts.text.blocks import is_rule
 
 log = logging.getLogger(__name__)
 

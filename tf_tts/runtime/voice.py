@@ -52,9 +52,9 @@ class Voice:
             raise UserError(f"{idle[0]} does nothing for a mel. Leave it out.")
         return vocode_mel(self._engine.vocoder, mel, SynthesisOptions.from_keywords(options))
 
-    def sentences(self, text: str, *, date_order: str = "mdy") -> list[str]:
+    def sentences(self, text: str) -> list[str]:
         """The normalised pieces that `synthesize` would speak. Raises `UserError` if there are none."""
-        return [segment.text for segment in self._read(text, SynthesisOptions(date_order=date_order)).segments]
+        return [segment.text for segment in self._read(text, SynthesisOptions()).segments]
 
     def pronounce(self, text: str, *, date_order: str = "mdy") -> list[str]:
         """The same pieces as the model gets them, with phonemes in braces. A SavedModel takes each as its `text`."""

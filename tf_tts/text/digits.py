@@ -1,9 +1,10 @@
-"""Numbers in languages other than English, by num2words. It is under the LGPL, so it is an extra."""
+"""Numbers in languages other than English, by Unicode's CLDR rules, which the `numbers` extra installs."""
 
+import contextlib
 import functools
 import importlib
 import re
-from collections.abc import Callable
+from typing import Any
 
 from tf_tts.dependencies import import_extra, is_installed
 from tf_tts.errors import UserError
@@ -11,41 +12,44 @@ from tf_tts.text.normalize import Normalizer, spoken_text
 from tf_tts.text.spans import Candidate, Reading, ReadingOptions, rule
 from tf_tts.text.symbols import is_english
 
-_DECIMAL_POINT = ("am", "ar", "bn", "he", "hi", "ja", "kn", "ko", "te", "th", "zh")  # the others write a comma
+# The others write a comma.
+_DECIMAL_POINT = ("am", "ar", "he", "hi", "ja", "km", "ko", "ms", "my", "ne", "sw", "ta", "th", "zh")
 _MAX_DIGITS = 12
 
 
 @functools.cache
-def _library_name(language: str) -> str | None:
-    known = import_extra("num2words", "numbers", f"Reading digits for --language={language}").CONVERTER_CLASSES
+def _engine(language: str) -> Any:
+    engines = import_extra("unicode_rbnf", "numbers", f"Reading digits for --language={language}").RbnfEngine
     code, *region = re.split("[-_]", language.lower())
-    return next((name for name in ("_".join([code, *map(str.upper, region)]), code) if name in known), None)
+    names = ("_".join([code, *map(str.upper, region)]), code)
+    return next((engines.for_language(name) for name in names if name in engines.get_supported_languages()), None)
 
 
 @functools.cache
 def can_spell(language: str) -> bool:
-    return not is_english(language) and is_installed("num2words") and _library_name(language) is not None
+    return not is_english(language) and is_installed("unicode_rbnf") and _engine(language) is not None
 
 
-def _speller(language: str) -> Callable[[float], str]:
-    if not (name := _library_name(language)):
-        raise UserError(
-            f"Digits cannot be spelled for --language={language}. Write them as words, or train with "
-            "--text.units=espeak."
-        )
-    return functools.partial(importlib.import_module("num2words").num2words, lang=name)
+def _spell(language: str, number: int | str) -> str:
+    if engine := _engine(language):
+        with contextlib.suppress(importlib.import_module("unicode_rbnf.engine").RbnfError):
+            return engine.format_number(number).text
+    raise UserError(
+        f"Cannot spell {number} for --language={language}. Write it in words, or train with --text.units=espeak."
+    )
 
 
 @rule(
-    r"(?P<minus>(?<!\S)[-−])?(?:(?<!\d[.,])(?P<grouped>[1-9]\d{0,2}(?P<mark>[., '’])\d{3}(?:(?P=mark)\d{3}){0,3})(?!\d)|(?P<plain>\d+))"
-    r"(?:(?P<point>[.,])(?P<fraction>\d{1,12})(?!\d|[.,]\d))?"
+    r"(?P<minus>(?<!\S)[-−])?(?:(?<!\d[.,])(?P<grouped>[1-9]\d{0,2}(?P<mark>[., '’])\d{3}(?:(?P=mark)\d{3}){0,3})(?!\d)"
+    r"|(?P<plain>\d+))(?:(?P<point>[.,:])(?P<fraction>\d{1,12})(?!\d|[.,]\d))?"
 )
 def numbers(found: Candidate) -> Reading:
     language = found.options.language
-    spell, point = _speller(language), "." if language[:2].lower() in _DECIMAL_POINT else ","
+    spell, point = functools.partial(_spell, language), "." if language[:2].lower() in _DECIMAL_POINT else ","
     whole, fraction = re.sub(r"\D", "", found["grouped"]) or found["plain"], found["fraction"]
-    if found["mark"] == point and len(whole) - len(found["grouped"]) == -1 and not fraction:
-        whole, fraction = found["grouped"].split(point)
+    is_decimal = found["point"] == point
+    if found["grouped"].count(point) == 1 and not fraction:
+        (whole, fraction), is_decimal = found["grouped"].split(point), True
 
     def digit_by_digit(digits: str) -> list[str]:
         return [spell(int(digit)) for digit in digits]
@@ -54,12 +58,13 @@ def numbers(found: Candidate) -> Reading:
     words = digit_by_digit(whole) if is_code else [spell(int(whole))]
     if found["minus"]:
         words.insert(0, spell(-1).removesuffix(spell(1)))
-    if fraction and point in (found["point"], found["mark"]):
-        # Some of the library's languages misread a float's digits, so only its word for the mark is taken.
-        words += [spell(2.7).removeprefix(spell(2)).removesuffix(spell(7)), *digit_by_digit(fraction)]
+    if is_decimal:
+        # The library misreads some languages' decimals, so only its word for the mark is taken, where it has one.
+        mark = re.fullmatch(rf"{re.escape(spell(5))}(.*?\w.*?){re.escape(spell(7))}", spell("5.7"))
+        words += [mark[1] if mark else ",", *digit_by_digit(fraction)]
     elif fraction:  # a time or a date
-        words.append(spell(int(fraction)))
-    return " ".join(words)
+        words += [",", *(digit_by_digit(fraction) if int(fraction[0]) == 0 else [spell(int(fraction))])]
+    return " ".join(words).replace(" ,", ",")
 
 
 def spell_out(text: str, language: str) -> str:

@@ -1,10 +1,12 @@
 """Abbreviations, by what stands before and after them."""
 
+import itertools
 import re
+from collections.abc import Iterable
 
 from tf_tts.text.english.capitals import letters
-from tf_tts.text.english.words import full_stop, opens_sentence, starts_sentence, word_set, word_table
-from tf_tts.text.spans import Candidate, Reading, rule
+from tf_tts.text.english.words import DETERMINERS, full_stop, opens_sentence, starts_sentence, word_set, word_table
+from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Reading, rule
 
 # Before a name.
 _TITLES = word_table(
@@ -28,7 +30,7 @@ _LABELS = word_table(
 _DOTLESS_LABELS = word_set("fig figs vol ch pp pg apt ste rm rte tel")
 # Anywhere, with or without a dot.
 _ALWAYS = word_table(
-    "etc: et cetera, vs: versus, jr: junior, sr: senior, ltd: limited, inc: incorporated, corp: corporation, "
+    "etc: et cetera, jr: junior, sr: senior, ltd: limited, inc: incorporated, corp: corporation, "
     "bros: brothers, dept: department, govt: government, approx: approximately, misc: miscellaneous, "
     "assn: association, intl: international, natl: national, esq: esquire, bldg: building, attn: attention, "
     "appt: appointment, asst: assistant, mgr: manager, mgmt: management, avg: average, qty: quantity, "
@@ -38,125 +40,107 @@ _ALWAYS = word_table(
 # Only with a dot.
 _DOTTED = word_table(
     "cf: compare, viz: namely, esp: especially, incl: including, excl: excluding, univ: university, "
-    "assoc: associate, inst: institute, ave: avenue, ibid: ibid, al: al, oz: ounces, yr: year, hr: hour, "
-    "wk: week, mtg: meeting, orig: originally, anon: anonymous, feat: featuring, ft: featuring, est: estimated, "
-    "ed: edition, eds: editors, max: maximum, min: minimum, temp: temperature, apt: apartment, vol: volume, "
-    "pop: population, dist: district, div: division, ext: extension, prof: professor, dr: doctor"
+    "assoc: associate, inst: institute, ave: avenue, ibid: ibid, oz: ounces, yr: year, hr: hour, wk: week, "
+    "mtg: meeting, orig: originally, anon: anonymous, eds: editors, vol: volume, dist: district, div: division, "
+    "ext: extension, tel: telephone, exp: experience, adj: adjective"
 )
-# These are words too, so the sentence must go on after the dot.
-_ALSO_WORDS = word_set("feat ft est ed max min temp apt pop")
-_LATIN = word_table("e.g: for example, i.e: that is, a.k.a: also known as, a.m: ay em, p.m: pee em, ph.d: P H D")
+# Words or names too, so the sentence must go on after the dot.
+_BEFORE_MORE = word_table(
+    "est: estimated, ed: edition, max: maximum, min: minimum, temp: temperature, apt: apartment, pop: population, "
+    "al: al, feat: featuring, fig: figure"
+)
+_LATIN = word_table("e.g: for example, i.e: that is, a.k.a: also known as")
+_SPELLED = word_table("a.m: ay em, p.m: pee em")
+_SAYING = word_set("said say says saying answered answer replied voted vote shouted told or")
 _LETTERED = word_set("plan vitamin option grade type group appendix exhibit section part point gate row an a letter")
-_SAYING = word_set("said say says saying answered replied voted vote shouted told or is was")
+_GOES_ON = r"[,;:)]| [a-z\d$(]"
 
 
-def _is_label(found: Candidate, short: str) -> bool:
-    if (
-        not re.match(r" ?#?(?:\d|[IVX]+\b(?! [a-z']))|[ ][A-Z]-?\d", found.after)
-        or re.search(r"\d ?$", found.before)
-        and short in ("p", "c", "d", "b", "v", "min", "sec", "pt", "fl")
-    ):
-        return False
-    if not found["dot"]:
-        return found.after[0] == " " and (
-            short in _DOTLESS_LABELS or found["short"] == "No" and not starts_sentence(found.before)
-        )
-    if short == "no":  # "She said no. 20 people left."
-        counts = re.match(
-            r" [\d,]+ (?:people|of|men|women|more|[a-z]+[^sui\W]s)\b", found.after
-        ) and found.next not in ("1",)
-        is_answer = found.follows(_SAYING - {"is", "was"}) or (
-            found.follows(_SAYING) and found["short"] == "no" and bool(counts)
-        )
-        return not (
-            is_answer
-            and found["short"] == "no"
-            or counts
-            and found["short"] == "no"
-            and not found.follows({"the", "a"})
-        )
-    if short in ("c", "ca", "b", "d", "est"):
-        return bool(re.match(r" ?\d{3,4}\b", found.after)) and (found["short"].islower() or short == "est")
-    is_word = short in ("art", "app", "tab", "fig", "figs", "chap", "ex", "sect") and found["short"].islower()
-    return not is_word or not re.match(r" \d+ [a-z]+s\b", found.after) and not found.follows({"a", "the", "of", "my"})
+def _any_of(*tables: Iterable[str]) -> str:
+    shorts = "|".join(itertools.chain(*tables))
+    return rf"(?<![\w'.])(?P<short>(?ai:{shorts}))(?![^\W\d]|'|\.[A-Za-z]\.)(?P<dot>\.(?!\.))?"
 
 
-def _is_title(found: Candidate, short: str) -> bool:
-    written = found["short"]
-    named = re.match(r""" ?["']?[A-Z{]""", found.after)
-    if short in ("mr", "mrs", "messrs"):
-        return bool(found["dot"]) or not written.isupper() or bool(named)
-    if written.islower():
-        return bool(found["dot"]) and short in ("dr", "ms", "prof") and not re.search(r"\d ?$", found.before)
-    if not found["dot"]:
-        return short in _DOTLESS_TITLES and not written.isupper() and bool(named)
-    if written.isupper() and not re.match(r" [A-Z]{2}", found.after):
-        return False
-    return (
-        bool(named)
-        and (short in _DOTLESS_TITLES or not opens_sentence(found.after[1:]))
-        or short in ("st", "dr", "ms", "prof", "capt", "sgt", "lt", "gov")
-    )
+def _is_answer(found: Candidate) -> bool:
+    """As in "She said no. 20 people left."."""
+    counts = re.match(r" [\d,]+ (?:people|of|men|women|more|[a-z]+[^sui\W]s)\b", found.after)
+    is_cited = found.follows({"the", "a"}) or re.search(r"\d,? $", found.before)
+    return found.follows(_SAYING, 2) or bool(counts and not is_cited)
 
 
-@rule(r"(?<![\w'.])(?P<short>[A-Za-z]{1,6})(?![^\W\d]|'|\.[A-Za-z]\.)(?P<dot>\.(?!\.))?", "[A-Za-z]")
-def abbreviations(found: Candidate) -> Reading:
+@rule(_any_of(_LABELS) + rf"(?= ?#?[\d{TAKEN_NUMBER}]| [A-Z]-?\d| {TAKEN_WORDS})", rf"[\d{TAKEN_NUMBER}{TAKEN_WORDS}]")
+def labels(found: Candidate) -> Reading:
     written = found["short"]
     short = written.lower()
-    if short in _LABELS and _is_label(found, short):
-        return _LABELS[short]
-    if short in _TITLES and _is_title(found, short):
-        return _TITLES[short] + found["dot"] * (not found.after)
-    if (
-        short in ("v", "vs")
-        and found.previous
-        and found.next
-        and (short == "vs" or written == "v" and found.next[0].isupper())
-    ):
-        return "versus"
-    if (
-        written.isupper()
-        and not (found["dot"] and short in ("inc", "ltd", "corp", "jr", "etc"))
-        or found.after[:1].isdigit()
-    ):
+    if not re.match(r" ?#?\d| [A-Z]-?\d| [IVXivx]+\b", found.after) or (len(short) == 1 and written.isupper()):
         return None
-    goes_on = re.match(r"[,;:)]| [a-z\d$(]", found.after)
-    if short == "etc" and not goes_on:
-        return _ALWAYS[short] + found["dot"]
-    if short in _ALWAYS:
-        return _ALWAYS[short] + full_stop(found[0], found.after)
-    if written == "Co" and (found["dot"] or found.previous in ("&", "and")):
-        return "company" + full_stop(found[0], found.after)
-    featuring = short in ("feat", "ft") and found.previous[:1].isalpha() and not found.follows({"a", "the", "no"}, 3)
-    if (
-        found["dot"]
-        and short in _DOTTED
-        and (
-            short not in _ALSO_WORDS
-            or goes_on
-            and short != "ft"
-            or featuring
-            and found.next[:1].isupper()
-            and not opens_sentence(found.after[1:])
+    if not found["dot"]:
+        is_label = short in _DOTLESS_LABELS or (written == "No" and not starts_sentence(found.before))
+        is_label = is_label and found.after[0] == " "
+    elif written == "no":
+        is_label = not _is_answer(found)
+    elif short in ("c", "ca", "b", "d", "est"):
+        is_label = bool(re.match(r" ?\d{3,4}\b", found.after))
+    else:  # "He ate a fig. 3 were left."
+        is_label = written not in ("art", "app", "tab", "fig", "chap", "ex") or not found.follows(
+            DETERMINERS | {"of"}, 2
         )
-    ):
-        return None if written == "Al" else _DOTTED[short] + full_stop(found[0], found.after)
-    return None
+    return _LABELS[short] if is_label else None
 
 
-@rule(r"(?<![\w.])(?P<letters>(?:[A-Za-z]|Ph|Ed)(?:\.[A-Za-z]){1,7})(?:\.|\b)(?![A-Za-z\d])", r"[A-Za-z]\.[A-Za-z]")
+@rule(_any_of(_TITLES), r"[A-Za-z]\.|[A-Z][a-z]+ [A-Z{]")
+def titles(found: Candidate) -> Reading:
+    written = found["short"]
+    short = written.lower()
+    before_name = bool(re.match(r""" ?["']?[A-Z{]""", found.after))
+    if short in ("mr", "mrs", "messrs"):
+        is_title = bool(found["dot"]) or before_name
+    elif not found["dot"]:
+        is_title = short in _DOTLESS_TITLES and written.istitle() and before_name
+    elif written.islower():
+        is_title = short in ("dr", "ms", "prof")
+    elif written.isupper():  # "He has MS. Now he rests."
+        is_title = bool(re.match(r" [A-Z]{2}", found.after))
+    else:
+        is_title = short in _DOTLESS_TITLES or short == "gov" or (before_name and not opens_sentence(found.after[1:]))
+    return _TITLES[short] + found["dot"] * (not found.after) if is_title else None
+
+
+@rule(r"(?<=\S )(?:[Vv][Ss]\b\.?|v\.?(?= [A-Z]))", r" (?:[Vv][Ss]|v)\b")
+def versus(found: Candidate) -> Reading:
+    return "versus"
+
+
+@rule(_any_of(_ALWAYS, _DOTTED, _BEFORE_MORE, ["co"]) + r"(?!\d)", "[A-Za-z]")
+def others(found: Candidate) -> Reading:
+    written, goes_on = found["short"], re.match(_GOES_ON, found.after)
+    short, stop = written.lower(), full_stop(found[0], found.after)
+    if written.isupper() and not (found["dot"] and short in ("inc", "ltd", "corp", "jr", "etc")):
+        return None
+    if short == "etc" and not goes_on:  # it stands before no name
+        return _ALWAYS[short] + found["dot"]
+    if written == "Co" and (found["dot"] or found.previous in ("&", "and")):
+        return "company" + stop
+    if short in _ALWAYS or (found["dot"] and short in _DOTTED):
+        return (_ALWAYS.get(short) or _DOTTED[short]) + stop
+    if found["dot"] and short == "feat" and not stop and not found.follows(DETERMINERS | {"no"}, 3):
+        return _BEFORE_MORE[short]
+    return _BEFORE_MORE.get(short) if found["dot"] and goes_on and written not in ("Al", "Ed") else None
+
+
+@rule(
+    r"(?<![\w.])(?P<letters>(?:[A-Za-z]|Ph|Ed|LL)(?:\.[A-Za-z]){1,7})(?:\.(?![a-z]\b)|\b)(?!\d)", r"[A-Za-z]\.[A-Za-z]"
+)
 def dotted_letters(found: Candidate) -> Reading:
     short = found["letters"].lower()
-    if short in ("e.g", "i.e", "a.k.a"):
-        return _LATIN[short]
-    return (_LATIN.get(short) or letters(short.replace(".", ""))) + full_stop(found[0], found.after)
+    return _LATIN.get(short) or (_SPELLED.get(short) or letters(short.replace(".", ""))) + full_stop(
+        found[0], found.after
+    )
 
 
-@rule(r"(?<![\w.'&/+#°-])(?P<initial>[A-Z])\.(?= ?[A-Z])", r"\b[A-Z]\.")
+@rule(rf"(?<![\w'&/+#°])(?<![^A-Z]\.)(?P<initial>[A-Z])\.(?= ?[A-Z{TAKEN_WORDS}]| [a-z]|,)", r"\b[A-Z]\.")
 def initials(found: Candidate) -> Reading:
     """Their dots would be heard as the ends of sentences."""
-    name = found.previous
-    is_label = name.lower() in _LETTERED or (
-        found["initial"] == "I" and name.islower() and not re.match(r" ?[A-Z]\.", found.after)
-    )
-    return None if is_label or opens_sentence(found.after.lstrip()) else letters(found["initial"])
+    is_pronoun = found["initial"] == "I" and found.previous.islower() and not re.match(r" ?[A-Z]\.", found.after)
+    ends = is_pronoun or found.previous.lower() in _LETTERED or opens_sentence(found.after.lstrip())
+    return None if ends else letters(found["initial"])

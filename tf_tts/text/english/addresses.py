@@ -11,7 +11,7 @@ _STREETS = word_table(
     "St: Street, Dr: Drive, Ave: Avenue, Av: Avenue, Rd: Road, Blvd: Boulevard, Ln: Lane, Ct: Court, Pl: Place, "
     "Sq: Square, Pkwy: Parkway, Hwy: Highway, Ter: Terrace, Terr: Terrace, Cir: Circle, Expy: Expressway, Trl: Trail"
 )
-_STREET = "|".join({*_STREETS, *_STREETS.values(), "Way", "Broadway", "Plaza", "Loop", "Row"})
+_STREET = "|".join([*_STREETS, *_STREETS.values(), "Way", "Plaza", "Loop", "Row"])
 _SIDES = word_table("N: North, S: South, E: East, W: West, NE: Northeast, NW: Northwest, SE: Southeast, SW: Southwest")
 _STATES = word_table(
     "AL Ala: Alabama, AK: Alaska, AZ Ariz: Arizona, AR Ark: Arkansas, CA Calif Cal: California, CO Colo: Colorado, "
@@ -79,6 +79,11 @@ def street_sides(found: Candidate) -> Reading:
     return _SIDES[found["side"]]
 
 
+@rule(r"\b(?P<road>I|US|SR)-(?P<number>\d{1,3}) ?(?P<side>[NSEW])\b", r"[ISR]-\d")
+def highways(found: Candidate) -> Reading:
+    return {"road": f"{letters(found['road'])} {numbers.label(found['number'])}", "side": _SIDES[found["side"]]}
+
+
 @rule(
     r"(?<![\w.])(?P<state>[A-Z]{2}|[A-Z]\.[A-Z]a?|[A-Z][a-z]{1,4}(?=\.))\b(?P<dot>(?<![A-Z]{2})\.)?"
     r"(?: (?P<zip>\d{5}(?:-\d{4})?)\b)?",
@@ -87,11 +92,11 @@ def street_sides(found: Candidate) -> Reading:
 def states(found: Candidate) -> Reading:
     short, code = found["state"], found["zip"]
     after_town = bool(re.search(r"\b[A-Z][\w.]+, $", found.before))
+    is_word = short in _ALSO_WORDS and not (found.follows(_PLACES, 4) and found.after[:1] != "?")
+    is_placed = (after_town and not is_word) or short in _UNMISTAKABLE
     if short == "DC" and code:
         name = letters(short)
-    elif short not in _STATE_NAMES or not (code or after_town or short in _UNMISTAKABLE):
-        return None
-    elif short in _ALSO_WORDS and not code and not (found.follows(_PLACES, 4) and found.after[:1] != "?"):
+    elif short not in _STATE_NAMES or not (code or is_placed):
         return None
     else:
         name = _STATE_NAMES[short] + full_stop(found[0], found.after)

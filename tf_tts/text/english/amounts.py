@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from tf_tts.text.english import numbers
-from tf_tts.text.english.words import DETERMINERS, FUNCTION_WORDS, word_set
+from tf_tts.text.english.words import DETERMINERS, FUNCTION_WORDS, LABELS, SECTIONS, word_set
 from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Reading, rule
 
 VULGAR, SUPERSCRIPT = "¼-¾⅐-⅞", "⁰¹²³⁴-⁹"
@@ -12,7 +12,7 @@ ANY_NUMBER = rf"[\d{VULGAR}]"
 START = r"(?<![\w.])(?<!\d,)"  # not in the middle of a word or a number
 INTEGER = r"(?:\d{1,3}(?:,\d\d\d?){0,6},\d{3}(?!\d)|\d{1,40})"
 NUMBER = rf"(?:{INTEGER}(?:\.\d{{1,200}})?|\.\d{{1,200}})"
-AMOUNT = rf"(?:(?:\d{{1,4}}[ -]?)?[{VULGAR}]|(?<!/)(?:\d{{1,3}}[ -])?\d\d?/\d{{1,4}}(?![\d/])|{NUMBER})"
+AMOUNT = rf"(?:(?:\d{{1,4}}[ -]?)?[{VULGAR}]|(?<!/)(?:\d{{1,3}}[ -])?\d\d?/\d{{1,4}}(?![\d/]|,\d)|{NUMBER})"
 # For "5k" and "$2bn".
 MAGNITUDES = {
     "k": "thousand", "m": "million", "mm": "million", "mn": "million", "mil": "million", "mln": "million",
@@ -120,22 +120,43 @@ def scientific(found: Candidate) -> Reading:
     return f"{numbers.decimal(found['size'])} times ten {power(exponent)}"
 
 
-@rule(rf"{START}(?P<digits>{INTEGER})(?i:st|nd|rd|th|ᵗʰ)(?P<plural>s)?\b")
+@rule(rf"{START}(?<!\d/)(?P<digits>{NUMBER})(?:(?i:st|nd|rd|th)|(?<=[23])d(?= [A-Z])|ⁿd)(?P<plural>s)?\b")
 def ordinals(found: Candidate) -> Reading:
-    words = numbers.ordinal(found["digits"])
+    digits = found["digits"]
+    if "." in digits:
+        return f"{numbers.decimal(digits).rpartition(' ')[0]} {numbers.ordinal(digits[-1])}"
+    words = numbers.ordinal(digits)
     return (words.removeprefix("one ") if found.follows({"a"}) else words) + found["plural"]
 
 
-@rule(rf"{START}(?P<digits>{NUMBER})(?P<magnitude>[kKMB]|bn|m(?= (?:people|users|views|copies|viewers)))\b")
+@rule(rf"{START}(?P<digits>{NUMBER})(?P<magnitude>[kKMBm]|bn)\b", r"\d[kKMBmb]")
 def magnitudes(found: Candidate) -> Reading:
-    """ "10k followers", but not the race or the screen of that name."""
-    counts = is_plural(found.next) and not found.follows({"a", "an", "the"}) and found[0] not in ("4K", "8K")
-    if counts or "." in found["digits"] or found["magnitude"] in ("bn", "M"):
-        return f"{numbers.decimal(found['digits'])} {MAGNITUDES[found['magnitude'].lower()]}"
+    """As in "10k followers", but not the race, the screen or the apartment."""
+    digits, magnitude = found["digits"], found["magnitude"]
+    is_name = found.follows({"a", "an", "the"} | LABELS | SECTIONS) or found[0] in ("4K", "8K")
+    counts = is_plural(found.next) and not is_name and found.next not in ("upwards", "downwards", "across")
+    if (
+        counts
+        or magnitude == "bn"
+        or (magnitude != "m" and "." in digits)
+        or (magnitude == "M" and digits != "3" and not is_name)
+    ):
+        return f"{numbers.decimal(digits)} {MAGNITUDES[magnitude.lower()]}"
     return None
 
 
-@rule(rf"(?<![\w./])(?P<above>{NUMBER})/(?P<below>\d{{1,4}})(?![\w/]|\.\d)", r"\d/\d")
+@rule(
+    rf"{START}(?<!\d )(?P<whole>[1-9]\d{{0,2}}(?: \d{{3}}){{1,4}})(?![\w,.]\d|[\w-])|\d{{1,3}}·\d{{1,9}}", r"\d \d{3}|·"
+)
+def spaced_numbers(found: Candidate) -> Reading:
+    """With spaces between the thousands, or a raised point."""
+    is_round = found["whole"].endswith("00") or found["whole"].count(" ") > 1 or " 0" in found["whole"]
+    if found["whole"] and (not is_round or found.follows(LABELS | SECTIONS)):
+        return None
+    return numbers.decimal(found[0].replace(" ", "").replace("·", "."))
+
+
+@rule(rf"(?<![\w./])(?P<above>{NUMBER})/(?P<below>\d{{1,4}})(?![\w/]|[.,]\d)", r"\d/\d")
 def slashed_pairs(found: Candidate) -> Reading:
     """Two numbers that are not a fraction: a rating, a musical meter or a blood pressure."""
     above, below = found["above"], found["below"]
@@ -162,9 +183,7 @@ def fractions(found: Candidate) -> Reading:
     return share_of(size, unit)
 
 
-@rule(
-    rf"(?<![\w.])\.(?:17|22|25|30|32|38|40|44|45|50|357|308|303|223)(?=[ -](?i:cal|magnum|special|revolver|rifle|pistol))"
-)
+@rule(r"(?<![\w.])\.(?:\d\d|357|30[38]|223)(?=[ -](?i:cal|magnum|special|revolver|rifle|pistol))", r"\.\d")
 def calibers(found: Candidate) -> Reading:
     return numbers.label(found[0][1:])
 

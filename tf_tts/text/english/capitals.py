@@ -24,7 +24,8 @@ _SPELLED = word_set(
 _SAID = word_table(
     "ieee: I triple E, ncaa: N C double ay, naacp: N double ay C P, aaa: triple ay, jpeg: J peg, mpeg: M peg, ok: OK"
 )
-_MIXED = word_set("PhD PhDs MSc BSc IoT pH mRNA iOS PoC ToS QoS DoS DDoS")
+_EITHER = word_set("us it who am")
+_MIXED = word_set("MSc BSc pH iOS DDoS")
 _ONSET = "(?:[bcfgp][lr]|[dt][rw]|s(?:[ckpt]r?|[lmnqw]|pl|ch)|[cpstw]hr?|kn|wr|[^aeiou])?"
 _CODA = "(?:(?:[lmnr]?(?:[cstp]h|[^aeiouhq])|[cfpsx]t|[cs]k|sp|ff|ss|zz|ght?|tch|h|w[ln])s?)?"
 _PRONOUNCEABLE = f"{_ONSET}[aeiouy]{{1,2}}(?:{_CODA}{_ONSET}[aeiouy]{{1,2}})?{_CODA}"
@@ -55,31 +56,28 @@ def word_or_letters(written: str) -> str:
 
 
 def _is_shouted(found: Candidate) -> bool:
-    """Whether a neighbour is a common word in capitals, as in a heading or a shout."""
-    near = [word.strip("\"'().,;:!?") for word in (found.previous, *found.after.split()[:2])]
+    """Whether it stands among words in capitals, as in a heading or a shout."""
+    near = (found.previous, *found.after.split()[:1])
+    words = [
+        word.lower() for word in (re.sub(r"^\W+|\W.*", "", word) for word in near) if len(word) > 1 and word.isupper()
+    ]
+    all_capitals = not any(map(str.islower, found.before + found.after))
     return any(
-        len(word) > 1 and word.isupper() and word.lower().split("'")[0] in FUNCTION_WORDS | _SHORT_WORDS
-        for word in near[:2]
-    ) or (
-        found.before.upper() == found.before
-        and found.after.upper() == found.after
-        and any(len(word) > 3 and word.isalpha() and _is_word(word.lower()) for word in near)
+        word not in _EITHER and _is_word(word) and (all_capitals or len(word) < 4 or word in FUNCTION_WORDS)
+        for word in words
     )
 
 
 def _is_said_whole(found: Candidate, word: str) -> bool:
-    if word in ("us", "it", "who", "am"):
-        if _is_shouted(found):
-            return not (word in ("us", "who") and found.follows({"the"}))
-        return (word == "am" and found.follows({"i"})) or (
-            word == "who" and not found.follows({"the", "a", "by", "to"}) and "?" in found.after
-        )
-    pronounceable = (
-        word in cmu_dictionary()
-        and re.fullmatch(_PRONOUNCEABLE, word)
-        and len(re.findall(r"\d", cmu_dictionary()[word])) == 1
-    )
-    return _is_word(word) or bool(pronounceable and _is_shouted(found))
+    is_joined = any(side == "&" or side.isdigit() for side in (found.before[-1:], found.after[:1]))
+    if is_joined or word in _SAID:
+        return False
+    if word not in _EITHER:
+        is_one_syllable = len(re.findall(r"\d", cmu_dictionary().get(word, ""))) == 1
+        return _is_word(word) or (is_one_syllable and bool(re.fullmatch(_PRONOUNCEABLE, word)) and _is_shouted(found))
+    if found.follows({"the"}):
+        return False
+    return _is_shouted(found) or (word == "am" and found.follows({"i"})) or (word == "who" and "?" in found.after)
 
 
 @rule(r"(?<![\w'])(?P<capitals>[A-Z]{2,40})(?P<ending>s|'[sS]|'[A-Z]{1,2})?(?!\w)", "[A-Z]{2}")
@@ -87,7 +85,7 @@ def capitals(found: Candidate) -> Reading:
     word, ending = found["capitals"].lower(), found["ending"].lower()
     if ending not in ("", "s", "'s"):
         return found[0]
-    if word not in _SAID and "&" not in found.before[-1:] + found.after[:1] and _is_said_whole(found, word):
+    if _is_said_whole(found, word):
         return found[0]
     return _SAID.get(word, letters(word)) + ("'s" if ending else "")
 
@@ -96,8 +94,8 @@ def capitals(found: Candidate) -> Reading:
 def camel_case(found: Candidate) -> Reading:
     written = found[0]
     parts = re.findall(CAMEL_PART, written)
-    if written in _MIXED:
-        return letters(written[:-1]) + "'s" if written.endswith("Ds") else letters(written)
+    if written in _MIXED or re.fullmatch("[A-Z][a-z][A-Z]{1,2}s?|[a-z]{1,2}[DR]NAs?", written):  # "PhD", "mRNA"
+        return letters(written.removesuffix("s")) + "'s" * written.endswith("s") if written != "MiG" else None
     if len(parts) < 2 or written.lower() in cmu_dictionary() or (len(parts) == 2 and parts[0] in _NAME_PREFIXES):
         return None
     spelled = (part.isupper() or len(part) == 1 or not re.search("[aeiouyAEIOU]", part) for part in parts)

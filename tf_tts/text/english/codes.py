@@ -4,7 +4,7 @@ import re
 
 from tf_tts.text.english import numbers
 from tf_tts.text.english.amounts import START, is_plural
-from tf_tts.text.english.capitals import letters, word_or_letters
+from tf_tts.text.english.capitals import CAMEL_PART, letters, word_or_letters
 from tf_tts.text.english.words import LABELS, word_set
 from tf_tts.text.spans import Candidate, Reading, rule
 
@@ -16,6 +16,7 @@ _SPELLED = word_set(
     "pin code passcode password zip postcode account acct id serial order tracking confirmation reference ref "
     "invoice ticket isbn badge license plate policy case combination box otp error status"
 )
+_ALSO_VERBS = word_set("order box case bus model form exit seat track lot ticket plate")
 _LINKS = word_set("is was number no num")
 
 
@@ -35,37 +36,42 @@ def network_addresses(found: Candidate) -> Reading:
 
 
 @rule(
-    r"(?<![\w.])(?P<v>[vV]\.?)?(?P<parts>\d{1,5}(?:\.(?:\d{1,5}|x\b)){0,5})(?!\d|\.\d|,\d{3})", r"\d\.[\dx]|[vV]\.?\d"
+    r"(?<![\w.])(?P<v>[vV]\.?)?(?P<parts>\d{1,5}(?:\.(?:\d{1,5}|x\b)){0,5})(?!\d|\.\d|,\d{3})"
+    r"(?P<stage>-(?:rc|alpha|beta|dev)\.?(?P<build>\d{1,4})?\b)?",
+    r"\d\.[\dx]|[vV]\.?\d",
 )
 def versions(found: Candidate) -> Reading:
-    parts = found["parts"]
-    if found["v"]:
-        is_code = (
-            "." not in parts and (found["v"] != "v" or len(parts) > 2) or found.after[:1].isalpha() and "." not in parts
-        )
-        return None if is_code else f"{'' if found.follows({'version'}) else 'version'} {_version(parts)}"
-    if re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3}){2,}", parts) and not found.follows(_VERSIONED):
+    parts, is_named = found["parts"], found.follows(_VERSIONED)
+    if re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3}){2,}", found[0]) and not is_named:
         return numbers.integer(parts.replace(".", ""))  # thousands, as in Europe
-    is_version = parts.count(".") > 1 or "x" in parts or ("." in parts and found.follows(_VERSIONED))
-    return _version(parts) if is_version else None
+    if "." in parts:
+        is_version = bool(found["v"] or found["stage"]) or parts.count(".") > 1 or "x" in parts or is_named
+    else:  # "V8" is a code
+        is_version = found["v"] == "v" and len(parts) < 3 and not found.after[:1].isalpha()
+    stage = re.sub(r"[\W\d]", "", found["stage"]).replace("rc", "R C")
+    words = (
+        "version" * (bool(found["v"]) and not found.follows({"version"})),
+        _version(parts),
+        stage,
+        found["build"] and numbers.integer(found["build"]),
+    )
+    return " ".join(filter(None, words)) if is_version else None
 
 
 @rule(rf"{START}\d{{3,40}}(?:-\d{{1,12}})?(?![\w%]|[.,:]\d)", r"\d{3}")
 def named_numbers(found: Candidate) -> Reading:
     digits = found[0]
-    labelled = found.follows(LABELS) and "-" not in digits
-    spelled = found.follows(_SPELLED) or (found.follows(_LINKS) and found.follows(_SPELLED, 3))
-    numbered = (found.before.endswith("#") or found.follows({"no", "number"})) and len(digits) > 4
-    if (found.previous.endswith((",", ".")) and len(found.previous) > 5) or (
-        is_plural(found.next)
-        and found.follows({"order", "box", "case", "bus", "model", "form", "exit", "seat", "track", "lot"})
-    ):
+    is_apart = found.previous.endswith((",", ".")) and len(found.previous) > len("acct.")
+    if is_apart or (is_plural(found.next) and found.follows(_ALSO_VERBS)):  # "order 500 copies"
         return None
-    if labelled:
+    is_flight = found.follows({"flight"}, 2) and found.previous.isupper()
+    is_model = re.fullmatch(r"7[0-8]7", digits) and found.follows({"a", "the"})
+    if "-" not in digits and (found.follows(LABELS) or found.precedes({"error"}) or is_flight or is_model):
         return numbers.label(digits)
-    if spelled or numbered or (len(digits) > 9 and digits.isdigit() and not digits.endswith("000")):
-        return ", ".join(map(numbers.digit_by_digit, digits.split("-")))
-    return numbers.label(digits) if re.fullmatch(r"7[0-8]7", digits) and found.follows({"a", "the"}) else None
+    is_spelled = found.follows(_SPELLED) or (found.follows(_LINKS) and found.follows(_SPELLED, 3))
+    is_numbered = (found.before.endswith("#") or found.follows({"no", "number"})) and len(digits) > 4
+    is_long = len(digits) > 9 and digits.isdigit() and not digits.endswith("000")
+    return ", ".join(map(numbers.digit_by_digit, digits.split("-"))) if is_spelled or is_numbered or is_long else None
 
 
 def _code_part(part: str, is_simple: bool) -> str:
@@ -75,7 +81,7 @@ def _code_part(part: str, is_simple: bool) -> str:
         if is_simple and is_round and part[:2] == "20":
             return numbers.year(int(part))
         return numbers.label(part) if is_simple and (len(part) < 4 or is_round) else numbers.digit_by_digit(part)
-    is_word = len(part) > 2 and not part.isupper() and re.search("[aeiouy]", part)
+    is_word = len(part) > 2 and not part.isupper() and re.search("[aeiouy]", part.lower())
     return part if is_word else word_or_letters(part) if len(part) > 3 else letters(part)
 
 
@@ -93,7 +99,7 @@ def hexadecimals(found: Candidate) -> Reading:
 def codes(found: Candidate) -> Reading:
     """Letters and digits together."""
     written = found[0]
-    parts = re.findall(r"\d+|[A-Za-z]+|-", written)
+    parts = re.findall(rf"\d+|{CAMEL_PART}|-", written)
     runs = [part for part in parts if part != "-"]
     if not any(map(str.isdigit, runs)) or not any(map(str.isalpha, runs)):
         return None
@@ -104,6 +110,11 @@ def codes(found: Candidate) -> Reading:
     is_simple = len(runs) == 2 or (len(runs) == 3 and len(written) < 8 and max(map(len, runs)) < 4)
     words = " ".join(_code_part(run, is_simple) for run in runs)
     return numbers.plural(words) if plural else words
+
+
+@rule(r"\b802\.11(?P<amendment>[a-z]{0,2})\b", "802")
+def wireless_standards(found: Candidate) -> Reading:
+    return f"eight oh two point eleven {letters(found['amendment'])}".strip()
 
 
 @rule(r"\b(?P<plan>40[13]|457|501) ?\(?(?P<letter>[kKbc])\b\)?", r"40[13]|457|501")

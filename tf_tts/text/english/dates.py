@@ -6,7 +6,7 @@ from tf_tts.text.english import numbers
 from tf_tts.text.english.amounts import START, is_plural
 from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import full_stop, starts_sentence, word_set, word_table
-from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Reading, rule
+from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Reading, rule
 
 _MONTHS = "January February March April May June July August September October November December".split()
 _MONTH_NAMES = {name[:length].lower(): name for name in _MONTHS for length in (3, None)} | {"sept": "September"}
@@ -110,8 +110,9 @@ def day_then_month(found: Candidate) -> Reading:
 
 
 @rule(
-    rf"{_MONTH}\.? (?P<the>the )?(?P<day>{_DAY})(?:(?P<dash> ?[-–] ?| (?:to|and|or|through) )(?P<last>{_DAY})"
-    rf"(?![ -](?:[a-z]{{3,}}s|[ap]\.?m)\b))?{_END}(?:(?P<comma>,)? (?P<year>{_YEAR}))?"
+    rf"{_MONTH}(?:\.? |-(?=\d\d?-\d{{4}}))(?P<the>the )?(?P<day>{_DAY})"
+    rf"(?:(?P<dash> ?[-–] ?| (?:to|and|or|through) )(?P<last>{_DAY})"
+    rf"(?! (?:people|[ap]\.?m|(?:day|week|month|year|hour|time)s)\b))?{_END}(?:(?P<comma>,)?[ -](?P<year>{_YEAR}))?"
 )
 def month_then_day(found: Candidate) -> Reading:
     counts = found.follows({"in", "last", "during"}) and is_plural(found.next) and not found["year"]
@@ -145,13 +146,22 @@ def short_names(found: Candidate) -> Reading:
     return name + full_stop(found[0], found.after)
 
 
-@rule(r"(?<=[a-z.\ue001]) ?[-–] ?(?=[A-Z\ue001])", "[-–]")
+@rule(rf"(?<=[a-z\d.{TAKEN_WORDS}{TAKEN_NUMBER}]) ?[-–] ?(?=[A-Z{TAKEN_WORDS}{TAKEN_NUMBER}])", "[-–]")
 def calendar_ranges(found: Candidate) -> Reading:
-    first, second = re.search(r"(\w+)\.?$", found.before), re.match(r"\w+", found.after)
-    return "to" if first and second and {first[1].lower(), second[0].lower()} <= CALENDAR_WORDS else None
+    first, second = re.search(r"(?:([A-Za-z]+)\.?(?: [\d, ]+)?)?$", found.before), re.match("[A-Za-z]*", found.after)
+    return "to" if first and second and {(first[1] or "").lower(), second[0].lower()} <= CALENDAR_WORDS else None
 
 
-@rule(rf"(?:{START}|(?<=\w-))'?(?P<digits>\d{{1,4}})'?s\b", r"\d'?s")
+@rule(rf"(?<={TAKEN_NUMBER})(?:, {_DAY}){{0,6}},? (?:&|and|or) {_DAY}{_END}", r"[&dr] \d")
+def further_days(found: Candidate) -> Reading:
+    """As in "April 2, 9 and 16"."""
+    first = re.search(r"([A-Za-z]+)\.? \d\d?$", found.before)
+    if not first or first[1].lower() not in _MONTH_NAMES or is_plural(found.next):
+        return None
+    return re.sub(_DAY, lambda day: _day(day[0]), found[0].replace("&", "and")).strip()
+
+
+@rule(rf"{START}(?<![A-Z]-)'?(?P<digits>\d{{1,4}})(?:'(?<=0'))?s\b", r"\d'?s")
 def decades(found: Candidate) -> Reading:
     """And other plurals, such as "747s"."""
     digits = found["digits"]
@@ -162,7 +172,7 @@ def decades(found: Candidate) -> Reading:
 
 @rule(
     r"\b(?:(?P<lead>A\.D\.|AD) (?P<since>\d{1,4})\b|(?<![.,])(?:(?P<first>\d{1,4})(?P<dash>[-–]))?(?P<year>\d{1,4}) ?"
-    r"(?P<era>(?:BCE?|AD|CE)\b|B\.C\.(?:E\.)?|A\.D\.|C\.E\.))",
+    r"(?P<era>(?:BCE?|AD|CE)\b|B\.C\.(?:E\.)?|A\.D\b\.?|C\.E\.))",
     r"B\.?C|A\.?D|C\.?E",
 )
 def eras(found: Candidate) -> Reading:
@@ -184,11 +194,12 @@ def year_ranges(found: Candidate) -> Reading:
     return {"first": _year(first), "dash": link, "last": _year(last) if last.isdigit() else last}
 
 
-@rule(rf"(?<![\d.])(?<!\d,)(?:[12]\d{{3}}(?![\d%]|[.,]\d| ?[-–+*×=] ?{TAKEN_NUMBER})|(?<!\w)'\d\d(?![\w']))")
+@rule(rf"(?<![\d.])(?<!\d,)(?:[12]\d{{3}}(?![\d%]|[.,]\d| ?[-–+*×=] ?{TAKEN_NUMBER})|(?<!\w)'\d\d(?!\w|'(?!s)))")
 def years(found: Candidate) -> Reading:
     written, dated = found[0], found.follows(_BEFORE_YEARS)
     if written.startswith("'"):
         return _year(written) if not re.match(r"[^']*\w[.,!?]?'(?!\w)", found.after) else None
+    dated = dated or found.before.endswith("-") or (starts_sentence(found.before) and found.precedes({"was", "saw"}))
     counts = is_plural(found.next) and (not dated or found.follows({"of", "around", "by", "from"}))
     if counts and starts_sentence(found.before) and written[:2] in ("19", "20"):
         counts = not found.next.endswith(("was", "seems", "marks", "brings", "looks"))

@@ -21,42 +21,41 @@ _MARKS = {
 _PATH = r"[\w/.?=&#%+~:@-]{0,500}[\w/]"
 
 
+def _digits(written: str) -> str:
+    if re.fullmatch(r"(?:19|20)\d\d", written):
+        return numbers.year(int(written))
+    return numbers.integer(written) if len(written) < 3 else numbers.digit_by_digit(written)
+
+
 def _spoken(address: str, found: Candidate) -> str:
     def part(written: str) -> str:
         if written.isdecimal():
-            is_year = re.fullmatch(r"(?:19|20)\d\d", written)
-            return (
-                numbers.year(int(written))
-                if is_year
-                else numbers.integer(written)
-                if len(written) < 3
-                else numbers.digit_by_digit(written)
-            )
+            return _digits(written)
         if written in _MARKS or not written.isascii():
             return _MARKS.get(written, written)
         if written.lower() in _WORDS or written.lower() in found.options.pronunciations:
             return written.lower()
         return word_or_letters(written) if len(written) > 1 else letters(written)
 
-    return " ".join(map(part, re.findall(rf"[0-9]+|{CAMEL_PART}|.", address)))
+    return " ".join(map(part, re.findall(rf"\d+|{CAMEL_PART}|.", address)))
 
 
 @rule(
-    rf"(?<![\w@.+-])(?:(?P<scheme>[a-z]{{2,8}}://){_PATH}"
-    rf"|(?P<user>[\w.+%-]{{1,64}}@)?(?P<host>(?:[\w-]{{1,63}}\.){{1,8}})(?P<ending>[A-Za-z][A-Za-z\d]{{1,11}})\b"
+    rf"(?<![\w@.+-])(?:[a-z]{{2,8}}://{_PATH}"
+    rf"|localhost:\d{{1,5}}(?:/{_PATH})?|(?P<user>[\w.+%-]{{1,64}}@)?(?P<host>(?:[\w-]{{1,63}}\.){{1,8}})(?P<ending>[A-Za-z][A-Za-z\d]{{1,11}})\b"
     rf"(?::\d{{1,5}})?(?:/(?:{_PATH})?)?)",
-    r"\w\.[A-Za-z]|://",
+    r"\w\.[A-Za-z]|://|localhost",
 )
 def addresses(found: Candidate) -> Reading:
     ending, host = found["ending"], found["host"]
     # "It ended.Co-workers left" only lacks a space.
     is_known = ending.lower() in _ENDINGS and (ending.islower() or found[0].isupper()) and not host[:-1].isdigit()
-    if found["scheme"] or found["user"] or host.lower().startswith("www.") or is_known:
+    if not host or found["user"] or host.lower().startswith("www.") or is_known:
         return _spoken(found[0], found)
     return _spoken(found[0], found) if found[0].islower() and host.count(".") > 1 and len(host) > 8 else None
 
 
-@rule(rf"(?<![^\s(\"'])(?:(?:~|\.\.?)?/[A-Za-z.][\w.-]{{0,63}}/|~/|[A-Z]:\\)(?:[\w\\/.-]{{0,500}}[\w/])?", r"[/\\]")
+@rule(r"(?<![^\s(\"'])(?:(?:~|\.\.?)?/[A-Za-z.][\w.-]{0,63}/|~/|[A-Z]:\\)(?:[\w\\/.-]{0,500}[\w/])?", r"[/\\]")
 def paths(found: Candidate) -> Reading:
     return _spoken(found[0], found)
 

@@ -4,6 +4,7 @@ from tf_tts.text.english import (
     abbreviations,
     addresses,
     amounts,
+    arithmetic,
     capitals,
     codes,
     dates,
@@ -24,20 +25,23 @@ OTHERS = (
     # Groups of digits.
     *(dates.year_first, amounts.idioms, dates.all_numeric, codes.network_addresses, dates.month_and_year),
     *(telephones.telephones, telephones.extensions, telephones.dialed, times.zone_offsets, amounts.signs),
+    *(addresses.highways, roman.world_wars),
     # Numbers with a sign, a name or a unit.
     *(money.prices, money.prices_before_their_sign, ranges.verses, times.durations, times.clock_times),
     *(times.military_times, times.compact_durations, addresses.street_sides, addresses.house_numbers),
-    *(dates.day_then_month, dates.month_then_day, dates.eras, codes.tax_plans, codes.versions, amounts.calibers),
-    *(amounts.scientific, amounts.typeset_fractions, amounts.slashed_pairs, amounts.ordinals),
+    *(dates.day_then_month, dates.month_then_day, dates.further_days, dates.eras),
+    *(codes.tax_plans, codes.wireless_standards, codes.versions, amounts.calibers),
+    *(amounts.scientific, amounts.typeset_fractions, amounts.slashed_pairs, amounts.ordinals, amounts.magnitudes),
     *(measures.coordinates, measures.feet_and_inches, measures.measures, measures.bare_units),
-    *(money.small_change, amounts.magnitudes, dates.decades, measures.dimensions),
+    *(money.small_change, amounts.spaced_numbers, dates.decades, arithmetic.crosses),
     # Shortened words.
     *(addresses.streets, addresses.states, addresses.postal_codes, dates.short_names, dates.calendar_ranges),
-    *(signs.slashed_words, abbreviations.dotted_letters, roman.numerals, abbreviations.abbreviations),
-    abbreviations.initials,
+    *(signs.slashed_words, abbreviations.dotted_letters, roman.numerals, abbreviations.labels),
+    *(abbreviations.titles, abbreviations.versus, abbreviations.others, abbreviations.initials),
     # Bare numbers, and what stands between them.
-    *(dates.year_ranges, codes.named_numbers, amounts.powers, amounts.fractions, signs.operators, codes.codes),
-    *(dates.years, ranges.ratios, ranges.ranges, signs.factorials, amounts.cardinals, amounts.small_digits),
+    *(dates.year_ranges, codes.named_numbers, amounts.powers, amounts.fractions, ranges.series),
+    *(arithmetic.operators, arithmetic.products, codes.codes, ranges.letter_ranges),
+    *(dates.years, ranges.ratios, ranges.ranges, arithmetic.factorials, amounts.cardinals, amounts.small_digits),
     # Whatever is left.
     *(signs.marked_letters, signs.number_signs, signs.approximations, signs.stars, money.bare_signs),
     *(capitals.capitals, capitals.camel_case, capitals.letter_a, signs.greek_letters, signs.signs, signs.slashes),

@@ -5,13 +5,15 @@ import re
 from tf_tts.text.english import numbers, units
 from tf_tts.text.english.amounts import AMOUNT, ANY_NUMBER, START, amount, is_attributive, is_proper_fraction, share_of
 from tf_tts.text.english.words import LABELS, SECTIONS, word_set, word_table
-from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Reading, rule
+from tf_tts.text.spans import Candidate, Reading, rule
 
 _DIMENSIONS = word_set("x × by long wide tall thick apart")
 _HEAT = word_set(
     "oven bake roast preheat heat temperature temperatures fever high highs low lows degrees freezes boils"
 )
 _LIQUIDS = word_set("of milk cream water beer stock")
+_ADMITTING = word_set("let lets letting put got brought bring took take sent send")
+_ELECTRIC = word_set("fuse current draws draw rated charger circuit breaker supply socket outlet delivers output")
 _COMPASS = word_table("N: north, S: south, E: east, W: west")
 _LONGEST_QUOTATION = 400
 # A unit's dot, where no sentence can start after it.
@@ -21,24 +23,24 @@ _DOT = r"(?:\.(?= [a-z(\d]|[,;:)]))?"
 def _is_unit(found: Candidate) -> bool:
     """Short symbols are also words, initials and parts of names."""
     symbol, size, spaced = found["unit"], found["size"], bool(found["gap"])
-    if len(symbol) == 1 and symbol.isalpha() and found.follows(LABELS | SECTIONS):
+    if (len(symbol) == 1 and symbol.isalpha() and found.follows(LABELS | SECTIONS)) or symbol in ("has", "ins", "mis"):
         return False
     if symbol == "in":
-        ends = found[0].endswith(".") or found.after[:1] in ("", ".", ")")
-        return not spaced or ends or found.next in _DIMENSIONS or found.follows({"ft", "x", "×"})
+        ends = found.after[:1] in ("", ".", ")") and not found.follows(_ADMITTING, 2)
+        return not spaced or ends or found[0].endswith(".") or found.next in _DIMENSIONS or found.follows({"ft"})
     if symbol in ("C", "F"):
         return found.follows(_HEAT, 6) or found.before.endswith(("-", "−")) or "." in size or len(size) > 2
     if symbol == "s":
         return spaced or "." in size or found.follows({"in", "for", "after", "took", "every", "wait", "within"})
-    if symbol in ("K", "st", "N", "t", "J"):
+    if symbol in ("K", "st", "N", "t", "J", "ac"):
         return spaced and not found.next[:1].isupper() and not re.match(r"\. [A-Z]\w+ [A-Z]", found.after)
-    if symbol in ("A", "W", "V", "L"):
-        return not re.match(r"\.? [A-Z\d]", found.after) or not spaced
-    return True
+    if symbol == "A" and not spaced:
+        return found.follows(_ELECTRIC, 5) or found.precedes(_ELECTRIC, 3) or "V" in found.before[-6:]
+    return symbol not in ("A", "W", "V", "L") or not spaced or not re.match(r"\.? [A-Z\d]|-[A-Z]", found.after)
 
 
 @rule(
-    rf"(?:{START}|(?<=\d[x×]))(?P<size>{AMOUNT})(?P<scale> (?:thousand|[mb]illion))?(?P<gap>[ -]?)"
+    rf"(?:{START}|(?<=\d[x×]))(?<![A-Z]-)(?P<size>{AMOUNT})(?P<scale> (?:thousand|[mb]illion))?(?P<gap>[ -]?)"
     rf"(?P<unit>{units.UNIT})(?![^\Wx]|x[a-z]|'[a-z]|&|\.[A-Za-z]\.)(?:(?<![%°]){_DOT})?",
     ANY_NUMBER,
 )
@@ -59,10 +61,13 @@ def measures(found: Candidate) -> Reading:
 
 
 @rule(
-    r"\b(?:km/h|m/s|mph|kph|mg/dL|kWh|sq\.? ?(?:ft|km|mi)|(?<=per )(?:k[gm]|lb|oz|hr|m[lL]))\b|[°º][CF]\b",
+    r"\b(?:km/h|m/s|mph|kph|mg/dL|kWh|sq\.? ?(?:ft|km|mi))\b|[°º][CF]\b"
+    r"|(?:(?<=per )|(?P<per>(?<=\w)/))(?P<divisor>(?:[kc]?m[²³]|k[gm]|lb|oz|hr|yr|mo|min|sec|m[lL]))(?!\w)",
     "[/°º]|ph|Wh|sq|per ",
 )
 def bare_units(found: Candidate) -> Reading:
+    if found["divisor"]:
+        return f"{found['per'] and 'per'} {units.unit(found['divisor'], plural=False)}".strip()
     return units.unit(found[0], plural=not found.follows({"per", "a", "one"}))
 
 
@@ -97,12 +102,3 @@ def feet_and_inches(found: Candidate) -> Reading:
     single = size == "1" or is_attributive(found) or is_proper_fraction(size)
     name = units.unit("ft" if mark in ("′", "'") else "in", plural=not single)
     return f"{amount(size)} {name}"
-
-
-@rule(
-    rf"(?<=[\d{TAKEN_NUMBER}])(?P<gap> ?)[x×](?P=gap)(?=[\d{TAKEN_NUMBER}])|(?<=\d)[x×](?!\w)",
-    r"[x×]",
-)
-def dimensions(found: Candidate) -> Reading:
-    multiplies = re.match(r"[^a-z]*(?:=|is\b|equals)| ?10[⁰¹²³⁴-⁹⁻^]", found.after) or "=" in found.before[-15:]
-    return "by" if re.match(r" ?[\d.]", found.after) and not multiplies else "times"

@@ -70,6 +70,7 @@ def _scale(written: str) -> str:
 def _price(size: str, scale: str, currency: _Currency, attributive: bool) -> tuple[str, str]:
     """The words for the number, and those that come after it."""
     whole, _, cents = size.partition(".")
+    cents = cents.ljust(2, "0") if len(cents) == 1 and not scale else cents
     if scale or len(cents) not in (0, 2) or (cents.strip("0") and not currency.coin):
         return numbers.decimal(size), f"{scale} {currency.one if attributive else currency.many}"
     name = currency.one if whole == "1" or attributive else currency.many
@@ -130,4 +131,6 @@ def small_change(found: Candidate) -> Reading:
 @rule(f"[{_SIGNS}]+", f"[{_SIGNS}]")
 def bare_signs(found: Candidate) -> Reading:
     currency = _CURRENCIES[found[0][0]]
+    if found.after[:1].isdigit():  # "two $50s"
+        return ""
     return currency.one if found.follows({"a", "the"}) or found.precedes({"sign", "symbol"}) else currency.many

@@ -4,10 +4,13 @@ import re
 
 from tf_tts.text.english import numbers
 from tf_tts.text.english.amounts import VULGAR
+from tf_tts.text.english.arithmetic import in_formula
+from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import word_set
 from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Reading, rule
 
 _NUMERIC = rf"[\d{VULGAR}{TAKEN_NUMBER}]"
+_TALLYING = r"\b(?:(?:fell|falls|improved|improves|dropped|moved) to|record of|record is|went)"
 _BOOKS = word_set(
     "genesis exodus leviticus numbers deuteronomy joshua judges samuel kings job psalm psalms proverbs ecclesiastes "
     "isaiah jeremiah ezekiel daniel matthew mark luke john acts romans corinthians galatians ephesians philippians "
@@ -27,16 +30,29 @@ def ratios(found: Candidate) -> Reading:
     return "to"
 
 
-@rule(rf"(?<={_NUMERIC})(?:(?P<gap> ?)[-–](?P=gap)|--|~)(?=\.?{_NUMERIC}|noon|midnight)", "[-–~]")
+def _is_tally(found: Candidate) -> bool:
+    """A team's wins and losses."""
+    return bool(re.match(r"[\d–-]* record", found.after) or re.search(rf"{_TALLYING} [\d–-]*$", found.before))
+
+
+@rule(r"(?<![\w.,-])\d\d?(?:[-–]\d\d?){2,4}(?![\w-]|[.,]\d)", r"\d[-–]\d")
+def series(found: Candidate) -> Reading:
+    """Three numbers are no range: "4-4-2", "9-1-1"."""
+    if in_formula(found):
+        return None
+    return (" and " if _is_tally(found) else " ").join(map(numbers.integer, re.findall(r"\d+", found[0])))
+
+
+@rule(rf"(?<={_NUMERIC})(?:(?P<gap> ?)[-–](?P=gap)|--|~)(?=\.?{_NUMERIC}|noon|midnight|present)", "[-–~]")
 def ranges(found: Candidate) -> Reading:
     """A score is said as a range is."""
-    if found["gap"] and re.match(r"[^a-z]*(?:=|is\b|equals)", found.after) or re.match(r"[^a-z]*=", found.after):
-        return "minus"
-    first, second = re.split(r"[^\d]", found.before)[-1], re.split(r"[^\d]", found.after)[0]
-    if first == second == "50" or (first, second) == ("7", "11") and found.follows({"a", "the"}, 2):
+    first, second = re.split(r"\D", found.before)[-1], re.split(r"\D", found.after)[0]
+    is_name = first == second == "50" or ((first, second) == ("7", "11") and found.follows({"a", "the"}, 2))
+    if is_name or re.match(r"\d (?:pitch|count)\b", found.after) or re.fullmatch(r"7\d7", first):
         return ""
-    return (
-        "and"
-        if found.follows({"between"}, 2) or found.precedes({"record"}, 2) or re.match(r"\d+ record", found.after)
-        else "to"
-    )
+    return "and" if found.follows({"between"}, 2) or _is_tally(found) else "to"
+
+
+@rule(r"(?<![\w-])(?P<first>[A-Z])(?:–(?=[A-Z]\b)|(?<=A)-(?=Z\b))", "[A-Z][-–]")
+def letter_ranges(found: Candidate) -> Reading:
+    return f"{letters(found['first'])} to"

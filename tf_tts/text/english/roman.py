@@ -3,7 +3,8 @@
 import re
 
 from tf_tts.text.english import numbers
-from tf_tts.text.english.words import FUNCTION_WORDS, SECTIONS, starts_sentence, word_set
+from tf_tts.text.english.capitals import letters
+from tf_tts.text.english.words import FUNCTION_WORDS, SECTIONS, opens_sentence, word_set
 from tf_tts.text.spans import Candidate, Reading, rule
 
 _VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
@@ -13,19 +14,26 @@ _COUNTED = SECTIONS | word_set(
     "chapters parts pages volumes books acts wars factor year number no sonnet season olympiad apollo saturn"
 )
 _RULERS = word_set("king queen pope emperor empress tsar czar kaiser prince pharaoh sultan duke count shah")
-_NAMES = word_set(
+_RULERS_NAMES = word_set(
     "henry edward george william richard charles james john elizabeth mary louis philip francis napoleon frederick "
     "wilhelm peter ivan nicholas alexander catherine paul pius leo gregory benedict clement innocent urban boniface "
     "julius ramses ramesses thutmose amenhotep ptolemy cleopatra darius xerxes constantine justinian otto ferdinand "
     "alfonso carlos felipe isabella leopold albert gustav christian harald olaf margaret margrethe mehmed suleiman "
-    "robert david joseph thomas michael stephen emmanuel rama abdullah mohammed hassan sixtus adrian maximilian"
+    "robert david joseph thomas michael stephen emmanuel rama abdullah mohammed hassan sixtus adrian maximilian "
+    "giovanni rudolf casimir sigismund baldwin haakon gustavus murad selim antiochus pedro manuel"
 )
+_FIRST_NAMES = word_set(
+    "mr dr walter harold arthur frank donald ronald kenneth daniel matthew andrew anthony mark samuel benjamin harry "
+    "howard ralph roy russell lawrence eugene carl earl ernest herbert clarence raymond patrick timothy douglas dennis "
+    "gerald jack jerry joe bill bob tom sam davis martin luther lewis alfred theodore warren wallace willie marvin"
+)
+_RANKED = word_set("century dynasty olympiad olympic corps")
 # "I told Henry I would go" has no numeral.
 _TAKES_A_LISTENER = word_set("tell told telling ask asked promise promised assure assured remind reminded show showed")
 _AFTER_THE_PRONOUN = word_set(
     "am have think know like love want need do don't can can't will won't would wouldn't could couldn't should must "
     "feel felt believe mean hope guess read wrote saw knew liked loved thought said told met remember just really "
-    "never always bought didn't had did see found"
+    "wanted never always bought didn't had did see found"
 )
 _AFTER_A_GRADE = word_set("trial trials study diabetes error errors cancer clinical of and or to")
 _NOT_NUMERALS = word_set("XXX XX XL XXL CD DC MD MC MM CV CI DI MI LI DL ML CM CC MIX DIV CLI MDI MCC DVI LCD")
@@ -36,71 +44,81 @@ def _value(numeral: str) -> int:
     return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))
 
 
+def _cardinal(numeral: str) -> str:
+    value = _value(numeral)
+    return numbers.year(value) if value > 1000 else numbers.cardinal(value)
+
+
 def _is_pronoun(found: Candidate) -> bool:
-    contracted = re.match("'(?:m|d|ll|ve)", found.after)
-    return bool(contracted) or found.next in _AFTER_THE_PRONOUN or found.follows(_TAKES_A_LISTENER, 3)
+    """For an "I" after a name or a label."""
+    has_verb = found.next in _AFTER_THE_PRONOUN or re.match("'(?:m|d|ll|ve)", found.after)
+    return (
+        bool(has_verb) or found.follows(_TAKES_A_LISTENER, 3) or (found.follows({"i"}, 4) and found.next.endswith("ed"))
+    )
 
 
 def _is_counted(found: Candidate, numeral: str) -> bool:
     """Whether it numbers a chapter, a war or the like."""
-    label = found.previous
-    if label.lower().rstrip(".") not in _COUNTED or (label.endswith(".") and len(label) > 4):
+    written = found.previous
+    label = written.lower().rstrip(".")
+    if label not in _COUNTED or (written.endswith(".") and len(label) > 3) or label == "size":
         return False
     if numeral != "I":
-        return numeral not in ("C", "D", "L", "M") and (
-            label.lower() != "size" and numeral not in _NOT_NUMERALS or label[0].isupper() and label != "Size"
-        )
-    certain = label[0].isupper() and not starts_sentence(found.before[: -len(label) - 1])
-    if found[0] == "i" or label.lower() in ("no", "no.", "year", "mark", "number"):
+        return numeral not in ("C", "D", "L", "M") and (written.istitle() or numeral not in _NOT_NUMERALS)
+    if label in ("no", "year", "number") or written == "mark":
         return False
-    return (
-        label == "War"
-        or not found.next
-        or found.next in _AFTER_A_GRADE
-        or (certain or label[0].isupper())
-        and not _is_pronoun(found)
-    )
+    if written == "War" or found.next in _AFTER_A_GRADE or (not found.next and found.after[:1] != "'"):
+        return True
+    return written.istitle() and not _is_pronoun(found)
 
 
 def _is_regnal(found: Candidate, numeral: str) -> bool:
+    """Whether it numbers a ruler or an heir."""
     name = found.previous
-    if not name[:1].isupper() or not name.isalpha() or not re.fullmatch("[IVX]+", found["numeral"]):
+    if not (name[:1].isupper() and name.isalpha() and re.fullmatch("[IVX]+", found["numeral"])):
         return False
+    is_initial = re.match(r"\. [A-Z]", found.after) and not opens_sentence(found.after[2:])
+    if (len(numeral) == 1 and is_initial) or (numeral == "I" and _is_pronoun(found)):
+        return False
+    if name.lower() in _RULERS_NAMES or (found.follows(_RULERS, 3) and name.lower() not in _RULERS):
+        return True
+    has_first_name = found.follows(_RULERS_NAMES | _FIRST_NAMES, 3) or re.search(r"\b[A-Z]\. \w+ $", found.before)
+    return numeral in ("II", "III", "IV") and bool(has_first_name)
+
+
+def _stands_alone(found: Candidate, numeral: str) -> bool:
+    """Whether it is a number with no label: a sequel's, an item's, or one that spells nothing else."""
+    if numeral in _NOT_NUMERALS or (_value(numeral) >= 40 and len(numeral) <= 3):
+        return False
+    if found.after.startswith(")") and (len(numeral) > 1 or found[0] == "i"):
+        return True
+    is_titled = found.previous.istitle() and found.previous.isalpha() and found.previous.lower() not in FUNCTION_WORDS
     if len(numeral) == 1:
-        is_initial = re.match(r"\. [A-Z]", found.after) and not found.after[2:].split(" ")[0].lower() in FUNCTION_WORDS
-        if is_initial or (numeral == "I" and _is_pronoun(found)):
-            return False
-    is_heir = numeral in ("II", "III", "IV") and (
-        found.follows(_NAMES | {"mr", "dr"}, 3) or re.search(r"\b[A-Z]\. \w+ $", found.before)
-    )
-    return name.lower() in _NAMES or found.follows(_RULERS, 3) and name.lower() not in _RULERS or bool(is_heir)
+        return is_titled and found[0] == "V" and not found.after.startswith(".")
+    return numeral not in ("IV", "VI", "XI") or (is_titled and found[0].isupper())
 
 
 @rule(
-    r"(?<![\w'.&/])(?P<numeral>[IVXLCDM]{1,15}|[ivx]{1,6})(?P<ordinal>th)?(?![\w&]|\.[A-Za-z]|-[a-z\d])(?:\.(?=,| [a-z]))?",
-    r"[IVXLCDM]\b|[IVX]th|\b[ivx]+\b",
+    r"(?<![\w'.&])(?P<numeral>[IVXLCDM]{1,15}|[ivx]{1,6})(?:(?P<dash>[-–/])(?P<last>[IVXLC]{1,8}|[ivx]{1,6}))?"
+    r"(?P<ending>th|(?<=[IV])[ab])?(?![\w&]|\.[A-Za-z]|-\d)(?:\.(?=,| [a-z]))?",
+    r"[IVXLCDM](?:th|[ab])?\b|\b[ivx]+\b",
 )
 def numerals(found: Candidate) -> Reading:
-    numeral = found["numeral"].upper()
-    if not re.fullmatch(_WELL_FORMED, numeral):
+    numeral, last, ending = found["numeral"].upper(), found["last"].upper(), found["ending"]
+    if not re.fullmatch(_WELL_FORMED, numeral) or not re.fullmatch(_WELL_FORMED, last):
         return None
-    value = _value(numeral)
-    if _is_counted(found, numeral):
-        return numbers.year(value) if value > 1000 else numbers.cardinal(value)
+    rest = (f" {'' if found['dash'] == '/' else 'to'} {_cardinal(last)}" if last else "") + f" {letters(ending)}"
+    if ending != "th" and _is_counted(found, numeral):
+        return (_cardinal(numeral) + rest).strip()
+    if last or ending in ("a", "b"):
+        return None
     if _is_regnal(found, numeral):
-        return f"the {numbers.ordinal(str(value))}"
-    if found["ordinal"] or (
-        len(numeral) > 1 and found.precedes({"century", "dynasty", "olympiad", "olympic", "corps"})
-    ):
-        return numbers.ordinal(str(value))
-    listed = found.after.startswith(")") and (len(numeral) > 1 or found[0] == "i") and value < 40
-    titled = found.previous[:1].isupper() and found.previous.isalpha() and found.previous.lower() not in FUNCTION_WORDS
-    sequel = (
-        titled
-        and value < 40
-        and (len(numeral) > 1 or numeral == "V" and not found[0].endswith(".") and found.after[:1] != ".")
-    )
-    unmistakable = len(numeral) > 3 or (value < 40 and len(numeral) > 1 and numeral not in ("IV", "VI", "XI"))
-    if numeral not in _NOT_NUMERALS and (listed or (sequel and found[0].isupper()) or unmistakable):
-        return numbers.year(value) if value > 1000 else numbers.cardinal(value)
-    return None
+        return f"the {numbers.ordinal(str(_value(numeral)))}"
+    if ending or (len(numeral) > 1 and found.precedes(_RANKED)):
+        return numbers.ordinal(str(_value(numeral)))
+    return _cardinal(numeral) if _stands_alone(found, numeral) else None
+
+
+@rule(r"\bWW ?(?P<war>II?|[12])\b", "WW")
+def world_wars(found: Candidate) -> Reading:
+    return f"World War {'one' if found['war'] in ('I', '1') else 'two'}"

@@ -1,4 +1,4 @@
-"""Arithmetic, and other symbols."""
+"""Symbols that have names."""
 
 import re
 import unicodedata
@@ -29,25 +29,26 @@ _SLASHED = word_table(
 _PERIODS = word_set("second minute hour day night week month year person mile gallon liter pound unit")
 
 
-@rule(r"(?<![^\W_])(?P<mark>[-=*_~#+^·•─━═])(?: ?(?P=mark)){2,}|[•◦▪■●│|·]", r"[-=*_~#+^|·•─━═◦▪■●│]")
+@rule(r"(?<![^\W_])(?P<mark>[-=*_~#+^·•─━═])(?: ?(?P=mark)){2,}|[•◦▪■●│|·]|\^_*\^", "[-=*_~#+^|·•─━═◦▪■●│]")
 def decorations(found: Candidate) -> Reading:
     """Rules and bullets are for the eye. Between words they are a pause."""
     if found[0] == "·" and re.search(r"\d ?$", found.before) and re.match(r" ?\d", found.after):
-        return "times"
+        return "times" if found.after[0] == " " else None
     is_emphasis = found["mark"] in ("*", "_") and (found.after[:1].isalnum() or found.before[-1:].strip())
     return "," if re.search(r"\w ?$", found.before) and found.after and not is_emphasis else ""
 
 
-@rule(rf"(?<![\w/])(?i:{'|'.join(_SLASHED)})(?:(?<=/)|(?![\w/]))", "/")
+@rule(rf"(?<![\w/])(?ai:{'|'.join(_SLASHED)})(?:(?<=/)|(?![\w/]))", "/")
 def slashed_words(found: Candidate) -> Reading:
     return _SLASHED[found[0].lower()]
 
 
-@rule(r"\b(?P<note>[A-GJ])#(?!\w)|\b(?P<grade>[A-F]|AB|O)[-−](?![\w-])", r"[A-O][#−-]")
+@rule(rf"\b(?P<note>[A-GJ])#(?!\w)|\b(?P<grade>[A-F]|AB|O)[-−](?![\w{TAKEN_NUMBER}{TAKEN_WORDS}-])", r"[A-O][#−-]")
 def marked_letters(found: Candidate) -> Reading:
     if found["note"]:
         return f"{letters(found['note'])} sharp"
-    return f"{letters(found['grade'])} {'negative' if found.precedes({'blood'}) or found.follows({'type', 'blood'}, 3) else 'minus'}"
+    is_blood = found.precedes({"blood"}) or found.follows({"type", "blood"}, 3)
+    return f"{letters(found['grade'])} {'negative' if is_blood else 'minus'}"
 
 
 @rule(rf"#(?= ?{_OPERAND}| of\b)", "#")
@@ -60,35 +61,17 @@ def approximations(found: Candidate) -> Reading:
     return "about"
 
 
-@rule(rf"(?<=[\w){TAKEN_NUMBER}])(?P<gap> ?)(?P<sign>[*/–-])(?P=gap)(?=[\w({TAKEN_NUMBER}])", "[*/=]")
-def operators(found: Candidate) -> Reading:
-    """Signs that are arithmetic only between operands."""
-    left = re.search(r"(?:[\d)²³]|\b[a-z]|\d[a-z])$", found.before)
-    right = re.match(r"[\d($]|[a-z]\b", found.after)
-    in_formula = re.match(r"[^.,]{0,20}=", found.after) or re.search(r"=[^.,]{0,20}$", found.before)
-    if not (left and right):
-        return None
-    if found["sign"] == "*":
-        return "times"
-    if found["sign"] == "/":
-        return "divided by" if in_formula or found["gap"] else None
-    return "minus" if in_formula else None
-
-
 @rule(rf"(?<=[\w{TAKEN_NUMBER}{TAKEN_WORDS}]) ?/ ?(?=[\w{TAKEN_NUMBER}{TAKEN_WORDS}])", "/")
 def slashes(found: Candidate) -> Reading:
-    return "per" if re.split(r"\W", found.after)[0] in _PERIODS and not found.follows(_PERIODS) else "slash"
+    is_period = re.split(r"\W", found.after)[0] in _PERIODS and not found.follows(_PERIODS)
+    is_rate = re.match(r"100 ?[a-z]", found.after) and re.search(r"\d ?[A-Za-z]{1,4}$", found.before)
+    return "per" if is_period or is_rate else "slash"
 
 
-@rule(r"(?<![^\s(])\*(?![^\s\d)\ue000.,])", r"\*")
+@rule(rf"(?<![^\s(])\*(?![^\s\d){TAKEN_NUMBER}.,])", r"\*")
 def stars(found: Candidate) -> Reading:
     """One that touches a word is emphasis, or marks a footnote."""
     return None if "*" in found.after[:30] and found.after[:1] != " " else "star" if found.before else ""
-
-
-@rule(r"(?<=\d)!(?= ?=| is\b| equals)", r"\d!")
-def factorials(found: Candidate) -> Reading:
-    return "factorial"
 
 
 @rule(r"(?<![Ͱ-Ͽ])[Α-ΡΣ-Ωα-ω](?![Ͱ-Ͽ])", "[Α-ω]")

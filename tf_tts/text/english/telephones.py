@@ -20,31 +20,18 @@ def _groups(written: str) -> str:
 
 @rule(
     r"(?<![\w.,/])(?<!\d-)(?:\+\d{1,3}(?:[ .-]?\(\d{1,4}\))?(?:[ .-]?\d{1,4}){1,6}"  # international
-    r"|(?:1[ .-]?)?(?:\(\d{3}\)[ -]?|\d{3}(?P<mark>[ .-]))\d{3}[ .-]\d{4}"  # North American
+    r"|(?:1[ .-]?)?(?:\(\d{3}\)[ -]?|\d{3}[ ./–-])\d{3}[ .–-]\d{4}"  # North American
     r"|\(?0\d{2,4}\)?[ -]\d{3,4}[ -]?\d{3,4}"  # with a trunk prefix
-    r"|\d{4}(?: \d{4}){3}"  # a card's
-    r"|\d{1,6}(?:-\d{1,7}){2,6}"
-    r"|1-[89]\d\d(?=-[A-Z])|(?P<local>\d{3}-\d{4}))(?![\w%]|[.,-]\d)",
-    r"\d[ .)-]\d|\+\d|\d\) ",
+    r"|\d{4}(?: \d{4}){3}|\d{1,6}(?:-\d{1,7}){2,6}"  # a card's, a book's
+    r"|1-[89]\d\d(?=-[A-Z])|\d{3}-\d{4})(?![\d%]|[.,-]\d|[a-wyz])",
+    r"\d[ .)–-]\d|\+\d|\d\) ",
 )
 def telephones(found: Candidate) -> Reading:
     written = found[0]
-    digits = sum(map(str.isdigit, written))
-    if (
-        digits < 7
-        and not found.after.startswith("-")
-        or re.fullmatch(r"\d\d?(?:-\d\d?)+|\+\d+(?:\.\d+)?", written)
-        and digits < 10
-    ):
-        return None
-    if (
-        found["local"]
-        and written.endswith("0")
-        and written[4] != "0"
-        and not (found.follows(_CUES, 4) or written.startswith("555"))
-    ):
-        return None  # a range
-    return _groups(written)
+    is_short = sum(map(str.isdigit, written)) < 7 and not found.after.startswith("-")
+    is_other = re.fullmatch(r"\d\d?(?:-\d\d?){2,3}|\+\d{1,9}(?:\.\d+)?", written)
+    is_range = re.fullmatch(r"(?!555)\d{3}-[1-9]\d\d0", written) and not found.follows(_CUES, 4)
+    return None if is_short or is_other or is_range else _groups(written)
 
 
 @rule(r"(?<![\w.,])\d{3,15}(?![\w%]|[.,]\d)", r"\d{3}")
@@ -52,7 +39,7 @@ def dialed(found: Candidate) -> Reading:
     written = found[0]
     is_service = len(written) == 3 and (written.endswith("11") or written in ("999", "112", "988"))
     if is_service and (
-        found.follows(_CUES - {"number"}, 2) or found.precedes({"call", "calls", "operator", "dispatcher"})
+        found.follows(_CUES - {"number"}, 2) or found.precedes({"call", "calls", "operator", "dispatcher", "phone"}, 2)
     ):
         return numbers.digit_by_digit(written)
     return numbers.digit_by_digit(written) if len(written) > 6 and found.follows(_CUES, 4) else None

@@ -8,7 +8,8 @@ from tf_tts.text.spans import Candidate, Reading, rule
 _START = r"(?<![\w.:])(?<!\d,)"
 _ZONE = r"(?:[ECMP][SD]?T|UTC|GMT|[BIJHK]ST|CES?T|AE[SD]T)\b|Z\b"
 # The last dot of "p.m." is left for the sentence if one starts after it.
-_HALF = rf"(?P<half>[AaPp])(?:\. ?[Mm]\b(?:\.(?=[,;:)?!–-]| (?:[a-z(\d–-]|{_ZONE}|[A-Z][a-z]+day|[A-Z][a-z]+(?:ern|ral|ific|ain)\b)))?|[Mm]\b)"
+_GOES_ON = rf"[,;:)?!–-]| (?:[a-z(\d–-]|{_ZONE}|[A-Z][a-z]+(?:day|ern|ral|ific|ain)\b)"
+_HALF = rf"(?P<half>[AaPp])(?:\. ?[Mm]\b(?:\.(?={_GOES_ON}))?|[Mm]\b|(?<=:\d\d[ap])\b)"
 _HALVES = {"a": "ay em", "p": "pee em"}
 _ELAPSED = word_set("in time record finished ran lasted lasts runtime duration length long took clocked pace")
 _RATIOS = word_set("ratio scale odds aspect dilution")

@@ -33,7 +33,8 @@ _UNITS = {
     "Mb: megabit, Gb: gigabit, KiB: kibibyte, MiB: mebibyte, GiB: gibibyte, TiB: tebibyte, Mbit: megabit, "
     "Gbit: gigabit, K: kelvin, deg: degree, rad: radian, °: degree, °C: degree Celsius, °F: degree Fahrenheit, "
     "°K: kelvin, C: degree Celsius, F: degree Fahrenheit, %: percent, pct: percent, ‰: per mille, "
-    "sqft: square foot, sqm: square meter, pc: piece, pkg: package"
+    "sqft: square foot, sqm: square meter, pc: piece, pkg: package, ft-lb: foot pound, lb-ft: pound foot, "
+    "kDa: kilodalton, BTU: B T U, mEq: milliequivalent"
 )
 # People are careless of case, so a longer symbol is also known in any. Of "MB" and "Mb", the first listed wins.
 _ANY_CASE = {
@@ -48,7 +49,7 @@ _PERIODS = word_table("d: day, ea: each, pp: person")
 
 _SYMBOL = r"[A-Za-zμΩ]{1,8}(?:\^?[23]|[²³])?"
 PER = rf"(?: ?/ ?{_SYMBOL}){{0,2}}"
-UNIT = rf"(?:(?:sq|cu|fl)\.? ?{_SYMBOL}|[°º](?: ?[CFK]\b|[cf]\b)?|[%‰]|{_SYMBOL}){PER}"
+UNIT = rf"(?:ft-lbs?|lb-ft|(?:sq|cu|fl)\.? ?{_SYMBOL}|[°º](?: ?[CFK]\b|[cf]\b)?|[%‰]|{_SYMBOL}){PER}"
 
 
 def _plural(name: str) -> str:

@@ -23,7 +23,8 @@ FUNCTION_WORDS = DETERMINERS | word_set(
 # What comes after these is a name, and not a quantity.
 LABELS = word_set(
     "room rm flight route rte highway hwy interstate suite ste apartment apt unit gate seat row platform terminal "
-    "bus model form exit boeing airbus lot studio channel building bldg locker cabin track"
+    "bus model form exit boeing airbus lot studio channel building bldg locker cabin "
+    "track porsche ferrari peugeot cessna"
 )
 SECTIONS = word_set(
     "chapter ch section sec part figure fig table exhibit appendix article paragraph step item question level grade "

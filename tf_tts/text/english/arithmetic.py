@@ -1,0 +1,55 @@
+"""Signs and letters that are arithmetic only between operands."""
+
+import re
+
+from tf_tts.text.english.amounts import VULGAR
+from tf_tts.text.english.capitals import letters
+from tf_tts.text.english.words import FUNCTION_WORDS, word_set
+from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Reading, rule
+
+_OPERAND = rf"[\d{VULGAR}{TAKEN_NUMBER}]"
+_TASKS = word_set("solve multiply compute calculate evaluate what what's simplify out")
+
+
+def in_formula(found: Candidate) -> bool:
+    """Whether an equals sign, or a word for one, is near with no other word between."""
+    term = r"(?:[^A-Za-z,;]|\b[A-Za-z]{1,2}\b|(?<=\d)[a-z])"
+    ahead = re.match(
+        rf"{term}{{0,30}}?(?:[=<>≤≥≈]|\b(?:is|equals|gives|makes) [-\d]|\b(?:equals|gives)\b)", found.after
+    )
+    return bool(ahead or re.search(rf"[=≤≥≈]{term}{{0,30}}$", found.before[-40:]))
+
+
+@rule(rf"(?<={_OPERAND})(?P<gap> ?)[x×](?P=gap)(?={_OPERAND})|(?<=\d)[x×](?!\w)", "[x×]")
+def crosses(found: Candidate) -> Reading:
+    if not re.match(rf" ?[\d.{VULGAR}$£€]", found.after):
+        is_variable = re.match(r" ?[-+−=*/^²³)]", found.after) or re.search(r"[-+−=] ?[\d.]+$", found.before)
+        return "X" if is_variable and found[0] == "x" else "times"
+    is_scaled = re.match(r" ?(?:10[⁰¹²³⁴-⁹⁻^]|[$£€])", found.after) or found.before.endswith("%")
+    return "times" if is_scaled or in_formula(found) or found.follows(_TASKS, 3) else "by"
+
+
+@rule(rf"(?<=[\w){TAKEN_NUMBER}{TAKEN_WORDS}])(?P<gap> ?)(?P<sign>[*/–-])(?P=gap)(?=[\w({TAKEN_NUMBER}])", "[*/–-]")
+def operators(found: Candidate) -> Reading:
+    if not re.match(r"[\d($]|[a-z]\b", found.after) or not re.search(
+        r"(?:[\d)²³%]|(?:\b|\d)[a-z])$", found.before[-2:]
+    ):
+        return None
+    if found["sign"] == "*":
+        return "times"
+    is_sum = in_formula(found) or (bool(found["gap"]) and found.follows(_TASKS, 3))
+    if found["sign"] == "/":
+        return "divided by" if is_sum or found["gap"] else None
+    return "minus" if is_sum else None
+
+
+@rule(r"(?<![A-Za-z'])[a-z]{2}(?![A-Za-z'])", "=")
+def products(found: Candidate) -> Reading:
+    """Two variables side by side, as in "E = mc²"."""
+    is_term = re.search(r"[=+−] ?\d*$", found.before) and re.match(r"[²³^]| ?[-+−=]|\.?$", found.after)
+    return letters(found[0]) if is_term and found[0] not in FUNCTION_WORDS and found[0] != "pi" else None
+
+
+@rule(r"(?<=\d)!(?= ?=| [a-z])", r"\d!")
+def factorials(found: Candidate) -> Reading:
+    return "factorial" if found.precedes({"=", "is", "equals", "ways"}) or found.after[0] == "=" else None
