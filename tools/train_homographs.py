@@ -18,7 +18,7 @@ from tools import homograph_data, text_networks
 
 _EPOCHS, _BATCH, _RATE, _UNITS = 5, 64, 4e-3, 96
 _LONGEST, _WORD_DROPOUT = 40, 0.04
-_STEPS, _OWN_DECAY, _SHARED_DECAY = 300, 0.5, 10.0
+_STEPS, _OWN_DECAY, _SHARED_DECAY = 150, 0.5, 10.0
 
 
 def build_tagger(vectors: np.ndarray, tags: int) -> keras.Model:

@@ -16,7 +16,7 @@ from tf_tts.text.letter_to_sound import ENCODER_LAYERS, LETTERS, WEIGHTS, Letter
 from tf_tts.text.lexicon import CMUDICT, parse_lexicon
 from tools import text_networks
 
-_EPOCHS, _BATCH, _RATE, _DROPOUT = 14, 128, 3e-3, 0.15
+_EPOCHS, _BATCH, _RATE, _DROPOUT = 26, 128, 3e-3, 0.2
 _ALIGNMENT_ROUNDS, _LEAST_USES = 5, 8
 
 
@@ -65,7 +65,7 @@ def build(labels: int) -> keras.Model:
     layers, inputs = keras.layers, keras.Input((None, 2), dtype="int32")
     x = layers.Embedding(len(LETTERS), 48, embeddings_initializer="he_normal", name="letter_embedding")(inputs[..., 0])
     for name in ENCODER_LAYERS:
-        x = layers.Dropout(_DROPOUT)(layers.Bidirectional(layers.LSTM(128, return_sequences=True), name=name)(x))
+        x = layers.Dropout(_DROPOUT)(layers.Bidirectional(layers.LSTM(144, return_sequences=True), name=name)(x))
     x = layers.Concatenate()([x, layers.Embedding(labels + 1, 32, name="label_embedding")(inputs[..., 1])])
     x = layers.Dropout(_DROPOUT)(layers.LSTM(192, return_sequences=True, name="decoder")(x))
     return keras.Model(inputs, layers.Dense(labels, name="output")(x))

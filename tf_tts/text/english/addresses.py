@@ -87,7 +87,7 @@ def highways(found: Candidate) -> Reading:
 @rule(
     r"(?<![\w.])(?P<state>[A-Z]{2}|[A-Z]\.[A-Z]a?|[A-Z][a-z]{1,4}(?=\.))\b(?P<dot>(?<![A-Z]{2})\.)?"
     r"(?: (?P<zip>\d{5}(?:-\d{4})?)\b)?",
-    r"[A-Z]{2}|[A-Z]\w*\.",
+    r"[A-Z]{2}|[A-Z][a-z]{0,4}\.",
 )
 def states(found: Candidate) -> Reading:
     short, code = found["state"], found["zip"]

@@ -54,7 +54,7 @@ _SIGNS = "".join(name for name in _CURRENCIES if len(name) == 1)
 _CURRENCY = rf"(?:\b[A-Z]{{1,2}}\$|[{_SIGNS}]|(?<![A-Za-z])(?:[A-Z]{{3}}(?![A-Za-z])|Rs\.?))"
 _SIZE = rf"(?:\d{{1,3}}(?:\.\d{{3}}){{0,4}},\d\d(?![\d,])|{NUMBER})"  # the first as in Europe
 _SCALE = r"(?:[ -]?(?i:thousand|[mb]illion|trillion|lakh|crore|[mb]l?n|tr?n|mil)|(?i:mm|[kmbt])| [KMB])\b"
-_NEEDS = rf"[{_SIGNS}]|(?:[A-Z]{{3}}|Rs\.?) ?\d|\d\w* ?(?:[A-Z]{{3}}|[a-z]+ion [A-Z])"
+_NEEDS = rf"[{_SIGNS}]|(?:[A-Z]{{3}}|Rs\.?) ?\d|(?:\d|\d[a-zMB]{{1,2}}|ion) ?[A-Z]{{3}}"
 _SCREEN_HEIGHTS = word_table("720: seven twenty, 480: four eighty, 1080: ten eighty, 1440: fourteen forty")
 
 
