@@ -12,6 +12,7 @@ import tensorflow as tf
 
 from tests.support import POSTNET_ONLY, TACOTRON, require, require_modules, run, train, write_corpus
 from tf_tts import UserError, load_voice
+from tf_tts.data.prepared import PreparedData
 from tf_tts.loading import load_engine
 from tf_tts.models.catalog import read_card
 from tf_tts.runtime import outputs
@@ -21,7 +22,6 @@ from tf_tts.store import bundled
 from tf_tts.store.weights import read_weights
 from tf_tts.text.espeak import to_ipa
 from tf_tts.text.ipa import NEAREST_ENGLISH
-from tf_tts.text.lexicon import read_pronunciations
 from tf_tts.text.symbols import PHONEMES
 
 
@@ -34,9 +34,40 @@ def test_show_text_prints_the_words_and_their_sounds_with_a_users_own(tmp_path, 
         "{S IY1 K W AH0 L}, F B I {T AH0 M AA1 T OW2} {B IY1}",
         "  {S IY1 K W AH0 L}, {EH1 F} {B IY1} {AY1} {T AH0 M AA1 T OW2} {B IY1}.",
     ]
-    (tmp_path / "mine.txt").write_text("a AH0\ntomato tomahto")
-    with pytest.raises(UserError, match="mine.txt, line 2: write one word"):
-        read_pronunciations(str(tmp_path / "mine.txt"))
+
+
+def test_the_date_order_reaches_speech_and_prepared_data(tmp_path, capsys):
+    run("synthesize", "--text=On 3/4/2025.", "--show_text", "--date_order=dmy")
+    assert capsys.readouterr().out.startswith("On the third of April twenty twenty-five.")
+    voice = load_voice()
+    assert (
+        voice.pronounce("3/4/2025", date_order="dmy") == voice.pronounce("3 April 2025") != voice.pronounce("3/4/2025")
+    )
+    corpus = write_corpus(tmp_path / "in", ["On 3/4/2025.", "Take 5 mg."])
+    run("prepare", f"--corpus={corpus}", f"--data_dir={tmp_path / 'data'}", "--date_order=dmy")
+    texts = {entry.text for entry in PreparedData(str(tmp_path / "data")).entries()}
+    assert texts == {"On the third of April twenty twenty-five.", "Take five milligrams."}
+
+
+def test_headings_and_paragraphs_get_longer_pauses_and_rules_no_file(tmp_path):
+    voice = load_voice()
+
+    def pauses(text):
+        lengths = [len(voice.synthesize(text, sentence_pause=pause).audio) for pause in (1.0, 0.0)]
+        return round((lengths[0] - lengths[1]) / voice.sample_rate)
+
+    assert [pauses(text) for text in ("Go. Stop.", "Go.\n\nStop.", "Go\n=====\nStop.")] == [1, 3, 4]
+    run("synthesize", "--text=Go\n=====\nStop.", f"--output_dir={tmp_path}")
+    assert [path.read_text() for path in sorted(tmp_path.glob("*.txt"))] == ["Go\n", "Stop.\n"]
+
+
+@pytest.mark.parametrize("name", bundled.VOICES)
+def test_a_hum_or_a_hush_sounds(name):
+    voice = load_voice(name)
+    for text in ("Hmm.", "Hmmmm...", "Mm.", "Shh!", "Psst.", "Pfft."):
+        audio, window = voice.synthesize(text).audio, voice.sample_rate // 50
+        levels = audio[: len(audio) // window * window].reshape(-1, window).std(axis=1)
+        assert (levels > 0.01).sum() >= 7, text
 
 
 def test_a_chapter_goes_to_disk_as_it_is_made_and_shows_progress(tmp_path, caplog, monkeypatch):
@@ -66,14 +97,14 @@ def german(folder, *flags):
 
 
 @pytest.mark.slow
-def test_another_language_takes_its_alphabet_from_a_flag_and_has_its_digits_flagged(tmp_path, caplog):
+def test_another_language_takes_its_alphabet_from_a_flag_and_has_its_digits_spelled(tmp_path):
+    require_modules("unicode_rbnf")
     folder = german(tmp_path, "--text.alphabet=ABCDEFGHIJKLMNOPQRSTUVWXYZÄÖÜß")
-    assert "Digits are not spelled out for --language=de" in caplog.text
     assert set("üßöo") <= set(read_card(str(folder)).text.symbols)
     voice = load_voice(folder)
-    assert voice.sentences("Süß 7") == ["Süß 7"]
-    with pytest.raises(UserError, match="cannot read 7"):
-        voice.synthesize("7")
+    assert voice.sentences("Süß 7") == ["Süß sieben"]
+    with pytest.raises(UserError, match="cannot read 你"):
+        voice.synthesize("你")
     with pytest.raises(UserError, match="did not learn ARPAbet"):
         voice.synthesize("{AH0}")
 

@@ -27,10 +27,7 @@ from tf_tts.runtime.speech import join
 from tf_tts.runtime.timestamps import as_srt
 from tf_tts.runtime.vocoding import vocode_blocks
 from tf_tts.store import bundled
-from tf_tts.text.normalize import normalize
 from tf_tts.text.pauses import split_at_pauses
-from tf_tts.text.sentences import split_sentences
-from tf_tts.text.written import pair_words
 
 LONG = "The old ferry crossed the wide river twice before the sun went down behind the hills."
 
@@ -159,19 +156,6 @@ def test_pauses_are_read_as_people_type_them():
     ):
         with pytest.raises(UserError, match=message):
             split_at_pauses(text)
-
-
-def test_no_written_word_is_lost_or_moved():
-    words, chance = (
-        ["$5", "million", "Dr.", "No.", "7", "the", "FBI", "—", "St.", "e.g.", "1999.", "{K AE1 T}"],
-        random.Random(0),
-    )
-    for _ in range(300):
-        text = " ".join(chance.choices(words, k=chance.randint(1, 12)))
-        pieces = split_sentences(normalize(text))
-        pairs = list(pair_words(text, pieces, normalize))
-        assert [" ".join(spoken for _, spoken in piece) for piece in pairs] == [" ".join(p.split()) for p in pieces]
-        assert " ".join(written for piece in pairs for written, _ in piece) == text
 
 
 def test_the_path_never_goes_back_and_subtitles_hold_only_text():

@@ -1,12 +1,13 @@
+"""From normalised text to symbol ids, in Python, in training and in a SavedModel."""
+
 import random
-import re
 import string
 import unicodedata
 
 import pytest
 import tensorflow as tf
 
-from tests.support import SHARED, needs_shared
+from tests.text.english import CONFIG, FRONT_END
 from tf_tts.export.nvidia_tokenizer import NvidiaTokenizer
 from tf_tts.export.tokenizer import WordTokenizer
 from tf_tts.text.config import TextConfig
@@ -14,7 +15,6 @@ from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.text.lexicon import CMUDICT, parse_lexicon
 from tf_tts.text.normalize import normalize
 from tf_tts.text.pronunciation import Pronouncer, Token
-from tf_tts.text.sentences import MAX_PIECE_CHARACTERS, split_sentences
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import NVIDIA_SYMBOLS, PHONEMES, alphabet_of, make_symbols
 from tf_tts.training.tasks.mixed_symbols import MixedSymbols
@@ -25,36 +25,6 @@ TOKENIZER = WordTokenizer(SYMBOLS, "en", {"it's": "IH1 T S", "two": "T UW1"})
 
 def spell(text, tokenizer=TOKENIZER, symbols=SYMBOLS):
     return "".join(symbols[index] for index in tokenizer(text).ids).removesuffix("<end>")
-
-
-@pytest.mark.parametrize(
-    ("written", "spoken"),
-    [
-        ("£5.50", "five pounds fifty pence"),
-        ("$1,200", "one thousand two hundred dollars"),
-        ("$0.01, $1", "one cent, one dollar"),
-        ("$2.5 million", "two point five million dollars"),
-        ("3.14", "three point one four"),
-        ("-4", "minus four"),
-        ("21st and 40th", "twenty-first and fortieth"),
-        ("1984, 1905, 1900, 2007", "nineteen eighty-four, nineteen oh five, nineteen hundred, two thousand seven"),
-        ("the 1980s", "the nineteen eighties"),
-        ("Say {W ER1 D Z} {2}", "Say {W ER1 D Z} {two}"),
-        ("NASA and the FBI", "NASA and the F B I"),
-        ("The CIA's two GPUs. STOP, DON'T!", "The C I ay's two G P U's. STOP, DON'T!"),
-        ("LET US GO", "LET US GO"),
-        ("50%", "fifty percent"),
-        ("10:30 or 9:00", "ten thirty or nine o'clock"),
-        ("Dr. Lee of St. Paul", "doctor Lee of saint Paul"),
-        ("No. 7, etc.", "number seven, et cetera."),
-        ("B52 007", "B fifty-two zero zero seven"),
-        ("9" * 40, " ".join(["nine"] * 40)),
-        ("“It’s fine”—ok…", '"It\'s fine", ok...'),
-        ("café cafe\u0301", "cafe cafe"),
-    ],
-)
-def test_english_is_written_as_spoken(written, spoken):
-    assert normalize(written) == spoken
 
 
 def test_random_text_loses_its_digits_and_no_ids_are_padding():
@@ -117,27 +87,9 @@ def test_other_scripts_lose_no_marks(language, text):
     assert spell(normalized, WordTokenizer(symbols, language, {}), symbols) == text.lower()
 
 
-@needs_shared
-def test_numbers_are_read_as_lj_speech_reads_them():
-    lines = (SHARED / "ljspeech/all_transcripts.csv").read_text(encoding="utf-8").splitlines()
-    pairs = [line.split("|")[1:] for line in lines if re.search(r"\d", line.split("|")[1])]
-    same = [len({re.sub("[^a-z]", "", normalize(text).lower()) for text in pair}) == 1 for pair in pairs]
-    assert len(same) == 1489 and sum(same) >= 0.9 * len(same)
-
-
 def test_every_phoneme_of_the_dictionary_is_a_symbol():
     used = {phoneme for sounds in parse_lexicon(CMUDICT.read_bytes()).values() for phoneme in sounds.split()}
     assert used == set(PHONEMES)
-
-
-def test_splitting_drops_nothing_and_bounds_each_piece():
-    assert split_sentences('J. Smith left. "Why?" No idea') == ["J. Smith left.", '"Why?"', "No idea"]
-    generator = random.Random(1)
-    for _ in range(100):
-        text = " ".join(generator.choices(["word", "pause,", "end.", "x" * 200], [60, 3, 1, 1], k=150))
-        pieces = split_sentences(text)
-        assert "".join(pieces).replace(" ", "") == text.replace(" ", "")
-        assert max(map(len, pieces)) <= MAX_PIECE_CHARACTERS
 
 
 @pytest.mark.parametrize("style", ["native", "nvidia", "german"])
@@ -155,6 +107,7 @@ def test_the_front_end_training_and_a_saved_model_give_the_same_ids(style):
     front_end, pronounce = TextFrontEnd(config), Pronouncer(config)
     graph = tf.function(graph.__call__, [tf.TensorSpec([], tf.string)], autograph=False)
     pieces, chance = [*"abctAÖΣ7 ''--.,!?;:()\"—…’“你$_\n", "a't", "{K AE1 T}", "{AH}", "{x}", " "], random.Random(0)
+    pieces = [piece for piece in pieces if (piece, style) != ("7", "german")]  # which only Python spells
     texts = ["".join(chance.choices(pieces, k=chance.randint(0, 12))) for _ in range(400)]
     training = MixedSymbols(config, texts)
     for text in texts:
@@ -162,3 +115,13 @@ def test_the_front_end_training_and_a_saved_model_give_the_same_ids(style):
         assert ours.tolist() == ids.tolist() == training(tf.constant(text), None).numpy().tolist(), text
         assert pronounce(text).unreadable == [character.decode() for character in unreadable], text
         assert bool(front_end.sounds_in(ours)) == spoken, text
+
+
+def test_training_and_a_saved_models_client_get_the_whole_reading():
+    text = 'Dr. Okonkwo\'s dogs read 1½ pages yesterday, and I want to read the record. Hmm, is it "live"?'
+    segments, graph = FRONT_END(text).segments, WordTokenizer(CONFIG.symbols, "en", {})
+    training = MixedSymbols(CONFIG, [segment.text for segment in segments])
+    assert " ".join(segment.text for segment in segments) == normalize(text)  # which is what `prepare` stores
+    for segment in segments:
+        assert training(tf.constant(segment.text), None).numpy().tolist() == segment.ids.tolist()
+        assert graph(FRONT_END.symbols(segment)).ids.numpy().tolist() == segment.ids.tolist()

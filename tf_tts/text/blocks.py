@@ -12,7 +12,7 @@ _LONGEST_HEADING = 70
 _RULE = re.compile(r"(?:[-=*_~#+─━═—•] ?){3,}")
 _HEADING_MARK, _BULLET, _NUMBER = (
     re.compile(r"#{1,6} +"),
-    re.compile(r"(?:[-*+•◦▪–] |>+ ?(?![\d=]))\s*"),
+    re.compile(r"(?:[-*+•◦▪–] |>+ )\s*"),
     re.compile(r"\d{1,3}[.)] "),
 )
 _NUMBERED_HEADING = re.compile(r"(?i:chapter|part|section|book|act|scene) (?:\d+|[IVXL]+|[A-Z][a-z]+)\b")

@@ -17,6 +17,7 @@ CMUDICT_NOTICE = Path(__file__).with_name("CMUDICT_NOTICE.txt")
 _CORRECTIONS = Path(__file__).with_name("data") / "corrections.tsv"
 _MAX_BYTES, _MAX_LINE = 20_000_000, 1000
 _SEPARATORS = "\t,;|=:"
+_FIELD = rf'[^\s{_SEPARATORS}{{}}"]+'
 _ADVICE = "Write a word or a phrase, a tab, and its ARPAbet, as in: tomato\tT AH0 M AA1 T OW2"
 
 
@@ -57,14 +58,23 @@ def _entry_end(line: str) -> int:
     in_capitals = line.rstrip('}"')[-2:].isupper()
 
     def is_phoneme(word: str) -> bool:
-        return bool(re.fullmatch(r"[A-Za-z]{1,3}\d*|\W*[^ -~].*", word)) and (word.isupper() or not in_capitals)
+        return not word.isascii() or bool(re.fullmatch(r"[A-Za-z]{1,3}\d*", word) and (word.isupper() or not in_capitals))
 
     for separator in re.finditer(rf"(?<=\S)(?:\s*[{_SEPARATORS}{{]|\s\s)", line):
-        if re.search(r"\s[A-Za-z]{2}[012]\b", line[: separator.start()]):
-            break  # it stands among the phonemes
-        if is_phoneme(re.findall(rf'[^\s{_SEPARATORS}{{}}"]+|$', line[separator.start() :])[0]):
+        before, after = line[: separator.start()], re.findall(rf"{_FIELD}|$", line[separator.start() :])[0]
+        if "\t" not in separator[0] and _holds_phonemes(before, after):
+            break
+        if is_phoneme(after):
             return separator.start()
-    return next((word.start() for word in re.finditer(r"\s(\S+)", line) if is_phoneme(word[1])), len(line))
+    return next((word.start() for word in re.finditer(rf"\s({_FIELD})", line) if is_phoneme(word[1])), len(line))
+
+
+def _holds_phonemes(before: str, after: str) -> bool:
+    """Whether a separator stands among the phonemes, as in "cat K, AE1, T" and not in "vitamin B, V AY1 T"."""
+    word, *rest = before.upper().split()
+    if not rest or not set(rest) <= set(PHONEMES):
+        return False
+    return len(rest) > 1 or rest[0][0] == word[0] or (rest[0][-1].isdigit() != after[-1:].isdigit() and word[0] not in "AEIOU")
 
 
 def _split(line: str) -> tuple[str, list[str]]:
@@ -74,7 +84,7 @@ def _split(line: str) -> tuple[str, list[str]]:
     end = quoted.end() if quoted else _entry_end(line)
     entry, rest = quoted[1] if quoted else line[:end], line[end:]
     entry = re.sub(r"(?<=\w)\(\d\)$", "", " ".join(entry.split()))  # the CMU dictionary numbers its variants
-    return entry, re.findall(rf'[^\s{_SEPARATORS}{{}}"]+', rest.upper())
+    return entry, re.findall(_FIELD, rest.upper())
 
 
 def _fault(entry: str, sounds: Sequence[str], line: str) -> str:

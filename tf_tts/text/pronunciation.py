@@ -45,9 +45,9 @@ class Pronouncer:
         tokens = self._as_written(parts) if self._nvidia else self._by_dictionary(parts, as_cased)
         return Pronunciation(tokens, unreadable)
 
-    def _word_phonemes(self, word: str) -> str:
+    def _word_phonemes(self, word: str, is_name: bool) -> str:
         if self._config.has_cmu_dictionary and re.fullmatch("[a-z][a-z']*", word):
-            return Guesser(self._config.dictionary)(word)
+            return Guesser(self._config.dictionary)(word, is_name)
         return self._config.dictionary.get(word, "")
 
     def _by_dictionary(self, parts: list[str], as_cased: str) -> list[Token]:
@@ -56,11 +56,11 @@ class Pronouncer:
             clean = re.sub(pattern, replacement, clean)
         chosen = homographs.choose(as_cased) if self._config.has_cmu_dictionary else {}
         chosen = {word: sounds for word, sounds in chosen.items() if word not in self._config.pronunciations}
-        braced = iter(parts[1::2])
+        braced, names = iter(parts[1::2]), {name.lower() for name in re.findall(r"(?<= )[A-Z][a-z']+", as_cased)}
         return [
             Token("", _phonemes(next(braced)))
             if word == rules.BRACED
-            else Token(word, _phonemes(next(chosen.get(word, iter(())), "") or self._look_up(word)))
+            else Token(word, _phonemes(next(chosen.get(word, iter(())), "") or self._look_up(word, word in names)))
             for word in re.split(f"({rules.WORD})", clean)
         ]
 

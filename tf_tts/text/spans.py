@@ -82,6 +82,11 @@ class TypedSpan(NamedTuple):
     parts: Sequence[tuple[int, str]]  # words, each with the place of what they stand for
 
 
+def _place(match: re.Match[str], group: str | int) -> int:
+    """Where a group's text starts, or the match's if it has none."""
+    return match.end(group) - len(match[group].lstrip()) if match[group] else match.start()
+
+
 class SpanFinder:
     """Takes spans from a text, one rule after another. What is taken is hidden from later rules."""
 
@@ -111,7 +116,7 @@ class SpanFinder:
             position = match.start() + 1 if reading is None else match.end()
             if reading is not None:
                 parts = {0: reading} if isinstance(reading, str) else reading
-                places = [(max(match.start(group), match.start()), words) for group, words in parts.items()]
+                places = [(_place(match, group), words) for group, words in parts.items()]
                 yield TypedSpan(*match.span(), places)
 
 

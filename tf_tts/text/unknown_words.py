@@ -1,5 +1,6 @@
 """Words outside the dictionary: from their stems, from their parts, or else from their letters."""
 
+import itertools
 import re
 from collections.abc import Mapping
 
@@ -9,7 +10,7 @@ from tf_tts.text.letter_to_sound import letter_to_sound
 _LONGEST_WORD = 30  # a longer one is said in stretches of this length
 _SHORTEST_PART = 4  # shorter words turn up inside names by chance
 _RESPELLINGS = (
-    (r"(.)\1{2,}", r"\1"), (r"(.)\1{2,}", r"\1\1"),  # "sooo", "goood"
+    (r"(.)\1{2,}$", r"\1"), (r"(.)\1{2,}", r"\1\1"), (r"(.)\1{2,}", r"\1"),  # "sooo", "goood", "stooop"
     (r"(?<=...)our", "or"), (r"(?<=...[iy])s(?=e|ing|ation)", "z"), (r"(?<=..[tb])re(?=s?$)", "er"),  # British
 )  # fmt: skip
 
@@ -18,8 +19,8 @@ class Guesser:
     def __init__(self, dictionary: Mapping[str, str]) -> None:
         self._dictionary = dictionary
 
-    def __call__(self, word: str) -> str:
-        """ARPAbet for lower-case letters and apostrophes."""
+    def __call__(self, word: str, is_name: bool = False) -> str:
+        """ARPAbet for lower-case letters and apostrophes. A name's parts seldom sound as they do alone."""
         if word in self._dictionary:
             return self._dictionary[word]
         if len(word) > _LONGEST_WORD:
@@ -27,22 +28,21 @@ class Guesser:
             return " ".join(map(self, filter(None, stretches)))
         stem, apostrophe, clitic = word.rpartition("'")
         if stem and apostrophe + clitic in CLITICS:
-            return CLITICS[apostrophe + clitic](self(stem))
-        respellings = (re.sub(pattern, replacement, word) for pattern, replacement in _RESPELLINGS)
-        if sounds := next(
-            (self._dictionary[each] for each in respellings if len(each) > 1 and each in self._dictionary), ""
-        ):
-            return sounds
+            return CLITICS[apostrophe + clitic](self(stem, is_name))
+        for pattern, replacement in _RESPELLINGS:
+            if len(respelled := re.sub(pattern, replacement, word)) > 1 and respelled in self._dictionary:
+                return self._dictionary[respelled]
         if not re.search("[aeiouy]", word):  # "pdf"
             return self._spelled(word)
-        return self._inflected(word) or self._compound(word) or letter_to_sound()(word) or self._spelled(word)
+        by_parts = self._inflected(word) or ("" if is_name else self._compound(word))
+        return by_parts or letter_to_sound()(word) or self._spelled(word)
 
     def _spelled(self, word: str) -> str:
         return " ".join("EY1" if letter == "a" else self._dictionary[letter] for letter in word.replace("'", ""))
 
     def _inflected(self, word: str, endings: int = 2) -> str:
-        if word in self._dictionary or not endings:
-            return self._dictionary.get(word, "")
+        if word in self._dictionary:
+            return self._dictionary[word]
         for fewer in range(endings):
             for stem, with_ending in stems(word):
                 if sounds := self._inflected(stem, fewer):
@@ -52,15 +52,12 @@ class Guesser:
     def _compound(self, word: str) -> str:
         """The first part keeps the main stress, unless it is a prefix."""
         for prefix, sounds in PREFIXES.items():
-            if (
-                word.startswith(prefix)
-                and len(word) > len(prefix) + _SHORTEST_PART
-                and (rest := self._inflected(word[len(prefix) :], 1))
-            ):
-                return f"{sounds} {rest}"
-        for cut in sorted(
-            range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1), key=lambda cut: abs(2 * cut - len(word) + 0.5)
-        ):
-            if (first := self._dictionary.get(word[:cut])) and (second := self._inflected(word[cut:], 1)):
+            rest = word.removeprefix(prefix)
+            if _SHORTEST_PART < len(rest) < len(word) and (stem := self._inflected(rest, 1)):
+                return f"{sounds} {stem}"
+        middle = (len(word) - 0.5) / 2
+        cuts = sorted(range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1), key=lambda cut: abs(cut - middle))
+        for endings, cut in itertools.product((0, 1), cuts):
+            if (first := self._dictionary.get(word[:cut])) and (second := self._inflected(word[cut:], endings)):
                 return f"{first} {second.replace('1', '2')}"
         return ""

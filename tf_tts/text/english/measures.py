@@ -25,6 +25,8 @@ def _is_unit(found: Candidate) -> bool:
     symbol, size, spaced = found["unit"], found["size"], bool(found["gap"])
     if (len(symbol) == 1 and symbol.isalpha() and found.follows(LABELS | SECTIONS)) or symbol in ("has", "ins", "mis"):
         return False
+    if len(symbol) == 1 and symbol.isupper() and spaced and found.after.startswith("-"):  # "2 F-16s"
+        return False
     if symbol == "in":
         ends = found.after[:1] in ("", ".", ")") and not found.follows(_ADMITTING, 2)
         return not spaced or ends or found[0].endswith(".") or found.next in _DIMENSIONS or found.follows({"ft"})
@@ -36,7 +38,7 @@ def _is_unit(found: Candidate) -> bool:
         return spaced and not found.next[:1].isupper() and not re.match(r"\. [A-Z]\w+ [A-Z]", found.after)
     if symbol == "A" and not spaced:
         return found.follows(_ELECTRIC, 5) or found.precedes(_ELECTRIC, 3) or "V" in found.before[-6:]
-    return symbol not in ("A", "W", "V", "L") or not spaced or not re.match(r"\.? [A-Z\d]|-[A-Z]", found.after)
+    return symbol not in ("A", "W", "V", "L") or not spaced or not re.match(r"\.? [A-Z\d]", found.after)
 
 
 @rule(

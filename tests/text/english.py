@@ -1,0 +1,21 @@
+"""The front end of an English voice that reads phonemes, with no model behind it."""
+
+import string
+
+from tf_tts.text.config import TextConfig
+from tf_tts.text.front_end import TextFrontEnd
+from tf_tts.text.lexicon import CMUDICT
+from tf_tts.text.settings import TextSettings
+from tf_tts.text.symbols import make_symbols
+
+SYMBOLS = make_symbols(string.ascii_lowercase, phonemes=True)
+CONFIG = TextConfig(TextSettings(units="phonemes"), "en", SYMBOLS, CMUDICT.read_bytes())
+FRONT_END = TextFrontEnd(CONFIG)
+
+
+def sentences(text, front_end=FRONT_END):
+    return [segment.text for segment in front_end(text).segments]
+
+
+def sounds(text, front_end=FRONT_END):
+    return " ".join(map(front_end.symbols, front_end(text).segments))

@@ -1,0 +1,104 @@
+"""Homographs, and words outside the dictionary."""
+
+import hashlib
+import re
+
+import numpy as np
+import pytest
+
+from tests.support import SHARED, needs_shared
+from tests.text.english import CONFIG, FRONT_END, sounds
+from tf_tts.text import homographs, lstm
+from tf_tts.text.letter_to_sound import letter_to_sound
+from tf_tts.text.lexicon import cmu_dictionary, corrections
+from tf_tts.text.symbols import PHONEMES
+from tools import homograph_data
+from tools.train_letter_to_sound import is_held_out, without_stress
+
+
+@pytest.mark.parametrize(
+    ("text", "readings"),
+    [
+        ("I read it yesterday. I like to read.", ["R EH1 D", "R IY1 D"]),
+        ("They live near a live wire.", ["L IH1 V", "L AY1 V"]),
+        ("The wind blew as I began to wind the clock.", ["W IH1 N D", "W AY1 N D"]),
+        ("We want to record a record.", ["R IH0 K AO1 R D", "R EH1 K ER0 D"]),
+        ("She records the records.", ["R IH0 K AO1 R D Z", "R EH1 K ER0 D Z"]),
+        ("Please update me on the update.", ["AH0 P D EY1 T", "AH1 P D EY2 T"]),
+        ("I used to sing. She used a knife.", ["Y UW1 S T", "Y UW1 Z D"]),
+        ("Tears ran down his face. He tears the paper up.", ["T IH1 R Z", "T EH1 R Z"]),
+    ],
+)
+def test_a_homograph_goes_by_its_sentence(text, readings):
+    assert [said for said in re.findall(r"\{(.*?)\}", sounds(text)) if said in readings] == readings
+
+
+def is_said_rightly(example):
+    """Through the whole front end, by the homograph's place among the sentence's words."""
+    word = re.match("[A-Za-z]+", example.text[example.start :])[0].lower()
+    (right,) = (reading.phonemes for reading in homographs.readings()[word] if reading.name == example.reading)
+    earlier = len(re.findall(rf"(?i)(?<![a-z]){word}(?![a-z])", example.text[: example.start]))
+    choices = [reading.phonemes for reading in homographs.readings()[word]]
+    said = [each for each in re.findall(r"\{(.*?)\}", sounds(example.text)) if each in choices]
+    return said[earlier : earlier + 1] == [right]
+
+
+@pytest.mark.parametrize(
+    ("read", "least"),
+    [
+        pytest.param(lambda: homograph_data.wikipedia(SHARED / "homographs"), 0.95, marks=needs_shared, id="Wikipedia"),
+        pytest.param(homograph_data.everyday, 0.93, id="everyday"),
+    ],
+)
+def test_held_out_homographs(read, least):
+    right = [is_said_rightly(example) for example in read() if example.held_out]
+    print(f"{np.mean(right):.1%} of {len(right)}")
+    assert len(right) > 600 and np.mean(right) >= least
+
+
+@pytest.mark.parametrize(
+    ("word", "phonemes"),
+    [
+        ("zebra's", "Z IY1 B R AH0 Z"),
+        ("teapot's", "T IY1 P AA2 T S"),
+        ("ostrich's", "AO1 S T R IH0 CH IH0 Z"),
+        ("FBI's", "EH1 F B IY1 AY1 Z"),
+        ("teapot'll", "T IY1 P AA2 T AH0 L"),
+        ("unfriended", "AH0 N F R EH1 N D IH0 D"),
+        ("grumpiest", "G R AH1 M P IY0 AH0 S T"),
+        ("skateboarded", "S K EY1 T B AO2 R D IH0 D"),
+        ("bikeshed", "B AY1 K SH EH2 D"),
+        ("snowglobes", "S N OW1 G L OW2 B Z"),
+        ("getUserName", "G EH1 T Y UW1 Z ER0 N EY1 M"),
+        ("goood", "G UH1 D"),
+        ("npm", "EH1 N P IY1 EH1 M"),
+        ("Hagrid's", "HH AE1 G R IH0 D Z"),
+    ],
+)
+def test_a_word_outside_the_dictionary(word, phonemes):
+    assert word.lower() not in cmu_dictionary() or word == "FBI's"
+    assert re.sub("[{}.]", "", sounds(word)) == phonemes
+
+
+def test_letter_to_sound_on_held_out_words():
+    words = [word for word in cmu_dictionary() if is_held_out(word)][::3]
+    guesses = [letter_to_sound()(word) for word in words]
+    right = [
+        without_stress(ours) == without_stress(cmu_dictionary()[word])
+        for ours, word in zip(guesses, words, strict=True)
+    ]
+    assert len(words) > 1500 and np.mean(right) >= 0.7
+    assert np.mean([guess.count("1") == 1 for guess in guesses]) > 0.98
+
+
+def test_a_homographs_length_does_not_move_the_words_after_it():
+    (segment,) = FRONT_END("A learned man learned it.").segments
+    assert [span.last - span.first + 1 for span in FRONT_END.spans(segment)] == [1, 5, 3, 4, 2]
+
+
+def test_the_data_is_small_and_in_the_voices_phonemes():
+    tables = [*corrections().values(), *(each.phonemes for row in homographs.readings().values() for each in row)]
+    assert set(" ".join(tables).split()) <= set(PHONEMES)
+    assert sum(path.stat().st_size for path in lstm.DATA.iterdir()) < 3_000_000
+    # Stored voices are known to have the CMU dictionary by its bytes. Mend a word in data/corrections.tsv instead.
+    assert hashlib.sha256(CONFIG.lexicon).hexdigest()[:12] == "4001b9eb8102"

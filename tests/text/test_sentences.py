@@ -1,0 +1,51 @@
+import random
+
+import pytest
+
+from tests.text.english import FRONT_END, sentences
+from tf_tts.text.sentences import MAX_PIECE_CHARACTERS, split_sentences
+from tf_tts.text.spans import SpokenWord
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "J. K. Rowling met Dr. Smith at 7:45 a.m. today.|They left at 5 p.m.|John stayed.",
+        '"Is it late?" she asked.|"Stop!" Tom said.|He said, "Go home. Now."|Then he left.',
+        "“Why?”|No idea",
+        "It costs $3.50.|Mr. and Mrs. Lee paid, e.g. with cash, etc.|Nobody minded.",
+        "The U.S. Army came to the U.S.|It was late.",
+        "She said no.|20 people left.|He is No. 1.|So am I.|Take plan B.|Fine.",
+        "I live on Main St.|It is near St. Paul and Acme Inc. of Boston, Mass.|We like it.",
+        "He weighs 80 kg.|She is 6 ft. tall.|See p. 4 (cf. Fig. 2).|Done.",
+        "Wait... what?|Yahoo! is big.|iPhone sales rose.|eBay fell.",
+        "hello there.|how are you?|fine.",
+        "It ended with Henry VIII.|He died.|(See above. It is there.)|Next.",
+    ],
+)
+def test_a_sentence_ends_only_where_a_reader_would_stop(marked):
+    segments = FRONT_END(marked.replace("|", " ")).segments
+    assert [" ".join(word.written for word in segment.words) for segment in segments] == marked.split("|")
+
+
+def test_headings_paragraphs_and_items_get_their_pauses():
+    text = (
+        "Title\n=====\nA line that is hyphen-\nated and\nWrapped. More.\n\nNext one.\n\nChapter 2\nIt was dark.\n"
+        "# Lists\nBuy these:\n- milk\n- eggs\n\n1. Go.\n2. Stop.\n* * *\nThe end."
+    )
+    assert [(segment.pause, segment.text) for segment in FRONT_END(text).segments[1:]] == [
+        (4, "A line that is hyphenated and Wrapped."), (1, "More."), (3, "Next one."), (4, "Chapter two"),
+        (4, "It was dark."), (4, "Lists"), (4, "Buy these:"), (3, "milk"), (2, "eggs"), (2, "one. Go."),
+        (2, "two. Stop."), (3, "The end."),
+    ]  # fmt: skip
+    assert sentences("Here ====== there") == ["Here , there"]
+
+
+def test_splitting_drops_nothing_and_bounds_each_piece():
+    chance = random.Random(1)
+    for _ in range(100):
+        words = chance.choices(["Word", "pause,", "end.", '"so', 'on"', "x" * 200], [60, 3, 1, 1, 1, 1], k=150)
+        pieces = list(split_sentences([SpokenWord(word, word) for word in words]))
+        assert [word.written for piece in pieces for word in piece if word.written] == words
+        assert "".join(word.spoken for piece in pieces for word in piece) == "".join(words)
+        assert max(len(" ".join(word.spoken for word in piece)) for piece in pieces) <= MAX_PIECE_CHARACTERS
