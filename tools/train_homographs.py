@@ -78,7 +78,7 @@ def train_readings(tag: tagger.Tagger, examples: Sequence[homograph_data.Example
         own = [*(names.index(choice.name) + 1 if choice.name in names else 0 for choice in choices), 0][:3]
         label = [choice.name for choice in choices].index(example.reading)
         features = homographs.context_features(tokens, tagged, index)
-        rows.append((features, tagged.states[index], tagged.classes[index], np.float32(masks), own, label))
+        rows.append((features, tagged.states[index], tagged.classes[index], np.array(masks, np.float32), own, label))
     features, states, classes, masks, own, labels = (
         tf.constant(np.array(column)) for column in zip(*rows, strict=True)
     )

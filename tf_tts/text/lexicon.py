@@ -58,7 +58,9 @@ def _entry_end(line: str) -> int:
     in_capitals = line.rstrip('}"')[-2:].isupper()
 
     def is_phoneme(word: str) -> bool:
-        return not word.isascii() or bool(re.fullmatch(r"[A-Za-z]{1,3}\d*", word) and (word.isupper() or not in_capitals))
+        return not word.isascii() or bool(
+            re.fullmatch(r"[A-Za-z]{1,3}\d*", word) and (word.isupper() or not in_capitals)
+        )
 
     for separator in re.finditer(rf"(?<=\S)(?:\s*[{_SEPARATORS}{{]|\s\s)", line):
         before, after = line[: separator.start()], re.findall(rf"{_FIELD}|$", line[separator.start() :])[0]
@@ -74,7 +76,11 @@ def _holds_phonemes(before: str, after: str) -> bool:
     word, *rest = before.upper().split()
     if not rest or not set(rest) <= set(PHONEMES):
         return False
-    return len(rest) > 1 or rest[0][0] == word[0] or (rest[0][-1].isdigit() != after[-1:].isdigit() and word[0] not in "AEIOU")
+    return (
+        len(rest) > 1
+        or rest[0][0] == word[0]
+        or (rest[0][-1].isdigit() != after[-1:].isdigit() and word[0] not in "AEIOU")
+    )
 
 
 def _split(line: str) -> tuple[str, list[str]]:

@@ -35,7 +35,8 @@ _ALWAYS = word_table(
     "assn: association, intl: international, natl: national, esq: esquire, bldg: building, attn: attention, "
     "appt: appointment, asst: assistant, mgr: manager, mgmt: management, avg: average, qty: quantity, "
     "acct: account, amt: amount, mfg: manufacturing, pls: please, thx: thanks, lbs: pounds, hrs: hours, "
-    "yrs: years, mins: minutes, tbsp: tablespoon, tsp: teaspoon, pkg: package, blvd: boulevard, mtn: mountain"
+    "yrs: years, mins: minutes, tbsp: tablespoon, tsp: teaspoon, pkg: package, blvd: boulevard, mtn: mountain, "
+    "ctrl: control, cmd: command, esc: escape"
 )
 # Only with a dot.
 _DOTTED = word_table(
@@ -49,6 +50,7 @@ _BEFORE_MORE = word_table(
     "est: estimated, ed: edition, max: maximum, min: minimum, temp: temperature, apt: apartment, pop: population, "
     "al: al, feat: featuring, fig: figure"
 )
+_AFTER_ORDINALS = word_table("c: century, fl: floor, ed: edition")
 _LATIN = word_table("e.g: for example, i.e: that is, a.k.a: also known as")
 _SPELLED = word_table("a.m: ay em, p.m: pee em")
 _SAYING = word_set("said say says saying answered answer replied voted vote shouted told or")
@@ -85,10 +87,12 @@ def labels(found: Candidate) -> Reading:
         is_label = written not in ("art", "app", "tab", "fig", "chap", "ex") or not found.follows(
             DETERMINERS | {"of"}, 2
         )
+    if short == "v" and re.match(r" ?\d+\.\d", found.after):
+        return "version"
     return _LABELS[short] if is_label else None
 
 
-@rule(_any_of(_TITLES), r"[A-Za-z]\.|[A-Z][a-z]+ [A-Z{]")
+@rule(_any_of(_TITLES), r"[A-Za-z]\.|[A-Z][a-z]{1,5} [A-Z{]")
 def titles(found: Candidate) -> Reading:
     written = found["short"]
     short = written.lower()
@@ -104,6 +108,13 @@ def titles(found: Candidate) -> Reading:
     else:
         is_title = short in _DOTLESS_TITLES or short == "gov" or (before_name and not opens_sentence(found.after[1:]))
     return _TITLES[short] + found["dot"] * (not found.after) if is_title else None
+
+
+@rule(rf"(?<={TAKEN_NUMBER})[ -](?P<short>c|[Ff]l|[Ee]d)\.", r"[cld]\.")
+def after_ordinals(found: Candidate) -> Reading:
+    if not re.search(r"\d(?:st|nd|rd|th)$", found.before):
+        return None
+    return _AFTER_ORDINALS[found["short"].lower()] + full_stop(found[0], found.after)
 
 
 @rule(r"(?<=\S )(?:[Vv][Ss]\b\.?|v\.?(?= [A-Z]))", r" (?:[Vv][Ss]|v)\b")

@@ -3,6 +3,7 @@
 import re
 
 from tf_tts.text.english import numbers
+from tf_tts.text.english.amounts import is_plural
 from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import FUNCTION_WORDS, full_stop, opens_sentence, starts_sentence, word_set, word_table
 from tf_tts.text.spans import Candidate, Reading, rule
@@ -32,11 +33,13 @@ _PLACES = word_set("in to from near at of outside")
 
 @rule(
     r"(?<![\w.,$])(?P<number>\d{1,5})(?P<letter>[A-Z])?(?: (?P<side>[NSEW]|[NS][EW])\b\.?)?"
-    rf"(?=(?: (?:[A-Z][\w'.]{{1,20}}|\d{{1,3}}(?:st|nd|rd|th))){{1,3}} (?:{_STREET})\b| Broadway)",
+    rf"(?=(?: (?:[A-Z][\w'.]{{1,20}}|\d{{1,3}}(?:st|nd|rd|th))){{1,3}} (?:{_STREET})\b"
+    r"| Broadway| (?:North|South|East|West) [A-Z])",
     r"\d[A-Z]? [A-Z\d]",
 )
 def house_numbers(found: Candidate) -> Reading:
-    if found.next.lower() in FUNCTION_WORDS:
+    is_year = found.follows({"in", "since", "by", "until"}) or any(map(is_plural, found.after.lower().split()[1:3]))
+    if found.next.lower() in FUNCTION_WORDS or (is_year and found.next in _SIDES.values()):
         return None
     return {
         "number": numbers.label(found["number"]),
@@ -105,5 +108,10 @@ def states(found: Candidate) -> Reading:
 
 @rule(r"(?<![\w.,])\d{5}(?:-\d{4})?(?![\w%]|[.,]\d)", r"\d{5}")
 def postal_codes(found: Candidate) -> Reading:
+    is_named = found.precedes({"zip"}, 5)
     after_state = found.before.rstrip(", ").endswith(tuple(_STATES.values())) and not found.next.endswith("s")
-    return ", ".join(map(numbers.digit_by_digit, found[0].split("-"))) if after_state or "-" in found[0] else None
+    return (
+        ", ".join(map(numbers.digit_by_digit, found[0].split("-")))
+        if after_state or is_named or "-" in found[0]
+        else None
+    )

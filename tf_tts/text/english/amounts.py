@@ -26,6 +26,7 @@ _IDIOMS = {
     "24/7/365": "twenty-four seven, three sixty-five",
 }  # fmt: skip
 _RATINGS = word_set("rated rating score scored scores scoring got gave give gives grade mark stars")
+_BATTING = word_set("batting batted bats hit hitting hits hitter ball slugging season team")
 _METERS = word_set("time meter signature")
 _PRESSURES = word_set("pressure bp vision mmhg split")
 _MEASURE_WORDS = word_set("cup teaspoon tablespoon inch foot yard mile pound ounce pint quart gallon acre hour liter")
@@ -88,7 +89,7 @@ def power(exponent: str) -> str:
     return f"to the {sign} {size.upper() if size.isalpha() else numbers.decimal(size)}"
 
 
-@rule(rf"(?<![^\s(\[=:\"~≈<>≤≥×*/])(?<![\d{TAKEN_NUMBER}] )[-−–+](?=[$£€¥]?\.?{ANY_NUMBER})", ANY_NUMBER)
+@rule(rf"(?<![^\s(\[=:\"~≈<>≤≥×*/])(?<![\d{TAKEN_NUMBER}] )(?<!\+/|\^\()[-−–+](?=[$£€¥]?\.?{ANY_NUMBER})", ANY_NUMBER)
 def signs(found: Candidate) -> Reading:
     return _SIGNS[found[0]]
 
@@ -120,7 +121,7 @@ def scientific(found: Candidate) -> Reading:
     return f"{numbers.decimal(found['size'])} times ten {power(exponent)}"
 
 
-@rule(rf"{START}(?<!\d/)(?P<digits>{NUMBER})(?:(?i:st|nd|rd|th)|(?<=[23])d(?= [A-Z])|ⁿd)(?P<plural>s)?\b")
+@rule(rf"{START}(?<!\d/)(?P<digits>{NUMBER})(?:(?i:st|nd|rd|th)|(?<=[23])d(?= [A-Z]| ed)|ⁿd)(?P<plural>s)?\b")
 def ordinals(found: Candidate) -> Reading:
     digits = found["digits"]
     if "." in digits:
@@ -158,13 +159,15 @@ def spaced_numbers(found: Candidate) -> Reading:
 
 @rule(rf"(?<![\w./])(?P<above>{NUMBER})/(?P<below>\d{{1,4}})(?![\w/]|[.,]\d)", r"\d/\d")
 def slashed_pairs(found: Candidate) -> Reading:
-    """Two numbers that are not a fraction: a rating, a musical meter or a blood pressure."""
+    """Two numbers that are not a fraction: a musical meter, a blood pressure, odds or a rating."""
     above, below = found["above"], found["below"]
     if found.precedes(_METERS) and (found.follows({"in"}) or found.precedes({"signature"}, 2)):
         return f"{numbers.decimal(above)} {numbers.integer(below)}"
     if found.follows(_PRESSURES, 4) or found.precedes(_PRESSURES):
         first = numbers.label(above) if above.isdigit() else numbers.decimal(above)
         return f"{first} {'' if found.precedes({'split'}) else 'over'} {numbers.integer(below)}"
+    if found.follows({"odds"}, 3) or found.precedes({"odds", "favorite", "favourite"}):
+        return f"{numbers.decimal(above)} to {numbers.integer(below)}"
     if found.follows(_RATINGS, 4) and not found.precedes({"of"}) or found.precedes(_RATINGS) or "." in above:
         return f"{numbers.decimal(above)} out of {numbers.integer(below)}"
     return None
@@ -186,6 +189,12 @@ def fractions(found: Candidate) -> Reading:
 @rule(r"(?<![\w.])\.(?:\d\d|357|30[38]|223)(?=[ -](?i:cal|magnum|special|revolver|rifle|pistol))", r"\.\d")
 def calibers(found: Candidate) -> Reading:
     return numbers.label(found[0][1:])
+
+
+@rule(r"(?<![\w.])\.[1-9]\d\d(?![\w%])", r"\.\d{3}")
+def averages(found: Candidate) -> Reading:
+    """As baseball says them."""
+    return numbers.label(found[0][1:]) if found.follows(_BATTING, 3) or found.precedes(_BATTING, 2) else None
 
 
 @rule(rf"(?:{INTEGER}(?!\d)|\d+)(?:\.\d+)?|(?<![\w.!?)\"{TAKEN_NUMBER}])\.\d+")

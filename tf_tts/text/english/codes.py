@@ -17,6 +17,7 @@ _SPELLED = word_set(
     "invoice ticket isbn badge license plate policy case combination box otp error status"
 )
 _ALSO_VERBS = word_set("order box case bus model form exit seat track lot ticket plate")
+_TAX_FORMS = word_set("1040 1095 1098 1099")
 _LINKS = word_set("is was number no num")
 
 
@@ -25,12 +26,15 @@ def _version(written: str) -> str:
 
 
 @rule(
-    r"(?<![\w.])(?P<address>\d{1,3}(?:\.\d{1,3}){3})(?::(?P<port>\d{1,5})|/(?P<bits>\d\d?))?(?!\w|\.\d)", r"\d\.\d+\.\d"
+    r"(?<![\w.])(?P<address>\d{1,3}(?:\.\d{1,3}){3})(?::(?P<port>\d{1,5})|/(?P<bits>\d\d?))?(?!\w|\.\d)",
+    r"\d\.\d{1,3}\.\d",
 )
 def network_addresses(found: Candidate) -> Reading:
     if found.follows(_VERSIONED):
         return None
-    words = " dot ".join(map(numbers.digit_by_digit, found["address"].split(".")))
+    words = " dot ".join(
+        numbers.digit_by_digit(part) if len(part) > 2 else numbers.integer(part) for part in found["address"].split(".")
+    )
     port, bits = found["port"], found["bits"]
     return words + (port and f" colon {numbers.label(port)}") + (bits and f" slash {numbers.integer(bits)}")
 
@@ -77,7 +81,7 @@ def named_numbers(found: Candidate) -> Reading:
 def _code_part(part: str, is_simple: bool) -> str:
     """A simple code is one name and one number, as "A380" is."""
     if part.isdigit():
-        is_round = len(part) == 4 and (part.endswith("00") or part[:2] in ("19", "20"))
+        is_round = len(part) == 4 and (part.endswith("00") or part[:2] in ("19", "20") or part in _TAX_FORMS)
         if is_simple and is_round and part[:2] == "20":
             return numbers.year(int(part))
         return numbers.label(part) if is_simple and (len(part) < 4 or is_round) else numbers.digit_by_digit(part)
@@ -85,7 +89,7 @@ def _code_part(part: str, is_simple: bool) -> str:
     return part if is_word else word_or_letters(part) if len(part) > 3 else letters(part)
 
 
-@rule(r"(?<![A-Za-z\d])0x(?P<hex>[\dA-Fa-f]{1,64})\b|#(?P<color>(?=\d*[A-Fa-f])[\dA-Fa-f]{6})\b", "0x|#")
+@rule(r"(?<![A-Za-z\d])0x(?P<hex>[\dA-Fa-f]{1,64})\b|#(?P<color>(?=\d{0,5}[A-Fa-f])[\dA-Fa-f]{6})\b", "0x|#")
 def hexadecimals(found: Candidate) -> Reading:
     digits = found["hex"] or found["color"]
     spelled = (numbers.digit_by_digit(digit) if digit.isdigit() else letters(digit) for digit in digits)
@@ -93,7 +97,7 @@ def hexadecimals(found: Candidate) -> Reading:
 
 
 @rule(
-    r"(?<![A-Za-z\d])(?<!\d[.,])(?:[A-Z]{1,5}-(?=\d)|\d{1,6}-(?=[A-Z]{1,3}\b|[A-Z]+\d))?[A-Za-z\d]{1,64}(?:-[A-Z\d]{1,12}\b|-[a-f\d]{4,12}\b){0,8}(?![A-Za-z\d]|\.\d)",
+    r"(?<![A-Za-z\d])(?<!\d[.,])(?:[A-Z]{1,5}-(?=\d)|\d{1,6}-(?=[A-Z]{1,3}\b|[A-Z]{1,9}\d))?[A-Za-z\d]{1,64}(?:-[A-Z\d]{1,12}\b|-[a-f\d]{4,12}\b){0,8}(?![A-Za-z\d]|\.\d)",
     r"[A-Za-z]-?\d|\d-?[A-Za-z]",
 )
 def codes(found: Candidate) -> Reading:

@@ -34,6 +34,10 @@ def _year(written: str) -> str:
     return numbers.year(int(digits)) if len(digits) == 4 and digits[0] != "0" else digits and numbers.integer(digits)
 
 
+def _era_year(written: str) -> str:
+    return numbers.label(written) if len(written) == 3 else _year(written)
+
+
 def _day(written: str) -> str:
     return written and numbers.ordinal(re.sub(r"\D", "", written))
 
@@ -41,7 +45,7 @@ def _day(written: str) -> str:
 def _month(found: Candidate) -> str | None:
     """In lower case, "may" and "march" are verbs unless a year shows otherwise."""
     written = found["month"]
-    is_verb = written in ("may", "march", "mar", "august", "dec", "sep") and not found["year"]
+    is_verb = written in ("may", "march", "mar", "august") and not found["year"]
     return None if is_verb else _MONTH_NAMES.get(written.lower())
 
 
@@ -67,16 +71,30 @@ def year_first(found: Candidate) -> Reading:
     return date and date + " at" * bool(found["at"])
 
 
+def _is_in_range(found: Candidate) -> bool:
+    """As in "11/28-12/2", where one of the two can be no common fraction."""
+    other = re.match(r"[-–](\d\d?/\d\d?)\b", found.after) or re.search(r"\b(\d\d?/\d\d?)[-–]$", found.before)
+    return other is not None and not all(re.fullmatch(r"\d/(?:[2348]|16)", each) for each in (found[0], other[1]))
+
+
+@rule(r"\b(?P<day>\d\d?)(?P<month>[A-Z][A-Za-z]{2})(?P<year>[12]\d{3}|\d\d)\b", r"\d[A-Z]")
+def compact(found: Candidate) -> Reading:
+    return _date(found, found["day"], found["month"], found["year"], day_first=True)
+
+
 @rule(
-    rf"{START}(?<!\d[-/])(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?|[A-Za-z]{{3}})"
+    rf"{START}(?<!\d/)(?<!(?<!/)(?<!/\d)\d-)(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?|[A-Za-z]{{3}})"
     rf"(?:(?P=mark)(?P<year>[12]\d{{3}}|\d\d))?{_END}(?!(?P=mark)\d)",
     r"\d[-/.]\w",
 )
 def all_numeric(found: Candidate) -> Reading:
     first, second, year, mark = found["first"], found["second"], found["year"], found["mark"]
     dated = found.follows(_BEFORE_DATES | CALENDAR_WORDS) or first[0] == "0"
+    dated = dated or _is_in_range(found)
     if not year:
-        is_share = found.precedes({"of"}) or (second in ("2", "3", "4", "8") and not found.follows({"on", "due"}))
+        is_share = found.precedes({"of"}) or (
+            second in ("2", "3", "4", "8") and int(first) < int(second) and not found.follows({"on", "due"})
+        )
         if mark != "/" or not dated or is_share or is_plural(found.next):
             return None
     elif len(year) == 2 and mark != "/" and not (dated or second.isalpha() or second[0] == "0"):
@@ -167,6 +185,8 @@ def decades(found: Candidate) -> Reading:
     digits = found["digits"]
     if digits == "00":
         return "two thousands"
+    if digits in ("100", "1000") and found.precedes({"of"}):
+        return numbers.plural(numbers.integer(digits).removeprefix("one "))
     return numbers.plural(_year(digits) if len(digits) == 4 else numbers.label(digits))
 
 
@@ -177,9 +197,14 @@ def decades(found: Candidate) -> Reading:
 )
 def eras(found: Candidate) -> Reading:
     if found["lead"]:
-        return {"lead": letters("AD"), "since": _year(found["since"])}
+        return {"lead": letters("AD"), "since": _era_year(found["since"])}
     era = letters(found["era"].replace(".", "")) + full_stop(found[0], found.after)
-    return {"first": _year(found["first"]), "dash": found["dash"] and "to", "year": _year(found["year"]), "era": era}
+    return {
+        "first": _era_year(found["first"]),
+        "dash": found["dash"] and "to",
+        "year": _era_year(found["year"]),
+        "era": era,
+    }
 
 
 @rule(
@@ -204,4 +229,5 @@ def years(found: Candidate) -> Reading:
     if counts and starts_sentence(found.before) and written[:2] in ("19", "20"):
         counts = not found.next.endswith(("was", "seems", "marks", "brings", "looks"))
     usual = 1100 <= int(written) < 2100 or (dated and not found.follows({"the", "of", "around", "from"}))
+    usual = usual or bool(re.search(r"\d{4} ?[x×] ?$", found.before))  # a screen's size
     return _year(written) if usual and (not counts or written.endswith("00")) else None

@@ -60,7 +60,7 @@ def paths(found: Candidate) -> Reading:
     return _spoken(found[0], found)
 
 
-@rule(r"(?<![^\s(\"'])\.(?P<ending>[A-Za-z][A-Za-z\d]{1,3})\b", r"\.[A-Za-z]")
+@rule(r"(?<![^\s(\"'*])\.(?P<ending>[A-Za-z][A-Za-z\d]{1,3})\b", r"\.[A-Za-z]")
 def bare_endings(found: Candidate) -> Reading:
     return _spoken(found[0], found) if found["ending"].lower() in _ENDINGS else None
 

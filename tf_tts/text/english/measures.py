@@ -25,18 +25,22 @@ def _is_unit(found: Candidate) -> bool:
     symbol, size, spaced = found["unit"], found["size"], bool(found["gap"])
     if (len(symbol) == 1 and symbol.isalpha() and found.follows(LABELS | SECTIONS)) or symbol in ("has", "ins", "mis"):
         return False
-    if len(symbol) == 1 and symbol.isupper() and spaced and found.after.startswith("-"):  # "2 F-16s"
+    if (
+        len(symbol) == 1 and symbol.isalpha() and re.match(r"-\d" if spaced else r"-\d+(?![\d.]*[A-Za-z])", found.after)
+    ):  # "2 F-16s", "5W-30"
         return False
     if symbol == "in":
         ends = found.after[:1] in ("", ".", ")") and not found.follows(_ADMITTING, 2)
         return not spaced or ends or found[0].endswith(".") or found.next in _DIMENSIONS or found.follows({"ft"})
+    if symbol == "c":
+        return spaced and bool(re.match(r" [a-z]", found.after))
     if symbol in ("C", "F"):
         return found.follows(_HEAT, 6) or found.before.endswith(("-", "−")) or "." in size or len(size) > 2
     if symbol == "s":
         return spaced or "." in size or found.follows({"in", "for", "after", "took", "every", "wait", "within"})
     if symbol in ("K", "st", "N", "t", "J", "ac"):
-        return spaced and not found.next[:1].isupper() and not re.match(r"\. [A-Z]\w+ [A-Z]", found.after)
-    if symbol == "A" and not spaced:
+        return found["gap"] == " " and not found.next[:1].isupper() and not re.match(r"\. [A-Z]\w+ [A-Z]", found.after)
+    if symbol == "A" and found["gap"] != " ":
         return found.follows(_ELECTRIC, 5) or found.precedes(_ELECTRIC, 3) or "V" in found.before[-6:]
     return symbol not in ("A", "W", "V", "L") or not spaced or not re.match(r"\.? [A-Z\d]", found.after)
 

@@ -122,7 +122,7 @@ def small_change(found: Candidate) -> Reading:
     size = found["size"]
     if size in _SCREEN_HEIGHTS:
         return f"{_SCREEN_HEIGHTS[size]} {found['coin'].upper()}"
-    if len(size) > 2 or found.follows(LABELS | SECTIONS):
+    if len(size) > 2 or found.before.endswith("/") or found.follows(LABELS | SECTIONS):
         return None
     currency = _CURRENCIES["£" if found["coin"] == "p" else "$"]
     return f"{numbers.integer(size)} {currency.coin if size == '1' else currency.coins}"

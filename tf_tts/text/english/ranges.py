@@ -43,16 +43,17 @@ def series(found: Candidate) -> Reading:
     return (" and " if _is_tally(found) else " ").join(map(numbers.integer, re.findall(r"\d+", found[0])))
 
 
-@rule(rf"(?<={_NUMERIC})(?:(?P<gap> ?)[-–](?P=gap)|--|~)(?=\.?{_NUMERIC}|noon|midnight|present)", "[-–~]")
+@rule(rf"(?<={_NUMERIC})(?:(?P<gap> ?)[-–](?P=gap)| ?-- ?|~)(?=\.?{_NUMERIC}|noon|midnight|present)", "[-–~]")
 def ranges(found: Candidate) -> Reading:
     """A score is said as a range is."""
     first, second = re.split(r"\D", found.before)[-1], re.split(r"\D", found.after)[0]
     is_name = first == second == "50" or ((first, second) == ("7", "11") and found.follows({"a", "the"}, 2))
-    if is_name or re.match(r"\d (?:pitch|count)\b", found.after) or re.fullmatch(r"7\d7", first):
+    is_tennis = {first, second} < {"15", "30", "40"} and found.follows({"serving", "served", "serve"}, 4)
+    if is_name or re.match(r"\d (?:pitch|count)\b", found.after) or is_tennis or re.fullmatch(r"7\d7", first):
         return ""
     return "and" if found.follows({"between"}, 2) or _is_tally(found) else "to"
 
 
-@rule(r"(?<![\w-])(?P<first>[A-Z])(?:–(?=[A-Z]\b)|(?<=A)-(?=Z\b))", "[A-Z][-–]")
+@rule(r"(?<![\w-])(?P<first>[A-Z])(?:–(?=X{0,2}[A-Z]\b)|(?<=A)-(?=Z\b))", "[A-Z][-–]")
 def letter_ranges(found: Candidate) -> Reading:
     return f"{letters(found['first'])} to"

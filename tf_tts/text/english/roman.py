@@ -11,7 +11,7 @@ _VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
 _WELL_FORMED = "M{0,3}(?:C[MD]|D?C{0,3})(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,3})"
 _COUNTED = SECTIONS | word_set(
     "war bowl episode canto psalm division mark mk vatican series category tier round plate annex amendment pp "
-    "chapters parts pages volumes books acts wars factor year number no sonnet season olympiad apollo saturn"
+    "vols chapters parts pages volumes books acts wars factor year number no sonnet season olympiad apollo saturn"
 )
 _RULERS = word_set("king queen pope emperor empress tsar czar kaiser prince pharaoh sultan duke count shah")
 _RULERS_NAMES = word_set(
@@ -20,7 +20,7 @@ _RULERS_NAMES = word_set(
     "julius ramses ramesses thutmose amenhotep ptolemy cleopatra darius xerxes constantine justinian otto ferdinand "
     "alfonso carlos felipe isabella leopold albert gustav christian harald olaf margaret margrethe mehmed suleiman "
     "robert david joseph thomas michael stephen emmanuel rama abdullah mohammed hassan sixtus adrian maximilian "
-    "giovanni rudolf casimir sigismund baldwin haakon gustavus murad selim antiochus pedro manuel"
+    "giovanni rudolf casimir sigismund baldwin haakon gustavus murad selim antiochus pedro manuel nebuchadnezzar"
 )
 _FIRST_NAMES = word_set(
     "mr dr walter harold arthur frank donald ronald kenneth daniel matthew andrew anthony mark samuel benjamin harry "
@@ -61,13 +61,13 @@ def _is_counted(found: Candidate, numeral: str) -> bool:
     """Whether it numbers a chapter, a war or the like."""
     written = found.previous
     label = written.lower().rstrip(".")
-    if label not in _COUNTED or (written.endswith(".") and len(label) > 3) or label == "size":
+    if label not in _COUNTED or (written.endswith(".") and len(label) > 3 and label != "vols") or label == "size":
         return False
     if numeral != "I":
         return numeral not in ("C", "D", "L", "M") and (written.istitle() or numeral not in _NOT_NUMERALS)
     if label in ("no", "year", "number") or written == "mark":
         return False
-    if written == "War" or found.next in _AFTER_A_GRADE or (not found.next and found.after[:1] != "'"):
+    if written == "War" or found["last"] or found.next in _AFTER_A_GRADE or (not found.next and found.after[:1] != "'"):
         return True
     return written.istitle() and not _is_pronoun(found)
 
@@ -101,7 +101,7 @@ def _stands_alone(found: Candidate, numeral: str) -> bool:
 @rule(
     r"(?<![\w'.&])(?P<numeral>[IVXLCDM]{1,15}|[ivx]{1,6})(?:(?P<dash>[-–/])(?P<last>[IVXLC]{1,8}|[ivx]{1,6}))?"
     r"(?P<ending>th|(?<=[IV])[ab])?(?![\w&]|\.[A-Za-z]|-\d)(?:\.(?=,| [a-z]))?",
-    r"[IVXLCDM](?:th|[ab])?\b|\b[ivx]+\b",
+    r"[IVXLCDM](?:th|[ab])?\b|\b[ivx]{1,6}\b",
 )
 def numerals(found: Candidate) -> Reading:
     numeral, last, ending = found["numeral"].upper(), found["last"].upper(), found["ending"]

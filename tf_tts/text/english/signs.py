@@ -11,6 +11,7 @@ from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Reading, rul
 _SIGNS = word_table(
     "+/-: plus or minus, +/−: plus or minus, <=: ≤, >=: ≥, !=: ≠, ==: equals, ->: to, =>: to, &&: and, "
     "&: and, %: percent, ‰: per mille, +: plus, −: minus, =: equals, @: at, ±: plus or minus, ×: times, ⋅: times, "
+    "·: times, "
     "÷: divided by, ≈: approximately, ≠: not equal to, ≡: is equivalent to, ≤: less than or equal to, "
     "≥: greater than or equal to, <: less than, >: greater than, √: the square root of, ∛: the cube root of, "
     "∞: infinity, ∑: the sum of, ∫: the integral of, ∆: delta, ∈: in, ∝: is proportional to, ∴: therefore, "
@@ -24,16 +25,17 @@ _OPERAND = rf"[\d{VULGAR}{TAKEN_NUMBER}]"
 _VERBS = word_set("is are was were be of at for to with if when")
 _SLASHED = word_table(
     "and/or: and or, either/or: either or, he/she: he or she, s/he: she or he, his/her: his or her, "
-    "him/her: him or her, w/o: without, w/: with, b/c: because, c/o: care of, n/a: N ay, a/c: ay C, i/o: I O"
+    "him/her: him or her, w/o: without, w/: with, b/c: because, c/o: care of, "
+    "y/o: year old, n/a: N ay, a/c: ay C, i/o: I O"
 )
 _PERIODS = word_set("second minute hour day night week month year person mile gallon liter pound unit")
 
 
-@rule(r"(?<![^\W_])(?P<mark>[-=*_~#+^·•─━═])(?: ?(?P=mark)){2,}|[•◦▪■●│|·]|\^_*\^", "[-=*_~#+^|·•─━═◦▪■●│]")
+@rule(r"(?<![^\W_])(?P<mark>[-=*_~#+^·•─━═])(?: ?(?P=mark)){2,}|[•◦▪■●│|·]|\^_{0,3}\^", "[-=*_~#+^|·•─━═◦▪■●│]")
 def decorations(found: Candidate) -> Reading:
     """Rules and bullets are for the eye. Between words they are a pause."""
-    if found[0] == "·" and re.search(r"\d ?$", found.before) and re.match(r" ?\d", found.after):
-        return "times" if found.after[0] == " " else None
+    if found[0] == "·" and (re.match(r"\w", found.after) or re.search(r"\d \d", found.before[-2:] + found.after[1:2])):
+        return None  # a product, or a raised point
     is_emphasis = found["mark"] in ("*", "_") and (found.after[:1].isalnum() or found.before[-1:].strip())
     return "," if re.search(r"\w ?$", found.before) and found.after and not is_emphasis else ""
 
@@ -43,15 +45,19 @@ def slashed_words(found: Candidate) -> Reading:
     return _SLASHED[found[0].lower()]
 
 
-@rule(rf"\b(?P<note>[A-GJ])#(?!\w)|\b(?P<grade>[A-F]|AB|O)[-−](?![\w{TAKEN_NUMBER}{TAKEN_WORDS}-])", r"[A-O][#−-]")
+@rule(
+    rf"\b(?P<note>[A-GJ])#(?!\w)|\b(?P<grade>[A-F]|AB|O)(?P<sign>[-−]|\+(?!\+))(?![\w{TAKEN_NUMBER}{TAKEN_WORDS}-])",
+    r"[A-O][#+−-]",
+)
 def marked_letters(found: Candidate) -> Reading:
     if found["note"]:
         return f"{letters(found['note'])} sharp"
-    is_blood = found.precedes({"blood"}) or found.follows({"type", "blood"}, 3)
-    return f"{letters(found['grade'])} {'negative' if is_blood else 'minus'}"
+    is_blood = found.precedes({"blood"}) or found.follows({"type", "blood"}, 4)
+    sign = (("minus", "negative"), ("plus", "positive"))[found["sign"] == "+"][is_blood]
+    return f"{letters(found['grade'])} {sign}"
 
 
-@rule(rf"#(?= ?{_OPERAND}| of\b)", "#")
+@rule(rf"#(?= ?{_OPERAND}| of\b)|(?:(?<=order )|(?<=phone )|(?<=account )|(?<=tracking )|(?<=serial ))#", "#")
 def number_signs(found: Candidate) -> Reading:
     return "" if found.follows({"number", "no"}) else "number"
 
@@ -90,6 +96,8 @@ def signs(found: Candidate) -> Reading:
         )
         if is_bracket or not (found.after.strip() and (found.before or found.after[0] != " ")):
             return None
+    if sign == "→" and re.search(r"\b[a-z] ?$", found.before):
+        return "goes to"
     words = _SIGNS[sign].removeprefix("the ") if found.follows({"the"}) else _SIGNS[sign]
     # "x < 5" is a statement, and "in <5 minutes" is not.
     has_subject = (

@@ -20,11 +20,11 @@ def _groups(written: str) -> str:
 
 @rule(
     r"(?<![\w.,/])(?<!\d-)(?:\+\d{1,3}(?:[ .-]?\(\d{1,4}\))?(?:[ .-]?\d{1,4}){1,6}"  # international
-    r"|(?:1[ .-]?)?(?:\(\d{3}\)[ -]?|\d{3}[ ./–-])\d{3}[ .–-]\d{4}"  # North American
+    r"|(?:1[ .-]?)?(?:\(\d{3}\)[ -]?|\d{3}(?:[ ./–-]| - ))\d{3}(?:[ .–-]| - )\d{4}"  # North American
     r"|\(?0\d{2,4}\)?[ -]\d{3,4}[ -]?\d{3,4}"  # with a trunk prefix
     r"|\d{4}(?: \d{4}){3}|\d{1,6}(?:-\d{1,7}){2,6}"  # a card's, a book's
-    r"|1-[89]\d\d(?=-[A-Z])|\d{3}-\d{4})(?![\d%]|[.,-]\d|[a-wyz])",
-    r"\d[ .)–-]\d|\+\d|\d\) ",
+    r"|(?:1-[89]\d\d|555)(?=-[A-Z]{3})|\d{3} 0\d{3}|\d{3}-\d{4})(?![\d%]|[.,-]\d|[a-wyz])",
+    r"\d[ .)–-][\dA-Z-]|\+\d|\d\) ",
 )
 def telephones(found: Candidate) -> Reading:
     written = found[0]
@@ -38,6 +38,8 @@ def telephones(found: Candidate) -> Reading:
 def dialed(found: Candidate) -> Reading:
     written = found[0]
     is_service = len(written) == 3 and (written.endswith("11") or written in ("999", "112", "988"))
+    if len(written) == 3 and (found.precedes({"area"}) or found.follows({"area"}, 2)):
+        return numbers.digit_by_digit(written)
     if is_service and (
         found.follows(_CUES - {"number"}, 2) or found.precedes({"call", "calls", "operator", "dispatcher", "phone"}, 2)
     ):
@@ -47,7 +49,7 @@ def dialed(found: Candidate) -> Reading:
 
 @rule(
     rf"(?:(?P<word>\b(?i:ext\.?|extension)) ?|(?<={TAKEN_NUMBER}{{7}})(?P<x>,? ?x ?))(?P<digits>\d{{1,6}})\b",
-    r"x[a-z. ]*\d|EXT",
+    r"x[a-z. ]{0,9}\d|EXT",
 )
 def extensions(found: Candidate) -> Reading:
     return {"word": "extension", "digits": numbers.digit_by_digit(found["digits"])}

@@ -8,7 +8,7 @@ from tf_tts.text.spans import Candidate, Reading, rule
 _START = r"(?<![\w.:])(?<!\d,)"
 _ZONE = r"(?:[ECMP][SD]?T|UTC|GMT|[BIJHK]ST|CES?T|AE[SD]T)\b|Z\b"
 # The last dot of "p.m." is left for the sentence if one starts after it.
-_GOES_ON = rf"[,;:)?!–-]| (?:[a-z(\d–-]|{_ZONE}|[A-Z][a-z]+(?:day|ern|ral|ific|ain)\b)"
+_GOES_ON = rf"[,;:)?!–-]| (?:[a-z(\d–-]|{_ZONE}|[A-Z][a-z]{{1,6}}(?:day|ern|ral|ific|ain)\b)"
 _HALF = rf"(?P<half>[AaPp])(?:\. ?[Mm]\b(?:\.(?={_GOES_ON}))?|[Mm]\b|(?<=:\d\d[ap])\b)"
 _HALVES = {"a": "ay em", "p": "pee em"}
 _ELAPSED = word_set("in time record finished ran lasted lasts runtime duration length long took clocked pace")
@@ -54,7 +54,13 @@ def clock_times(found: Candidate) -> Reading:
     rf"{_START}(?:(?P<hours>\d{{1,3}}):)?(?P<minutes>\d{{1,3}}):(?P<seconds>[0-5]\d(?:\.\d{{1,3}})?)(?![\w:])", r"\d:\d"
 )
 def durations(found: Candidate) -> Reading:
-    if found["hours"] or "." in found["seconds"] or (int(found["minutes"]) > 24 and found.follows(_ELAPSED, 3)):
+    is_left = found.precedes({"left", "remaining"})
+    if (
+        found["hours"]
+        or "." in found["seconds"]
+        or (is_left and found["minutes"] == "0")
+        or (int(found["minutes"]) > 24 and found.follows(_ELAPSED, 3))
+    ):
         return _duration(found["hours"], found["minutes"], found["seconds"])
     return None
 

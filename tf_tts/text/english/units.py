@@ -28,7 +28,8 @@ _UNITS = {
     "wpm: word per minute, psi: pound per square inch, dpi: dot per inch, ppm: part per million, "
     "ppb: part per billion, hp: horsepower, dB: decibel, atm: atmosphere, mbar: millibar, hPa: hectopascal, "
     "mmHg: millimeter of mercury, px: pixel, MP: megapixel, lm: lumen, ly: light year, AU: astronomical unit, "
-    "cc: cubic centimeter, ct: carat, Nm: newton meter, μF: microfarad, pF: picofarad, nF: nanofarad, "
+    "cc: cubic centimeter, ct: carat, Nm: newton meter, N·m: newton meter, N⋅m: newton meter, bu: bushel, "
+    "c: cup, μF: microfarad, pF: picofarad, nF: nanofarad, "
     "IU: international unit, KB: kilobyte, MB: megabyte, GB: gigabyte, TB: terabyte, PB: petabyte, Kb: kilobit, "
     "Mb: megabit, Gb: gigabit, KiB: kibibyte, MiB: mebibyte, GiB: gibibyte, TiB: tebibyte, Mbit: megabit, "
     "Gbit: gigabit, K: kelvin, deg: degree, rad: radian, °: degree, °C: degree Celsius, °F: degree Fahrenheit, "
@@ -48,8 +49,8 @@ _SHAPES = {"sq": "square", "cu": "cubic", "fl": "fluid", "²": "square", "2": "s
 _PERIODS = word_table("d: day, ea: each, pp: person")
 
 _SYMBOL = r"[A-Za-zμΩ]{1,8}(?:\^?[23]|[²³])?"
-PER = rf"(?: ?/ ?{_SYMBOL}){{0,2}}"
-UNIT = rf"(?:ft-lbs?|lb-ft|(?:sq|cu|fl)\.? ?{_SYMBOL}|[°º](?: ?[CFK]\b|[cf]\b)?|[%‰]|{_SYMBOL}){PER}"
+PER = rf"(?: ?/ ?{_SYMBOL}|[ ·][a-z]{{1,3}}⁻[¹²³]){{0,2}}"
+UNIT = rf"(?:ft-lbs?|lb-ft|N[·⋅]m|(?:sq|cu|fl)\.? ?{_SYMBOL}|[°º](?: ?[CFK]\b|[cf]\b)?|[%‰]|{_SYMBOL}){PER}"
 
 
 def _plural(name: str) -> str:
@@ -74,15 +75,21 @@ def _name(written: str) -> str | None:
     return name
 
 
+def _with_slashes(written: str) -> str:
+    """From "m s⁻²" to "m/s²"."""
+    return re.sub(r"[ ·]([a-z]{1,3})⁻¹?", r"/\1", written)
+
+
 def per(written: str) -> str:
     """The words for a match of `PER`."""
-    divisors = [divisor.strip() for divisor in written.split("/")[1:]]
+    divisors = [divisor.strip() for divisor in _with_slashes(written).split("/")[1:]]
     names = (_name(divisor) or _PERIODS.get(divisor, divisor) for divisor in divisors)
     return " ".join(name if name == "each" else f"per {name}" for name in names).rstrip("23^²³")
 
 
 def unit(written: str, *, plural: bool) -> str | None:
     """The words for a match of `UNIT`, if it is one."""
+    written = _with_slashes(written)
     first = written.split("/")[0]
     name = _name(first.strip())
     return name and f"{_plural(name) if plural else name} {per(written[len(first) :])}".strip()
