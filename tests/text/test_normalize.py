@@ -79,6 +79,11 @@ def test_nine_in_ten_unseen_forms_are_read_rightly(name):
         ("“It’s fine”—ok…", '"It\'s fine", ok...'),
         ("café cafe\u0301 ﬁne so\u00adft ５ ㎏", "cafe cafe fine soft five kilograms"),
         ("exam-\nple, well-\nknown", "example, well-known"),
+        (
+            "the 192 bus at 2:30ish, 5 lbs, page 3/4",
+            "the one hundred ninety-two bus at two thirty ish, five pounds, page three of four",
+        ),
+        ("IV. The BUSY BEE", "four. The BUSY BEE"),
         ("getUserName, McTavish", "get User Name, McTavish"),
     ],
 )

@@ -159,16 +159,24 @@ def spaced_numbers(found: Candidate) -> Reading:
 
 @rule(rf"(?<![\w./])(?P<above>{NUMBER})/(?P<below>\d{{1,4}})(?![\w/]|[.,]\d)", r"\d/\d")
 def slashed_pairs(found: Candidate) -> Reading:
-    """Two numbers that are not a fraction: a musical meter, a blood pressure, odds or a rating."""
+    """Two numbers that are not a fraction: a musical meter, a blood pressure, a page, odds or a rating."""
     above, below = found["above"], found["below"]
     if found.precedes(_METERS) and (found.follows({"in"}) or found.precedes({"signature"}, 2)):
         return f"{numbers.decimal(above)} {numbers.integer(below)}"
     if found.follows(_PRESSURES, 4) or found.precedes(_PRESSURES):
         first = numbers.label(above) if above.isdigit() else numbers.decimal(above)
         return f"{first} {'' if found.precedes({'split'}) else 'over'} {numbers.integer(below)}"
+    if found.follows({"page", "part", "step", "slide"}):
+        return f"{numbers.decimal(above)} of {numbers.integer(below)}"
     if found.follows({"odds"}, 3) or found.precedes({"odds", "favorite", "favourite"}):
         return f"{numbers.decimal(above)} to {numbers.integer(below)}"
-    if found.follows(_RATINGS, 4) and not found.precedes({"of"}) or found.precedes(_RATINGS) or "." in above:
+    if (
+        found.follows(_RATINGS, 4)
+        and not found.precedes({"of"})
+        or found.precedes(_RATINGS)
+        or "." in above
+        or above == below
+    ):
         return f"{numbers.decimal(above)} out of {numbers.integer(below)}"
     return None
 

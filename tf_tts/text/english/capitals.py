@@ -14,6 +14,7 @@ _SHORT_WORDS = word_set(
     "go god got gun guy ha hat hey hi him hit hot huh ice ill jam job joy key kid law lay leg let lie lip lot low mad "
     "man map max men met mix mom mud net new nut odd oh oil old ow own pay pen pet pie pig pop put ran raw red rid "
     "run sad saw say sea see set sex sit six sky son sum sun tax tea ten tie tip ton top toy try two ugh use van war "
+    "beg bee cow hug lit nap pot rat rip rob rot rub rug shy sin sir spy toe wax wed wig yep "
     "way wet win won wow yay zoo ram rom pin gif sim lan wan zip dos sam mac gal bob tom joe ann jim ben dan lee"
 )
 # These are words or could be, and are spelled all the same.
@@ -55,17 +56,12 @@ def word_or_letters(written: str) -> str:
     return written if _is_word(word) or (is_name and word not in ("api", "usa", "faq", "edu")) else letters(written)
 
 
-def _is_shouted(found: Candidate) -> bool:
-    """Whether it stands among words in capitals, as in a heading or a shout."""
-    near = (found.previous, *found.after.split()[:1])
-    words = [
-        word.lower() for word in (re.sub(r"^\W+|\W.*", "", word) for word in near) if len(word) > 1 and word.isupper()
-    ]
-    all_capitals = not any(map(str.islower, found.before + found.after))
-    return any(
-        word not in _EITHER and _is_word(word) and (all_capitals or len(word) < 4 or word in FUNCTION_WORDS)
-        for word in words
-    )
+def _is_shouted(found: Candidate, *, surely: bool = True) -> bool:
+    """Whether it stands among words in capitals, as in a heading or a shout. Beside NASA alone, that is not sure."""
+    near = (word for word in (found.previous, *found.after.split()[:1]) if len(word) > 1 and word.isupper())
+    words = {re.sub(r"^\W+|\W.*", "", word).lower() for word in near} - _EITHER
+    any_will_do = not surely or not any(map(str.islower, found.before + found.after))
+    return any(_is_word(word) and (any_will_do or len(word) < 4 or word in FUNCTION_WORDS) for word in words)
 
 
 def _is_said_whole(found: Candidate, word: str) -> bool:
@@ -74,7 +70,9 @@ def _is_said_whole(found: Candidate, word: str) -> bool:
         return False
     if word not in _EITHER:
         is_one_syllable = len(re.findall(r"\d", cmu_dictionary().get(word, ""))) == 1
-        return _is_word(word) or (is_one_syllable and bool(re.fullmatch(_PRONOUNCEABLE, word)) and _is_shouted(found))
+        return _is_word(word) or (
+            is_one_syllable and bool(re.fullmatch(_PRONOUNCEABLE, word)) and _is_shouted(found, surely=False)
+        )
     if found.follows({"the"}):
         return False
     return _is_shouted(found) or (word == "am" and found.follows({"i"})) or (word == "who" and "?" in found.after)
@@ -111,7 +109,9 @@ def letter_a(found: Candidate) -> Reading:
     if not found.next:
         alone = re.match(r"""[)+=*/^²&,.?!;:]|-[A-Za-z]|$""", found.after) and not found.after.startswith("...")
         return "ay" if alone and not found.before.endswith("-") else None
-    if found.next in ("and", "or", "is", "to", "was", "=", "+", "<", ">", "&", "through"):
+    if found.next in ("and", "or", "is", "to", "was", "=", "+", "<", ">", "&", "through") or re.match(
+        r" [B-Z] [A-Z]\b", found.after
+    ):
         return "ay"
     is_labelled = (
         found.follows(LABELS | SECTIONS | {"plan", "vitamin", "an", "option", "hepatitis"})

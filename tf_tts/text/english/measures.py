@@ -23,7 +23,7 @@ _DOT = r"(?:\.(?= [a-z(\d]|[,;:)]))?"
 def _is_unit(found: Candidate) -> bool:
     """Short symbols are also words, initials and parts of names."""
     symbol, size, spaced = found["unit"], found["size"], bool(found["gap"])
-    if (len(symbol) == 1 and symbol.isalpha() and found.follows(LABELS | SECTIONS)) or symbol in ("has", "ins", "mis"):
+    if len(symbol) == 1 and symbol.isalpha() and found.follows(LABELS | SECTIONS):
         return False
     if (
         len(symbol) == 1 and symbol.isalpha() and re.match(r"-\d" if spaced else r"-\d+(?![\d.]*[A-Za-z])", found.after)

@@ -92,6 +92,8 @@ def _stands_alone(found: Candidate, numeral: str) -> bool:
         return False
     if found.after.startswith(")") and (len(numeral) > 1 or found[0] == "i"):
         return True
+    if not found.before and len(numeral) > 1 and found.after[:1] in ("", "."):  # a heading's
+        return True
     is_titled = found.previous.istitle() and found.previous.isalpha() and found.previous.lower() not in FUNCTION_WORDS
     if len(numeral) == 1:
         return is_titled and found[0] == "V" and not found.after.startswith(".")

@@ -10,6 +10,7 @@ from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Reading, rul
 
 _SIGNS = word_table(
     "+/-: plus or minus, +/−: plus or minus, <=: ≤, >=: ≥, !=: ≠, ==: equals, ->: to, =>: to, &&: and, "
+    "&c.: et cetera, "
     "&: and, %: percent, ‰: per mille, +: plus, −: minus, =: equals, @: at, ±: plus or minus, ×: times, ⋅: times, "
     "·: times, "
     "÷: divided by, ≈: approximately, ≠: not equal to, ≡: is equivalent to, ≤: less than or equal to, "

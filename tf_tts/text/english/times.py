@@ -28,7 +28,7 @@ def _duration(hours: str, minutes: str, seconds: str) -> str:
 
 @rule(
     rf"{_START}(?P<hour>[01]?\d|2[0-4])(?:(?P<mark>[:.])(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d{{1,6}})?))?)?"
-    rf"(?![\d%]|[.:,]\d)(?: ?{_HALF})?(?: ?(?P<zone>{_ZONE}))?(?![A-Za-z])",
+    rf"(?![\d%]|[.:,]\d)(?: ?{_HALF})?(?: ?(?P<zone>{_ZONE}))?(?!(?!ish)[A-Za-z])",
     r"\d(?:[:.]\d| ?[AaPp]\.? ?[Mm])",
 )
 def clock_times(found: Candidate) -> Reading:

@@ -2,7 +2,7 @@
 
 import re
 
-from tf_tts.text.english.words import word_table
+from tf_tts.text.english.words import word_set, word_table
 
 _PREFIXES = word_table(
     "p: pico, n: nano, μ: micro, u: micro, m: milli, c: centi, d: deci, k: kilo, M: mega, G: giga, T: tera"
@@ -43,6 +43,7 @@ _ANY_CASE = {
     for symbol, name in reversed(_UNITS.items())
     if len(symbol) > 2 or symbol.lower() in "kg km cm ml hz kw kb mb gb tb lb oz ft db hp °c °f".split()
 }
+_TAKE_S = word_set("lb oz kg gm mg km cm ml sec min hr wk mo yr yd tsp tbsp gal qt pt pc pkg kt cal ft-lb bbl")
 _IRREGULAR = word_table("foot: feet, inch: inches, stone: stone, dozen: dozen, horsepower: horsepower, kelvin: kelvin")
 _SHAPES = {"sq": "square", "cu": "cubic", "fl": "fluid", "²": "square", "2": "square", "³": "cubic", "3": "cubic"}
 # What a price or a measure may be "per", besides a unit.
@@ -65,8 +66,12 @@ def _name(written: str) -> str | None:
     parts = re.fullmatch(r"(?:(sq|cu|fl)(?:\. ?| |(?=oz)))?(.+?)(?:\^?([23²³]))?", written)
     assert parts
     symbol = parts[2].replace("º", "°").replace("° ", "°")
-    bare = symbol.lower().removesuffix("s") if len(symbol) > 2 and symbol.lower() not in ("ins", "sts") else symbol
-    name = _UNITS.get(symbol) or _ANY_CASE.get(symbol.lower()) or _ANY_CASE.get(bare) or _UNITS.get(bare)
+    singular = symbol.lower().removesuffix("s")
+    name = (
+        _UNITS.get(symbol)
+        or _ANY_CASE.get(symbol.lower())
+        or (_UNITS[singular] if singular in _TAKE_S and symbol.endswith(("s", "S")) else None)
+    )
     shape = _SHAPES.get(parts[1] or parts[3])
     if name and shape:
         is_length = name.endswith(("meter", "inch", "foot", "yard", "mile", "ounce"))
