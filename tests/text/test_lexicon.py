@@ -27,6 +27,8 @@ def written(folder, content):
         ('"Acme, Inc.","S IY1"', "acme, inc."),
         ("7:45\tS  IY1", "7:45"),
         ("sea S, IY1", "sea"),
+        ("sea s IY1", "sea"),
+        ("NEW YORK  S IY1", "new york"),
     ],
 )
 def test_a_line_as_people_type_it(tmp_path, line, entry):
@@ -42,6 +44,9 @@ def test_a_line_as_people_type_it(tmp_path, line, entry):
         ("tomato T AH3 M AA1 T OW2\n", "'AH3' is not"),
         ("tomato təˈmɑtoʊ\n", "is not an ARPAbet phoneme"),
         ("tomato T AH0 M AA T OW2\n", "AA has no stress"),
+        ("tomato TEEE AH0 M AA1 T OW2\n", "'TEEE' is not"),
+        ("tomato\tbogus T AH0 M AA1 T OW2\n", "'BOGUS' is not"),
+        ("word " * 33 + "W ER1 D\n", "over 32 words"),
         ("toma", "no phonemes"),
         ("tomato T AH0 M A", "'A' is not"),
         ("tomato T AH0 M", "cut off"),

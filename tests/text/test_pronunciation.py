@@ -22,6 +22,7 @@ from tools.train_letter_to_sound import is_held_out, without_stress
         ("I read it yesterday. I like to read.", ["R EH1 D", "R IY1 D"]),
         ("They live near a live wire.", ["L IH1 V", "L AY1 V"]),
         ("The wind blew as I began to wind the clock.", ["W IH1 N D", "W AY1 N D"]),
+        ("The wind's howl woke me.", ["W IH1 N D Z"]),
         ("We want to record a record.", ["R IH0 K AO1 R D", "R EH1 K ER0 D"]),
         ("She records the records.", ["R IH0 K AO1 R D Z", "R EH1 K ER0 D Z"]),
         ("Please update me on the update.", ["AH0 P D EY1 T", "AH1 P D EY2 T"]),

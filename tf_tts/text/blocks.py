@@ -10,11 +10,9 @@ from tf_tts.text.english.words import FUNCTION_WORDS
 ITEM_PAUSE, PARAGRAPH_PAUSE, HEADING_PAUSE = 2.0, 3.0, 4.0
 _LONGEST_HEADING = 70
 _RULE = re.compile(r"(?:[-=*_~#+─━═—•] ?){3,}")
-_HEADING_MARK, _BULLET, _NUMBER = (
-    re.compile(r"#{1,6} +"),
-    re.compile(r"(?:[-*+•◦▪–] |>+ )\s*"),
-    re.compile(r"\d{1,3}[.)] "),
-)
+_HEADING_MARK = re.compile(r"#{1,6} +(?!of )")
+_BULLET = re.compile(r"(?:[-*+•◦▪–] |>+ (?!\d))\s*")
+_NUMBER = re.compile(r"\d{1,3}[.)] ")
 _NUMBERED_HEADING = re.compile(r"(?i:chapter|part|section|book|act|scene) (?:\d+|[IVXL]+|[A-Z][a-z]+)\b")
 
 
@@ -33,8 +31,8 @@ def _is_closed(line: str) -> bool:
 
 
 def _is_title(line: str, following: str) -> bool:
-    """For a line with no blank one after it, which may be only the start of a wrapped sentence."""
-    if len(line) > _LONGEST_HEADING or _is_closed(line) or "," in line or not following.lstrip("\"'“‘")[:1].isupper():
+    """For a short line with no blank one after it, which may be only the start of a wrapped sentence."""
+    if "," in line or not following.lstrip("\"'“‘")[:1].isupper():
         return False
     words = line.split()
     capitalised = all(not word[0].islower() or word in FUNCTION_WORDS for word in words)
@@ -59,10 +57,8 @@ def split_blocks(text: str) -> Iterator[Block]:
             pause = ITEM_PAUSE if (bullet and bullet[0][0] != ">") or _NUMBER.match(line) else PARAGRAPH_PAUSE
         ends = not following or is_rule(following)
         stands_alone = not held and pause == PARAGRAPH_PAUSE and bool(line)
-        if heading or (
-            stands_alone
-            and (len(line) <= _LONGEST_HEADING and not _is_closed(line) if ends else _is_title(line, following))
-        ):
+        is_short = len(line) <= _LONGEST_HEADING and not _is_closed(line)
+        if heading or (stands_alone and is_short and (ends or _is_title(line, following))):
             pause, ends = HEADING_PAUSE, True
         held.append(line)
         starts_item = re.match(r"[-*+•◦▪] ", following) or (

@@ -29,7 +29,7 @@ class Reading(NamedTuple):
 
 @functools.cache
 def readings() -> Mapping[str, Sequence[Reading]]:
-    """Of each homograph, the commonest first. A form in -s has its stem's names."""
+    """Of each homograph. A form in -s has its stem's names."""
     table = collections.defaultdict(list)
     with (lstm.DATA / "homographs.tsv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t"):
@@ -86,15 +86,13 @@ def _classifier() -> Classifier:
 
 def choose(text: str) -> dict[str, Iterator[str]]:
     """For each homograph in normalised text, the phonemes of its occurrences in turn."""
-    matches = list(re.finditer(TOKEN, text))
-    tokens = [match[0] for match in matches]
-    # With a clitic, it is another word to the dictionary.
+    tokens = re.findall(TOKEN, text)
+    clitics = [token.lower() if token[0] == "'" else "" for token in [*tokens[1:], "."]]
     indices = [
-        index
-        for index, match in enumerate(matches)
-        if match[0].lower() in readings() and not re.match("'[A-Za-z]", text[match.end() : match.end() + 2])
+        index for index, token in enumerate(tokens) if token.lower() in readings() and clitics[index] in ("", "'s")
     ]
     chosen = collections.defaultdict(list)
     for index, reading in zip(indices, _classifier()(tokens, indices) if indices else (), strict=True):
-        chosen[tokens[index].lower()].append(reading.phonemes)
+        sounds = with_s(reading.phonemes) if clitics[index] else reading.phonemes
+        chosen[tokens[index].lower() + clitics[index]].append(sounds)
     return {word: iter(sounds) for word, sounds in chosen.items()}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tf_tts.errors import UserError
 from tf_tts.text.symbols import PHONEMES
+from tf_tts.text.user_words import ATOM, MOST_ATOMS
 from tf_tts.text.written import english_form
 from tf_tts.textfile import read_lines
 
@@ -58,15 +59,17 @@ def _entry_end(line: str) -> int:
     in_capitals = line.rstrip('}"')[-2:].isupper()
 
     def is_phoneme(word: str) -> bool:
-        return not word.isascii() or bool(
-            re.fullmatch(r"[A-Za-z]{1,3}\d*", word) and (word.isupper() or not in_capitals)
-        )
+        """A mistyped one counts, or it would pass as a word of a phrase."""
+        if word.upper() in PHONEMES and word[0].lower() == line[0].lower():
+            return True
+        is_short = bool(re.fullmatch(r"[A-Za-z]{1,3}\d*", word)) and (not in_capitals or word[-1].isdigit())
+        return is_short or not word.isascii() or (word.isupper() and (len(word) < 4 or not line.isupper()))
 
     for separator in re.finditer(rf"(?<=\S)(?:\s*[{_SEPARATORS}{{]|\s\s)", line):
         before, after = line[: separator.start()], re.findall(rf"{_FIELD}|$", line[separator.start() :])[0]
         if "\t" not in separator[0] and _holds_phonemes(before, after):
             break
-        if is_phoneme(after):
+        if separator[0].isspace() or is_phoneme(after):
             return separator.start()
     return next((word.start() for word in re.finditer(rf"\s({_FIELD})", line) if is_phoneme(word[1])), len(line))
 
@@ -96,6 +99,8 @@ def _split(line: str) -> tuple[str, list[str]]:
 def _fault(entry: str, sounds: Sequence[str], line: str) -> str:
     if not sounds:
         return f"{entry[:40]!r} has no phonemes after it"
+    if len(ATOM.findall(entry)) > MOST_ATOMS:
+        return f"the entry has over {MOST_ATOMS} words and signs"
     for sound in sounds:
         if f"{sound}1" in PHONEMES:
             return f"the vowel {sound} has no stress; write {sound}1 if it is stressed, and {sound}0 if not"

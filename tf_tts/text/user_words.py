@@ -7,8 +7,8 @@ from tf_tts.text.endings import with_s
 from tf_tts.text.spans import TypedSpan
 
 # A word, a whole number or one sign, with the space before it.
-_ATOM = re.compile(r" ?(?:\d+(?:[.,]\d+)+|[^\W_]+|\S)")
-_MOST_ATOMS = 32
+ATOM = re.compile(r" ?(?:\d+(?:[.,]\d+)+|[^\W_]+|\S)")
+MOST_ATOMS = 32
 
 
 class UserWords:
@@ -17,11 +17,11 @@ class UserWords:
 
     def find(self, text: str, *, inside_addresses: bool) -> Iterator[TypedSpan]:
         """The longest entry at each place, in any letter case, with its possessive."""
-        atoms = list(_ATOM.finditer(text)) if self._entries else []
+        atoms = list(ATOM.finditer(text)) if self._entries else []
         first = 0
         while first < len(atoms):
             start, taken = atoms[first].end() - len(atoms[first][0].lstrip()), 1
-            for count in range(min(_MOST_ATOMS, len(atoms) - first), 0, -1):
+            for count in range(min(MOST_ATOMS, len(atoms) - first), 0, -1):
                 end = atoms[first + count - 1].end()
                 if (sounds := self._entries.get(text[start:end].lower())) is None:
                     continue

@@ -23,11 +23,8 @@ _DOT = r"(?:\.(?= [a-z(\d]|[,;:)]))?"
 def _is_unit(found: Candidate) -> bool:
     """Short symbols are also words, initials and parts of names."""
     symbol, size, spaced = found["unit"], found["size"], bool(found["gap"])
-    if len(symbol) == 1 and symbol.isalpha() and found.follows(LABELS | SECTIONS):
-        return False
-    if (
-        len(symbol) == 1 and symbol.isalpha() and re.match(r"-\d" if spaced else r"-\d+(?![\d.]*[A-Za-z])", found.after)
-    ):  # "2 F-16s", "5W-30"
+    starts_code = re.match(r"-\d" if spaced else r"-\d+(?![\d.]*[A-Za-z])", found.after)  # "2 F-16s", "5W-30"
+    if len(symbol) == 1 and symbol.isalpha() and (starts_code or found.follows(LABELS | SECTIONS)):
         return False
     if symbol == "in":
         ends = found.after[:1] in ("", ".", ")") and not found.follows(_ADMITTING, 2)
