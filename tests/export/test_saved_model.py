@@ -14,7 +14,7 @@ from tf_tts import load_voice
 from tf_tts.audio.files import to_pcm
 from tf_tts.export.warmup import FILE
 
-TEXTS = ["Hi.", "A somewhat longer line, with a pause in it.", "Zorblax has 2 hats"]
+TEXTS = ["Hi.", "A somewhat longer line, with a pause in it.", "Robin has 2 hats"]
 BAD_TEXTS = {"": 4, "你": 6, "a" * 1001: 8}
 CLIENT = """
 import json, sys
@@ -125,3 +125,10 @@ def test_every_signature_has_a_warm_up_request_that_it_answers(export, ask):
         inputs = {name: tf.make_ndarray(tensor_pb2.TensorProto.FromString(value)) for name, value in tensors.items()}
         assert ask(names[-1], **inputs)["status"].tolist() == [0]
     assert names == "serving_default speak speak_adjusted speak_wav speak_symbols speak_symbols_adjusted vocode".split()
+
+
+def test_pronounced_text_gives_the_whole_reading_and_bare_text_does_not(ask, voice):
+    text = "Zorblax will read 1½ pages."
+    served, expected = ask("serving_default", text=[*voice.pronounce(text), text]), voice.synthesize(text).audio
+    assert_row(served, 0, expected)
+    assert served["status"].tolist() == [0, 2]

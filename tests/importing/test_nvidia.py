@@ -16,6 +16,7 @@ from tf_tts.models.mode import Mode
 from tf_tts.models.stored import load_models
 from tf_tts.models.waveglow.model import waveglow_terms
 from tf_tts.text.front_end import TextFrontEnd
+from tf_tts.text.normalize import spoken_text
 
 TINY = SHARED / "nvidia_tiny"
 CHANNELS, LAYERS, WIDTHS = 3, 2, (8, 8, 6, 6, 4)
@@ -163,7 +164,9 @@ def test_each_form_of_a_tacotron_gives_the_same_run(tmp_path):
     sizes = plain.card.settings
     assert (sizes.embedding_dim, sizes.encoder_dim, sizes.query_dim, sizes.decoder_dim) == (7, 6, 8, 10)
     reading = plain.card.text
-    tokens = NvidiaTokenizer(reading.symbols)(tf.constant(reading.normalize('Mrs. "É", 42 (x) {AH0 B}{no} 你')))
+    tokens = NvidiaTokenizer(reading.symbols)(
+        tf.constant(spoken_text(reading.words('Mrs. "É", 42 (x) {AH0 B}{no} 你', "mdy")))
+    )
     expected = [*"misess e, forty-two (x) ", "@AH0", "@B", *"no "]
     assert [reading.symbols[index] for index in tokens.ids] == expected and len(reading.symbols) == 148
     assert [character.decode() for character in tokens.unreadable.numpy()] == ["{", "}", "你"]
@@ -231,7 +234,7 @@ def test_tacotron_equals_nvidias(tmp_path):
         imported(TINY / "tacotron2_statedict.pt", tmp_path / "a", "tacotron2"),
         np.load(TINY / "tacotron2_expected.npz"),
     )
-    model, text = voice.build(), voice.card.text.normalize(str(expected["text"]))
+    model, text = voice.build(), spoken_text(voice.card.text.words(str(expected["text"]), "mdy"))
     ids, mel = NvidiaTokenizer(voice.card.text.symbols)(tf.constant(text)).ids, np.load(TINY / "clip_mel.npy")
     assert ids.numpy().tolist() == TextFrontEnd(voice.card.text).ids(text).tolist() == expected["ids"].tolist()
     forced = model(ids[None], tf.shape(ids), tf.constant(mel[None]), tf.shape(mel)[:1], mode=Mode()).prediction

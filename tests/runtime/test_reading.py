@@ -43,10 +43,10 @@ def test_the_date_order_reaches_speech_and_prepared_data(tmp_path, capsys):
     assert (
         voice.pronounce("3/4/2025", date_order="dmy") == voice.pronounce("3 April 2025") != voice.pronounce("3/4/2025")
     )
-    corpus = write_corpus(tmp_path / "in", ["On 3/4/2025.", "Take 5 mg."])
+    corpus = write_corpus(tmp_path / "in", ["On 3/4/25.", "Take 5 mg."])
     run("prepare", f"--corpus={corpus}", f"--data_dir={tmp_path / 'data'}", "--date_order=dmy")
     texts = {entry.text for entry in PreparedData(str(tmp_path / "data")).entries()}
-    assert texts == {"On the third of April twenty twenty-five.", "Take five milligrams."}
+    assert texts == {"On the third of April twenty-five.", "Take five milligrams."}
 
 
 def test_headings_and_paragraphs_get_longer_pauses_and_rules_no_file(tmp_path):

@@ -31,8 +31,8 @@ class Normalizer:
         written = written_words(_BROKEN_WORD.sub(self._join, text) if "\n" in text else text)
         forms = [english_form(word) if self._english else unicodedata.normalize("NFC", word) for word in written]
         finder = SpanFinder(" ".join(forms), self._options)
+        finder.apply([_phonemes])
         if self._english:
-            finder.apply([_phonemes])
             finder.take(self._user_words.find(finder.free, inside_addresses=False))
             finder.apply(kinds.ADDRESSES)
             finder.take(self._user_words.find(finder.free, inside_addresses=True))
