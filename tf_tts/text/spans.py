@@ -133,8 +133,7 @@ def spoken_words(
             owners.append(owner if said else 0)
             said.append([words])
         else:
-            last = said[-1][-1][-1]
-            apart = (last.isalnum() or last == "}") and (words[0].isalnum() or words[0] == "{")
+            apart = said[-1][-1][-1].isalnum() and words[0].isalnum()
             said[-1].append(" " * (apart or not attached) + words)
     bounds = itertools.pairwise([*owners, len(written)])
     return [
