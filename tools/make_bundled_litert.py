@@ -7,6 +7,8 @@ import os
 import shutil
 from pathlib import Path
 
+from ai_edge_litert import schema_py_generated as schema
+
 from tf_tts.backends.litert.card import write_card
 from tf_tts.backends.tensorflow.vocoders import UNTRAINED, VocoderGraph
 from tf_tts.export.litert import write_vocoder, write_voice
@@ -14,6 +16,19 @@ from tf_tts.models.parts import find_vocoder, find_voice
 from tf_tts.models.vocoder_names import SOURCE_FILTER
 from tf_tts.store import bundled
 from tf_tts.store.dictionary import USES_PACKAGE_DICTIONARY
+
+
+def round_kernels(path: Path) -> None:
+    """Rounds each float to 13 significant bits, so that the wheel is smaller. The stored weights have only 11."""
+    content = bytearray(path.read_bytes())
+    model = schema.Model.GetRootAs(content)
+    for graph in map(model.Subgraphs, range(model.SubgraphsLength())):
+        for tensor in map(graph.Tensors, range(graph.TensorsLength())):
+            buffer = model.Buffers(tensor.Buffer())
+            if tensor.Type() == schema.TensorType.FLOAT32 and buffer.DataLength() > 4096:
+                bits = buffer.DataAsNumpy().view("<u4")
+                bits[:] = (bits + 0x400) & 0xFFFFF800
+    path.write_bytes(content)
 
 
 def write_bundled_voice(folder: str, target: str) -> None:
@@ -42,6 +57,7 @@ def main() -> None:
     graphs = {name: make(waveglow.card.audio) for name, make in UNTRAINED.items()} | {"waveglow": waveglow.graph()}
     for name, graph in graphs.items():
         write_bundled_vocoder(name, graph, os.path.join(bundled.LITERT, name))
+    round_kernels(Path(bundled.LITERT, "waveglow", "flows.tflite"))  # folding its layers fills all of a float's bits
 
 
 if __name__ == "__main__":
