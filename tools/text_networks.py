@@ -51,7 +51,7 @@ def bidirectional_weights(layer: keras.layers.Bidirectional) -> dict[str, np.nda
     return {f"{layer.name}/{name}": np.stack(pair) for name, pair in zip(names, pairs, strict=True)}
 
 
-def write_weights(path: Path, weights: lstm.Weights, levels: int = 127) -> None:
+def write_weights(path: Path, weights: lstm.Weights, levels: int) -> None:
     """Each row of a matrix is rounded to `levels` steps on either side of zero. Fewer compress better."""
     stored = dict(weights)
     for name, array in weights.items():

@@ -31,8 +31,7 @@ class Survey:
         clip = extracted.clip
         self._forms[extracted.form] += 1
         self._trimmed += extracted.trimmed_seconds
-        # Another language's digits are spelled in training, by the voice's own means.
-        self._unknown.update(c for c in unreadable_characters(clip.text, self._language) if not c.isdecimal())
+        self._unknown.update(unreadable_characters(clip.text, self._language))
         self._accented += any(map(unicodedata.combining, unicodedata.normalize("NFD", clip.transcript)))
         if clip.text:
             self._paces.append(_Pace(path, len(clip.text) * self._audio.sample_rate / len(clip.pcm)))

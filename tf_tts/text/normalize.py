@@ -7,11 +7,10 @@ from collections.abc import Iterable
 from tf_tts.text.english import kinds
 from tf_tts.text.lexicon import cmu_dictionary
 from tf_tts.text.spans import Candidate, Reading, ReadingOptions, Rule, SpanFinder, SpokenWord, rule, spoken_words
-from tf_tts.text.symbols import ARPABET, ENGLISH, PUNCTUATION_FORMS, is_english
-from tf_tts.text.user_words import UserWords
+from tf_tts.text.symbols import ARPABET, ENGLISH, is_english
+from tf_tts.text.user_words import find_entries
 from tf_tts.text.written import english_form, written_words
 
-_PUNCTUATION = str.maketrans(PUNCTUATION_FORMS)
 _BROKEN_WORD = re.compile(r"(?<![^\W\d])([^\W\d]{1,40})([-‐\u00ad])[^\S\n]{0,9}\n[^\S\n]{0,40}([^\W\d]{1,40})")
 
 
@@ -25,7 +24,7 @@ class Normalizer:
 
     def __init__(self, options: ReadingOptions, first_rules: Iterable[Rule] = ()) -> None:
         self._options, self._english = options, is_english(options.language)
-        self._first_rules, self._user_words = tuple(first_rules), UserWords(options.pronunciations)
+        self._first_rules = tuple(first_rules)
 
     def __call__(self, text: str) -> list[SpokenWord]:
         written = written_words(_BROKEN_WORD.sub(self._join, text) if "\n" in text else text)
@@ -33,11 +32,11 @@ class Normalizer:
         finder = SpanFinder(" ".join(forms), self._options)
         finder.apply([_phonemes])
         if self._english:
-            finder.take(self._user_words.find(finder.free, inside_addresses=False))
+            finder.take(find_entries(self._options.pronunciations, finder.free, inside_addresses=False))
             finder.apply(kinds.ADDRESSES)
-            finder.take(self._user_words.find(finder.free, inside_addresses=True))
+            finder.take(find_entries(self._options.pronunciations, finder.free, inside_addresses=True))
         finder.apply(self._first_rules + (kinds.OTHERS if self._english else ()))
-        return spoken_words(written, forms, finder.spans, lambda rest: rest.translate(_PUNCTUATION))
+        return spoken_words(written, forms, finder.spans)
 
     def _join(self, match: re.Match[str]) -> str:
         """Mends a word that was hyphenated over a line's end. A compound keeps its hyphen."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tf_tts.text.english.words import word_set
+from tf_tts.text.normalize import spoken_text
 from tf_tts.text.spans import SpokenWord
 
 MAX_PIECE_CHARACTERS = 160
@@ -63,7 +64,7 @@ def _ends_sentence(words: Sequence[SpokenWord], start: int, index: int) -> bool:
 
 def _shorten(sentence: Sequence[SpokenWord]) -> Iterator[list[SpokenWord]]:
     """If a word is cut, its first part keeps what was written."""
-    text = " ".join(word.spoken for word in sentence)
+    text = spoken_text(sentence)
     end, place = _next_cut(text, 0), 0
     piece: list[SpokenWord] = []
     for written, spoken in sentence:

@@ -8,10 +8,13 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from tf_tts.text.symbols import PUNCTUATION_FORMS
+
 # Later rules see these in place of a span's characters: the first if it held a number.
 TAKEN_NUMBER, TAKEN_WORDS = "\ue000", "\ue001"
 _CONTEXT = 80  # characters on each side that a rule may look at, which keeps the time linear
 _MARKS = "\"'()[]{}.,;:!?*_—–-"
+_PUNCTUATION = str.maketrans(PUNCTUATION_FORMS)
 _NUMERIC = re.compile(r"[\d¼-¾⅐-⅞²³¹]")
 
 
@@ -120,14 +123,12 @@ class SpanFinder:
                 yield TypedSpan(*match.span(), places)
 
 
-def spoken_words(
-    written: Sequence[str], forms: Sequence[str], spans: Iterable[TypedSpan], fold: Callable[[str], str]
-) -> list[SpokenWord]:
-    """`spans` lie in the `forms` of the `written` words, joined by spaces. `fold` is for what lies between spans."""
+def spoken_words(written: Sequence[str], forms: Sequence[str], spans: Iterable[TypedSpan]) -> list[SpokenWord]:
+    """`spans` lie in the `forms` of the `written` words, joined by spaces."""
     starts = list(itertools.accumulate((len(form) + 1 for form in forms), initial=0))
     owners: list[int] = []  # the first written word of each spoken one
     said: list[list[str]] = []
-    for place, words, attached in _pieces(" ".join(forms), sorted(spans), fold):
+    for place, words, attached in _pieces(" ".join(forms), sorted(spans)):
         owner = bisect.bisect_right(starts, place) - 1
         if not said or (owner > owners[-1] and not attached and words.strip()):
             owners.append(owner if said else 0)
@@ -142,11 +143,14 @@ def spoken_words(
     ]
 
 
-def _pieces(text: str, spans: Sequence[TypedSpan], fold: Callable[[str], str]) -> Iterator[tuple[int, str, bool]]:
+def _pieces(text: str, spans: Sequence[TypedSpan]) -> Iterator[tuple[int, str, bool]]:
     """Each stretch of speech, with its place, and whether it was written with no space before it."""
     end, begun = 0, False
     for span in [*spans, TypedSpan(len(text), len(text), ())]:
-        gap = ((end + word.start(), fold(word[0])) for word in re.finditer(r"\S+", text[end : span.start]))
+        gap = (
+            (end + word.start(), word[0].translate(_PUNCTUATION))
+            for word in re.finditer(r"\S+", text[end : span.start])
+        )
         pieces = [(place, words, text[place - 1] != " ") for place, words in gap]
         parts = [(place, words) for place, words in span.parts if words] or [(span.start, " ")]
         pieces += [(*part, not index and text[span.start - 1 : span.start] != " ") for index, part in enumerate(parts)]

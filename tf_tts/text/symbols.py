@@ -65,7 +65,8 @@ def unreadable_characters(text: str, language: str) -> list[str]:
     """What a voice that learns its letters from this normalised text would still have to skip."""
     if is_english(language):
         return [c for c in re.sub(ARPABET, "", text) if c not in _NOT_LETTERS and c not in string.ascii_letters]
-    return [character for character in text if character not in _NOT_LETTERS and not _is_letter(character)]
+    # Digits are spelled in training, by the voice's own means.
+    return [c for c in text if c not in _NOT_LETTERS and not _is_letter(c) and not c.isdecimal()]
 
 
 def make_symbols(alphabet: Iterable[str], *, phonemes: bool) -> tuple[str, ...]:

@@ -11,27 +11,23 @@ ATOM = re.compile(r" ?(?:\d+(?:[.,]\d+)+|[^\W_]+|\S)")
 MOST_ATOMS = 32
 
 
-class UserWords:
-    def __init__(self, pronunciations: Mapping[str, str]) -> None:
-        self._entries = pronunciations
-
-    def find(self, text: str, *, inside_addresses: bool) -> Iterator[TypedSpan]:
-        """The longest entry at each place, in any letter case, with its possessive."""
-        atoms = list(ATOM.finditer(text)) if self._entries else []
-        first = 0
-        while first < len(atoms):
-            start, taken = atoms[first].end() - len(atoms[first][0].lstrip()), 1
-            for count in range(min(MOST_ATOMS, len(atoms) - first), 0, -1):
-                end = atoms[first + count - 1].end()
-                if (sounds := self._entries.get(text[start:end].lower())) is None:
-                    continue
-                before, after = text[max(start - 2, 0) : start], text[end : end + 4]
-                in_word = re.fullmatch(r"\w'", before) or re.match(r"'(?![sS]\b)\w", after)
-                in_address = re.fullmatch(r".[./@]", before) or re.match(r"[.@]\w|://", after)
-                if in_word or (in_address and not inside_addresses):
-                    continue
-                owns = bool(re.match(r"'[sS]\b", after))
-                yield TypedSpan(start, end + 2 * owns, [(start, f"{{{with_s(sounds) if owns else sounds}}}")])
-                taken = count + 2 * owns
-                break
-            first += taken
+def find_entries(entries: Mapping[str, str], text: str, *, inside_addresses: bool) -> Iterator[TypedSpan]:
+    """The longest entry at each place, in any letter case, with its possessive."""
+    atoms = list(ATOM.finditer(text)) if entries else []
+    first = 0
+    while first < len(atoms):
+        start, taken = atoms[first].end() - len(atoms[first][0].lstrip()), 1
+        for count in range(min(MOST_ATOMS, len(atoms) - first), 0, -1):
+            end = atoms[first + count - 1].end()
+            if (sounds := entries.get(text[start:end].lower())) is None:
+                continue
+            before, after = text[max(start - 2, 0) : start], text[end : end + 4]
+            in_word = re.fullmatch(r"\w'", before) or re.match(r"'(?![sS]\b)\w", after)
+            in_address = re.fullmatch(r".[./@]", before) or re.match(r"[.@]\w|://", after)
+            if in_word or (in_address and not inside_addresses):
+                continue
+            owns = bool(re.match(r"'[sS]\b", after))
+            yield TypedSpan(start, end + 2 * owns, [(start, f"{{{with_s(sounds) if owns else sounds}}}")])
+            taken = count + 2 * owns
+            break
+        first += taken

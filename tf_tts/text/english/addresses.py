@@ -103,15 +103,11 @@ def states(found: Candidate) -> Reading:
         return None
     else:
         name = _STATE_NAMES[short] + full_stop(found[0], found.after)
-    return {"state": name, "zip": ", ".join(map(numbers.digit_by_digit, code.split("-")))}
+    return {"state": name, "zip": numbers.digit_groups(code)}
 
 
 @rule(r"(?<![\w.,])\d{5}(?:-\d{4})?(?![\w%]|[.,]\d)", r"\d{5}")
 def postal_codes(found: Candidate) -> Reading:
     is_named = found.precedes({"zip"}, 5)
     after_state = found.before.rstrip(", ").endswith(tuple(_STATES.values())) and not found.next.endswith("s")
-    return (
-        ", ".join(map(numbers.digit_by_digit, found[0].split("-")))
-        if after_state or is_named or "-" in found[0]
-        else None
-    )
+    return numbers.digit_groups(found[0]) if after_state or is_named or "-" in found[0] else None

@@ -9,6 +9,7 @@ from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Reading, rule
 
 VULGAR, SUPERSCRIPT = "¼-¾⅐-⅞", "⁰¹²³⁴-⁹"
 ANY_NUMBER = rf"[\d{VULGAR}]"
+OPERAND = rf"[\d{VULGAR}{TAKEN_NUMBER}]"  # a number's edge, whether or not a rule has taken it
 START = r"(?<![\w.])(?<!\d,)"  # not in the middle of a word or a number
 INTEGER = r"(?:\d{1,3}(?:,\d\d\d?){0,6},\d{3}(?!\d)|\d{1,40})"
 NUMBER = rf"(?:{INTEGER}(?:\.\d{{1,200}})?|\.\d{{1,200}})"

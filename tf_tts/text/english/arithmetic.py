@@ -2,12 +2,11 @@
 
 import re
 
-from tf_tts.text.english.amounts import VULGAR
+from tf_tts.text.english.amounts import OPERAND, VULGAR
 from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import FUNCTION_WORDS, word_set
 from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Reading, rule
 
-_OPERAND = rf"[\d{VULGAR}{TAKEN_NUMBER}]"
 _TASKS = word_set("solve multiply compute calculate evaluate what what's simplify out")
 
 
@@ -20,7 +19,7 @@ def in_formula(found: Candidate) -> bool:
     return bool(ahead or re.search(rf"[=≤≥≈]{term}{{0,30}}$", found.before[-40:]))
 
 
-@rule(rf"(?<={_OPERAND})(?P<gap> ?)[x×](?P=gap)(?={_OPERAND})|(?<=\d)[x×](?!\w)", "[x×]")
+@rule(rf"(?<={OPERAND})(?P<gap> ?)[x×](?P=gap)(?={OPERAND})|(?<=\d)[x×](?!\w)", "[x×]")
 def crosses(found: Candidate) -> Reading:
     if not re.match(rf" ?[\d.{VULGAR}$£€]", found.after):
         is_variable = re.match(r" ?[-+−=*/^²³)]", found.after) or re.search(r"[-+−=] ?[\d.]+$", found.before)

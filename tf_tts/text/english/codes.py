@@ -75,7 +75,7 @@ def named_numbers(found: Candidate) -> Reading:
     is_spelled = found.follows(_SPELLED) or (found.follows(_LINKS) and found.follows(_SPELLED, 3))
     is_numbered = (found.before.endswith("#") or found.follows({"no", "number"})) and len(digits) > 4
     is_long = len(digits) > 9 and digits.isdigit() and not digits.endswith("000")
-    return ", ".join(map(numbers.digit_by_digit, digits.split("-"))) if is_spelled or is_numbered or is_long else None
+    return numbers.digit_groups(digits) if is_spelled or is_numbered or is_long else None
 
 
 def _code_part(part: str, is_simple: bool) -> str:
@@ -103,8 +103,7 @@ def hexadecimals(found: Candidate) -> Reading:
 def codes(found: Candidate) -> Reading:
     """Letters and digits together."""
     written = found[0]
-    parts = re.findall(rf"\d+|{CAMEL_PART}|-", written)
-    runs = [part for part in parts if part != "-"]
+    runs = re.findall(rf"\d+|{CAMEL_PART}", written)
     if not any(map(str.isdigit, runs)) or not any(map(str.isalpha, runs)):
         return None
     if len(runs) == 2 and "-" in written and not runs[0].isupper() and not runs[1].isupper():

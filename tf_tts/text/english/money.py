@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tf_tts.text.english import numbers, units
 from tf_tts.text.english.amounts import MAGNITUDES, NUMBER, START, is_attributive
-from tf_tts.text.english.words import LABELS, SECTIONS, word_table
+from tf_tts.text.english.words import LABELS, SECTIONS, word_set
 from tf_tts.text.spans import Candidate, Reading, rule
 
 
@@ -55,7 +55,7 @@ _CURRENCY = rf"(?:\b[A-Z]{{1,2}}\$|[{_SIGNS}]|(?<![A-Za-z])(?:[A-Z]{{3}}(?![A-Za
 _SIZE = rf"(?:\d{{1,3}}(?:\.\d{{3}}){{0,4}},\d\d(?![\d,])|{NUMBER})"  # the first as in Europe
 _SCALE = r"(?:[ -]?(?i:thousand|[mb]illion|trillion|lakh|crore|[mb]l?n|tr?n|mil)|(?i:mm|[kmbt])| [KMB])\b"
 _NEEDS = rf"[{_SIGNS}]|(?:[A-Z]{{3}}|Rs\.?) ?\d|(?:\d|\d[a-zMB]{{1,2}}|ion) ?[A-Z]{{3}}"
-_SCREEN_HEIGHTS = word_table("720: seven twenty, 480: four eighty, 1080: ten eighty, 1440: fourteen forty")
+_SCREEN_HEIGHTS = word_set("480 720 1080 1440")
 
 
 def _point_decimal(size: str) -> str:
@@ -121,7 +121,7 @@ def prices_before_their_sign(found: Candidate) -> Reading:
 def small_change(found: Candidate) -> Reading:
     size = found["size"]
     if size in _SCREEN_HEIGHTS:
-        return f"{_SCREEN_HEIGHTS[size]} {found['coin'].upper()}"
+        return f"{numbers.label(size)} {found['coin'].upper()}"
     if len(size) > 2 or found.before.endswith("/") or found.follows(LABELS | SECTIONS):
         return None
     currency = _CURRENCIES["£" if found["coin"] == "p" else "$"]

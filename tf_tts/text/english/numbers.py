@@ -30,6 +30,11 @@ def digit_by_digit(digits: str) -> str:
     return " ".join(DIGITS[int(digit)] for digit in digits)
 
 
+def digit_groups(digits: str) -> str:
+    """Reads "63101-2204" digit by digit, with a pause at each hyphen."""
+    return ", ".join(map(digit_by_digit, digits.split("-")))
+
+
 def integer(digits: str) -> str:
     """Reads "1,200" as a quantity, and "007" or a very long number as a code."""
     digits = digits.replace(",", "")

@@ -3,13 +3,12 @@
 import re
 
 from tf_tts.text.english import numbers
-from tf_tts.text.english.amounts import VULGAR
+from tf_tts.text.english.amounts import OPERAND
 from tf_tts.text.english.arithmetic import in_formula
 from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import word_set
-from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Reading, rule
+from tf_tts.text.spans import Candidate, Reading, rule
 
-_NUMERIC = rf"[\d{VULGAR}{TAKEN_NUMBER}]"
 _TALLYING = r"\b(?:(?:fell|falls|improved|improves|dropped|moved) to|record of|record is|went)"
 _BOOKS = word_set(
     "genesis exodus leviticus numbers deuteronomy joshua judges samuel kings job psalm psalms proverbs ecclesiastes "
@@ -25,7 +24,7 @@ def verses(found: Candidate) -> Reading:
     return f"{numbers.integer(found['chapter'])} {numbers.integer(found['verse'])}"
 
 
-@rule(rf"(?<=\d):(?={_NUMERIC})", r"\d:")
+@rule(rf"(?<=\d):(?={OPERAND})", r"\d:")
 def ratios(found: Candidate) -> Reading:
     return "to"
 
@@ -43,7 +42,7 @@ def series(found: Candidate) -> Reading:
     return (" and " if _is_tally(found) else " ").join(map(numbers.integer, re.findall(r"\d+", found[0])))
 
 
-@rule(rf"(?<={_NUMERIC})(?:(?P<gap> ?)[-–](?P=gap)| ?-- ?|~)(?=\.?{_NUMERIC}|noon|midnight|present)", "[-–~]")
+@rule(rf"(?<={OPERAND})(?:(?P<gap> ?)[-–](?P=gap)| ?-- ?|~)(?=\.?{OPERAND}|noon|midnight|present)", "[-–~]")
 def ranges(found: Candidate) -> Reading:
     """A score is said as a range is."""
     first, second = re.split(r"\D", found.before)[-1], re.split(r"\D", found.after)[0]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from tf_tts.text.english.amounts import VULGAR
+from tf_tts.text.english.amounts import OPERAND
 from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import word_set, word_table
 from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Reading, rule
@@ -22,7 +22,6 @@ _SIGNS = word_table(
     "^: caret, #: hash, ~: tilde"
 )
 _RELATIONS = word_set("≈ ≠ ≤ ≥ < >")
-_OPERAND = rf"[\d{VULGAR}{TAKEN_NUMBER}]"
 _VERBS = word_set("is are was were be of at for to with if when")
 _SLASHED = word_table(
     "and/or: and or, either/or: either or, he/she: he or she, s/he: she or he, his/her: his or her, "
@@ -58,12 +57,12 @@ def marked_letters(found: Candidate) -> Reading:
     return f"{letters(found['grade'])} {sign}"
 
 
-@rule(rf"#(?= ?{_OPERAND}| of\b)|(?:(?<=order )|(?<=phone )|(?<=account )|(?<=tracking )|(?<=serial ))#", "#")
+@rule(rf"#(?= ?{OPERAND}| of\b)|(?:(?<=order )|(?<=phone )|(?<=account )|(?<=tracking )|(?<=serial ))#", "#")
 def number_signs(found: Candidate) -> Reading:
     return "" if found.follows({"number", "no"}) else "number"
 
 
-@rule(rf"(?<!\w)~(?= ?[.{TAKEN_WORDS}]?{_OPERAND})", "~")
+@rule(rf"(?<!\w)~(?= ?[.{TAKEN_WORDS}]?{OPERAND})", "~")
 def approximations(found: Candidate) -> Reading:
     return "about"
 
