@@ -3,10 +3,14 @@
 python -m tools.make_bundled_litert
 """
 
+import collections
+import copy
 import os
 import shutil
 from pathlib import Path
 
+import flatbuffers
+import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
 from tf_tts.backends.litert.card import write_card
@@ -29,6 +33,30 @@ def round_kernels(path: Path) -> None:
                 bits = buffer.DataAsNumpy().view("<u4")
                 bits[:] = (bits + 0x400) & 0xFFFFF800
     path.write_bytes(content)
+
+
+def halve_kernels(path: Path) -> None:
+    """Stores in float16 each kernel that loses nothing by it. LiteRT widens them once, as it loads the model."""
+    model = schema.ModelT.InitFromPackedBuf(bytearray(path.read_bytes()))
+    graph, widen = model.subgraphs[0], schema.BuiltinOperator.DEQUANTIZE
+    uses = collections.Counter(tensor.buffer for each in model.subgraphs for tensor in each.tensors)
+    widenings = []
+    for index, tensor in enumerate(graph.tensors[:]):
+        buffer = model.buffers[tensor.buffer]
+        if tensor.type != schema.TensorType.FLOAT32 or buffer.data is None or uses[tensor.buffer] > 1:
+            continue
+        values = buffer.data.view("<f4")
+        if len(values) > 4096 and np.array_equal(values, values.astype("<f2")):
+            half = copy.copy(tensor)
+            half.type, buffer.data, tensor.buffer = schema.TensorType.FLOAT16, values.astype("<f2").view(np.uint8), 0
+            widenings.append(schema.OperatorT(len(model.operatorCodes), [len(graph.tensors)], [index]))
+            graph.tensors.append(half)
+    if widenings:
+        model.operatorCodes.append(schema.OperatorCodeT(deprecatedBuiltinCode=widen, version=3, builtinCode=widen))
+        graph.operators[:0] = widenings
+        builder = flatbuffers.Builder()
+        builder.Finish(model.Pack(builder), b"TFL3")
+        path.write_bytes(builder.Output())
 
 
 def write_bundled_voice(folder: str, target: str) -> None:
@@ -58,6 +86,8 @@ def main() -> None:
     for name, graph in graphs.items():
         write_bundled_vocoder(name, graph, os.path.join(bundled.LITERT, name))
     round_kernels(Path(bundled.LITERT, "waveglow", "flows.tflite"))  # folding its layers fills all of a float's bits
+    for path in Path(bundled.VOICE).rglob("*.tflite"):
+        halve_kernels(path)
 
 
 if __name__ == "__main__":
