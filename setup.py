@@ -4,6 +4,8 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 HERE = Path(__file__).parent
+MEDIA = "av>=16"
+SERVE = [MEDIA, "fastapi>=0.115", "prometheus-client>=0.20", "uvicorn>=0.30", "wyoming>=1.7"]
 VERSION = re.findall(r'__version__ = "(.+)"', (HERE / "tf_tts" / "__init__.py").read_text(encoding="utf-8"))[0]
 # Elsewhere, TensorFlow runs the bundled voice.
 HAS_LITERT_WHEEL = (
@@ -28,15 +30,20 @@ setup(
         "tf_tts": ["py.typed"],
         "tf_tts.bundled": ["**/*"],
         "tf_tts.flags": ["*.flags"],
+        "tf_tts.serving": ["page/*"],
         "tf_tts.text": ["*.gz", "*.txt", "data/*"],
     },
     install_requires=[
         "absl-py>=2.1",
         f"ai-edge-litert>=2; {HAS_LITERT_WHEEL}",
+        "beautifulsoup4>=4.13",
+        "defusedxml>=0.7.1",
         "filelock>=3.12",
         "keras>=3.3",
         "librosa>=0.10.2",
         "matplotlib>=3.7",
+        "markdown-it-py>=3",
+        "mdit-py-plugins>=0.4",
         "numpy>=1.26",
         "scipy>=1.11",
         "soundfile>=0.12",
@@ -52,11 +59,13 @@ setup(
         # pesq compiles ITU's reference code, which has terms of its own.
         "pesq": ["pesq>=0.0.4"],
         "espeak": ["phonemizer>=3.2"],  # GPL, and needs the espeak-ng program
+        "media": [MEDIA],
+        "serve": SERVE,
         "numbers": ["unicode-rbnf>=2.4"],
         "litert": ["ai-edge-litert>=2"],  # already installed wherever it is known to have a wheel
         "tune": ["ray[tune]>=2.44"],
         "umap": ["umap-learn>=0.5"],
         "wer": ["jiwer>=3", "torch>=2.2", "transformers>=4.40"],
-        "dev": ["build", "mypy", "pytest", "pytest-xdist", "ruff", "types-setuptools", "types-tqdm"],
+        "dev": ["build", *SERVE, "mypy", "openai", "pytest", "pytest-xdist", "ruff", "types-setuptools", "types-tqdm"],
     },
 )

@@ -9,6 +9,7 @@ from setuptools.command.sdist import sdist
 
 # The package lies beside this folder in a checkout, and inside it in a source distribution.
 ROOT = Path("." if Path("tf_tts").is_dir() else "..")
+MEDIA = "av>=16"
 VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "tf_tts" / "__init__.py").read_text(encoding="utf-8"))[0]
 
 
@@ -34,6 +35,7 @@ setup(
     package_data={
         "tf_tts": ["py.typed"],
         "tf_tts.bundled": ["**/litert/**/*", "**/NOTICE.txt"],  # and not the weights, which only TensorFlow reads
+        "tf_tts.serving": ["page/*"],
         "tf_tts.text": ["*.gz", "*.txt", "data/*"],
     },
     include_package_data=False,
@@ -41,6 +43,10 @@ setup(
     install_requires=[
         "absl-py>=2.1",
         "ai-edge-litert>=2",
+        "beautifulsoup4>=4.13",
+        "defusedxml>=0.7.1",
+        "markdown-it-py>=3",
+        "mdit-py-plugins>=0.4",
         "numpy>=1.26",
         "soundfile>=0.12",
         "soxr>=0.3.2",
@@ -48,6 +54,8 @@ setup(
     ],
     extras_require={
         "espeak": ["phonemizer>=3.2"],  # GPL, and needs the espeak-ng program
+        "media": [MEDIA],
+        "serve": [MEDIA, "fastapi>=0.115", "prometheus-client>=0.20", "uvicorn>=0.30", "wyoming>=1.7"],
         "numbers": ["unicode-rbnf>=2.4"],
         "plot": ["matplotlib>=3.7"],
     },

@@ -53,9 +53,8 @@ LITERT_INPUTS = {
 
 
 def test_the_public_names():
-    assert {name: getattr(tf_tts, name).__name__ for name in tf_tts.__all__} == {
-        name: name for name in ("Speech", "UserError", "Voice", "Word", "load_voice")
-    }
+    names = {getattr(tf_tts, name).__name__ for name in tf_tts.__all__}
+    assert names == set(tf_tts.__all__) >= {"Speech", "UserError", "Voice", "Word", "load_voice"}
     assert isinstance(tf_tts.Voice.sample_rate, property) and isinstance(tf_tts.Voice.speakers, property)
     assert OPTIONS.items() <= dataclasses.asdict(SynthesisOptions()).items()
 

@@ -7,12 +7,12 @@ import pkgutil
 from tests.support import ROOT, finish, python_without
 from tf_tts.models.catalog import CATALOG
 
-COMMANDS = "checkpoint cut embed evaluate export.__main__ gta litert prepare synthesize train tune".split()
+COMMANDS = "checkpoint cut embed evaluate export.__main__ gta litert prepare serve synthesize train tune".split()
 # A module may import from its own room, and from those on later lines.
 FLOORS = [
     ["__init__", *COMMANDS],
     ["cli"],
-    ["evaluation", "tuning"],
+    ["evaluation", "tuning", "serving"],
     ["training"],
     ["export", "importing"],
     ["loading"],

@@ -9,10 +9,17 @@ if TYPE_CHECKING:
     from tf_tts.loading import load_voice
     from tf_tts.runtime.speech import Speech, Word
     from tf_tts.runtime.voice import Voice
+    from tf_tts.text.documents.form import Chapter, Document
+    from tf_tts.text.documents.formats import load_document
 
 __version__ = "0.1.0"
-__all__ = ["Speech", "UserError", "Voice", "Word", "load_voice"]
+__all__ = ["Chapter", "Document", "Speech", "UserError", "Voice", "Word", "load_document", "load_voice"]
 _MODULES = {"Speech": "runtime.speech", "Word": "runtime.speech", "Voice": "runtime.voice", "load_voice": "loading"}
+_MODULES |= {
+    "Chapter": "text.documents.form",
+    "Document": "text.documents.form",
+    "load_document": "text.documents.formats",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,12 +7,14 @@ import logging
 import os
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator
 from types import ModuleType
 
 from tf_tts.errors import UserError
 
 hide_native_notices = False  # set by the commands; a program that imports tf_tts keeps its standard error
+_REDIRECTING = threading.RLock()
 
 
 def is_installed(package: str) -> bool:
@@ -53,8 +55,8 @@ def without_native_notices() -> Iterator[None]:
     if not hide_native_notices:
         yield
         return
-    stderr = os.dup(2)
-    with tempfile.TemporaryFile() as notices:
+    with _REDIRECTING, tempfile.TemporaryFile() as notices:
+        stderr = os.dup(2)
         os.dup2(notices.fileno(), 2)
         try:
             yield

@@ -9,7 +9,9 @@ from tf_tts import loading
 from tf_tts.errors import UserError
 from tf_tts.runtime import outputs
 from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.targets import Targets
 from tf_tts.store.publishing import is_litert_export, newest_first
+from tf_tts.text.documents.formats import parse_text
 
 
 def main() -> None:
@@ -26,7 +28,8 @@ def main() -> None:
         options = SynthesisOptions(seed=given.seed, speaker=given.speaker)
         if not (export := next(filter(is_litert_export, newest_first(given.voice)), None)):
             raise UserError(f"{given.voice} is not a whole LiteRT export. Export with --format=litert.")
-        outputs.speak_all(loading.load_engine(export), given.text, outputs.Targets(given.output, None, None), options)
+        (targets := Targets(given.output)).check_files()
+        outputs.speak_document(loading.load_engine(export), parse_text(given.text), targets, options)
     except (UserError, OSError) as error:
         parser.exit(2, f"error: {error}\n")
 

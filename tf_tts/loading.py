@@ -14,6 +14,7 @@ from tf_tts.models import parts
 from tf_tts.models.stored import StoredModel, top_folder
 from tf_tts.models.vocoder_names import NAMED_VOCODERS, SOURCE_FILTER, UNTRAINED_VOCODERS
 from tf_tts.runtime.engine import Engine
+from tf_tts.runtime.once import once
 from tf_tts.runtime.options import require_type
 from tf_tts.runtime.protocols import Vocoder
 from tf_tts.runtime.voice import Voice
@@ -56,8 +57,12 @@ def load_engine(
 ) -> Engine:
     voice, chosen = _voice_and_vocoder(path, vocoder, checkpoint)
     if isinstance(voice, LiteRtExport):
-        return voice.engine(chosen, lexicon)
-    return _tensorflow_backend().make_engine(voice, chosen, lexicon, jit=jit)
+        engine = voice.engine(chosen, lexicon)
+    else:
+        engine = _tensorflow_backend().make_engine(voice, chosen, lexicon, jit=jit)
+    load = once(lambda name: load_engine(name, lexicon=lexicon, jit=jit))
+    engine.other_voice = lambda wanted: load(name) if (name := bundled.voice_for(wanted)) else None
+    return engine
 
 
 def load_vocoder(path: PathLike | None, vocoder: PathLike | None, checkpoint: str | int) -> Vocoder:

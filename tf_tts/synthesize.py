@@ -1,8 +1,8 @@
-"""Speaks text into 16-bit WAV files.
+"""Speaks text, or a Markdown, HTML, EPUB or SSML file, into audio files.
 
   python -m tf_tts.synthesize --text="Hello" --output=hello.wav
+  python -m tf_tts.synthesize --text_file=book.epub --output=book.m4b
   python -m tf_tts.synthesize --voice=RUN --text_file=lines.txt --output_dir=OUT
-  python -m tf_tts.synthesize --text="Hello" --output=- | aplay
 
 With no --text, --text_file or --mel, the text comes from standard input.
 """
@@ -12,28 +12,41 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from tf_tts.audio.formats import FORMATS, format_for
 from tf_tts.cli.command import Command, chosen
+from tf_tts.cli.text_input import Lines, read_text
 from tf_tts.cli.voice_flags import add_lexicon_flag, add_voice_flags, voice_choice
 from tf_tts.dependencies import import_extra
 from tf_tts.errors import UserError
 from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
+from tf_tts.runtime.targets import Targets
 from tf_tts.store.bundled import VOICES
-from tf_tts.textfile import decode_lines, read_lines
+from tf_tts.text.documents.form import Document
+from tf_tts.text.documents.formats import parse_text
 
 log = logging.getLogger("tf_tts")
 
+CUT_OFF = 3  # the exit status if a sentence could not be said to its end
+_RARE_OPTIONS = {"prenet_dropout", "stop_threshold", "attention_window"}
 _JIT_CHARACTERS = 2000  # about where compiling starts to save more time than it takes
 
 COMMAND = Command("synthesize", __doc__, needs_tensorflow=False)
 COMMAND.flag("text", str, "", "The text to speak.")
-COMMAND.flag("text_file", str, "", "A UTF-8 file of text to speak.")
+COMMAND.flag("text_file", str, "", "A file to speak: .md, .html, .epub, .ssml, or plain UTF-8 text.")
 COMMAND.flag("mel", str, "", "Vocode this [frames, mels] .npy file instead of speaking.")
-COMMAND.flag("output", str, "", "The WAV file for all of the text, or - to pipe it as it is made.")
-COMMAND.flag("output_dir", str, "", "The folder for a .wav and a .txt for each line.")
+COMMAND.flag("output", str, "", f"The file for all of it ({', '.join(FORMATS)}), or - to pipe WAV as it is made.")
+COMMAND.flag("output_dir", str, "", "The folder for audio and a .txt for each line, or each chapter of a document.")
+COMMAND.flag("output_format", str, "wav", "The type of the audio files in --output_dir.", level=1)
+COMMAND.flag("title", str, "", "Of an M4B or M4A file; by default, the document's own.", level=1)
+COMMAND.flag("author", str, "", "Of an M4B or M4A file; by default, the document's own.", level=1)
+COMMAND.flag("cover", str, "", "A JPEG or PNG for an M4B or M4A file; by default, an EPUB's own.", level=1)
 COMMAND.flag("mel_output", str, "", "Also write the mel: a .npy file or, with --output_dir, a folder.")
 COMMAND.flag("plot", str, "", "Also draw the alignment and the mel: a .png file or, with --output_dir, a folder.")
 COMMAND.flag(
-    "timestamps", list, None, "Also write each word's times: a .json or .srt file or, with --output_dir, a folder."
+    "timestamps",
+    list,
+    None,
+    "Also write each word's times: a .json, .srt or .vtt file or, with --output_dir, a folder.",
 )
 COMMAND.flag("show_text", bool, False, "Print what will be spoken. With no output named, do only that.")
 COMMAND.flag("list_voices", bool, False, "Print the bundled voices, and do nothing else.")
@@ -42,9 +55,10 @@ add_lexicon_flag(COMMAND)
 COMMAND.flag(
     "jit", bool, None, f"Compile TensorFlow's decoder with XLA; by default, for over {_JIT_CHARACTERS:,} characters."
 )
-COMMAND.settings(SynthesisOptions, main=SynthesisOptions().to_json(), without=["reference"])
+COMMAND.settings(SynthesisOptions, main=set(SynthesisOptions().to_json()) - _RARE_OPTIONS, without=["reference"])
 COMMAND.flag("reference", list, None, "A clip of someone to sound like, with their consent. May be repeated.")
 
+_TAG_FLAGS = ("title", "author", "cover")
 _DECODER_FLAGS = (
     "output_dir",
     "timestamps",
@@ -56,13 +70,14 @@ _DECODER_FLAGS = (
     "attention_window",
     "split_sentences",
     "date_order",
+    "text_format",
+    *_TAG_FLAGS,
     "speaker",
     "reference",
     "show_text",
     "lexicon",
     "jit",
 )
-_MAX_TEXT_BYTES = 1_000_000  # a long novel, and near what a WAV file can hold
 _MAX_PLOTTED_CHARACTERS = 2000
 
 
@@ -75,9 +90,13 @@ def _check(given: dict[str, Any]) -> None:
         raise UserError("Give either --output=FILE.wav or --output_dir=FOLDER.")
     if "mel" in given and (idle := [name for name in _DECODER_FLAGS if name in given]):
         raise UserError(f"--{idle[0]} does nothing with --mel. Leave it out.")
-    for path in given.get("timestamps", []) if given.get("output") else []:
-        if not path.lower().endswith((".json", ".srt")):
-            raise UserError(f"--timestamps={path} names no format. End it in .json or .srt.")
+    if "output_format" in given and not given.get("output_dir"):
+        raise UserError("--output_format is for --output_dir. With --output, the file's extension names its type.")
+    if given.get("output_format", "wav") not in FORMATS:
+        raise UserError(f"--output_format={given['output_format']} must be one of {', '.join(FORMATS)}.")
+    holds_tags = format_for(given.get("output") or f"0001.{given.get('output_format', 'wav')}").has_chapters
+    if not holds_tags and (idle := [name for name in _TAG_FLAGS if name in given]):
+        raise UserError(f"--{idle[0]} is stored only in M4B and M4A files. Write one of those, or leave it out.")
     if given.get("output") == STANDARD_OUTPUT:
         if sys.stdout.isatty():
             raise UserError("--output=- would write audio to the terminal. Pipe it to a player, or name a file.")
@@ -87,16 +106,31 @@ def _check(given: dict[str, Any]) -> None:
         raise UserError('Give something to say: --text="Hello", --text_file, or text through a pipe.')
 
 
-def _lines(given: dict[str, Any]) -> tuple[str, list[str]]:
-    """What to call the text's source, and its lines."""
-    if "text" in given:
-        return "--text", given["text"].splitlines()
-    if "text_file" in given:
-        return given["text_file"], read_lines(given["text_file"], _MAX_TEXT_BYTES)
-    return "standard input", decode_lines(sys.stdin.buffer, "standard input", _MAX_TEXT_BYTES)
+def _targets(given: dict[str, Any]) -> Targets:
+    audio = given.get("output") or given.get("output_dir", "")
+    targets = Targets(audio, given.get("mel_output"), given.get("plot"), given.get("timestamps", ()))
+    if given.get("plot"):
+        import_extra("matplotlib", "plot", "--plot")
+    if given.get("output"):
+        targets.check_files()
+    else:
+        targets.check_folders(given.get("output_format", "wav"))
+    return targets
 
 
-def read(arguments: Sequence[str]) -> Callable[[], None]:
+def _sizes(text: Document | Lines, given: dict[str, Any]) -> list[int]:
+    """The characters for each audio file, as far as they are known."""
+    if isinstance(text, Lines):
+        if idle := [name for name in _TAG_FLAGS if name in given]:
+            raise UserError(f"--{idle[0]} does nothing where each line gets a file. Leave it out.")
+        return [len(line) for line in text.lines] if isinstance(text.lines, list) else []
+    if "title" in given and given.get("output_dir"):
+        raise UserError("--title does nothing with --output_dir, where each file has its chapter's. Leave it out.")
+    sizes = [len(chapter.text) for chapter in text.chapters]
+    return sizes if given.get("output_dir") else [sum(sizes)]
+
+
+def read(arguments: Sequence[str]) -> Callable[[], int | None]:
     given = COMMAND.given(arguments)
     if given.pop("list_voices", False):
         if given:
@@ -104,40 +138,42 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
         return lambda: print("\n".join(f"{name:10}{voice.description}" for name, voice in VOICES.items()))
     _check(given)
     options, choice = SynthesisOptions(**chosen(SynthesisOptions, given)), voice_choice(given)
-    source, lines = ("", []) if "mel" in given else _lines(given)
-    if "mel" not in given and not any(map(str.strip, lines)):
-        raise UserError(f"There is no text in {source}. Give some words to say.")
-    text = "\n".join(lines)
-    if given.get("plot") and len(max(lines, key=len) if given.get("output_dir") else text) > _MAX_PLOTTED_CHARACTERS:
+    targets, ending = _targets(given), given.get("output_format", "wav")
+    text = None if "mel" in given else read_text(given, options)
+    sizes = _sizes(text, given) if text else []
+    if given.get("plot") and max(sizes, default=0) > _MAX_PLOTTED_CHARACTERS:
         raise UserError(
             f"--plot draws at most {_MAX_PLOTTED_CHARACTERS:,} characters. Give less text, or leave it out."
         )
 
-    def work() -> None:
+    def work() -> int:
         from tf_tts import loading
         from tf_tts.runtime import outputs
 
-        if given.get("plot"):
-            import_extra("matplotlib", "plot", "--plot")
-        targets = outputs.Targets(
-            given.get("output") or given.get("output_dir", ""),
-            given.get("mel_output"),
-            given.get("plot"),
-            given.get("timestamps", ()),
-        )
-        if "mel" in given:
+        if text is None:
             outputs.vocode_file(loading.load_vocoder(**choice), given["mel"], targets, options)
-            return
-        jit = given.get("jit", len(text) > _JIT_CHARACTERS)
+            return 0
+        jit = given.get("jit", not sizes or sum(sizes) > _JIT_CHARACTERS)
         engine = loading.load_engine(**choice, lexicon=given.get("lexicon"), jit=jit)
         if given.get("jit") and loading.find_litert_voice(choice["path"], choice["checkpoint"]):
             log.warning("--jit is for a voice that TensorFlow runs, and LiteRT runs this one.")
         if given.get("show_text"):
-            outputs.show_text(engine, "\n\n".join(lines) if given.get("output_dir") else text, options)
-        if given.get("output"):
-            outputs.speak_all(engine, text, targets, options)
-        elif given.get("output_dir"):
-            outputs.speak_each(engine, source, lines, targets, options)
+            whole = parse_text("\n\n".join(text.lines), "plain") if isinstance(text, Lines) else text
+            outputs.show_text(engine, whole, options)
+        if not targets.audio:
+            return 0
+        if isinstance(text, Lines) and given.get("output"):
+            tally = outputs.speak_as_it_comes(engine, *text, targets, options)
+        elif isinstance(text, Lines):
+            tally = outputs.speak_each(engine, *text, targets, ending, options)
+        elif given.get("output"):
+            tally = outputs.speak_document(engine, text, targets, options)
+        else:
+            tally = outputs.speak_chapters(engine, text, targets, ending, options)
+        if tally.cut_off and not options.runs_to_cap:
+            log.warning("%d sentence(s), named above, were cut off. All else is written.", tally.cut_off)
+            return CUT_OFF
+        return 0
 
     return work
 

@@ -18,9 +18,12 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import memory_growth
+import speed_serving
+
 TOOLS = Path(__file__).parent
 PEERS = (
-    "torch==2.13.0 librosa matplotlib fastdtw piper-tts==1.8.0 huggingface_hub",
+    "torch==2.13.0 librosa matplotlib fastdtw piper-tts[http]==1.8.0 huggingface_hub",
     "--no-deps torchaudio waveglow-cli==0.0.2",
 )
 
@@ -65,11 +68,11 @@ class Result(NamedTuple):
 @functools.cache
 def peer_python(venv: Path) -> Path:
     python = venv / "bin" / "python"
-    if not (venv / "ready").exists():
+    if not (venv / "ready").exists() or (venv / "ready").read_text() != str(PEERS):
         subprocess.run([sys.executable, "-m", "venv", venv], check=True)
         for requirements in PEERS:
             subprocess.run([python, "-m", "pip", "install", "--quiet", *requirements.split()], check=True)
-        (venv / "ready").touch()
+        (venv / "ready").write_text(str(PEERS))
     return python
 
 
@@ -93,9 +96,13 @@ def measure(*command: str | Path) -> Result:
     return whole._replace(seconds=json.loads(output.splitlines()[-1]))
 
 
+def piper_model(peer: Path) -> str:
+    return json.loads(execute(peer, TOOLS / "speed_peers.py", "piper_model")[0].splitlines()[-1])
+
+
 def compare_processes(peer: Path, text_file: Path, folder: str) -> bool:
     """Each command from start to exit, in turns, after one run to warm the disk's cache. True if ours misses."""
-    model = json.loads(execute(peer, TOOLS / "speed_peers.py", "piper_model")[0].splitlines()[-1])
+    model = piper_model(peer)
     commands: list[list[str | Path]] = [
         [peer, "-m", "piper", "--model", model, "--input-file", text_file, "--output-file", f"{folder}/peer.wav"],
         [sys.executable, "-m", "tf_tts.synthesize", f"--text_file={text_file}", f"--output={folder}/ours.wav"],
@@ -112,7 +119,7 @@ def compare_processes(peer: Path, text_file: Path, folder: str) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    cases = [*ROWS, PROCESS, *LIMITS]
+    cases = [*ROWS, PROCESS, *LIMITS, "serving", *memory_growth.CASES]
     parser.add_argument("--only", nargs="+", choices=cases, default=cases, metavar="CASE")
     parser.add_argument("--text_file", type=Path, default=TOOLS / "fresh_sentences.txt", help="for the whole command")
     parser.add_argument("--peer_venv", type=Path, default=TOOLS.parent / ".venv-peer")
@@ -137,6 +144,12 @@ def main() -> int:
             if case in arguments.only:
                 print(f"\n{sentence.format(ours(case).seconds)} The limit is {limit}.", flush=True)
                 missed |= ours(case).seconds > limit
+        if "serving" in arguments.only:
+            peer_command = peer_python(arguments.peer_venv)
+            missed |= speed_serving.compare(peer_command, piper_model(peer_command))
+        for case, measure_growth in memory_growth.CASES.items():
+            if case in arguments.only:
+                missed |= measure_growth(Path(folder))
     return int(missed)
 
 

@@ -17,7 +17,8 @@ def settings(*flags):
 
 
 @pytest.mark.parametrize(
-    "name", ["prepare", "train", "synthesize", "export", "checkpoint", "evaluate", "gta", "tune", "cut", "embed"]
+    "name",
+    ["prepare", "train", "synthesize", "export", "checkpoint", "evaluate", "gta", "tune", "cut", "embed", "serve"],
 )
 def test_help_is_short_and_needs_no_tensorflow(name):
     code = (
@@ -51,6 +52,16 @@ def test_help_is_short_and_needs_no_tensorflow(name):
         ("synthesize --text=Hi", "--output"),
         ("synthesize --text= --output=a.wav", "no text"),
         ("synthesize --text=Hi --output=a.wav --voice=none", "not a run or an export"),
+        ("synthesize --text=Hi --output=a.wma", "End it in one of: .wav, .flac"),
+        ("synthesize --text=Hi --output=a.mp3 --title=A", "only in M4B"),
+        ("synthesize --text=Hi --output=a.m4b --cover=none.png", "Cannot read --cover"),
+        ("synthesize --text=Hi --output=a.wav --output_format=mp3", "is for --output_dir"),
+        ("synthesize --text=Hi --output_dir=x --output_format=wma", "must be one of"),
+        ("synthesize --text_file=a.pdf --output=a.wav", "Save it as EPUB"),
+        ("synthesize --text_file=none.epub --output=a.wav", "Cannot read none.epub"),
+        ("serve --port=0 --voice=none", "not a run or an export"),
+        ("serve --voice=john --voice=runs/john", "--voice=NAME=runs/john"),
+        ("serve --host=", "is empty"),
         ("checkpoint --run_dir=x", "one of show, strip, import"),
         ("evaluate --data_dir=x --split=dev", "some of train, validation and test"),
         ("gta --data_dir=none --output_dir=x", "no finished data"),

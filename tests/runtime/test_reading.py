@@ -3,21 +3,15 @@
 import io
 import shutil
 import sys
-import tracemalloc
 
 import numpy as np
 import pytest
-import soundfile
 import tensorflow as tf
 
 from tests.support import POSTNET_ONLY, TACOTRON, require, require_modules, run, train, write_corpus
 from tf_tts import UserError, load_voice
 from tf_tts.data.prepared import PreparedData
-from tf_tts.loading import load_engine
 from tf_tts.models.catalog import read_card
-from tf_tts.runtime import outputs
-from tf_tts.runtime.options import SynthesisOptions
-from tf_tts.runtime.speech import Speech
 from tf_tts.store import bundled
 from tf_tts.store.weights import read_weights
 from tf_tts.text.espeak import to_ipa
@@ -70,24 +64,12 @@ def test_a_hum_or_a_hush_sounds(name):
         assert (levels > 0.01).sum() >= 7, text
 
 
-def test_a_chapter_goes_to_disk_as_it_is_made_and_shows_progress(tmp_path, caplog, monkeypatch):
-    engine, second = load_engine(), np.zeros(16000, np.float32)
-    monkeypatch.setattr(engine, "speak", lambda pieces, _, early: (Speech(second + 0, 16000, second) for _ in pieces))
-    engine.front_end("Loads the dictionary.")
-    tracemalloc.start()
-    outputs.speak_all(engine, "Go on. " * 300, outputs.Targets(str(tmp_path / "a.wav"), None, None), SynthesisOptions())
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert soundfile.info(tmp_path / "a.wav").duration == 300 and peak < 30 * second.nbytes
-    assert "sentence 300 of 300" in caplog.text
-
-
 def test_input_past_a_limit_is_refused(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"word " * 300_000)))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"word " * 3_000_000)))
     run("synthesize", f"--output={tmp_path / 'a.wav'}", status=2)
     run("synthesize", f"--text={'word ' * 500}", f"--output={tmp_path / 'a.wav'}", "--plot=a.png", status=2)
     errors = capsys.readouterr().err
-    assert "limit of 1,000,000 bytes" in errors and "at most 2,000" in errors and not list(tmp_path.iterdir())
+    assert "limit of 10,000,000 bytes" in errors and "at most 2,000" in errors and not list(tmp_path.iterdir())
 
 
 def german(folder, *flags):

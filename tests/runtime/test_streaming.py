@@ -24,7 +24,7 @@ from tf_tts.runtime.blocks import Block, apply_in_windows, at_speaking_rate
 from tf_tts.runtime.decoding import best_path
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import join
-from tf_tts.runtime.timestamps import as_srt
+from tf_tts.runtime.timestamps import as_srt, as_vtt
 from tf_tts.runtime.vocoding import vocode_blocks
 from tf_tts.store import bundled
 from tf_tts.text.pauses import split_at_pauses
@@ -160,10 +160,11 @@ def test_pauses_are_read_as_people_type_them():
 
 def test_the_path_never_goes_back_and_subtitles_hold_only_text():
     assert best_path(0.9 * np.eye(5)[[0, 1, 1, 4, 2, 2, 3, 4]] + 0.02).tolist()[4:] == [2, 2, 3, 4]
-    srt = as_srt([Word("<b>Hi.", 0, 0.5), Word("{\\an8}so", 3661.25, 3662), Word("long" * 10, 3662, 3663)]).decode()
-    assert srt.startswith(
+    words = [[Word("<b>Hi.", 0, 0.5)], [Word("{\\an8}so", 3661.25, 3662), Word("long" * 10, 3662, 3663)]]
+    assert "".join(as_srt(words)).startswith(
         "1\n00:00:00,000 --> 00:00:00,500\n＜b＞Hi.\n\n2\n01:01:01,250 --> 01:01:02,000\n｛\\an8｝so\n\n3\n"
     )
+    assert "".join(as_vtt(words)).startswith("WEBVTT\n\n00:00:00.000 --> 00:00:00.500\n&lt;b&gt;Hi.\n\n01:01:01.250 ")
 
 
 def test_the_command_pipes_audio_and_writes_times(voice, backend, tmp_path, monkeypatch, capsys):
@@ -171,7 +172,7 @@ def test_the_command_pipes_audio_and_writes_times(voice, backend, tmp_path, monk
     flags += [f"--voice={bundled.VOICE}"] if backend == "tensorflow" else []
     run("synthesize", *flags, "--timestamps=times.txt", status=2)
     run("synthesize", *flags, "--show_text", status=2)
-    assert ".json or .srt" in capsys.readouterr().err
+    assert ".json, .srt or .vtt" in capsys.readouterr().err
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(pipe := io.BytesIO()))
     run("synthesize", *flags, f"--timestamps={tmp_path / 'a.json'}", f"--timestamps={tmp_path / 'a.SRT'}")
     expected, (pcm, rate) = voice.synthesize("It costs $5."), soundfile.read(io.BytesIO(pipe.getvalue()), dtype="int16")

@@ -170,7 +170,7 @@ def test_every_symbol_is_spoken_or_reported():
 
 def test_each_spoken_word_keeps_what_was_written():
     words = Normalizer(ReadingOptions("en"))("On 3 Oct 1961, Dr. Lee — 5 km off — paid $5 million.")
-    assert [tuple(word) for word in words if word.written != word.spoken] == [
+    assert [word[:2] for word in words if word.written != word.spoken] == [
         ("3", "the third of"), ("Oct", "October"), ("1961,", "nineteen sixty-one,"), ("Dr.", "doctor"), ("—", ","),
         ("5", "five"), ("km", "kilometers"), ("—", ","), ("$5", "five"), ("million.", "million dollars."),
     ]  # fmt: skip

@@ -1,5 +1,6 @@
 """The decoding loop: an `Acoustic` made of a backend that can take an attention decoder's steps."""
 
+import dataclasses
 import itertools
 import math
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from tf_tts.runtime.options import CAP_SECONDS, CAP_SECONDS_A_SYMBOL, SynthesisO
 from tf_tts.runtime.protocols import Timing
 
 _FIRST_SECONDS, _DOUBLINGS = 0.15, 4  # the first audio comes soon, and later blocks waste less on their margins
+_RETRY_DROPOUT, _RETRY_WINDOW = 0.25, 6
 _LONGEST_MOVE = 4  # symbols in a step; fast speech at a large r passes several
 
 
@@ -52,6 +54,15 @@ class Autoregressive:
     def check(self, options: SynthesisOptions) -> None:
         if options.attention_window is not None and not self.spec.takes_window:
             raise UserError("--attention_window is fixed in a version 1 LiteRT export. Leave it out, or export again.")
+
+    def second_try(self, options: SynthesisOptions) -> SynthesisOptions:
+        """Other dropout may lead the decoder out of a loop, and a window keeps attention from going back."""
+        return dataclasses.replace(
+            options,
+            seed=options.seed ^ 1,
+            prenet_dropout=options.prenet_dropout or self.spec.prenet_dropout or _RETRY_DROPOUT,
+            attention_window=(options.attention_window or _RETRY_WINDOW) if self.spec.takes_window else None,
+        )
 
     def __call__(
         self, ids: np.ndarray, speaker: np.ndarray, options: SynthesisOptions, lead: int | None = None

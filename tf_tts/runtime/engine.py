@@ -2,75 +2,158 @@
 
 import dataclasses
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
+from tf_tts.runtime import prosody
 from tf_tts.runtime.blocks import at_speaking_rate
 from tf_tts.runtime.options import SynthesisOptions
-from tf_tts.runtime.protocols import Acoustic, Vocoder
+from tf_tts.runtime.protocols import Acoustic, SentenceStream, Vocoder
+from tf_tts.runtime.retries import decode_uncut
 from tf_tts.runtime.speakers import SpeakerTable
-from tf_tts.runtime.speech import Speech
+from tf_tts.runtime.speech import Speech, at_audio_settings, join, silence
 from tf_tts.runtime.timestamps import time_words
-from tf_tts.runtime.vocoding import vocode_blocks
+from tf_tts.runtime.vocoding import vocode_blocks, vocode_frames
 from tf_tts.text.config import TextConfig
+from tf_tts.text.documents.form import Chapter, Document, Part, paragraphs_of, parts_of, sections_of
+from tf_tts.text.documents.formats import parse_text
 from tf_tts.text.front_end import ParsedText, Segment, TextFrontEnd, with_pauses
 
 log = logging.getLogger(__name__)
+
+_SAMPLE_FRAMES = 40
 
 
 class Engine:
     def __init__(self, text: TextConfig, speakers: SpeakerTable, acoustic: Acoustic, vocoder: Vocoder) -> None:
         self.front_end, self.speakers, self.acoustic, self.vocoder = TextFrontEnd(text), speakers, acoustic, vocoder
         self.audio = vocoder.audio
+        self.other_voice: Callable[[str], Engine | None] = lambda name: None  # for SSML's voice element
 
     def read(self, text: str, options: SynthesisOptions) -> ParsedText:
-        return self.front_end(text, split=options.split_sentences, date_order=options.date_order)
+        """Raises `UserError` if nothing can be said."""
+        parsed = self.read_parts(
+            parts_of(parse_text(text, options.text_format, split=options.split_sentences)), options
+        )
+        self.front_end.require_speech(parsed, text)
+        return parsed
+
+    def read_sections(self, whole: Document | Chapter, options: SynthesisOptions) -> Iterator[ParsedText]:
+        """The same, but each section is read only when it is wanted."""
+        self.require_speech(whole, options)
+        return (self.read_parts(section, options) for section in sections_of(whole))
+
+    def require_speech(self, whole: Document | Chapter, options: SynthesisOptions) -> None:
+        """Reads as far as the first paragraph with a word."""
+        paragraphs, parsed = paragraphs_of(parts_of(whole)), ParsedText([], "")
+        for paragraph in paragraphs:
+            if (parsed := self._read([paragraph], options)).segments:
+                return
+        self.front_end.require_speech(parsed, paragraphs[-1].text if paragraphs else "")
+
+    def read_parts(self, parts: Sequence[Part], options: SynthesisOptions) -> ParsedText:
+        paragraphs = paragraphs_of(parts)
+        for name in sorted({each.voice for each in paragraphs if each.voice} - set(self.speakers.names)):
+            if self.other_voice(name) is None:
+                log.warning("There is no voice or speaker named %r, so the main voice says its part.", name)
+        if any(span.prosody.pitch for each in paragraphs for span in each.spans) and not prosody.shifts(self.vocoder):
+            log.warning("This vocoder cannot change the pitch as the text asks. --vocoder=source_filter can.")
+        return self._read(parts, options)
+
+    def _read(self, parts: Sequence[Part], options: SynthesisOptions) -> ParsedText:
+        return self.front_end.read(
+            parts,
+            split=options.split_sentences,
+            date_order=options.date_order,
+            for_voice=lambda name: self._voice(name, options)[0].front_end,
+        )
+
+    def symbols(self, segment: Segment) -> str:
+        return self._voice(segment.voice, SynthesisOptions())[0].front_end.symbols(segment)
+
+    def sample(self, options: SynthesisOptions) -> np.ndarray:
+        """A moment of audio, by which to know the voice again."""
+        brief = dataclasses.replace(options, max_frames=_SAMPLE_FRAMES)
+        blocks = self.acoustic(self.front_end.sample_ids(), self.speakers.choose(options), brief)
+        return vocode_frames(self.vocoder, np.concatenate([block.frames for block in blocks]), options)
 
     def speak(
-        self, parts: Iterable[Segment | float], options: SynthesisOptions, *, early: bool = False
+        self, parts: Iterable[Segment | float], options: SynthesisOptions, *, early: bool = False, retry: bool = False
     ) -> Iterator[Speech]:
         """Refuses wrong options at once, and then gives the speech of a `ParsedText`'s parts as it is made.
 
         `early` gives audio before its sentence is decoded, where the models allow it, for a little more work.
+        Without that, `retry` decodes a sentence again if it is cut off at its cap.
         """
         self.vocoder.check(options)
         self.acoustic.check(options)
-        reach = self.vocoder.reach
-        lead = int(reach * options.speaking_rate) + 1 if early and reach is not None else None
-        return self._speak(parts, self.speakers.choose(options), options, lead)
+        return self._speak(parts, self.speakers.choose(options), options, early, retry and not early)
+
+    def _voice(self, name: str | None, options: SynthesisOptions) -> tuple["Engine", SynthesisOptions]:
+        """Who says a part that markup gives to `name`."""
+        if name in self.speakers.names:
+            return self, dataclasses.replace(options, speaker=name, reference=None)
+        other = self.other_voice(name) if name else None
+        if other is None or other is self:
+            return self, options
+        return other, options.for_another_voice(shifts=prosody.shifts(other.vocoder))
 
     def _speak(
-        self, parts: Iterable[Segment | float], speaker: np.ndarray, options: SynthesisOptions, lead: int | None
+        self, parts: Iterable[Segment | float], speaker: np.ndarray, options: SynthesisOptions, early: bool, retry: bool
     ) -> Iterator[Speech]:
         frames = 0
         for part in with_pauses(parts, options.sentence_pause):
-            said = self._say(part, speaker, options, lead, frames) if isinstance(part, Segment) else self._pause(part)
+            if isinstance(part, Segment):
+                engine, own = self._voice(part.voice, options)
+                vector = speaker if own is options else engine.speakers.choose(own)
+                first = frames * (engine.audio.frames_per_second / self.audio.frames_per_second)
+                said: Iterable[Speech] = engine._say(part, vector, own, early, retry, first)
+                said = said if engine.audio == self.audio else [at_audio_settings(join(said), self.audio)]
+            else:
+                said = silence(part, self.audio)
             for speech in said:
                 frames += len(speech.mel)
                 yield speech
 
-    def _pause(self, seconds: float) -> Iterator[Speech]:
-        if frames := round(seconds * self.audio.frames_per_second):
-            mel = np.full((frames, self.audio.mel_bins), self.audio.silence, np.float32)
-            yield Speech(np.zeros(frames * self.audio.hop_size, np.float32), self.audio.sample_rate, mel)
-
     def _say(
-        self, segment: Segment, speaker: np.ndarray, options: SynthesisOptions, lead: int | None, first_frame: int
+        self, segment: Segment, speaker: np.ndarray, options: SynthesisOptions, early: bool, retry: bool, first: float
     ) -> Iterator[Speech]:
-        """One sentence. Its last part carries what is known only at the end."""
-        sentence, rate, frames = self.acoustic(segment.ids, speaker, options, lead), options.speaking_rate, 0
-        for speech, last in vocode_blocks(self.vocoder, at_speaking_rate(sentence, rate), options):
+        """One sentence, which starts at the frame `first`."""
+        if retry:
+            pieces = decode_uncut(self.acoustic, self.front_end, segment, speaker, options)
+        else:
+            reach = self.vocoder.reach
+            lead = int(reach * options.speaking_rate) + 1 if early and reach is not None else None
+            pieces = [(segment, self.acoustic(segment.ids, speaker, options, lead))]
+        for piece, sentence in pieces:
+            for speech in self._vocode(piece, sentence, options, first):
+                first += len(speech.mel)
+                yield speech
+
+    def _vocode(
+        self, segment: Segment, sentence: SentenceStream, options: SynthesisOptions, first: float
+    ) -> Iterator[Speech]:
+        """The last part carries what is known only at the end."""
+        said: Iterable[tuple[Speech, bool]]
+        if any(word.prosody != prosody.UNCHANGED for word in segment.words):
+            whole, warp = prosody.vocode_in_runs(self.vocoder, sentence, self.front_end.spans(segment), options)
+            said = [(whole, True)]
+        else:
+            said = vocode_blocks(self.vocoder, at_speaking_rate(sentence, options.speaking_rate), options)
+            warp = lambda starts: starts / options.speaking_rate  # noqa: E731
+        frames = 0
+        for speech, last in said:
             frames += len(speech.mel)
             if last:
                 starts, alignment, truncated = sentence.timing()
                 if truncated:
                     log.warning(
                         "Reached the cap of %d frames without stopping, on %r. Raise --max_frames, or train longer.",
-                        options.max_frames or round(frames * rate),
+                        options.max_frames or round(frames * options.speaking_rate),
                         segment.text,
                     )
-                bounds = first_frame + np.append(np.minimum(starts / rate, frames), frames)
+                bounds = first + np.append(np.minimum(warp(starts), frames), frames)
                 words = time_words(self.front_end.spans(segment), bounds / self.audio.frames_per_second)
                 speech = dataclasses.replace(speech, alignments=(alignment,), truncated=truncated, words=words)
             yield speech

@@ -30,6 +30,9 @@ class DurationBased:
             if getattr(options, name) != getattr(SynthesisOptions, name):
                 raise UserError(f"--{name} is for a Tacotron, and this voice predicts durations. Leave it out.")
 
+    def second_try(self, options: SynthesisOptions) -> None:
+        return None
+
     def __call__(
         self, ids: np.ndarray, speaker: np.ndarray, options: SynthesisOptions, lead: int | None = None
     ) -> "_Sentence":

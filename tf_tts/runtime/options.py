@@ -11,12 +11,12 @@ import numpy as np
 
 from tf_tts.errors import UserError
 from tf_tts.settings import Settings, setting
-from tf_tts.text.settings import date_order_setting
+from tf_tts.text.settings import TEXT_FORMATS, date_order_setting
 
 STANDARD_OUTPUT = "-"
 CAP_SECONDS, CAP_SECONDS_A_SYMBOL = 1.0, 0.2  # about three times as slow as people talk
 MAX_SEED, MAX_SIGMA = 2**31 - 1, 10
-MAX_SEMITONES, VOLUMES = 12, (-60, 20)
+MAX_SEMITONES, VOLUMES, RATES = 12, (-60, 20), (0.25, 4)
 
 
 def require_type(name: str, value: Any, kinds: type | tuple[type, ...], wanted: str) -> None:
@@ -32,7 +32,9 @@ class SynthesisOptions(Settings):
     seed: int = setting(0, "The same seed gives the same audio.", low=0, high=MAX_SEED)
     speaker: str | None = setting(None, "Who speaks, in a voice that has several; by default, the first.")
     reference: Any = setting(None, "A clip of someone to sound like, or a list of clips.")
-    speaking_rate: float = setting(1.0, "How fast to speak, at the same pitch; 2 is twice as fast.", low=0.5, high=2)
+    speaking_rate: float = setting(
+        1.0, "How fast to speak, at the same pitch; 2 is twice as fast.", low=RATES[0], high=RATES[1]
+    )
     sentence_pause: float = setting(0.25, "Seconds of silence between two sentences.", low=0, high=10)
     prenet_dropout: float | None = setting(None, "Prenet dropout; by default, the voice's own.", low=0, high=0.95)
     stop_threshold: float = setting(0.5, "Stop above this probability; 1 runs to the cap.", low=0, high=1)
@@ -50,6 +52,7 @@ class SynthesisOptions(Settings):
     pitch: float = setting(0.0, "Semitones higher, or lower if negative.", low=-MAX_SEMITONES, high=MAX_SEMITONES)
     volume: float = setting(0.0, "Decibels louder, or softer if negative.", low=VOLUMES[0], high=VOLUMES[1])
     date_order: str = date_order_setting()
+    text_format: str | None = setting(None, "By default, a file's extension tells.", choices=TEXT_FORMATS)
 
     @classmethod
     def from_keywords(cls, given: Mapping[str, Any]) -> "SynthesisOptions":
@@ -61,6 +64,16 @@ class SynthesisOptions(Settings):
     def check(self) -> None:
         if self.references and self.speaker is not None:
             self.refuse("speaker", "cannot go with --reference; give one of them")
+
+    def for_another_voice(self, *, shifts: bool) -> "SynthesisOptions":
+        """Without those that belong to one kind of model, or to one voice's speakers."""
+        shared = ("seed", "speaking_rate", "sentence_pause", "split_sentences", "volume", "date_order")
+        return SynthesisOptions(**{name: getattr(self, name) for name in shared}, pitch=self.pitch * shifts)
+
+    @property
+    def runs_to_cap(self) -> bool:
+        """On purpose, so that a sentence which does has not failed."""
+        return self.stop_threshold == 1
 
     @property
     def pitch_ratio(self) -> np.float32:

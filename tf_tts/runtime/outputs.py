@@ -1,149 +1,175 @@
-"""Speaking into files."""
+"""What `synthesize` does: a document, its chapters or some lines, spoken into files or a pipe."""
 
+import contextlib
+import itertools
 import logging
 import os
-import struct
-import sys
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
 
-import numpy as np
-import tqdm
-
-from tf_tts.audio.files import open_wav, to_pcm
+from tf_tts.audio.formats import MAX_WAV_SAMPLES, WAV, Tags, format_for
 from tf_tts.errors import UserError
-from tf_tts.runtime import timestamps
 from tf_tts.runtime.engine import Engine
+from tf_tts.runtime.narration import Narration
 from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
+from tf_tts.runtime.progress import Progress, Tally
 from tf_tts.runtime.protocols import Vocoder
-from tf_tts.runtime.speech import Speech, Word, join
+from tf_tts.runtime.speech import Speech, delayed, silence
+from tf_tts.runtime.targets import Targets, write
+from tf_tts.runtime.unfinished import UnfinishedWork
 from tf_tts.runtime.vocoding import vocode_mel
 from tf_tts.store import storage
-from tf_tts.store.arrays import npy_bytes, read_npy
+from tf_tts.store.arrays import read_npy
+from tf_tts.store.output_files import is_ordinary
 from tf_tts.text.blocks import is_rule
+from tf_tts.text.documents.form import Document, characters_in, parts_of, sections_of
+from tf_tts.text.front_end import ParsedText
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
-_REPORT_EVERY = 20
+_CHARACTERS_A_SECOND = 14  # of slow speech
+_UNFINISHED = ".unfinished"
 
 
-class Targets(NamedTuple):
-    """Files, or for `speak_each` folders."""
-
-    audio: str
-    mel: str | None
-    plot: str | None
-    timestamps: Sequence[str] = ()  # each in the format that its ending names
-
-
-def _pipe(parts: Iterable[Speech], rate: int) -> Iterator[Speech]:
-    """Writes each part to standard output, and passes it on. The header claims the most samples that a WAV holds."""
-    unknown, out = 0xFFFFFFFF, sys.stdout.buffer
-    out.write(
-        struct.pack(
-            "<4sI8sIHHIIHH4sI", b"RIFF", unknown, b"WAVEfmt ", 16, 1, 1, rate, 2 * rate, 2, 16, b"data", unknown
-        )
-    )
-    for part in parts:
-        out.write(to_pcm(part.audio).tobytes())
-        out.flush()
-        yield part
-
-
-def _save(parts: Iterable[Speech], rate: int, path: str) -> Iterator[Speech]:
-    """The same for a file, which is replaced only once all of the audio is made."""
-    with tempfile.TemporaryFile() as draft:
-        with open_wav(draft, rate) as wav:
-            for part in parts:
-                wav.writeframesraw(to_pcm(part.audio).tobytes())
-                yield part
-        draft.seek(0)
-        storage.write_output(path, draft)
-
-
-def _write(parts: Iterable[Speech], rate: int, title: str, targets: Targets) -> float:
-    """Returns the seconds written. Memory does not grow with the audio, unless a mel or a plot needs all of it."""
-    kept: list[Speech] = []
-    words: list[Word] = []
-    samples = 0
-    for part in _pipe(parts, rate) if targets.audio == STANDARD_OUTPUT else _save(parts, rate, targets.audio):
-        samples += len(part.audio)
-        words += part.words
-        kept += [part] if targets.mel or targets.plot else []
-    for path in targets.timestamps:
-        storage.write_output(path, timestamps.FORMATS[os.path.splitext(path)[1].lower()](words))
-    if kept:
-        _write_spectra(join(kept), title, targets)
-    return samples / rate
-
-
-def _write_spectra(speech: Speech, title: str, targets: Targets) -> None:
-    if targets.mel:
-        storage.write_output(targets.mel, npy_bytes(speech.mel))
-    if targets.plot:
-        from tf_tts.plots import plot  # here, since matplotlib takes longer to load than a sentence takes to say
-
-        alignment = _block_diagonal(speech.alignments) if speech.alignments else None
-        storage.write_output(targets.plot, plot(title, {"predicted": speech.mel}, alignment))
-
-
-def _block_diagonal(alignments: Sequence[np.ndarray]) -> np.ndarray:
-    ends = np.cumsum([each.shape[1] for each in alignments])
-    return np.vstack(
-        [np.pad(a, [(0, 0), (end - a.shape[1], ends[-1] - end)]) for a, end in zip(alignments, ends, strict=True)]
-    )
-
-
-def show_text(engine: Engine, text: str, options: SynthesisOptions) -> None:
+def show_text(engine: Engine, document: Document, options: SynthesisOptions) -> None:
     """Prints each segment, and under it the symbols that the model gets."""
-    parsed = engine.read(text, options)
-    parsed.warn()
-    for segment in parsed.segments:
-        print(f"{segment.text}\n  {engine.front_end.symbols(segment)}")
+    reported: set[str] = set()
+    for parsed in engine.read_sections(document, options):
+        parsed.warn(reported)
+        for segment in parsed.segments:
+            print(f"{segment.text}\n  {engine.symbols(segment)}")
 
 
-def speak_all(engine: Engine, text: str, targets: Targets, options: SynthesisOptions) -> None:
-    parsed = engine.read(text, options)
-    parsed.warn()
+@contextlib.contextmanager
+def _narrated(
+    engine: Engine,
+    document: Document,
+    targets: Targets,
+    folder: str | None,
+    options: SynthesisOptions,
+    tally: Tally,
+    *,
+    joined: bool,
+) -> Iterator[Iterator[tuple[int, Speech]]]:
+    """Until the block ends well, `folder` keeps what is spoken of a text that has several sections."""
+    engine.require_speech(document, options)
+    engine.speak([], options)  # refuses wrong options before any file is made
+    is_long = len(document.chapters) > 1 or len(list(sections_of(document))) > 1
+    kept = UnfinishedWork(folder, engine, options) if folder and is_long and not (targets.mel or targets.plot) else None
+    narration = Narration(engine, options, tally, kept, early=targets.audio == STANDARD_OUTPUT)
+    try:
+        with contextlib.closing(narration.speak(document, joined=joined)) as parts:
+            yield parts
+    except BaseException:
+        if kept and kept.holds_speech():
+            log.info("What is spoken so far is in %s. The same command goes on from there.", folder)
+        elif kept:
+            kept.remove()
+        raise
+    if kept:
+        kept.remove()
+
+
+def speak_document(engine: Engine, document: Document, targets: Targets, options: SynthesisOptions) -> Tally:
+    rate, tally, tags = engine.audio.sample_rate, Tally(), Tags(document.title, document.author, document.cover)
     piped = targets.audio == STANDARD_OUTPUT
-    parts = engine.speak(parsed.parts if piped else _progress(parsed.parts, "sentence"), options, early=piped)
-    seconds = _write(parts, engine.audio.sample_rate, text, targets)
-    if not piped:
-        log.info("Wrote %s: %.1f s.", targets.audio, seconds)
+    seconds = characters_in(parts_of(document)) / _CHARACTERS_A_SECOND / options.speaking_rate
+    if not piped and format_for(targets.audio) == WAV and seconds * rate > MAX_WAV_SAMPLES:
+        raise UserError(f"About {seconds / 3600:.0f} hours do not fit in {targets.audio}. Write FLAC, MP3 or M4B.")
+
+    def marked(parts: Iterable[tuple[int, Speech]]) -> Iterator[Speech]:
+        samples = 0
+        for index, own in itertools.groupby(parts, lambda pair: pair[0]):
+            tags.chapters.append((samples / rate, document.chapters[index].title or f"Part {len(tags.chapters) + 1}"))
+            for _, part in own:
+                samples += len(part.audio)
+                yield part
+
+    has_folder = not piped and is_ordinary(targets.audio)
+    folder = os.path.abspath(targets.audio) + _UNFINISHED if has_folder else None
+    with _narrated(engine, document, targets, folder, options, tally, joined=True) as parts:
+        tally.written = write(marked(parts), rate, document.chapters[0].text, targets, tags)
+    log.info("Wrote %s: %s.", "to the pipe" if piped else targets.audio, tally)
+    return tally
 
 
-def speak_each(engine: Engine, source: str, lines: Sequence[str], folders: Targets, options: SynthesisOptions) -> None:
-    """Files are numbered from 0001, skipping blank lines and rules. A line that cannot be said stops it at once."""
-    texts = []
+def _name(number: int, count: int) -> str:
+    return f"{number:0{max(4, len(str(count)))}d}"
+
+
+def _write_clip(parts: Iterable[Speech], rate: int, text: str, targets: Targets, tags: Tags | None = None) -> float:
+    seconds = write(parts, rate, text, targets, tags)
+    storage.write_output(f"{os.path.splitext(targets.audio)[0]}.txt", f"{text}\n".encode(errors="replace"))
+    return seconds
+
+
+def speak_chapters(
+    engine: Engine, document: Document, folders: Targets, ending: str, options: SynthesisOptions
+) -> Tally:
+    """A file for each chapter, numbered from 0001."""
+    tally, number = Tally(), 0
+    folder = None if storage.is_remote(folders.audio) else storage.join(folders.audio, _UNFINISHED)
+    with _narrated(engine, document, folders, folder, options, tally, joined=False) as parts:
+        for number, (index, own) in enumerate(itertools.groupby(parts, lambda pair: pair[0]), start=1):
+            chapter, targets = document.chapters[index], folders.inside(_name(number, len(document.chapters)), ending)
+            tags, speech = Tags(chapter.title, document.author, document.cover), (part for _, part in own)
+            tally.written += _write_clip(speech, engine.audio.sample_rate, chapter.text, targets, tags)
+    log.info("Wrote %d chapters in %s: %s.", number, folders.audio, tally)
+    return tally
+
+
+def _read_lines(
+    engine: Engine, source: str, lines: Iterable[str], options: SynthesisOptions, *, strict: bool
+) -> Iterator[tuple[str, ParsedText]]:
+    """Skips blank lines and rules and, unless `strict`, warns of a line that cannot be said and goes on."""
     for number, line in enumerate(map(str.strip, lines), start=1):
         if line and not is_rule(line):
             try:
-                texts.append((line, engine.read(line, options)))
+                yield line, engine.read(line, options)
             except UserError as error:
-                raise UserError(f"{source}, line {number}: {error}") from error
-    for number, (text, parsed) in enumerate(_progress(texts, "line"), start=1):
-        name = f"{number:0{max(4, len(str(len(texts))))}d}"
-        targets = Targets(
-            storage.join(folders.audio, f"{name}.wav"),
-            folders.mel and storage.join(folders.mel, f"{name}.npy"),
-            folders.plot and storage.join(folders.plot, f"{name}.png"),
-            [storage.join(folder, name + ending) for folder in folders.timestamps for ending in timestamps.FORMATS],
-        )
-        parsed.warn()
-        _write(engine.speak(parsed.parts, options), engine.audio.sample_rate, text, targets)
-        storage.write_output(storage.join(folders.audio, f"{name}.txt"), f"{text}\n".encode(errors="replace"))
-    log.info("Wrote %d clips in %s.", len(texts), folders.audio)
+                if strict:
+                    raise UserError(f"{source}, line {number}: {error}") from error
+                log.warning("%s, line %d: %s", source, number, error)
 
 
-def _progress(items: Sequence[T], unit: str) -> Iterator[T]:
-    """Shows a bar or, where there is no terminal to draw on, a line now and then."""
-    bar = tqdm.tqdm(items, "synthesize", unit=unit, disable=len(items) == 1 or None)
-    for done, item in enumerate(bar, start=1):
-        yield item
-        if bar.disable and not done % _REPORT_EVERY:
-            log.info("Spoke %s %d of %d.", unit, done, len(items))
+def speak_each(
+    engine: Engine, source: str, lines: Iterable[str], folders: Targets, ending: str, options: SynthesisOptions
+) -> Tally:
+    """A file for each line, numbered from 0001. A list of lines is checked first, and others are said as they come."""
+    texts, tally, number = _read_lines(engine, source, lines, options, strict=True), Tally(), 0
+    known = list(texts) if isinstance(lines, Sequence) else []
+    with contextlib.closing(Progress(sum(len(text) for text, _ in known))) as progress:
+        for number, (text, parsed) in enumerate(known or texts, start=1):
+            parsed.warn()
+            speech = tally.timed(engine.speak(parsed.parts, options, retry=True))
+            targets = folders.inside(_name(number, len(known)), ending)
+            tally.written += _write_clip(speech, engine.audio.sample_rate, text, targets)
+            progress.advance(len(text))
+    log.info("Wrote %d clips in %s: %s.", number, folders.audio, tally)
+    return tally
+
+
+def speak_as_it_comes(
+    engine: Engine, source: str, lines: Iterable[str], targets: Targets, options: SynthesisOptions
+) -> Tally:
+    """Into standard output, each line before the next is read."""
+    tally, rate = Tally(), engine.audio.sample_rate
+    engine.speak([], options)  # refuses wrong options before the first line comes
+
+    def parts() -> Iterator[Speech]:
+        samples = 0
+        for _, parsed in _read_lines(engine, source, lines, options, strict=False):
+            parsed.warn()
+            pause = list(silence(options.sentence_pause * bool(samples), engine.audio))
+            start = (samples + sum(len(part.audio) for part in pause)) / rate
+            for part in itertools.chain(pause, tally.timed(engine.speak(parsed.parts, options, early=True))):
+                samples += len(part.audio)
+                yield delayed(part, start)
+        if not samples:
+            raise UserError(f"There is nothing to say in {source}. Give some words.")
+
+    tally.written = write(parts(), rate, source, targets)
+    log.info("Wrote to the pipe: %s.", tally)
+    return tally
 
 
 def vocode_file(vocoder: Vocoder, path: str, targets: Targets, options: SynthesisOptions) -> None:
@@ -155,4 +181,4 @@ def vocode_file(vocoder: Vocoder, path: str, targets: Targets, options: Synthesi
         speech = vocode_mel(vocoder, mel, options)
     except UserError as error:
         raise UserError(f"--mel={path}: {error}") from error
-    _write([speech], speech.sample_rate, path, targets)
+    write([speech], speech.sample_rate, path, targets)

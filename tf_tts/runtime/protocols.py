@@ -36,6 +36,9 @@ class Acoustic(Protocol):
         With a `lead`, a short first block comes early, and holds that many frames more for the vocoder to look at.
         """
 
+    def second_try(self, options: SynthesisOptions) -> SynthesisOptions | None:
+        """Other options, for a sentence that ran to its cap with these; None if it always would."""
+
 
 class Vocoder(Protocol):
     audio: AudioSettings

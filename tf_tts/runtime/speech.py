@@ -2,14 +2,17 @@
 
 import dataclasses
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from tf_tts.audio import files
+from tf_tts.audio import formats
+from tf_tts.audio.settings import AudioSettings
 from tf_tts.runtime.options import require_type
 from tf_tts.store import storage
+
+_SILENCE_FRAMES = 1000  # in one part
 
 
 class Word(NamedTuple):
@@ -28,9 +31,10 @@ class Speech:
     words: tuple[Word, ...] = ()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a 16-bit PCM WAV file."""
+        """Writes the type of file that the extension names: .wav, .flac, .ogg, .mp3, .opus, .aac, .m4a or .m4b."""
         require_type("path", path, (str, os.PathLike), "a string or a Path")
-        storage.write_output(os.fspath(path), files.wav_bytes(self.audio, self.sample_rate))
+        kind = formats.format_for(os.fspath(path))
+        storage.write_output(os.fspath(path), formats.encode(self.audio, kind, self.sample_rate))
 
 
 def join(parts: Iterable[Speech]) -> Speech:
@@ -43,3 +47,29 @@ def join(parts: Iterable[Speech]) -> Speech:
         any(part.truncated for part in parts),
         tuple(word for part in parts for word in part.words),
     )
+
+
+def delayed(speech: Speech, seconds: float) -> Speech:
+    """With its words' times counted from so much earlier."""
+    words = tuple(Word(text, round(start + seconds, 3), round(end + seconds, 3)) for text, start, end in speech.words)
+    return dataclasses.replace(speech, words=words)
+
+
+def _silent_mel(frames: int, audio: AudioSettings) -> np.ndarray:
+    return np.full((frames, audio.mel_bins), audio.silence, np.float32)
+
+
+def silence(seconds: float, audio: AudioSettings) -> Iterator[Speech]:
+    for left in range(round(seconds * audio.frames_per_second), 0, -_SILENCE_FRAMES):
+        frames = min(left, _SILENCE_FRAMES)
+        yield Speech(np.zeros(frames * audio.hop_size, np.float32), audio.sample_rate, _silent_mel(frames, audio))
+
+
+def at_audio_settings(speech: Speech, audio: AudioSettings) -> Speech:
+    """Another voice's sentence, resampled to whole frames of ours. Its mel means nothing here, so it is silence."""
+    import soxr  # here, since `tf_tts.litert` runs where only LiteRT is installed
+
+    samples = np.clip(soxr.resample(speech.audio, speech.sample_rate, audio.sample_rate), -1, 1)
+    samples = np.pad(samples, (0, -len(samples) % audio.hop_size))
+    mel = _silent_mel(len(samples) // audio.hop_size, audio)
+    return dataclasses.replace(speech, audio=samples, sample_rate=audio.sample_rate, mel=mel)

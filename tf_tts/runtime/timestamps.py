@@ -1,14 +1,20 @@
 """When each word is said, and those times as JSON or subtitles."""
 
+import html
 import json
-from collections.abc import Iterator, Sequence
+import os
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from tf_tts.errors import UserError
 from tf_tts.runtime.speech import Word
 from tf_tts.text.front_end import Span
 
-_CUE_CHARACTERS, _CUE_GAP_SECONDS = 42, 0.6
+Sentences = Iterable[Sequence[Word]]
+
+_CUE_CHARACTERS = 42
 # Players read these as tags and style codes, and SRT has no escapes, so their full-width twins stand in.
 _PLAIN = str.maketrans("<>{}", "＜＞｛｝")
 
@@ -23,38 +29,52 @@ def time_words(spans: Sequence[Span], bounds: np.ndarray) -> tuple[Word, ...]:
     return tuple(Word(s.written, when(s.first), when(s.last + 2)) for s in spans if s.first < len(bounds) - 1)
 
 
-def as_json(words: Sequence[Word]) -> bytes:
-    return json.dumps([word._asdict() for word in words], indent=1, ensure_ascii=False).encode() + b"\n"
+def as_json(sentences: Sentences) -> Iterator[str]:
+    yield "["
+    for index, word in enumerate(word for words in sentences for word in words):
+        yield "," * bool(index) + "\n" + textwrap.indent(json.dumps(word._asdict(), indent=1, ensure_ascii=False), " ")
+    yield "\n]\n"
 
 
-def as_srt(words: Sequence[Word]) -> bytes:
-    cues = (
-        f"{number}\n{_clock(cue[0].start)} --> {_clock(cue[-1].end)}\n{_line(cue).translate(_PLAIN)}\n\n"
-        for number, cue in enumerate(_cues(words), start=1)
-    )
-    return "".join(cues).encode()
+def as_srt(sentences: Sentences) -> Iterator[str]:
+    for number, cue in enumerate(_cues(sentences), start=1):
+        yield f"{number}\n{_times(cue)}\n{_line(cue).translate(_PLAIN)}\n\n"
 
 
-FORMATS = {".json": as_json, ".srt": as_srt}
+def as_vtt(sentences: Sentences) -> Iterator[str]:
+    yield "WEBVTT\n\n"
+    for cue in _cues(sentences):
+        yield f"{_times(cue).replace(',', '.')}\n{html.escape(_line(cue), quote=False)}\n\n"
+
+
+FORMATS = {".json": as_json, ".srt": as_srt, ".vtt": as_vtt}
+
+
+def ending_of(path: str) -> str:
+    if (ending := os.path.splitext(path)[1].lower()) not in FORMATS:
+        raise UserError(f"--timestamps={path} names no format. End it in .json, .srt or .vtt.")
+    return ending
 
 
 def _line(words: Sequence[Word]) -> str:
     return " ".join(word.text for word in words)
 
 
-def _cues(words: Sequence[Word]) -> Iterator[list[Word]]:
-    """A cue is one line, and ends with its sentence or at a long pause."""
-    cue: list[Word] = []
-    for word in words:
-        closed = cue and (cue[-1].text[-1] in ".!?" and cue[-1].end < word.start)
-        if cue and (
-            closed or word.start - cue[-1].end > _CUE_GAP_SECONDS or len(_line([*cue, word])) > _CUE_CHARACTERS
-        ):
+def _cues(sentences: Sentences) -> Iterator[list[Word]]:
+    """A cue is one line, and ends with its sentence. A heading is a sentence of its own."""
+    for words in sentences:
+        cue: list[Word] = []
+        for word in words:
+            if cue and len(_line([*cue, word])) > _CUE_CHARACTERS:
+                yield cue
+                cue = []
+            cue.append(word)
+        if cue:
             yield cue
-            cue = []
-        cue.append(word)
-    if cue:
-        yield cue
+
+
+def _times(cue: Sequence[Word]) -> str:
+    return f"{_clock(cue[0].start)} --> {_clock(cue[-1].end)}"
 
 
 def _clock(seconds: float) -> str:

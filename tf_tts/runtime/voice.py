@@ -1,6 +1,6 @@
 """The Python interface."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,8 @@ from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import SynthesisOptions, require_type
 from tf_tts.runtime.speech import Speech, join
 from tf_tts.runtime.vocoding import vocode_mel
-from tf_tts.text.front_end import ParsedText
+from tf_tts.text.documents.form import Chapter, Document, characters_in, parts_of
+from tf_tts.text.front_end import ParsedText, Segment
 
 MAX_TEXT_CHARACTERS = 100_000  # about two hours of speech, which `synthesize` holds in memory
 
@@ -30,19 +31,22 @@ class Voice:
         """The names that `speaker` takes; none for a voice of one speaker."""
         return self._engine.speakers.names
 
-    def synthesize(self, text: str, **options: Any) -> Speech:
-        """Speaks `text`, a sentence at a time.
+    def synthesize(self, text: str | Document | Chapter, **options: Any) -> Speech:
+        """Speaks a string, a document or one of its chapters, a sentence at a time.
 
         The options are `seed`, `speaker`, `reference`, `speaking_rate`, `pitch`, `volume`, `sentence_pause`,
         `prenet_dropout`, `stop_threshold`, `max_frames`, `attention_window`, `split_sentences`, `date_order`,
-        `sigma` and `denoise`.
+        `text_format`, `sigma` and `denoise`.
         """
+        if isinstance(text, Document | Chapter):
+            _check_length(characters_in(parts_of(text)), "Use stream, or give")
         return join(self._speak(text, SynthesisOptions.from_keywords(options), early=False))
 
-    def stream(self, text: str, **options: Any) -> Iterator[Speech]:
+    def stream(self, text: str | Document | Chapter, **options: Any) -> Iterator[Speech]:
         """Yields what `synthesize` returns in parts, as they are made. It takes the same options.
 
         A sentence's last part has its `words`, its alignment and `truncated`. Wrong input raises at once.
+        A document may be of any length, and is read only as far as it is spoken.
         """
         return self._speak(text, SynthesisOptions.from_keywords(options), early=True)
 
@@ -60,15 +64,31 @@ class Voice:
         """The same pieces as the model gets them, with phonemes in braces. A SavedModel takes each as its `text`."""
         parsed = self._read(text, SynthesisOptions(date_order=date_order))
         parsed.warn()
-        return [self._engine.front_end.symbols(segment) for segment in parsed.segments]
+        return [self._engine.symbols(segment) for segment in parsed.segments]
 
-    def _speak(self, text: str, options: SynthesisOptions, *, early: bool) -> Iterator[Speech]:
+    def _speak(self, text: str | Document | Chapter, options: SynthesisOptions, *, early: bool) -> Iterator[Speech]:
+        if isinstance(text, Document | Chapter):
+            if options.text_format:
+                raise UserError("text_format does nothing for a document, which is already parsed. Leave it out.")
+            parts = _parts_in(self._engine.read_sections(text, options))
+            return self._engine.speak(parts, options, early=early, retry=True)
         parsed = self._read(text, options)
         parsed.warn()
         return self._engine.speak(parsed.parts, options, early=early)
 
     def _read(self, text: str, options: SynthesisOptions) -> ParsedText:
         require_type("text", text, str, "a string")
-        if len(text) > MAX_TEXT_CHARACTERS:
-            raise UserError(f"The text has {len(text):,} characters. Give at most {MAX_TEXT_CHARACTERS:,} at a time.")
+        _check_length(len(text))
         return self._engine.read(text, options)
+
+
+def _check_length(characters: int, remedy: str = "Give") -> None:
+    if characters > MAX_TEXT_CHARACTERS:
+        raise UserError(f"The text has {characters:,} characters. {remedy} at most {MAX_TEXT_CHARACTERS:,} at a time.")
+
+
+def _parts_in(sections: Iterable[ParsedText]) -> Iterator[Segment | float]:
+    reported: set[str] = set()
+    for parsed in sections:
+        parsed.warn(reported)
+        yield from parsed.parts

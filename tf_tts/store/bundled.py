@@ -17,18 +17,27 @@ SOURCE_FILTERS = {PRESETS[name]: storage.join(VOICE, "source_filter_" + name) fo
 class BundledVoice(NamedTuple):
     folder: str
     description: str
+    gender: str  # as SSML asks for a voice
 
 
 VOICES = {
-    NAME: BundledVoice(VOICE, "A woman, US English, 16 kHz. Learned from CMU ARCTIC's recordings of slt."),
+    NAME: BundledVoice(VOICE, "A woman, US English, 16 kHz. Learned from CMU ARCTIC's recordings of slt.", "female"),
     "john": BundledVoice(
-        storage.join(VOICE, "john"), "A man, US English, 22.05 kHz. Learned from synthetic speech: Piper's john."
+        storage.join(VOICE, "john"),
+        "A man, US English, 22.05 kHz. Learned from synthetic speech: Piper's john.",
+        "male",
     ),
     "ljspeech": BundledVoice(
         storage.join(VOICE, "ljspeech"),
         "A woman, US English, 22.05 kHz. Learned from synthetic speech: Piper's ljspeech.",
+        "female",
     ),
 }
+
+
+def voice_for(wanted: str) -> str | None:
+    """The bundled voice of that name, or the first of that gender."""
+    return next((name for name, voice in VOICES.items() if wanted.lower() in (name, voice.gender)), None)
 
 
 def litert_of(folder: str) -> str:

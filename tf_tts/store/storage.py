@@ -10,7 +10,7 @@ import os
 import posixpath
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 from tf_tts.dependencies import import_extra, import_tensorflow
 from tf_tts.errors import UserError
@@ -126,7 +126,7 @@ def write_bytes(path: str, content: bytes) -> None:
         rename(target, path)
 
 
-def write_output(path: str, content: bytes | BinaryIO) -> None:
+def write_output(path: str, content: bytes | IO[bytes]) -> None:
     """Writes a file where a user asked for it, which may be a pipe or a device, so with no rename."""
     try:
         if not is_remote(path):

@@ -19,6 +19,7 @@ _NUMBERED_HEADING = re.compile(r"(?i:chapter|part|section|book|act|scene) (?:\d+
 class Block(NamedTuple):
     text: str
     pause: float  # that it wants on each side
+    level: int = 0  # of a heading that is marked or numbered as one, from 1
 
 
 def is_rule(line: str) -> bool:
@@ -43,6 +44,11 @@ def _is_title(line: str, following: str) -> bool:
     )
 
 
+def _names_a_chapter(line: str, pause: float) -> bool:
+    """Unlike "Part 2 was worse.", which only starts like one."""
+    return pause == HEADING_PAUSE or not _NUMBERED_HEADING.sub("", line).lstrip()[:1].islower()
+
+
 def split_blocks(text: str) -> Iterator[Block]:
     """A single line break is a space, unless it starts an item or ends a heading."""
     lines = [line.strip() for line in text.splitlines()]
@@ -65,5 +71,7 @@ def split_blocks(text: str) -> Iterator[Block]:
             _NUMBER.match(following) and (pause == ITEM_PAUSE or _is_closed(line) or following[:2] in ("1.", "1)"))
         )
         if ends or starts_item or _HEADING_MARK.match(following):
-            yield Block("\n".join(held), pause)
+            is_numbered = _NUMBERED_HEADING.match(held[0]) and len(held) <= 2 and len(held[0]) <= _LONGEST_HEADING
+            level = heading[0].count("#") if heading else int(bool(is_numbered and _names_a_chapter(held[0], pause)))
+            yield Block("\n".join(held), pause, level)
             held = []

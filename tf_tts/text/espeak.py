@@ -3,6 +3,7 @@
 import functools
 import logging
 import re
+import threading
 from typing import Any
 
 from tf_tts.dependencies import import_extra
@@ -11,6 +12,7 @@ from tf_tts.text.symbols import PUNCTUATION
 
 _QUIET = logging.getLogger(f"{__name__}.wrapper")
 _QUIET.setLevel(logging.ERROR)  # it warns whenever espeak joins two words
+_ONE_AT_A_TIME = threading.Lock()  # espeak-ng keeps its state in globals
 
 
 @functools.cache
@@ -33,6 +35,7 @@ def _backend(language: str) -> Any:
 
 def to_ipa(text: str, language: str) -> str:
     """Keeps the punctuation, and reads numbers in the language."""
-    ipa = " ".join(_backend(language).phonemize([re.sub(r"\?+", "?", text)], strip=True)).strip()
+    with _ONE_AT_A_TIME:
+        ipa = " ".join(_backend(language).phonemize([re.sub(r"\?+", "?", text)], strip=True)).strip()
     # espeak-ng 1.51 has no letters for the vowel of the German "durch", and writes question marks.
     return ipa.replace("??", "ʊɾ") if language.lower().startswith("de") else ipa

@@ -3,26 +3,32 @@
 import functools
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from tf_tts.errors import UserError
-from tf_tts.text.blocks import Block, split_blocks
 from tf_tts.text.config import TextConfig
+from tf_tts.text.documents.form import Paragraph, Part, parts_of
+from tf_tts.text.documents.formats import parse_text
+from tf_tts.text.documents.hints import words_of
 from tf_tts.text.normalize import spoken_text
-from tf_tts.text.pauses import split_at_pauses
 from tf_tts.text.pronunciation import Pronouncer
 from tf_tts.text.rules import MAX_TEXT_BYTES
-from tf_tts.text.sentences import split_sentences
-from tf_tts.text.spans import SpokenWord
+from tf_tts.text.sentences import halves, split_sentences
+from tf_tts.text.spans import Prosody, SpokenWord
 from tf_tts.text.symbol_ids import SymbolTable
 from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK, is_sound
 
 log = logging.getLogger(__name__)
 
 _WORDS_CACHED = 20_000
+_ANY_OPENING = "Robin"
+
+
+class NothingToSay(UserError):
+    """The text has no word that the voice can read."""
 
 
 class Segment(NamedTuple):
@@ -32,6 +38,7 @@ class Segment(NamedTuple):
     ids: np.ndarray  # int32 [symbols]
     words: Sequence[SpokenWord] = ()
     pause: float = 1.0  # before it, as a multiple of the usual one
+    voice: str | None = None  # the one that markup asks for
 
 
 class Span(NamedTuple):
@@ -40,6 +47,7 @@ class Span(NamedTuple):
     written: str
     first: int
     last: int
+    prosody: Prosody = Prosody()
 
 
 class ParsedText(NamedTuple):
@@ -50,9 +58,12 @@ class ParsedText(NamedTuple):
     def segments(self) -> list[Segment]:
         return [part for part in self.parts if isinstance(part, Segment)]
 
-    def warn(self) -> None:
-        if self.unreadable:
-            log.warning("Left out characters that this voice cannot read: %s", self.unreadable)
+    def warn(self, reported: set[str] | None = None) -> None:
+        """Of what is not yet among the `reported`, to which it adds."""
+        reported = set() if reported is None else reported
+        if new := [sign for sign in self.unreadable.split() if sign not in reported]:
+            log.warning("Left out characters that this voice cannot read: %s", " ".join(new))
+            reported.update(new)
 
 
 def with_pauses(parts: Iterable[Segment | float], usual: float) -> Iterator[Segment | float]:
@@ -68,21 +79,58 @@ def with_pauses(parts: Iterable[Segment | float], usual: float) -> Iterator[Segm
 class TextFrontEnd:
     def __init__(self, config: TextConfig) -> None:
         self._config, self._pronounce, self._symbol_ids = config, Pronouncer(config), SymbolTable(config)
+        self.language = config.language
         self._is_sound = np.array([is_sound(symbol) for symbol in config.symbols])
         self._units_in_word = functools.lru_cache(_WORDS_CACHED)(lambda word: len(self._units(self.ids(word))))
 
     def __call__(self, text: str, *, split: bool = True, date_order: str = "mdy") -> ParsedText:
         """Raises `UserError` if nothing can be said."""
-        parts: list[Segment | float] = []
-        unknown: set[str] = set()
-        for part in split_at_pauses(text.encode(errors="replace").decode()):
-            parts += [part] if isinstance(part, float) else self._read(part, split, date_order, unknown)
-        parsed = ParsedText(parts, " ".join(c if c.isprintable() else ascii(c) for c in sorted(unknown)))
-        if not parsed.segments:
-            cause = f"this voice cannot read {parsed.unreadable}" if unknown else "it has no words"
-            language = self._config.language
-            raise UserError(f"Nothing to say for {text[:40]!r}: {cause}. Give text in the language {language}.")
+        parsed = self.read(parts_of(parse_text(text, split=split)), split=split, date_order=date_order)
+        self.require_speech(parsed, text)
         return parsed
+
+    def read(
+        self,
+        parts: Iterable[Part],
+        *,
+        split: bool,
+        date_order: str,
+        for_voice: "Callable[[str], TextFrontEnd] | None" = None,
+    ) -> ParsedText:
+        """A document's parts. `for_voice` gives the front end of a voice that its markup names."""
+        read: list[Segment | float] = []
+        unknown: set[str] = set()
+        pause = 1.0
+        for part in parts:
+            if not isinstance(part, Paragraph):
+                read.append(part)
+                continue
+            front_end = for_voice(part.voice) if for_voice and part.voice else self
+            words, pause = words_of(part.spans, front_end._config, date_order), max(pause, part.pause)
+            for sentence in split_sentences(words) if split else [words]:
+                if segment := front_end._segment(sentence, unknown):
+                    read.append(segment._replace(pause=pause, voice=part.voice))
+                    pause = 1.0
+        return ParsedText(read, " ".join(c if c.isprintable() else ascii(c) for c in sorted(unknown)))
+
+    def require_speech(self, parsed: ParsedText, text: str) -> None:
+        if not parsed.segments:
+            cause = f"this voice cannot read {parsed.unreadable}" if parsed.unreadable else "it has no words"
+            raise NothingToSay(f"Nothing to say for {text[:40]!r}: {cause}. Give text in the language {self.language}.")
+
+    def halves(self, segment: Segment) -> list[Segment]:
+        """Two shorter segments with the same words, or none."""
+        pieces = [self._segment(words, set()) for words in halves(segment.words)] if len(segment.words) > 1 else []
+        return [piece for piece in pieces if piece] if all(pieces) else []
+
+    def finished_length(self, arriving: str) -> int:
+        """How many characters of a text that is still arriving are whole lines and sentences."""
+        rest = arriving.rpartition("\n")[2]
+        # After a space, a word that could start a sentence shows whether the last one has ended.
+        words = self._config.words(rest + _ANY_OPENING * rest[-1:].isspace(), "mdy")
+        finished = "".join(word.written for sentence in list(split_sentences(words))[:-1] for word in sentence)
+        ends = [0, *(sign.end() for sign in re.finditer(r"\S", rest))]
+        return len(arriving) - len(rest) + ends[min(len(finished.replace(" ", "")), len(ends) - 1)]
 
     def ids(self, normalized: str) -> np.ndarray:
         """The int32 [symbols] of text that needs no normalising or splitting, such as a clip's."""
@@ -91,6 +139,10 @@ class TextFrontEnd:
     def spelled(self, text: str) -> Segment:
         """From normalised text that is already in the voice's alphabet."""
         return Segment(text, np.array(self._symbol_ids(self._pronounce(text).tokens), np.int32))
+
+    def sample_ids(self) -> np.ndarray:
+        """Some of the voice's sounds, in any language."""
+        return np.array([*np.flatnonzero(self._is_sound)[::-5][:8], *self._symbol_ids.ending], np.int32)
 
     def sounds_in(self, ids: np.ndarray) -> int:
         return int(self._is_sound[ids].sum())
@@ -108,11 +160,11 @@ class TextFrontEnd:
         bounds = totals * len(units) // max(totals[-1], 1)  # espeak-ng may say a word otherwise in a sentence
         spans: list[Span] = []
         opening = ""
-        for (written, _), start, end in zip(segment.words, bounds, bounds[1:], strict=False):
+        for (written, _, prosody), start, end in zip(segment.words, bounds, bounds[1:], strict=False):
             if not written:  # the rest of a word that began in the last segment
                 continue
             if start < end:
-                spans.append(Span(opening + written, int(units[start, 0]), int(units[end - 1, 1])))
+                spans.append(Span(opening + written, int(units[start, 0]), int(units[end - 1, 1]), prosody))
                 opening = ""
             elif spans:
                 spans[-1] = spans[-1]._replace(written=f"{spans[-1].written} {written}")
@@ -127,19 +179,13 @@ class TextFrontEnd:
             return np.flatnonzero(sounds)[:, None].repeat(2, axis=1)
         return np.flatnonzero(np.diff(sounds, prepend=False, append=False)).reshape(-1, 2) - [0, 1]
 
-    def _read(self, text: str, split: bool, date_order: str, unknown: set[str]) -> Iterator[Segment]:
-        """Adds to `unknown`."""
-        pause = 1.0
-        for block in split_blocks(text) if split else [Block(text, pause)]:
-            words, pause = self._config.words(block.text, date_order), max(pause, block.pause)
-            for sentence in split_sentences(words) if split else [words]:
-                spelled = self._checked(self._config.spell(spoken_text(sentence)))
-                tokens, unreadable = self._pronounce(spelled)
-                unknown.update(unreadable)
-                if self.sounds_in(ids := np.array(self._symbol_ids(tokens), np.int32)):
-                    yield Segment(spelled, ids, sentence, pause)
-                    pause = 1.0
-            pause = max(pause, block.pause)
+    def _segment(self, words: Sequence[SpokenWord], unknown: set[str]) -> Segment | None:
+        """None if it has no sound. Adds to `unknown`."""
+        spelled = self._checked(self._config.spell(spoken_text(words)))
+        tokens, unreadable = self._pronounce(spelled)
+        unknown.update(unreadable)
+        ids = np.array(self._symbol_ids(tokens), np.int32)
+        return Segment(spelled, ids, words) if self.sounds_in(ids) else None
 
     def _checked(self, spelled: str) -> str:
         if (size := len(spelled.encode())) > MAX_TEXT_BYTES:

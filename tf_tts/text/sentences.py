@@ -67,18 +67,25 @@ def _shorten(sentence: Sequence[SpokenWord]) -> Iterator[list[SpokenWord]]:
     text = spoken_text(sentence)
     end, place = _next_cut(text, 0), 0
     piece: list[SpokenWord] = []
-    for written, spoken in sentence:
+    for written, spoken, prosody in sentence:
         stop = place + len(spoken)
         while place < stop:
             if place >= end:
                 yield piece
                 piece, end = [], _next_cut(text, end)
             if part := text[place : min(stop, end)].strip():
-                piece.append(SpokenWord(written, part))
+                piece.append(SpokenWord(written, part, prosody))
                 written = ""
             place = min(stop, max(end, place))
         place = stop + 1
     yield piece
+
+
+def halves(words: Sequence[SpokenWord]) -> tuple[Sequence[SpokenWord], Sequence[SpokenWord]]:
+    """Of two words or more: cut near the middle, and at a clause if one ends in the middle half."""
+    count = len(words)
+    cut = min(range(1, count), key=lambda at: abs(at - count / 2) - count / 4 * (words[at - 1].spoken[-1:] in ",;:.!?"))
+    return words[:cut], words[cut:]
 
 
 def _next_cut(text: str, start: int) -> int:

@@ -5,6 +5,8 @@ from typing import Any
 
 from tf_tts.settings import Settings, setting
 
+TEXT_FORMATS = ("plain", "markdown", "html", "ssml")
+
 
 def date_order_setting() -> Any:
     return setting("mdy", "Read 3/4/2025 with the month first, or the day.", choices=("mdy", "dmy"))

@@ -18,9 +18,18 @@ _PUNCTUATION = str.maketrans(PUNCTUATION_FORMS)
 _NUMERIC = re.compile(r"[\d¼-¾⅐-⅞²³¹]")
 
 
+class Prosody(NamedTuple):
+    """On top of the request's own."""
+
+    rate: float = 1.0
+    pitch: float = 0.0  # semitones
+    volume: float = 0.0  # decibels
+
+
 class SpokenWord(NamedTuple):
     written: str  # a word with its punctuation, or several that are said as one
     spoken: str
+    prosody: Prosody = Prosody()
 
 
 @dataclasses.dataclass(frozen=True)

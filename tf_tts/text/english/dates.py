@@ -8,8 +8,8 @@ from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import full_stop, starts_sentence, word_set, word_table
 from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Reading, rule
 
-_MONTHS = "January February March April May June July August September October November December".split()
-_MONTH_NAMES = {name[:length].lower(): name for name in _MONTHS for length in (3, None)} | {"sept": "September"}
+MONTHS = "January February March April May June July August September October November December".split()
+_MONTH_NAMES = {name[:length].lower(): name for name in MONTHS for length in (3, None)} | {"sept": "September"}
 _WEEKDAYS = word_table(
     "Mon: Monday, Tue: Tuesday, Tues: Tuesday, Wed: Wednesday, Weds: Wednesday, Thu: Thursday, Thur: Thursday, "
     "Thurs: Thursday, Fri: Friday, Sat: Saturday, Sun: Sunday"
@@ -54,7 +54,7 @@ def _the(found: Candidate) -> str:
 
 
 def _date(found: Candidate, day: str, month: str, year: str, *, day_first: bool) -> str | None:
-    name = _MONTH_NAMES.get(month.lower()) or (month.isdigit() and 1 <= int(month) <= 12 and _MONTHS[int(month) - 1])
+    name = _MONTH_NAMES.get(month.lower()) or (month.isdigit() and 1 <= int(month) <= 12 and MONTHS[int(month) - 1])
     if not name or not 1 <= int(day) <= 31:
         return None
     if day_first:
@@ -107,7 +107,7 @@ def all_numeric(found: Candidate) -> Reading:
 
 @rule(rf"{START}(?<!/)(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d){_END}", r"\d/\d{4}")
 def month_and_year(found: Candidate) -> Reading:
-    return None if found.precedes({"of"}) else f"{_MONTHS[int(found['month']) - 1]} {_year(found['year'])}"
+    return None if found.precedes({"of"}) else f"{MONTHS[int(found['month']) - 1]} {_year(found['year'])}"
 
 
 @rule(
@@ -134,7 +134,7 @@ def day_then_month(found: Candidate) -> Reading:
 )
 def month_then_day(found: Candidate) -> Reading:
     counts = found.follows({"in", "last", "during"}) and is_plural(found.next) and not found["year"]
-    if not (month := _month(found)) or counts or (found["month"] in _MONTHS and f"{found['month']}." in found[0]):
+    if not (month := _month(found)) or counts or (found["month"] in MONTHS and f"{found['month']}." in found[0]):
         return None
     days = [_day(found["day"]), _day(found["last"])]
     days[bool(found["last"])] += found["comma"]

@@ -1,0 +1,96 @@
+"""A server on a thread of this process, whose workers a test can hold."""
+
+import contextlib
+import functools
+import http.client
+import json
+import socket
+import threading
+import time
+
+import numpy as np
+
+from tf_tts.audio.files import to_pcm
+from tf_tts.backends.litert.model import concurrent_calls
+from tf_tts.runtime.engine import Engine
+from tf_tts.serving import warnings
+from tf_tts.serving.metrics import Metrics
+from tf_tts.serving.scheduler import Scheduler
+from tf_tts.serving.server import Server
+from tf_tts.serving.speaking import Service
+from tf_tts.serving.voices import VoiceTable, paths_by_name
+
+HOST, PATIENCE = "127.0.0.1", 60
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def assert_is_speech(pcm, speech):
+    """A server's models run on fewer threads than the library's, and round otherwise."""
+    np.testing.assert_allclose(pcm, to_pcm(speech.audio), atol=8)
+
+
+@functools.cache
+def _voices():
+    with concurrent_calls(2):
+        return VoiceTable(paths_by_name([]))
+
+
+def begin(port, path, body=None, **headers):
+    """Sends a request, and leaves its reply to be read."""
+    connection = http.client.HTTPConnection(HOST, port, timeout=PATIENCE)
+    content = json.dumps(body) if isinstance(body, dict) else body
+    connection.request("GET" if body is None else "POST", path, content, {"Content-Type": "application/json"} | headers)
+    return connection
+
+
+class Running:
+    def __init__(self, service, port, wyoming_port):
+        self.service, self.port, self.wyoming_port, self.url = service, port, wyoming_port, f"http://{HOST}:{port}"
+
+    def ask(self, path, body=None, **headers):
+        with contextlib.closing(begin(self.port, path, body, **headers)) as connection:
+            reply = connection.getresponse()
+            return reply.status, reply.read()
+
+    def metric(self, name, **labels):
+        return self.service.metrics.registry.get_sample_value(f"tf_tts_{name}", labels)
+
+
+@contextlib.contextmanager
+def running(workers=2, max_requests=64, key="", early=False, voices=None):
+    metrics, listeners = Metrics(), [socket.create_server((HOST, 0)) for _ in range(2)]
+    service = Service(voices or _voices(), Scheduler(workers, max_requests, metrics), metrics, early)
+    server = Server(service, key, *listeners)
+    thread = threading.Thread(target=server.run, daemon=True)
+    with warnings.diverted(), contextlib.closing(service.scheduler):
+        thread.start()
+        try:
+            yield Running(service, *(listener.getsockname()[1] for listener in listeners))
+        finally:
+            wait_until(lambda: server.started)
+            server.should_exit = True
+            thread.join(PATIENCE)
+    assert not thread.is_alive()
+
+
+class Turns:
+    """Each sentence waits to be allowed."""
+
+    def __init__(self, monkeypatch):
+        self.begun, self._allowed, say = [], threading.Semaphore(0), Engine._say
+
+        def waiting(engine, segment, *rest):
+            self.begun.append(segment.text)
+            assert self._allowed.acquire(timeout=PATIENCE)
+            return say(engine, segment, *rest)
+
+        monkeypatch.setattr(Engine, "_say", waiting)
+
+    def allow(self, sentences):
+        self._allowed.release(sentences)

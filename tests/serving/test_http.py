@@ -1,0 +1,176 @@
+"""OpenAI's API through its own client, and our routes."""
+
+import base64
+import io
+import json
+
+import numpy as np
+import openai
+import pytest
+import soundfile
+from prometheus_client.parser import text_string_to_metric_families
+
+from tests.books import assert_sounds_like, decoded
+from tests.servers import assert_is_speech, running
+from tests.support import bundled_voice
+from tf_tts import Word, load_voice
+from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.serving import speaking
+from tf_tts.serving.voices import paths_by_name
+
+TWO = "Hello there. It costs $5."
+CODECS = {"mp3": "mp3", "opus": "opus", "aac": "aac", "flac": "flac", "wav": "pcm_s16le"}
+
+
+@pytest.fixture(scope="module")
+def server():
+    with running() as started:
+        yield started
+
+
+def client_of(server, key="any"):
+    direct = openai.DefaultHttpxClient(trust_env=False)
+    return openai.OpenAI(base_url=f"{server.url}/v1", api_key=key, max_retries=0, http_client=direct)
+
+
+@pytest.fixture(scope="module")
+def speak(server):
+    create = client_of(server).audio.speech.create
+    return lambda **given: create(**{"model": "tts-1", "voice": "alloy", "input": "Hello there."} | given)
+
+
+def pcm_of(wav):
+    return soundfile.read(io.BytesIO(wav), dtype="int16")[0]
+
+
+@pytest.mark.parametrize("text", ["Hello there.", TWO + " " * 1000], ids=["whole", "streamed"])
+@pytest.mark.parametrize("kind", [*CODECS, "pcm", None])
+def test_each_format_holds_the_librarys_speech(speak, kind, text):
+    reply = speak(input=text, **{"response_format": kind} if kind else {})
+    assert ("content-length" in reply.response.headers) == (text == "Hello there.")
+    if kind == "pcm":
+        rate, audio = 24000, np.frombuffer(reply.content, "<i2") / 32768
+    else:
+        codec, rate, audio = decoded(reply.content)
+        assert codec == CODECS[kind or "mp3"] and reply.response.headers["content-type"].startswith("audio/")
+    assert_sounds_like(audio, rate, bundled_voice("litert").synthesize(text))
+
+
+def test_names_map_to_our_voices(server, speak):
+    def wav(**given):
+        return speak(response_format="wav", **given).content
+
+    assert wav(voice="onyx") == wav(voice={"id": "john"}) == wav(model="john") != wav()
+    assert wav() == wav(voice="nova", model="gpt-4o-mini-tts-2025-12-15", instructions="Smile") == wav(voice="bundled")
+    assert_is_speech(pcm_of(wav(voice="john")), load_voice("john").synthesize("Hello there."))
+    assert np.array_equal(pcm_of(speak(input=TWO, response_format="flac").content), pcm_of(wav(input=TWO)))
+    models = client_of(server).models
+    assert {"tts-1", "tts-1-hd", "john"} < {model.id for model in models.list()} and models.retrieve("john").created
+    assert paths_by_name(["a=b/c", "runs/anna/", "exports/bo/3"]).keys() == {"a", "anna", "bo"}
+
+
+@pytest.mark.parametrize("voice", ["bundled", "john"])
+def test_speed_scales_all_of_the_audio(speak, voice):
+    lengths = {
+        s: len(speak(input=f"{TWO} A.", voice=voice, speed=s, response_format="pcm").content) for s in (0.25, 1, 4)
+    }
+    assert [speed * length / lengths[1] for speed, length in lengths.items()] == pytest.approx([1, 1, 1], abs=0.03)
+
+
+def test_server_sent_events_hold_the_same_audio(speak):
+    reply = speak(input=TWO, stream_format="sse")
+    *deltas, done = (json.loads(event.removeprefix("data: ")) for event in reply.text.strip().split("\n\n"))
+    assert {delta["type"] for delta in deltas} == {"speech.audio.delta"} and len(deltas) > 1
+    assert b"".join(base64.b64decode(delta["audio"]) for delta in deltas) == speak(input=TWO).content
+    assert done["type"] == "speech.audio.done" and done["usage"]["total_tokens"] > done["usage"]["input_tokens"] > 0
+
+
+@pytest.mark.parametrize(
+    ("given", "status", "param"),
+    [
+        ({"speed": 4.1}, 400, "speed"),
+        ({"speed": 0}, 400, "speed"),
+        ({"input": "a" * 4097}, 400, "input"),
+        ({"input": "a" * 2_000_000}, 413, None),
+        ({"input": " "}, 400, None),
+        ({"input": 'a <break time="3000s"/>'}, 400, None),
+        ({"voice": "tf_tts/bundled"}, 400, "voice"),
+        ({"voice": "john/anna"}, 400, None),
+        ({"model": "whisper-1"}, 404, "model"),
+        ({"response_format": "ogg"}, 400, "response_format"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_errors_have_openais_shape(speak, given, status, param):
+    with pytest.raises(openai.APIStatusError) as caught:
+        speak(**given)
+    error = caught.value
+    assert (error.status_code, error.param, error.type) == (status, param, "invalid_request_error")
+    assert set(error.body) == {"message", "type", "param", "code"} and 20 < len(error.body["message"]) < 300
+
+
+def test_our_route_takes_every_control_and_gives_word_times(server):
+    options = {"seed": 3, "pitch": -2, "speaking_rate": 1.2, "prenet_dropout": 0.25, "text_format": "markdown"}
+    body = {"text": f"**{TWO}** 你", **options}
+    reply, expected = json.loads(server.ask("/api/speech", body)[1]), bundled_voice("litert").synthesize(**body)
+    assert_is_speech(pcm_of(base64.b64decode(reply["audio"])), expected)
+    assert [Word(**word) for word in reply["words"]] == list(expected.words) and "cannot read: 你" in reply["warnings"][
+        0
+    ]
+    lines = [json.loads(line) for line in server.ask("/api/speech", body | {"stream": True})[1].splitlines()]
+    assert len(lines) > 1 and [word for line in lines for word in line["words"]] == reply["words"]
+    assert_is_speech(pcm_of(b"".join(base64.b64decode(line["audio"]) for line in lines)), expected)
+    fields = json.loads(server.ask("/openapi.json")[1])["components"]["schemas"]["TimedSpeechRequest"]["properties"]
+    assert SynthesisOptions().to_json().keys() - fields.keys() == {"reference"}
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "message"),
+    [
+        ({"text": "Hi", "reference": "docs/samples/john.wav"}, 400, "no field named reference"),
+        ({"text": "Hi", "voice": "tf_tts/bundled"}, 400, "Choose from: bundled, john, ljspeech."),
+        ({"text": "Hi", "pitch": 13}, 400, '"pitch=13.0 must be at most 12'),
+        ({"text": "Hi", "voice": "john", "attention_window": 3}, 400, "is for a Tacotron"),
+        ({"text": "a" * 10_001}, 400, "at most 10000 characters"),
+        ({"text": "Hi", "voice": "\ud800"}, 400, "no voice named"),
+        ('{"text": "Hi", "volume": NaN}', 400, "finite"),
+        ('{"text": ', 400, "Send a JSON object"),
+        ("[" * 50_000, 400, "error"),
+        ([b"a" * 100_000] * 2, 413, "over 131,072 bytes"),
+        (None, 405, "GET /api/speech"),
+    ],
+    ids=lambda value: ascii(value)[:30],
+)
+def test_bad_requests_to_our_route(server, body, status, message):
+    answer = server.ask("/api/speech", body)
+    assert answer[0] == status and message in answer[1].decode() and json.loads(answer[1])["error"]["message"]
+
+
+def test_speech_past_the_limit_is_an_error_and_a_stream_is_left_unfinished(server, speak, monkeypatch):
+    monkeypatch.setattr(speaking, "MAX_AUDIO_SECONDS", 2)
+    assert server.ask("/api/speech", {"text": TWO * 2})[0] == 400
+    with pytest.raises(openai.APIConnectionError):
+        speak(input=f"{TWO} {TWO}")
+
+
+def test_a_key_guards_all_but_the_page_and_health_and_metrics_count():
+    with running(key="sesame") as server:
+        paths = ("/", "/page.js", "/health", "/api/voices", "/metrics", "/v1/models", "/nowhere")
+        assert [server.ask(path)[0] for path in paths] == [200] * 3 + [401] * 4
+        with pytest.raises(openai.AuthenticationError):
+            client_of(server, "wrong").models.list()
+        reply = client_of(server, "sesame").audio.speech.create(
+            model="tts-1", voice="john", input=TWO, response_format="wav"
+        )
+        key = {"Authorization": "Bearer sesame"}
+        assert [voice["sample_rate"] for voice in json.loads(server.ask("/api/voices", **key)[1])["voices"]][:2] == [
+            16000,
+            22050,
+        ]
+        families = text_string_to_metric_families(server.ask("/metrics", **key)[1].decode())
+        values = {(each.name, *each.labels.values()): each.value for family in families for each in family.samples}
+    assert (
+        values["tf_tts_requests_total", "/v1/audio/speech", "200"] == values["tf_tts_first_audio_seconds_count",] == 1
+    )
+    assert values["tf_tts_requests_total", "other", "401"] == 5
+    assert values["tf_tts_audio_seconds_total", "john"] == pytest.approx(len(pcm_of(reply.content)) / 22050)

@@ -1,0 +1,108 @@
+"""Wyoming, through its own client and as Home Assistant drives it."""
+
+import asyncio
+import random
+import socket
+
+import numpy as np
+import pytest
+from wyoming.client import AsyncTcpClient
+from wyoming.event import Event
+from wyoming.info import Describe, Info
+from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, SynthesizeStop, SynthesizeVoice
+
+from tests.servers import HOST, PATIENCE, assert_is_speech, running
+from tf_tts import load_voice
+
+JOHN = SynthesizeVoice("john")
+TEXT = 'Dr. Lee paid $3.50 for it. "Why?" she asked. It was J. K. Smith, e.g. a friend. 🙂'
+
+
+@pytest.fixture(scope="module")
+def server():
+    with running() as started:
+        yield started
+
+
+def exchange(server, *script):
+    """Sends each event, and at each string reads up to an event of that type, or to the connection's end."""
+
+    async def talk():
+        heard = []
+        async with AsyncTcpClient(HOST, server.wyoming_port) as client:
+            for step in script:
+                if not isinstance(step, str):
+                    await client.write_event(step if isinstance(step, Event) else step.event())
+                while isinstance(step, str) and (event := await client.read_event()):
+                    heard.append(event)
+                    if event.type == step:
+                        break
+        return heard
+
+    return asyncio.run(asyncio.wait_for(talk(), PATIENCE))
+
+
+def audio_of(events):
+    return b"".join(event.payload for event in events if event.type == "audio-chunk")
+
+
+def others(events):
+    return [event.type for event in events if event.type != "audio-chunk"]
+
+
+def test_describe_and_synthesize_on_one_connection(server):
+    info, *events = exchange(server, Event("unknown"), Describe(), "info", Synthesize(TEXT, JOHN), "audio-stop")
+    (program,) = Info.from_event(info).tts
+    assert program.installed and program.supports_synthesize_streaming
+    assert [(voice.name, voice.languages) for voice in program.voices][:2] == [("bundled", ["en"]), ("john", ["en"])]
+    assert others(events) == ["audio-start", "audio-stop"] and events[0].data["rate"] == 22050
+    assert_is_speech(np.frombuffer(audio_of(events), "<i2"), load_voice("john").synthesize(TEXT))
+
+
+def test_text_in_any_pieces_sounds_as_it_does_whole_and_only_once(server, monkeypatch):
+    monkeypatch.setattr("tf_tts.serving.wyoming_api._LULL_SECONDS", PATIENCE)
+    chance, text = random.Random(0), TEXT[:-2].replace('"Why?" she', "Why, she")
+    whole = audio_of(exchange(server, Synthesize(text, JOHN), "audio-stop"))
+    for count in (1, 9, len(text) - 1):
+        cuts = [0, *sorted(chance.sample(range(1, len(text)), count)), len(text)]
+        chunks = [SynthesizeChunk(text[start:end]) for start, end in zip(cuts, cuts[1:], strict=False)]
+        script = [SynthesizeStart(JOHN), *chunks, Synthesize(text, JOHN), SynthesizeStop(), "synthesize-stopped"]
+        events = exchange(server, *script)
+        assert others(events) == ["audio-start", "audio-stop", "synthesize-stopped"] and audio_of(events) == whole
+
+
+@pytest.mark.parametrize("first", ["One moment. ", "One moment.", "One moment\n", "One moment. I"])
+def test_a_sentence_is_heard_before_the_text_ends(server, first):
+    script = [SynthesizeStart(), SynthesizeChunk(first), "audio-chunk", SynthesizeChunk(" 🙂"), SynthesizeStop()]
+    assert others(exchange(server, *script, "synthesize-stopped")) == [
+        "audio-start",
+        "audio-stop",
+        "synthesize-stopped",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("event", "message"),
+    [
+        (Synthesize("Hi", SynthesizeVoice("tf_tts/bundled")), "no voice named"),
+        (Synthesize("Hi", SynthesizeVoice(speaker="al")), "no speaker named"),
+        (Synthesize("..."), "Nothing to say"),
+        (Synthesize("a" * 10_001), "over 10,000 characters"),
+        (Event("synthesize", {"text": 5}), "must be a string"),
+        (Event("synthesize", {"text": "Hi", "voice": "john"}), "must be an object"),
+    ],
+    ids=lambda value: str(value)[:16],
+)
+def test_a_fault_gets_an_error_and_ends_the_connection(server, event, message):
+    (error,) = exchange(server, event, "the end")
+    assert error.type == "error" and message in error.data["text"]
+
+
+def test_an_event_is_refused_by_the_size_that_it_claims(server):
+    for line, message in (
+        (b'{"type": "synthesize", "data_length": 1000000000}', b"over 131,072"),
+        (b"[]", b"not a Wy"),
+    ):
+        with socket.create_connection((HOST, server.wyoming_port), PATIENCE) as connection:
+            connection.sendall(line + b"\n")
+            assert message in connection.makefile("rb").read()

@@ -1,0 +1,94 @@
+"""The text that `synthesize` is given, as a document or as lines."""
+
+import dataclasses
+import itertools
+import sys
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from tf_tts.errors import UserError
+from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
+from tf_tts.text.documents import formats
+from tf_tts.text.documents.form import Document, paragraphs_of, parts_of
+from tf_tts.textfile import arriving_lines, decode_lines, read_lines
+
+_STANDARD_INPUT, _MAX_COVER_BYTES = "standard input", 20_000_000
+
+
+class Lines(NamedTuple):
+    """Plain text whose lines are said apart: a list, or those of a pipe as they arrive."""
+
+    source: str
+    lines: Iterable[str]
+
+
+def read_text(given: Mapping[str, Any], options: SynthesisOptions) -> Document | Lines:
+    by_line, path = bool(given.get("output_dir")), given.get("text_file")
+    source = "--text" if "text" in given else _STANDARD_INPUT if path is None else path
+    kind = options.text_format if path is None else formats.format_of_file(path, options.text_format)
+    if path is not None and (kind not in (None, "plain") or not by_line):
+        return _checked(formats.read_document(path, kind, split=options.split_sentences), source, given)
+    if "text" in given:
+        lines = given["text"].splitlines()
+    elif path is not None:
+        lines = read_lines(path, formats.MAX_BYTES)
+    elif _is_live(given, kind):
+        arriving = arriving_lines(sys.stdin.buffer, source, formats.MAX_BYTES)
+        lines = _up_to_first_text(arriving)
+        if any(map(str.strip, lines)) and not (kind is None and _opens_ssml(lines[-1])):
+            return Lines(source, itertools.chain(lines, arriving))
+        lines += decode_lines(sys.stdin.buffer, source, formats.MAX_BYTES)
+    else:
+        lines = decode_lines(sys.stdin.buffer, source, formats.MAX_BYTES)
+    text = "\n".join(lines)
+    if by_line and text.strip() and formats.format_of(text, kind) == "plain":
+        return Lines(source, lines)
+    try:
+        document = formats.parse_text(text, kind, split=options.split_sentences)
+    except UserError as error:
+        raise UserError(f"{source}: {error}") from error
+    return _checked(document, source, given)
+
+
+def _is_live(given: Mapping[str, Any], kind: str | None) -> bool:
+    """Whether text comes through a pipe, and its speech can be used before that closes."""
+    is_heard = bool(given.get("output_dir")) or given.get("output") == STANDARD_OUTPUT
+    needs_all = any(map(given.get, ("show_text", "plot"))) or kind not in (None, "plain")
+    return is_heard and not needs_all and not sys.stdin.buffer.seekable()
+
+
+def _up_to_first_text(lines: Iterable[str]) -> list[str]:
+    taken = []
+    for line in lines:
+        taken.append(line)
+        if line.strip():
+            break
+    return taken
+
+
+def _opens_ssml(line: str) -> bool:
+    """And does not close it."""
+    return line.lstrip().startswith(("<?xml", "<speak")) and "</speak>" not in line
+
+
+def _checked(document: Document, source: str, given: Mapping[str, Any]) -> Document:
+    """With the title, author and cover that flags give."""
+    if not paragraphs_of(parts_of(document)):
+        raise UserError(f"There is no text in {source}. Give some words to say.")
+    changes: dict[str, Any] = {name: given[name] for name in ("title", "author") if name in given}
+    if "cover" in given:
+        changes["cover"] = _cover(given["cover"])
+    return dataclasses.replace(document, **changes)
+
+
+def _cover(path: str) -> bytes:
+    from tf_tts.audio.media import read_cover
+
+    try:
+        with open(path, "rb") as file:
+            content = file.read(_MAX_COVER_BYTES + 1)
+    except OSError as error:
+        raise UserError(f"Cannot read --cover={path}: {error.strerror}. Check the path.") from error
+    if len(content) > _MAX_COVER_BYTES or not read_cover(content):
+        raise UserError(f"--cover={path} is not a JPEG or a PNG of up to {_MAX_COVER_BYTES:,} bytes. Save it as one.")
+    return content

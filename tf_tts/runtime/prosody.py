@@ -1,0 +1,63 @@
+"""Rate, pitch and volume that markup gives to some of a sentence's words.
+
+The sentence is decoded whole, so it keeps its intonation, and each run of like words is vocoded by itself.
+"""
+
+import dataclasses
+import itertools
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from tf_tts.errors import UserError
+from tf_tts.runtime.blocks import Block, at_speaking_rate
+from tf_tts.runtime.options import MAX_SEMITONES, RATES, VOLUMES, SynthesisOptions
+from tf_tts.runtime.protocols import SentenceStream, Vocoder
+from tf_tts.runtime.speech import Speech, join
+from tf_tts.runtime.vocoding import vocode_blocks
+from tf_tts.text.front_end import Span
+from tf_tts.text.spans import Prosody
+
+UNCHANGED = Prosody()
+
+
+def shifts(vocoder: Vocoder) -> bool:
+    """Whether it can change the pitch."""
+    try:
+        vocoder.check(SynthesisOptions(pitch=1))
+    except UserError:
+        return False
+    return True
+
+
+def _options_for(prosody: Prosody, options: SynthesisOptions, vocoder: Vocoder) -> SynthesisOptions:
+    return dataclasses.replace(
+        options,
+        speaking_rate=np.clip(options.speaking_rate * prosody.rate, *RATES),
+        pitch=np.clip(options.pitch + prosody.pitch, -MAX_SEMITONES, MAX_SEMITONES) * shifts(vocoder),
+        volume=np.clip(options.volume + prosody.volume, *VOLUMES),
+    )
+
+
+def vocode_in_runs(
+    vocoder: Vocoder, sentence: SentenceStream, spans: Sequence[Span], options: SynthesisOptions
+) -> tuple[Speech, Callable[[np.ndarray], np.ndarray]]:
+    """The speech, and a function from the decoded frames' indices to its own."""
+    frames = np.concatenate([block.frames for block in sentence])
+    starts, hop = sentence.timing().symbol_starts, vocoder.audio.hop_size
+    firsts = [next(run) for _, run in itertools.groupby(spans, lambda span: span.prosody)]
+    runs = {0: firsts[0].prosody if firsts else UNCHANGED}
+    runs |= {int(starts[span.first]): span.prosody for span in firsts[1:] if span.first < len(starts)}
+    bounds = [*(start for start in runs if start < len(frames)), len(frames)]
+    parts: list[Speech] = []
+    fading = np.zeros(0, np.float32)  # a frame of the last run's audio past its end, which fades into the next
+    for start, end in itertools.pairwise(bounds):
+        own = _options_for(runs[start], options, vocoder)
+        blocks = at_speaking_rate([Block(frames[start : end + 1], True)], own.speaking_rate)
+        speech = join(part for part, _ in vocode_blocks(vocoder, blocks, own))
+        audio, kept = speech.audio, len(speech.mel) - (end < len(frames))
+        audio[: len(fading)] += np.linspace(1, 0, len(fading), dtype=np.float32) * (fading - audio[: len(fading)])
+        parts.append(Speech(audio[: kept * hop], speech.sample_rate, speech.mel[:kept]))
+        fading = audio[kept * hop :]
+    made = np.cumsum([0, *(len(part.mel) for part in parts)])
+    return join(parts), lambda indices: np.interp(indices, bounds, made)

@@ -1,0 +1,45 @@
+"""Serves voices: OpenAI's speech API, a web page, and Home Assistant's Wyoming protocol.
+
+  python -m tf_tts.serve
+  python -m tf_tts.serve --voice=anna=runs/anna --voice=john --wyoming_port=10200
+
+If TF_TTS_API_KEY is set, HTTP clients must send it as a bearer token.
+"""
+
+from collections.abc import Callable, Sequence
+
+from tf_tts.cli.command import Command, chosen
+from tf_tts.cli.voice_flags import add_lexicon_flag, add_voice_flags, voice_choice
+from tf_tts.dependencies import import_extra
+from tf_tts.serving.settings import ServerSettings
+
+COMMAND = Command("serve", __doc__, needs_tensorflow=False)
+COMMAND.flag(
+    "voice",
+    list,
+    None,
+    "A run, an export or a bundled voice, or NAME=PATH. May be repeated, and the first is the default. "
+    "Without it, the bundled voices.",
+)
+add_voice_flags(COMMAND)
+add_lexicon_flag(COMMAND)
+COMMAND.settings(ServerSettings, main=ServerSettings().to_json())
+
+
+def read(arguments: Sequence[str]) -> Callable[[], None]:
+    given = COMMAND.given(arguments)
+    settings, choice = ServerSettings(**chosen(ServerSettings, given)), voice_choice(given)
+    for module in ("fastapi", "uvicorn", "prometheus_client", "wyoming", "av"):
+        import_extra(module, "serve", "Serving")
+
+    def work() -> None:
+        from tf_tts.serving.server import serve
+        from tf_tts.serving.voices import paths_by_name
+
+        serve(settings, paths_by_name(choice.pop("path") or []), **choice, lexicon=given.get("lexicon"))
+
+    return work
+
+
+if __name__ == "__main__":
+    COMMAND.main(read)

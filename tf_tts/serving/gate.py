@@ -1,0 +1,77 @@
+"""What every HTTP request passes first: the key, the limit on its size, and the count."""
+
+import asyncio
+import hmac
+from collections.abc import Collection
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from tf_tts.serving.errors import RequestError, error_response
+from tf_tts.serving.metrics import Metrics
+from tf_tts.serving.settings import MAX_BODY_BYTES, MAX_CHARACTERS
+
+_BODY_SECONDS = 30
+_CLIENT_LEFT = 499  # as nginx counts it
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, metrics: Metrics, key: str, open_paths: Collection[str]) -> None:
+        self._app, self._metrics, self._key, self._open_paths = app, metrics, key, open_paths
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        status = _CLIENT_LEFT
+        sent: list[int] = []
+
+        async def send_counted(message: Message) -> None:
+            nonlocal status
+            await send(message)
+            sent.extend([message["status"]] if "status" in message else [])
+            status = sent[0] if message["type"] == "http.response.body" and not message.get("more_body") else status
+
+        try:
+            await self._pass(scope, receive, send_counted)
+        except Exception:
+            status = 500
+            raise
+        finally:
+            self._metrics.requests.labels(getattr(scope.get("route"), "path", "other"), status).inc()
+
+    async def _pass(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        try:
+            self._check_key(scope["path"], headers)
+            waiting = [await asyncio.wait_for(_whole_body(headers, receive), _BODY_SECONDS)]
+        except (RequestError, asyncio.TimeoutError) as error:
+            refusal = error if isinstance(error, RequestError) else RequestError("The body never came.", None, 408)
+            await error_response(refusal, {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else None)(
+                scope, receive, send
+            )
+            return
+
+        async def receive_again() -> Message:
+            return waiting.pop() if waiting else await receive()
+
+        if waiting[0]["type"] == "http.request":
+            await self._app(scope, receive_again, send)
+
+    def _check_key(self, path: str, headers: Headers) -> None:
+        scheme, _, given = headers.get("authorization", "").partition(" ")
+        fits = scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode("latin-1"), self._key.encode())
+        if self._key and not fits and path not in self._open_paths:
+            message = "The API key is missing or wrong. Send the header Authorization: Bearer KEY."
+            raise RequestError(message, None, 401, "invalid_api_key")
+
+
+async def _whole_body(headers: Headers, receive: Receive) -> Message:
+    """As one message, or else the one that says the client left."""
+    body, more = bytearray(), True
+    while max(int(headers.get("content-length", 0)), len(body)) <= MAX_BODY_BYTES:
+        if not more:
+            return {"type": "http.request", "body": bytes(body)}
+        if (message := await receive())["type"] != "http.request":
+            return message
+        body += message.get("body", b"")
+        more = message.get("more_body", False)
+    remedy = f"Send at most {MAX_CHARACTERS:,} characters at a time."
+    raise RequestError(f"The request is over {MAX_BODY_BYTES:,} bytes. {remedy}", None, 413, "request_too_large")

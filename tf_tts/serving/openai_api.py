@@ -1,0 +1,113 @@
+"""OpenAI's speech API."""
+
+import base64
+import json
+import time
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+
+from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.serving.encoding import REPLY_FORMATS, ReplyEncoder
+from tf_tts.serving.errors import RequestError
+from tf_tts.serving.responses import StepResponse
+from tf_tts.serving.scheduler import Step
+from tf_tts.serving.speaking import Reading, Service
+from tf_tts.serving.voices import ServedVoice, VoiceTable
+
+MODELS = ("tts-1", "tts-1-hd", "gpt-4o-mini-tts")
+VOICES = {
+    **dict.fromkeys(("alloy", "coral", "marin", "nova", "sage", "shimmer"), "female"),
+    **dict.fromkeys(("ash", "ballad", "cedar", "echo", "fable", "onyx", "verse"), "male"),
+}
+_MAX_INPUT = 4096
+# libsndfile cannot read a FLAC of unstated length, so one that is quick to make is sent whole.
+_WHOLE_FLAC_CHARACTERS = 1000
+
+FormatName = Literal["mp3", "opus", "aac", "flac", "wav", "pcm"]
+
+
+class VoiceId(BaseModel):
+    id: str
+
+
+class SpeechRequest(BaseModel):
+    model: str
+    input: Annotated[str, Field(max_length=_MAX_INPUT)]
+    voice: str | VoiceId
+    instructions: Annotated[str | None, Field(max_length=_MAX_INPUT, description="Has no effect.")] = None
+    response_format: FormatName | None = "mp3"
+    speed: Annotated[float | None, Field(ge=0.25, le=4, allow_inf_nan=False)] = 1.0
+    stream_format: Literal["audio", "sse"] | None = "audio"
+
+
+def _require_model(voices: VoiceTable, name: str) -> None:
+    """A dated snapshot of a model counts as that model."""
+    if name not in voices.voices and name not in MODELS and not name.startswith(tuple(f"{each}-" for each in MODELS)):
+        message = f"There is no model named {name[:80]!r}. Choose from: {', '.join([*MODELS, *voices.voices])}."
+        raise RequestError(message, "model", 404, "model_not_found")
+
+
+def _choose(voices: VoiceTable, model: str, wanted: str) -> tuple[ServedVoice, str | None]:
+    """A voice and its speaker. OpenAI's names yield to a `model` that names one of ours."""
+    name, _, speaker = wanted.partition("/")
+    if name in voices.voices:
+        return voices.voices[name], speaker or None
+    chosen = voices.voices.get(model)
+    if wanted in (chosen or voices.default).engine.speakers.names:
+        return chosen or voices.default, wanted
+    if gender := VOICES.get(wanted.lower()):
+        return chosen or (voices.default.gender and wanted != "alloy" and voices.like(gender)) or voices.default, None
+    message = f"There is no voice named {wanted[:80]!r}. Choose from: {', '.join([*voices.voices, *VOICES])}."
+    raise RequestError(message, "voice", code="invalid_value")
+
+
+def _event(**fields: Any) -> bytes:
+    return f"data: {json.dumps(fields)}\n\n".encode()
+
+
+def _job(service: Service, voice: ServedVoice, speaker: str | None, request: SpeechRequest) -> Iterator[Step]:
+    speed, name = request.speed or 1, request.response_format or "mp3"
+    options = SynthesisOptions(
+        speaker=speaker, speaking_rate=speed, sentence_pause=SynthesisOptions.sentence_pause / speed
+    )
+    reading, frames = Reading(service, voice, request.input, options), 0
+    whole = reading.is_one_part or (name == "flac" and len(request.input) <= _WHOLE_FLAC_CHARACTERS)
+    encoder = ReplyEncoder(REPLY_FORMATS[name], reading.rate, whole=whole)
+    for content, parts, last in reading.encoded(encoder, streamed=not whole):
+        if request.stream_format == "sse":
+            frames += sum(len(part.mel) for part in parts)
+            content = content and _event(type="speech.audio.delta", audio=base64.b64encode(content).decode())
+            if last:  # our tokens are symbols and frames
+                symbols = sum(len(segment.ids) for segment in reading.parsed.segments)
+                usage = {"input_tokens": symbols, "output_tokens": frames, "total_tokens": symbols + frames}
+                content += _event(type="speech.audio.done", usage=usage)
+        yield Step(content, last)
+
+
+def routes(service: Service) -> APIRouter:
+    router, voices, started = APIRouter(prefix="/v1"), service.voices, int(time.time())
+
+    def described(name: str) -> dict[str, Any]:
+        return {"id": name, "object": "model", "created": started, "owned_by": "tf_tts"}
+
+    @router.post("/audio/speech")
+    async def create_speech(request: SpeechRequest) -> Response:
+        _require_model(voices, request.model)
+        voice, speaker = _choose(voices, request.model, getattr(request.voice, "id", str(request.voice)))
+        audio_type = REPLY_FORMATS[request.response_format or "mp3"].media_type
+        media_type = "text/event-stream" if request.stream_format == "sse" else audio_type
+        return StepResponse(service.scheduler, _job(service, voice, speaker, request), media_type)
+
+    @router.get("/models")
+    async def list_models() -> dict[str, Any]:
+        return {"object": "list", "data": [described(name) for name in dict.fromkeys([*MODELS, *voices.voices])]}
+
+    @router.get("/models/{model}")
+    async def retrieve_model(model: str) -> dict[str, Any]:
+        _require_model(voices, model)
+        return described(model)
+
+    return router

@@ -1,0 +1,95 @@
+"""Our own routes: the voices, speech with word times and every control, health, and metrics."""
+
+import base64
+import dataclasses
+import json
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import prometheus_client
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from tf_tts.runtime import prosody
+from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.serving.encoding import REPLY_FORMATS, ReplyEncoder
+from tf_tts.serving.openai_api import FormatName
+from tf_tts.serving.responses import StepResponse
+from tf_tts.serving.scheduler import Step
+from tf_tts.serving.settings import MAX_CHARACTERS
+from tf_tts.serving.speaking import Reading, Service
+from tf_tts.serving.voices import ServedVoice
+
+# A reference is a file's name.
+_CONTROLS: dict[str, Any] = {
+    field.name: (field.type, Field(field.default, description=field.metadata["help"]))
+    for field in dataclasses.fields(SynthesisOptions)
+    if field.name != "reference"
+}
+
+
+class _Text(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    text: Annotated[str, Field(max_length=MAX_CHARACTERS)]
+    voice: Annotated[str | None, Field(description="By default, the first.")] = None
+    format: FormatName = "wav"
+    stream: Annotated[bool, Field(description="A line of JSON for each part, as it is made.")] = False
+
+
+TimedSpeechRequest: Any = create_model("TimedSpeechRequest", __base__=_Text, **_CONTROLS)
+
+
+def _job(service: Service, voice: ServedVoice, request: _Text, options: SynthesisOptions) -> Iterator[Step]:
+    reading, kind = Reading(service, voice, request.text, options), REPLY_FORMATS[request.format]
+    encoder = ReplyEncoder(kind, reading.rate, whole=not request.stream)
+    words: list[dict[str, Any]] = []
+    samples, truncated = 0, False
+    for content, parts, last in reading.encoded(encoder, streamed=request.stream):
+        words += [word._asdict() for part in parts for word in part.words]
+        samples += sum(len(part.audio) for part in parts)
+        truncated |= any(part.truncated for part in parts)
+        if not (request.stream or last):
+            yield Step(b"")
+            continue
+        reply = {"audio": base64.b64encode(content).decode(), "words": words, "seconds": samples / reading.rate}
+        reply |= {"sample_rate": kind.whole.rate_for(reading.rate), "truncated": truncated}
+        yield Step(json.dumps(reply | {"warnings": reading.warnings}).encode() + b"\n", last)
+        words = []
+
+
+def _described(voice: ServedVoice) -> dict[str, Any]:
+    engine = voice.engine
+    return {
+        "name": voice.name,
+        "description": voice.description,
+        "language": engine.front_end.language,
+        "sample_rate": engine.audio.sample_rate,
+        "speakers": engine.speakers.names,
+        "takes_pitch": prosody.shifts(engine.vocoder),
+    }
+
+
+def routes(service: Service) -> APIRouter:
+    router = APIRouter()
+
+    @router.post("/api/speech")
+    async def speak(request: TimedSpeechRequest) -> Response:
+        options = SynthesisOptions(**{name: getattr(request, name) for name in _CONTROLS})
+        job = _job(service, service.voices.named(request.voice), request, options)
+        return StepResponse(service.scheduler, job, "application/x-ndjson" if request.stream else "application/json")
+
+    @router.get("/api/voices")
+    async def list_voices() -> dict[str, Any]:
+        return {"voices": [_described(voice) for voice in service.voices.voices.values()]}
+
+    @router.get("/health")
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    @router.get("/metrics")
+    async def metrics() -> Response:
+        content = prometheus_client.generate_latest(service.metrics.registry)
+        return Response(content, headers={"content-type": prometheus_client.CONTENT_TYPE_LATEST})
+
+    return router

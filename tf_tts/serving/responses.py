@@ -1,0 +1,47 @@
+"""Sending a request's steps as they are made."""
+
+import asyncio
+from collections.abc import Iterator
+
+from fastapi import Response
+from starlette.types import Receive, Scope, Send
+
+from tf_tts.errors import UserError
+from tf_tts.serving.scheduler import Scheduler, Step
+from tf_tts.serving.settings import STALL_SECONDS
+
+
+class StepResponse(Response):
+    """The headers wait for the first content, so a fault in the text is still a 400. A client that leaves ends it."""
+
+    def __init__(self, scheduler: Scheduler, job: Iterator[Step], media_type: str) -> None:
+        super().__init__(media_type=media_type)
+        self._scheduler, self._job = scheduler, job
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self._scheduler.admitted():
+            # The body has been read, so all that can still come is the news that the client has left.
+            sending, leaving = asyncio.ensure_future(self._send_steps(send)), asyncio.ensure_future(receive())
+            try:
+                await asyncio.wait((sending, leaving), return_when=asyncio.FIRST_COMPLETED)
+                if sending.done():
+                    sending.result()
+            finally:
+                sending.cancel()
+                leaving.cancel()
+
+    async def _send_steps(self, send: Send) -> None:
+        started = False
+        try:
+            async for content, last in self._scheduler.steps(self._job):
+                if not started:
+                    # Without the second, nginx holds a stream back.
+                    framing = (b"content-length", b"%d" % len(content)) if last else (b"x-accel-buffering", b"no")
+                    headers = [(b"content-type", str(self.media_type).encode()), framing]
+                    await send({"type": "http.response.start", "status": 200, "headers": headers})
+                    started = True
+                sent = send({"type": "http.response.body", "body": content, "more_body": not last})
+                await (sent if last else asyncio.wait_for(sent, STALL_SECONDS))
+        except (UserError, asyncio.TimeoutError):
+            if not started:  # otherwise the connection closes with the body unfinished, which a client notices
+                raise

@@ -1,0 +1,95 @@
+"""Listening, and stopping without cutting anyone off."""
+
+import asyncio
+import contextlib
+import ipaddress
+import logging
+import os
+import signal
+import socket
+from collections.abc import Mapping
+from typing import Any
+
+import uvicorn
+
+from tf_tts.backends.litert import model as litert
+from tf_tts.errors import UserError
+from tf_tts.serving import warnings
+from tf_tts.serving.app import make_app
+from tf_tts.serving.metrics import Metrics
+from tf_tts.serving.scheduler import Scheduler
+from tf_tts.serving.settings import KEY_VARIABLE, MAX_BODY_BYTES, ServerSettings
+from tf_tts.serving.speaking import Service
+from tf_tts.serving.voices import VoiceTable
+from tf_tts.serving.wyoming_api import Connection
+
+log = logging.getLogger(__name__)
+
+
+def _listen(host: str, port: int, flag: str) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (")[0]
+        raise UserError(f"Cannot listen on --host={host} --{flag}={port}: {cause}. Choose another.") from error
+    # Its connections inherit this. Without it, a reply's body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+class Server(uvicorn.Server):
+    """Both protocols on one event loop."""
+
+    def __init__(self, service: Service, key: str, http: socket.socket, wyoming: socket.socket | None) -> None:
+        app = make_app(service, key)
+        super().__init__(uvicorn.Config(app, log_level="error", access_log=False, lifespan="off", ws="none"))
+        self._service, self._http, self._wyoming = service, http, wyoming
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup([self._http])
+        self._closing: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        if self._wyoming:
+            self.servers.append(await asyncio.start_server(self._connected, sock=self._wyoming, limit=MAX_BODY_BYTES))
+            log.info("Wyoming is at tcp://%s", _address(self._wyoming))
+        log.info("Serving %s at http://%s", ", ".join(self._service.voices.voices), _address(self._http))
+
+    def _connected(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        task = asyncio.create_task(Connection(self._service, reader, writer).run(self._closing))
+        # uvicorn waits for these tasks as it shuts down.
+        self.server_state.tasks.add(task)
+        task.add_done_callback(self.server_state.tasks.discard)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        log.info("Finishing what is under way. Ctrl-C stops at once.")
+        self._closing.set_result(None)
+        await super().shutdown()
+
+
+def serve(settings: ServerSettings, paths: Mapping[str, str], **choice: Any) -> None:
+    """Returns after SIGTERM or SIGINT. `choice` is for `load_engine`."""
+    if (key := os.environ.get(KEY_VARIABLE, "").strip()) == "" and KEY_VARIABLE in os.environ:
+        raise UserError(f"{KEY_VARIABLE} is empty. Give it a key, or unset it to let anyone in.")
+    with contextlib.ExitStack() as stack:
+        http, wyoming = stack.enter_context(_listen(settings.host, settings.port, "port")), None
+        if settings.wyoming_port is not None:
+            wyoming = stack.enter_context(_listen(settings.host, settings.wyoming_port, "wyoming_port"))
+        if not ipaddress.ip_address(http.getsockname()[0]).is_loopback and not key:
+            log.warning("Anyone who can reach this machine can use the server. Set %s to ask for a key.", KEY_VARIABLE)
+        if key and wyoming:
+            log.warning("Wyoming has no keys, so anyone who can reach its port can use it.")
+        workers = settings.workers or litert.usable_cores()
+        with litert.concurrent_calls(workers):
+            voices = VoiceTable(paths, **choice)
+        voices.warm_up()
+        metrics = Metrics()
+        scheduler = stack.enter_context(contextlib.closing(Scheduler(workers, settings.max_requests, metrics)))
+        stack.enter_context(warnings.diverted())
+        # uvicorn raises the signal again once it has stopped, which would make a clean stop look like a kill.
+        for number in (signal.SIGTERM, signal.SIGINT):
+            stack.callback(signal.signal, number, signal.signal(number, lambda *_: None))
+        Server(Service(voices, scheduler, metrics, settings.early_audio), key, http, wyoming).run()

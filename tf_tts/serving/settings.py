@@ -1,0 +1,29 @@
+"""How a server listens and shares its cores, and the limits on one request."""
+
+import dataclasses
+
+from tf_tts.settings import Settings, setting
+
+KEY_VARIABLE = "TF_TTS_API_KEY"
+MAX_CHARACTERS = 10_000
+MAX_BODY_BYTES = 1 << 17  # that many characters, each escaped as JSON may
+MAX_PAUSE_SECONDS, MAX_AUDIO_SECONDS = 600, 1800
+STALL_SECONDS = 300  # a client that neither reads nor writes for so long loses its place
+
+
+@dataclasses.dataclass(frozen=True)
+class ServerSettings(Settings):
+    host: str = setting("127.0.0.1", "The address to listen on; 0.0.0.0 lets other machines in.")
+    port: int = setting(8000, "The HTTP port; 0 takes a free one.", low=0, high=65535)
+    wyoming_port: int | None = setting(
+        None, "Also speak Home Assistant's Wyoming protocol on this port, usually 10200.", low=0, high=65535
+    )
+    workers: int | None = setting(
+        None, "Sentences spoken at once, which share the cores; by default, one a core.", low=1, high=256
+    )
+    max_requests: int = setting(64, "Requests under way or waiting; any more get 429.", low=1)
+    early_audio: bool = setting(False, "Send audio before its sentence is decoded: sooner, for more work.")
+
+    def check(self) -> None:
+        if not self.host:  # which would mean every address
+            self.refuse("host", "is empty; name an address, or leave the flag out")

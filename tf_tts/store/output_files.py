@@ -1,0 +1,81 @@
+"""Files that a user asked for, which appear under their names only when they are whole."""
+
+import contextlib
+import os
+import shutil
+import tempfile
+import uuid
+from collections.abc import Iterator
+from typing import IO
+
+from tf_tts.errors import UserError
+from tf_tts.store import storage
+
+
+def is_ordinary(path: str) -> bool:
+    """Whether it is, or will be, a file on a disk: not a pipe, a device or an object in a store."""
+    is_device = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
+    return not storage.is_remote(path) and not is_device and (os.path.isfile(path) or not os.path.exists(path))
+
+
+def _nearest_folder(path: str) -> str:
+    folder = os.path.realpath(path)
+    while not os.path.lexists(folder):
+        folder = os.path.dirname(folder)
+    return folder
+
+
+@contextlib.contextmanager
+def _naming(path: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise UserError(f"Cannot write {path} ({error.strerror or error}). Choose another path.") from error
+
+
+def require_writable(path: str, *, folder: bool = False) -> None:
+    """Changes nothing."""
+    if storage.is_remote(path):
+        storage.require_support(path)
+        return
+    with _naming(path):
+        if not folder and (os.path.isdir(path) or path.endswith(("/", os.sep))):
+            raise OSError("it is a folder")
+        with contextlib.suppress(FileNotFoundError):
+            os.stat(path)  # fails for a name that is too long, or that leads through a file
+        if not folder and os.path.exists(path):
+            if not os.access(path, os.W_OK):
+                raise OSError("it is read-only")
+        else:
+            tempfile.TemporaryFile(dir=_nearest_folder(path)).close()
+
+
+@contextlib.contextmanager
+def drafted(path: str) -> Iterator[IO[bytes]]:
+    """What is written goes to `path` if the block ends well. The draft has no name, so not even a kill leaves it."""
+    folder = _nearest_folder(os.path.dirname(os.path.realpath(path)))
+    beside = is_ordinary(path) and os.access(folder, os.W_OK)
+    with _naming(path), tempfile.TemporaryFile(dir=folder if beside else None) as draft:
+        yield draft
+        draft.seek(0)
+        # An empty file is most often a temporary one, which its maker holds open and will read.
+        if beside and not (os.path.exists(path) and os.path.getsize(path) == 0):
+            _replace(os.path.realpath(path), draft)
+        else:
+            storage.write_output(path, draft)
+
+
+def _replace(path: str, content: IO[bytes]) -> None:
+    copy = os.path.join(os.path.dirname(path), f".{uuid.uuid4().hex}.partial")
+    try:
+        storage.makedirs(os.path.dirname(path))
+        with open(copy, "wb") as file:
+            shutil.copyfileobj(content, file)
+        if os.path.exists(path):
+            shutil.copymode(path, copy)
+        os.replace(copy, path)
+    finally:
+        with contextlib.suppress(OSError):
+            os.remove(copy)

@@ -1,0 +1,136 @@
+"""An EPUB 2 or 3 as a document."""
+
+import logging
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
+from typing import BinaryIO, NamedTuple
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element
+
+from tf_tts.errors import UserError
+from tf_tts.text.blocks import HEADING_PAUSE
+from tf_tts.text.documents.archive import DAMAGE, Archive
+from tf_tts.text.documents.builder import as_shown
+from tf_tts.text.documents.form import Chapter, Document, Paragraph, Part, divided_at_headings, title_in
+from tf_tts.text.documents.html import Page, decode, parse_tree
+from tf_tts.text.documents.html_roles import attribute
+
+log = logging.getLogger(__name__)
+
+_CONTAINER = "meta-inf/container.xml"
+_DEEPEST_CHAPTER = 2  # in the contents: parts, and their chapters
+
+
+class _Entry(NamedTuple):
+    """Of the contents."""
+
+    file: str | None
+    anchor: str
+    title: str
+
+
+def parse_epub(file: BinaryIO) -> Document:
+    try:
+        with zipfile.ZipFile(file) as opened:
+            return _Book(Archive(opened)).document()
+    except DAMAGE as error:
+        raise UserError(f"It is damaged, or not an EPUB ({error}). Download or convert it again.") from error
+
+
+def _text(element: Element) -> str:
+    return as_shown("".join(element.itertext())).strip()
+
+
+class _Book:
+    def __init__(self, archive: Archive) -> None:
+        self._archive, container = archive, archive.ending_in(_CONTAINER)
+        if container is None:
+            raise UserError("It has no META-INF/container.xml, so it is not an EPUB. Convert it to one.")
+        self._root = container[: -len(_CONTAINER)]
+        paths = (each.get("full-path", "") for each in archive.xml(container).iterfind(".//{*}rootfile"))
+        if (path := archive.find(self._root, next(paths, ""))) is None:
+            raise UserError("Its package file is missing. Download or convert it again.")
+        self._path, self._package = path, archive.xml(path)
+        self._items = {item.get("id"): item for item in self._package.iterfind("{*}manifest/{*}item")}
+
+    def document(self) -> Document:
+        pages = list(self._spine())
+        self._refuse_drm(pages)
+        self._archive.check(pages)
+        title = next(map(_text, self._package.iterfind(".//{*}title")), "")
+        authors = ", ".join(filter(None, map(_text, self._package.iterfind(".//{*}creator"))))
+        return Document(self._chapters(pages, title), title, authors, self._cover())
+
+    def _file(self, item: Element | None) -> str | None:
+        return None if item is None else self._archive.find(self._path, item.get("href", ""))
+
+    def _item_with(self, key: str, word: str) -> Element | None:
+        return next((item for item in self._items.values() if word in item.get(key, "").split()), None)
+
+    def _spine(self) -> Iterator[str]:
+        for reference in self._package.iterfind("{*}spine/{*}itemref"):
+            item = self._items.get(reference.get("idref"))
+            if reference.get("linear") == "no" or (item is not None and item.get("media-type", "")[:6] == "image/"):
+                continue
+            if name := self._file(item):
+                yield name
+            else:
+                missing = reference.get("idref") if item is None else item.get("href")
+                log.warning("The book lists %s, and does not hold it. That part is left out.", missing)
+
+    def _refuse_drm(self, pages: Sequence[str]) -> None:
+        """Fonts are often scrambled in books that are free to read."""
+        if listing := self._archive.find(self._root, "META-INF/encryption.xml"):
+            links = (each.get("URI", "") for each in self._archive.xml(listing).iterfind(".//{*}CipherReference"))
+            if not {self._archive.find(self._root, link) for link in links}.isdisjoint(pages):
+                raise UserError("It is protected by DRM, so its text cannot be read. Give an edition without DRM.")
+
+    def _cover(self) -> bytes:
+        named = (each.get("content") for each in self._package.iterfind(".//{*}meta[@name='cover']"))
+        name = self._file(self._item_with("properties", "cover-image")) or self._file(self._items.get(next(named, "")))
+        return self._archive.read(name) if name else b""
+
+    def _contents(self) -> list[_Entry]:
+        """From EPUB 3's navigation page, or else EPUB 2's NCX. Both are read leniently, as a book can do without."""
+        navigation = self._file(self._item_with("properties", "nav"))
+        if not (name := navigation or self._file(self._item_with("media-type", "application/x-dtbncx+xml"))):
+            return []
+        tree = parse_tree(decode(self._archive.read(name)))
+        if navigation:
+            lists = sorted(tree.find_all("nav"), key=lambda each: "toc" not in attribute(each, "epub:type").split())
+            found = [(each, attribute(each, "href"), each) for listed in lists[:1] for each in listed.find_all("a")]
+        else:
+            points = ((point.find("content"), point.find("text")) for point in tree.find_all("navpoint"))
+            found = [(content, attribute(content, "src"), label) for content, label in points if content and label]
+        return [
+            _Entry(self._archive.find(name, link), unquote(link.partition("#")[2]), as_shown(label.get_text()).strip())
+            for place, link, label in found
+            if len(place.find_parents(("li", "navpoint"), limit=_DEEPEST_CHAPTER + 1)) <= _DEEPEST_CHAPTER
+        ]
+
+    def _chapters(self, pages: Sequence[str], book_title: str) -> tuple[Chapter, ...]:
+        contents: dict[str | None, list[_Entry]] = {}
+        for entry in self._contents():
+            contents.setdefault(entry.file, []).append(entry)
+        parts: list[Part] = []
+        titles: dict[int, str] = {}  # by the index of a chapter's first part
+        for name in pages:
+            page = Page(decode(self._archive.read(name)))
+            # A page that opens with no heading and is not in the contents is the rest of a long chapter.
+            if (heading := title_in(page.parts)) or not contents:
+                titles.setdefault(len(parts), heading)
+            for entry in reversed(contents.get(name, [])):
+                titles[len(parts) + page.anchors.get(entry.anchor, 0)] = entry.title
+            parts += page.parts
+        if len(titles) < 2 and len(chapters := divided_at_headings(parts, book_title).chapters) > 1:
+            return chapters
+        return _divided(parts, {0: book_title} | titles)
+
+
+def _divided(parts: Sequence[Part], titles: Mapping[int, str]) -> tuple[Chapter, ...]:
+    starts, chapters = sorted(titles), []
+    for start, end in zip(starts, [*starts[1:], len(parts)], strict=True):
+        if own := list(parts[start:end]):
+            own[0] = own[0]._replace(pause=HEADING_PAUSE) if isinstance(own[0], Paragraph) else own[0]
+            chapters.append(Chapter(titles[start] or title_in(own), tuple(own)))
+    return tuple(chapters)

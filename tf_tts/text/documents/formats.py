@@ -1,0 +1,87 @@
+"""Choosing a text's parser. Each loads its library only when it is used."""
+
+import dataclasses
+import os
+import re
+
+from tf_tts.errors import UserError
+from tf_tts.text.documents.form import MAX_CHARACTERS, Document, characters_in, parts_of
+from tf_tts.text.documents.plain import parse_plain
+from tf_tts.text.pauses import check_total
+from tf_tts.textfile import read_lines
+
+MAX_BYTES = 10_000_000
+_BY_ENDING = {
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    ".ssml": "ssml",
+    ".epub": "epub",
+}
+_UNREAD_ENDINGS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".mobi", ".azw", ".azw3")
+_SSML_START = re.compile(r"\s*(?:<[?!][^<>]{0,2000}>\s*){0,9}<(?:!DOCTYPE )?speak[\s>/]")
+
+
+def format_of(text: str, given: str | None = None) -> str:
+    """No one who starts with <speak> wants that read."""
+    return given or ("ssml" if _SSML_START.match(text) else "plain")
+
+
+def parse_text(text: str, text_format: str | None = None, *, split: bool = True) -> Document:
+    """Without `split`, plain text is one paragraph."""
+    text = text.encode(errors="replace").decode()
+    match format_of(text, text_format):
+        case "markdown":
+            from tf_tts.text.documents.markdown import parse_markdown as parse
+        case "html":
+            from tf_tts.text.documents.html import parse_html as parse
+        case "ssml":
+            from tf_tts.text.documents.ssml import parse_ssml as parse
+        case _:
+            return parse_plain(text, split=split)
+    return _within_limits(parse(text))
+
+
+def _within_limits(document: Document) -> Document:
+    parts = parts_of(document)
+    check_total(parts)
+    if characters_in(parts) > MAX_CHARACTERS:
+        raise UserError(f"It has over {MAX_CHARACTERS:,} characters. Divide it.")
+    return document
+
+
+def format_of_file(path: str, given: str | None = None) -> str | None:
+    """None where only the text can tell."""
+    ending = os.path.splitext(path)[1].lower()
+    if ending in _UNREAD_ENDINGS and not given:
+        raise UserError(f"{path} is of a type that cannot be read. Save it as EPUB, HTML, Markdown or plain text.")
+    return given or _BY_ENDING.get(ending)
+
+
+def read_document(path: str, text_format: str | None = None, *, split: bool = True) -> Document:
+    text_format = format_of_file(path, text_format)
+    text = None if text_format in ("epub", "html") else "\n".join(read_lines(path, MAX_BYTES))
+    try:
+        document = _read_binary(path, text_format) if text is None else parse_text(text, text_format, split=split)
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from error
+    return dataclasses.replace(document, title=document.title or os.path.splitext(os.path.basename(path))[0])
+
+
+def _read_binary(path: str, text_format: str | None) -> Document:
+    from tf_tts.text.documents import epub, html
+
+    with open(path, "rb") as file:
+        if text_format == "epub":
+            return _within_limits(epub.parse_epub(file))
+        if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
+            raise UserError(f"It is over the limit of {MAX_BYTES:,} bytes. Divide it.")
+    return parse_text(html.decode(content), "html")
+
+
+def load_document(path: str | os.PathLike[str]) -> Document:
+    """Reads a Markdown, HTML, EPUB or SSML file, by its extension. Any other is plain UTF-8 text."""
+    if not isinstance(path, str | os.PathLike):
+        raise UserError(f"path={path!r:.40} must be a string or a Path.")
+    return read_document(os.fspath(path))

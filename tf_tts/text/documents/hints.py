@@ -1,0 +1,118 @@
+"""Saying a span as its markup asks, while its words stay as they were written."""
+
+import logging
+import re
+from collections.abc import Callable, Sequence
+
+from tf_tts.errors import UserError
+from tf_tts.text.config import TextConfig
+from tf_tts.text.documents.form import TextSpan
+from tf_tts.text.english import numbers
+from tf_tts.text.english.capitals import letters
+from tf_tts.text.english.dates import MONTHS
+from tf_tts.text.ipa import to_arpabet
+from tf_tts.text.spans import Prosody, SpokenWord
+from tf_tts.text.symbols import ARPABET, is_english
+
+log = logging.getLogger(__name__)
+
+_MARK_NAMES = {".": "dot", "-": "dash", "_": "underscore", "/": "slash", ":": "colon", "!": "exclamation mark"}
+
+
+def arpabet_of(written: str, alphabet: str) -> str | None:
+    """In braces, or None for another alphabet."""
+    if alphabet.lower() == "ipa":
+        words = [to_arpabet(word) for word in written.split()]
+    elif re.search("arpa|cmu", alphabet.lower()):
+        words = [written.upper().strip("{}")]
+    else:
+        return None
+    braced = [f"{{{word}}}" for word in words]
+    if not braced or not all(re.fullmatch(ARPABET, each) for each in braced):
+        raise UserError(f'ph="{written}" is not in the alphabet {alphabet}. Correct it, or name its alphabet.')
+    return " ".join(braced)
+
+
+def _spelled(text: str, _: str) -> str:
+    def named(sign: str) -> str:
+        is_letter = sign.isascii() and sign.isalpha()
+        return letters(sign) if is_letter else numbers.DIGITS[int(sign)] if sign.isdecimal() else sign
+
+    return ", ".join(" ".join(_MARK_NAMES.get(sign) or named(sign) for sign in word) for word in text.split())
+
+
+def _digits(text: str, _: str) -> str:
+    return re.sub(r"\d+", lambda run: numbers.digit_by_digit(run[0]), re.sub(r"(?<=\d)[ ().-]+(?=\d)", ", ", text))
+
+
+def _cardinal(text: str, _: str) -> str:
+    signed = re.sub(r"^[-−](?=\d)", "minus ", text)
+    return re.sub(r"\d+(?:,\d{3})*(?:\.\d+)?", lambda number: f" {numbers.decimal(number[0])} ", signed).strip()
+
+
+def _ordinal(text: str, _: str) -> str:
+    return re.sub(r"(\d+(?:,\d{3})*)(?:st|nd|rd|th)?", lambda number: numbers.ordinal(number[1]), text)
+
+
+def _date(text: str, form: str) -> str:
+    """As "March 4, 2025", which the rules read in one way only. A date that does not fit its format is left."""
+    order, values = "".join(dict.fromkeys(re.findall("[dmy]", form))), re.findall(r"\d{1,4}", text)
+    if not order or len(order) != len(values) or re.search(r"[^\W\d]", text):
+        return text
+    day, month, year = (dict(zip(order, map(int, values), strict=True)).get(key) for key in "dmy")
+    if (month is not None and not 1 <= month <= 12) or (day is not None and not 1 <= day <= 31):
+        return text
+    spoken_day = "" if day is None else ("" if month else "the ") + numbers.ordinal(str(day))
+    spoken_year = "" if year is None else numbers.year(year) if year > 99 else numbers.label(f"{year:02d}")
+    return " ".join(filter(None, (MONTHS[month - 1] if month else "", spoken_day, spoken_year)))
+
+
+# By interpret-as. Those with no function are what the rules find by themselves.
+SAY_AS: dict[str, Callable[[str, str], str] | None] = {
+    **dict.fromkeys(("characters", "spell-out", "verbatim", "letters"), _spelled),
+    **dict.fromkeys(("digits", "number_digit", "telephone"), _digits),
+    **dict.fromkeys(("cardinal", "number"), _cardinal),
+    "ordinal": _ordinal,
+    "date": _date,
+    **dict.fromkeys(("time", "currency", "unit", "fraction", "address")),
+}
+
+
+def _to_read(span: TextSpan, config: TextConfig) -> str:
+    if span.hint is None:
+        return span.text
+    (kind, value), text = span.hint, span.text.strip()
+    if kind == "arpabet" and not config.reads_arpabet:
+        log.warning("This voice did not learn English phonemes, so it reads %r as it is written.", text)
+    elif kind in ("sub", "arpabet"):
+        text = value
+    elif (say := SAY_AS[kind]) and is_english(config.language):
+        text = say(text, value)
+    elif say in (_spelled, _digits):
+        text = " ".join(text)
+    return " " * span.text.startswith(" ") + text + " " * span.text.endswith(" ")
+
+
+def words_of(spans: Sequence[TextSpan], config: TextConfig, date_order: str) -> list[SpokenWord]:
+    """The paragraph is normalised whole. Its words are then traced to their spans by counting characters."""
+    texts = [_to_read(span, config) for span in spans]
+    words = config.words("".join(texts), date_order)
+    if all(span.hint is None and span.prosody == Prosody() for span in spans):
+        return words
+    # For each character that is not a space: what to show for it, and its span. None continues a hinted span.
+    origins: list[tuple[str | None, TextSpan]] = []
+    for span, text in zip(spans, texts, strict=True):
+        for index, sign in enumerate("".join(text.split())):
+            origins.append((sign if text == span.text else None if index else span.text.strip(), span))
+    traced: list[SpokenWord] = []
+    remaining = iter(origins)
+    for word in words:
+        own = [(sign, *next(remaining)) if sign != " " else (sign, sign, None) for sign in word.written]
+        shown = " ".join("".join(each or "" for _, each, _ in own).split())
+        if own[0][1] is None:
+            last = traced.pop()
+            traced.append(SpokenWord(last.written + shown, f"{last.spoken} {word.spoken}", last.prosody))
+        else:
+            owner = next((span for sign, _, span in own if sign.isalnum()), own[0][2])
+            traced.append(SpokenWord(shown, word.spoken, owner.prosody if owner else Prosody()))
+    return traced

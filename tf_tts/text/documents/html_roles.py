@@ -1,0 +1,67 @@
+"""What an HTML element is to a listener: hidden, a footnote's mark, or a drop capital."""
+
+import itertools
+import re
+
+from bs4 import NavigableString, Tag
+
+from tf_tts.text.english.words import word_set
+
+_UNREAD_TAGS = word_set(
+    "title script style template noscript nav svg iframe audio video canvas select textarea button rt rp annotation"
+)
+_UNREAD_ROLES = word_set(
+    "noteref footnote footnotes backlink pagebreak page-list toc landmarks navigation "  # as epub:type or role
+)
+_UNREAD_CLASSES = word_set("footnote footnotes footnote-ref fnanchor noteref pagenum pageno headerlink mw-editsection")
+_NOTE_SIGN = re.compile(r"\[[^\]]{1,20}\]|[*†‡§¶#↩\ufe0e]{1,3}")
+_NOTE_NUMBER = re.compile(r"[\[({]?\d{1,4}(?:[,–-] ?\d{1,4}){0,5}[\])}]?")
+_BASE_OF_POWER = re.compile(r"(?:(?<![^\W\d])[^\W\d]{1,2}|(?<!\d)\d{1,3}|\))$")
+_DROP_CAPITAL = re.compile(r"drop|initial|lettrine|first-?(?:letter|char)", re.IGNORECASE)
+
+
+def attribute(element: Tag, name: str) -> str:
+    return " ".join(value for value in element.get_attribute_list(name) if value)
+
+
+def short_text(element: Tag) -> str:
+    """Its text, or none if it has many children. A tag that was never closed can hold all the rest of a page."""
+    inside = list(itertools.islice(element.descendants, 12))
+    return "".join(each for each in inside if type(each) is NavigableString).strip() if len(inside) < 12 else ""
+
+
+def is_unread(element: Tag, before: str) -> bool:
+    """`before` is the text that leads up to it."""
+    roles = f"{attribute(element, 'epub:type')} {attribute(element, 'role')}".replace("doc-", "").split()
+    return (
+        element.name in _UNREAD_TAGS
+        or element.has_attr("hidden")
+        or "display:none" in attribute(element, "style").replace(" ", "").lower()
+        or not _UNREAD_ROLES.isdisjoint(roles)
+        or not _UNREAD_CLASSES.isdisjoint(attribute(element, "class").lower().split())
+        or _is_note_mark(element, before)
+    )
+
+
+def _is_note_mark(element: Tag, before: str) -> bool:
+    if element.name not in ("a", "sup") or not (text := short_text(element)):
+        return False
+    is_number = bool(_NOTE_NUMBER.fullmatch(text))
+    if element.name == "sup":
+        is_link = element.find("a") is not None and len(text) <= 3
+        return is_link or bool(_NOTE_SIGN.fullmatch(text)) or (is_number and not _BASE_OF_POWER.search(before))
+    if "#" not in attribute(element, "href"):
+        return False
+    # "See chapter 3" has a space before its link, and a note's mark has none.
+    is_attached = bool(before[-1:].strip()) and before[-1] not in "(-–"
+    is_raised = (raised := element.find("sup")) is not None and short_text(raised) == text
+    return is_raised or (len(text) <= 6 and bool(_NOTE_SIGN.fullmatch(text))) or (is_number and is_attached)
+
+
+def drop_capital(element: Tag) -> str:
+    """The letter, with any opening mark, if the element is a large first letter or a picture of one."""
+    if element.name == "img":
+        text = attribute(element, "alt").strip()
+    else:
+        text = short_text(element) if _DROP_CAPITAL.search(attribute(element, "class")) else ""
+    return text if re.fullmatch(r"[\"'“‘«]?[^\W\d]", text) and text.isupper() else ""

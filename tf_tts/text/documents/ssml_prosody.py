@@ -1,0 +1,58 @@
+"""The values of SSML's prosody element."""
+
+import math
+import re
+from collections.abc import Mapping
+
+from tf_tts.errors import UserError
+from tf_tts.text.spans import Prosody
+
+_NAMED = {
+    "rate": {"x-slow": 0.5, "slow": 0.75, "medium": 1.0, "fast": 1.3, "x-fast": 1.75, "default": 1.0},
+    "pitch": {"x-low": -6.0, "low": -3.0, "medium": 0.0, "high": 3.0, "x-high": 6.0, "default": 0.0},
+    "volume": {
+        "silent": -200.0,
+        "x-soft": -12.0,
+        "soft": -6.0,
+        "medium": 0.0,
+        "loud": 3.0,
+        "x-loud": 6.0,
+        "default": 0.0,
+    },
+}
+_EXAMPLES = {"rate": "80% or +20%", "pitch": "+2st or -10%", "volume": "+6dB or -50%"}
+_AMOUNT = re.compile(r"([+-]?)(\d{1,5}(?:\.\d*)?|\.\d+) ?(%|st|db|hz|)")
+_TYPICAL_HZ = 160  # between men's and women's, for a change in hertz
+
+
+def changed_prosody(outer: Prosody, values: Mapping[str, str]) -> tuple[Prosody, list[str]]:
+    """The prosody inside the element, and the attributes that it cannot follow."""
+    changed, unread = outer._asdict(), []
+    for name, written in values.items():
+        value = written.strip().lower().replace("−", "-")
+        if name not in _NAMED or (name == "pitch" and re.fullmatch(r"[\d.]+ ?hz", value)):
+            unread.append(f'{name}="{written}"')
+        elif value in _NAMED[name]:
+            changed[name] = _NAMED[name][value]
+        elif (change := _change(name, value)) is None:
+            raise UserError(
+                f'Cannot read {name}="{written}". Give a value such as {_EXAMPLES[name]}, '
+                f"or one of: {', '.join(_NAMED[name])}."
+            )
+        else:
+            changed[name] = changed[name] * change if name == "rate" else changed[name] + change
+    return Prosody(**changed), unread
+
+
+def _change(name: str, value: str) -> float | None:
+    """A factor of the rate, semitones, or decibels."""
+    if not (match := _AMOUNT.fullmatch(value)):
+        return None
+    signed, number, unit = bool(match[1]), float(match[1] + match[2]), match[3]
+    if (name, unit) in (("pitch", "st"), ("volume", "db")):
+        return number
+    scales = {("rate", ""): 1, ("volume", ""): 100, ("pitch", "hz"): _TYPICAL_HZ, (name, "%"): 100}
+    if (name, unit) not in scales:
+        return None
+    factor = max(signed + number / scales[name, unit], 1e-10)
+    return {"rate": factor, "pitch": 12 * math.log2(factor), "volume": 20 * math.log10(factor)}[name]
