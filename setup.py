@@ -5,7 +5,7 @@ from setuptools import find_packages, setup
 
 HERE = Path(__file__).parent
 MEDIA = "av>=16"
-SERVE = [MEDIA, "fastapi>=0.115", "prometheus-client>=0.20", "uvicorn>=0.30", "wyoming>=1.7"]
+SERVE = [MEDIA, "fastapi>=0.115", "prometheus-client>=0.20", "uvicorn[standard]>=0.30", "wyoming>=1.7"]
 VERSION = re.findall(r'__version__ = "(.+)"', (HERE / "tf_tts" / "__init__.py").read_text(encoding="utf-8"))[0]
 # Elsewhere, TensorFlow runs the bundled voice.
 HAS_LITERT_WHEEL = (

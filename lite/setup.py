@@ -55,7 +55,7 @@ setup(
     extras_require={
         "espeak": ["phonemizer>=3.2"],  # GPL, and needs the espeak-ng program
         "media": [MEDIA],
-        "serve": [MEDIA, "fastapi>=0.115", "prometheus-client>=0.20", "uvicorn>=0.30", "wyoming>=1.7"],
+        "serve": [MEDIA, "fastapi>=0.115", "prometheus-client>=0.20", "uvicorn[standard]>=0.30", "wyoming>=1.7"],
         "numbers": ["unicode-rbnf>=2.4"],
         "plot": ["matplotlib>=3.7"],
     },

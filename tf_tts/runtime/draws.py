@@ -1,11 +1,13 @@
 """A request's random draws. They are TensorFlow's Philox streams, so a seed means the same here and in a SavedModel."""
 
+import functools
 import math
 import zlib
 
 import numpy as np
 
 PRENET, VOCODER = "prenet", "vocoder"  # each use of a seed has a stream of its own
+_NOISE_FRAMES = 64
 _LOW = 0xFFFFFFFF
 _SCRAMBLING_KEY = 0x02461E293EC8F720
 
@@ -46,10 +48,17 @@ def prenet_factors(seed: int, rate: float, steps: int, width: int) -> np.ndarray
 
 def noise(seed: int, first: int, frames: int, hop: int) -> np.ndarray:
     """Standard normal [frames * hop]. A frame's draws depend only on the seed and its index, counted from `first`."""
-    counters = math.ceil(hop / 4)
-    pairs = _uniform(seed, first * counters, frames * counters).reshape(-1, 2)
+    start, skipped = divmod(first, _NOISE_FRAMES)
+    blocks = [_noise_block(seed, start + index, hop) for index in range((skipped + frames) // _NOISE_FRAMES + 1)]
+    return np.concatenate(blocks)[skipped : skipped + frames].ravel()
+
+
+@functools.lru_cache(32)  # every sentence starts from frame 0
+def _noise_block(seed: int, index: int, hop: int) -> np.ndarray:
+    counters = _NOISE_FRAMES * math.ceil(hop / 4)
+    pairs = _uniform(seed, index * counters, counters).reshape(-1, 2)
     radius, angle = np.sqrt(-2 * np.log(np.maximum(pairs[:, 0], 1e-7))), np.float32(2 * np.pi) * pairs[:, 1]
-    return np.stack([radius * np.sin(angle), radius * np.cos(angle)], axis=1).reshape(frames, -1)[:, :hop].ravel()
+    return np.stack([radius * np.sin(angle), radius * np.cos(angle)], axis=1).reshape(_NOISE_FRAMES, -1)[:, :hop]
 
 
 def phases(seed: int, frames: int, bins: int) -> np.ndarray:

@@ -30,8 +30,10 @@ class LetterToSound:
             x = lstm.bidirectional(weights, name, x)
         output = cell = np.zeros((1, len(weights["decoder/recurrent"])), np.float32)
         scores, last, readings = np.zeros(1, np.float32), np.array([len(self._labels)]), [""]
-        for gates in x @ weights["decoder/kernel"] + weights["decoder/bias"]:
-            output, cell = lstm.step(gates + self._label_gates[last] + output @ weights["decoder/recurrent"], cell)
+        for gates in lstm.project(x, weights["decoder/kernel"]) + weights["decoder/bias"]:
+            output, cell = lstm.step(
+                gates + self._label_gates[last] + lstm.project(output, weights["decoder/recurrent"]), cell
+            )
             totals = scores[:, None] + lstm.log_softmax(output @ weights["output/kernel"] + weights["output/bias"])
             rows, last = np.divmod(np.argpartition(-totals.ravel(), _BEAM)[:_BEAM], len(self._labels))
             output, cell, scores = output[rows], cell[rows], totals[rows, last]

@@ -21,6 +21,11 @@ def read_weights(path: Path) -> dict[str, np.ndarray]:
     }
 
 
+def project(x: np.ndarray, kernel: np.ndarray) -> np.ndarray:
+    """[..., T, N] by [..., N, M], a row at a time. For more at once, BLAS wakes threads, which then spin for 0.1 s."""
+    return (x[..., None, :] @ kernel[..., None, :, :])[..., 0, :]
+
+
 def step(gates: np.ndarray, cell: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """From the gates' inputs [B, 4 * units] in Keras's order, to the next output and cell, each [B, units]."""
     units = cell.shape[-1]
@@ -31,7 +36,7 @@ def step(gates: np.ndarray, cell: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def bidirectional(weights: Weights, name: str, x: np.ndarray) -> np.ndarray:
     """[T, features] to [T, 2 * units]. The layer's weights lead with an axis for its two directions."""
-    inputs = np.stack([x, x[::-1]]) @ weights[f"{name}/kernel"] + weights[f"{name}/bias"][:, None]
+    inputs = project(np.stack([x, x[::-1]]), weights[f"{name}/kernel"]) + weights[f"{name}/bias"][:, None]
     recurrent = weights[f"{name}/recurrent"]
     outputs = np.zeros((len(x) + 1, *recurrent.shape[:2]), np.float32)
     cell = outputs[0]
