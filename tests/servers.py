@@ -17,6 +17,7 @@ from tf_tts.serving import warnings
 from tf_tts.serving.metrics import Metrics
 from tf_tts.serving.scheduler import Scheduler
 from tf_tts.serving.server import Server
+from tf_tts.serving.settings import ServerSettings
 from tf_tts.serving.speaking import Service
 from tf_tts.serving.voices import VoiceTable, paths_by_name
 
@@ -63,9 +64,9 @@ class Running:
 
 
 @contextlib.contextmanager
-def running(workers=2, max_requests=64, key="", early=False, voices=None):
+def running(workers=2, max_requests=64, key="", **settings):
     metrics, listeners = Metrics(), [socket.create_server((HOST, 0)) for _ in range(2)]
-    service = Service(voices or _voices(), Scheduler(workers, max_requests, metrics), metrics, early)
+    service = Service(_voices(), Scheduler(workers, max_requests, metrics), metrics, ServerSettings(**settings))
     server = Server(service, key, *listeners)
     thread = threading.Thread(target=server.run, daemon=True)
     with warnings.diverted(), contextlib.closing(service.scheduler):

@@ -131,7 +131,9 @@ def test_our_route_takes_every_control_and_gives_word_times(server):
         ({"text": "Hi", "voice": "tf_tts/bundled"}, 400, "Choose from: bundled, john, ljspeech."),
         ({"text": "Hi", "pitch": 13}, 400, '"pitch=13.0 must be at most 12'),
         ({"text": "Hi", "voice": "john", "attention_window": 3}, 400, "is for a Tacotron"),
-        ({"text": "a" * 10_001}, 400, "at most 10000 characters"),
+        ({"text": "a" * 10_001}, 400, "at most 10,000 at a time"),
+        ({"text": "Hi", "max_frames": 20_000}, 400, "at most 6000"),
+        ('{"text": "é"}'.encode("latin-1"), 400, "in UTF-8"),
         ({"text": "Hi", "voice": "\ud800"}, 400, "no voice named"),
         ('{"text": "Hi", "volume": NaN}', 400, "finite"),
         ('{"text": ', 400, "Send a JSON object"),
@@ -151,6 +153,16 @@ def test_speech_past_the_limit_is_an_error_and_a_stream_is_left_unfinished(serve
     assert server.ask("/api/speech", {"text": TWO * 2})[0] == 400
     with pytest.raises(openai.APIConnectionError):
         speak(input=f"{TWO} {TWO}")
+
+
+def test_a_server_can_take_all_text_for_markdown_and_fills_a_chat_apps_menus(speak):
+    with running(text_format="markdown") as server:
+        for text in ("[Hello](http://a.example) **there**.", "<speak>Hello there.</speak>"):
+            assert (
+                client_of(server).audio.speech.create(model="tts-1", voice="alloy", input=text).content
+                == speak().content
+            )
+        assert json.loads(server.ask("/v1/audio/voices")[1])["voices"][1]["id"] == "john"
 
 
 def test_a_key_guards_all_but_the_page_and_health_and_metrics_count():

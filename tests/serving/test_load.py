@@ -1,5 +1,6 @@
 """Many clients, clients that leave, and stopping. Workers are held at each sentence, so no test goes by a clock."""
 
+import http.client
 import json
 import re
 import signal
@@ -40,7 +41,7 @@ def test_audio_comes_before_the_next_sentence_is_made(kind, monkeypatch):
 def test_early_audio_is_the_same_speech_in_more_parts():
     body, replies = {"text": "The old ferry crossed the wide river twice.", "stream": True, "format": "pcm"}, []
     for early in (False, True):
-        with running(early=early) as server:
+        with running(early_audio=early) as server:
             replies.append([json.loads(line)["seconds"] for line in server.ask("/api/speech", body)[1].splitlines()])
     assert len(replies[0]) == 1 and replies[1][0] < 0.3 and replies[1][-1] == replies[0][0]
 
@@ -61,10 +62,20 @@ def test_a_short_request_passes_a_long_one_and_a_client_that_leaves_stops_its_wo
         turns.allow(2)
         assert short.getresponse().read()
         long.close()
-        wait_until(lambda: server.metric("requests_under_way") == 0)
+        assert server.ask("/health")[0] == 200  # by when the server has seen that
         turns.allow(100)
+        wait_until(lambda: server.metric("requests_under_way") == 0)
         assert server.ask(SPEECH, asking("Last."))[0] == 200
-        assert [text for text in turns.begun if text != "Long."] == ["Short.", "Last."] and len(turns.begun) <= 4
+        assert [text for text in turns.begun if text != "Long."] == ["Short.", "Last."] and len(turns.begun) <= 5
+
+
+def test_a_client_that_stops_reading_keeps_its_place_only_for_a_while(monkeypatch):
+    monkeypatch.setattr("tf_tts.serving.responses.STALL_SECONDS", 0.05)
+    with running() as server:
+        idle = begin(server.port, "/api/speech", {"text": 'A <break time="500s"/> b'})
+        wait_until(lambda: server.metric("requests_total", route="/api/speech", status="499"))
+        with pytest.raises(http.client.IncompleteRead):
+            idle.getresponse().read()
 
 
 def test_sigterm_finishes_what_is_under_way_in_the_light_install():

@@ -11,7 +11,7 @@ from wyoming.event import Event
 from wyoming.info import Describe, Info
 from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, SynthesizeStop, SynthesizeVoice
 
-from tests.servers import HOST, PATIENCE, assert_is_speech, running
+from tests.servers import HOST, PATIENCE, assert_is_speech, running, wait_until
 from tf_tts import load_voice
 
 JOHN = SynthesizeVoice("john")
@@ -71,7 +71,7 @@ def test_text_in_any_pieces_sounds_as_it_does_whole_and_only_once(server, monkey
         assert others(events) == ["audio-start", "audio-stop", "synthesize-stopped"] and audio_of(events) == whole
 
 
-@pytest.mark.parametrize("first", ["One moment. ", "One moment.", "One moment\n", "One moment. I"])
+@pytest.mark.parametrize("first", ["One moment. ", "One moment.", "One moment\n", "One moment. I", "**One moment.**"])
 def test_a_sentence_is_heard_before_the_text_ends(server, first):
     script = [SynthesizeStart(), SynthesizeChunk(first), "audio-chunk", SynthesizeChunk(" 🙂"), SynthesizeStop()]
     assert others(exchange(server, *script, "synthesize-stopped")) == [
@@ -98,10 +98,27 @@ def test_a_fault_gets_an_error_and_ends_the_connection(server, event, message):
     assert error.type == "error" and message in error.data["text"]
 
 
+def test_a_lull_does_not_split_a_number_and_a_stream_with_no_pieces_says_its_whole_text(server, monkeypatch):
+    monkeypatch.setattr("tf_tts.serving.wyoming_api._LULL_SECONDS", 0)
+    whole, end = Synthesize("It is 21.5 now.", JOHN), [SynthesizeStop(), "synthesize-stopped"]
+    expected = audio_of(exchange(server, whole, "audio-stop"))
+    pieces = [SynthesizeChunk("It is 21."), Event("ping"), "pong", SynthesizeChunk("5 now.")]
+    for middle in (pieces, [whole]):
+        assert audio_of(exchange(server, SynthesizeStart(JOHN), *middle, *end)) == expected
+
+
+def test_a_client_that_hangs_up_stops_its_work(server):
+    before = server.metric("audio_seconds_total", voice="ljspeech") or 0
+    exchange(server, Synthesize("Words go here. " * 600, SynthesizeVoice("ljspeech")), "audio-chunk")
+    wait_until(lambda: server.metric("requests_total", route="wyoming", status="499"))
+    assert server.metric("audio_seconds_total", voice="ljspeech") - before < 300
+
+
 def test_an_event_is_refused_by_the_size_that_it_claims(server):
     for line, message in (
         (b'{"type": "synthesize", "data_length": 1000000000}', b"over 131,072"),
         (b"[]", b"not a Wy"),
+        (b"Hello", b"a line of JSON"),
     ):
         with socket.create_connection((HOST, server.wyoming_port), PATIENCE) as connection:
             connection.sendall(line + b"\n")

@@ -12,6 +12,7 @@ from tf_tts.errors import UserError
 from tf_tts.serving.scheduler import Busy
 
 _TYPES = {429: "rate_limit_error", 500: "server_error"}
+_SEND_JSON = "Send a JSON object in UTF-8, with the header Content-Type: application/json."
 
 
 class RequestError(UserError):
@@ -34,12 +35,15 @@ def error_response(error: RequestError, headers: Mapping[str, str] | None = None
 def _invalid(error: RequestValidationError) -> RequestError:
     first = error.errors()[0]
     if first["type"] == "json_invalid" or len(first["loc"]) < 2:
-        return RequestError("Send a JSON object, with the header Content-Type: application/json.")
+        return RequestError(_SEND_JSON)
     param = str(first["loc"][1])[:80]
     if first["type"] == "extra_forbidden":
         return RequestError(
             f"There is no field named {param}. /openapi.json lists them.", param, code="unknown_parameter"
         )
+    if first["type"] == "string_too_long":
+        sizes = f"{len(first['input']):,} characters. Send at most {first['ctx']['max_length']:,} at a time"
+        return RequestError(f"The {param} has {sizes}.", param, code="string_above_max_length")
     return RequestError(f"{param}: {first['msg']}.", param, code=first["type"])
 
 
@@ -53,6 +57,8 @@ async def _answer(request: Request, error: Exception) -> Response:
             return error_response(_invalid(error))
         case Busy():
             return error_response(RequestError(str(error), None, 429, "rate_limit_exceeded"), {"Retry-After": "1"})
+        case HTTPException(status_code=400):
+            return error_response(RequestError(_SEND_JSON))
         case HTTPException():
             message = f"{error.detail}: {request.method} {request.url.path[:80]}. /openapi.json lists the routes."
             return error_response(RequestError(message, None, error.status_code), error.headers)

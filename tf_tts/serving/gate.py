@@ -8,11 +8,10 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tf_tts.serving.errors import RequestError, error_response
-from tf_tts.serving.metrics import Metrics
+from tf_tts.serving.metrics import CLIENT_LEFT, Metrics
 from tf_tts.serving.settings import MAX_BODY_BYTES, MAX_CHARACTERS
 
 _BODY_SECONDS = 30
-_CLIENT_LEFT = 499  # as nginx counts it
 
 
 class Gate:
@@ -20,7 +19,7 @@ class Gate:
         self._app, self._metrics, self._key, self._open_paths = app, metrics, key, open_paths
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        status = _CLIENT_LEFT
+        status = CLIENT_LEFT
         sent: list[int] = []
 
         async def send_counted(message: Message) -> None:

@@ -2,6 +2,8 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
+CLIENT_LEFT = 499  # the status by which nginx counts that
+
 
 class Metrics:
     def __init__(self) -> None:

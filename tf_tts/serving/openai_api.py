@@ -110,4 +110,13 @@ def routes(service: Service) -> APIRouter:
         _require_model(voices, model)
         return described(model)
 
+    # Not OpenAI's, but chat apps ask other servers for these to fill their menus.
+    @router.get("/audio/voices")
+    async def menu_of_voices() -> dict[str, Any]:
+        return {"voices": [{"id": name, "name": name} for name in voices.voices]}
+
+    @router.get("/audio/models")
+    async def menu_of_models() -> dict[str, Any]:
+        return {"models": [{"id": name, "name": name} for name in MODELS]}
+
     return router

@@ -83,6 +83,7 @@ def routes(service: Service) -> APIRouter:
     async def list_voices() -> dict[str, Any]:
         return {"voices": [_described(voice) for voice in service.voices.voices.values()]}
 
+    @router.head("/health", include_in_schema=False)
     @router.get("/health")
     async def health() -> dict[str, str]:
         return {"status": "ok"}

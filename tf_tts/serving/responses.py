@@ -10,6 +10,8 @@ from tf_tts.errors import UserError
 from tf_tts.serving.scheduler import Scheduler, Step
 from tf_tts.serving.settings import STALL_SECONDS
 
+_SLICE_BYTES = 1 << 18
+
 
 class StepResponse(Response):
     """The headers wait for the first content, so a fault in the text is still a 400. A client that leaves ends it."""
@@ -24,11 +26,12 @@ class StepResponse(Response):
             sending, leaving = asyncio.ensure_future(self._send_steps(send)), asyncio.ensure_future(receive())
             try:
                 await asyncio.wait((sending, leaving), return_when=asyncio.FIRST_COMPLETED)
-                if sending.done():
-                    sending.result()
             finally:
-                sending.cancel()
                 leaving.cancel()
+                sending.cancel()
+            await asyncio.wait([sending])
+            if not sending.cancelled():
+                sending.result()
 
     async def _send_steps(self, send: Send) -> None:
         started = False
@@ -40,8 +43,13 @@ class StepResponse(Response):
                     headers = [(b"content-type", str(self.media_type).encode()), framing]
                     await send({"type": "http.response.start", "status": 200, "headers": headers})
                     started = True
-                sent = send({"type": "http.response.body", "body": content, "more_body": not last})
-                await (sent if last else asyncio.wait_for(sent, STALL_SECONDS))
+                # In slices, so that a client which stops reading is noticed while it still holds its place.
+                for start in range(0, max(len(content), 1), _SLICE_BYTES):
+                    more = not last or start + _SLICE_BYTES < len(content)
+                    sent = send(
+                        {"type": "http.response.body", "body": content[start : start + _SLICE_BYTES], "more_body": more}
+                    )
+                    await (asyncio.wait_for(sent, STALL_SECONDS) if more else sent)
         except (UserError, asyncio.TimeoutError):
             if not started:  # otherwise the connection closes with the body unfinished, which a client notices
                 raise

@@ -49,7 +49,13 @@ class Scheduler:
             finally:
                 self._metrics.work.inc(time.perf_counter() - start)
 
-        return await asyncio.get_running_loop().run_in_executor(self._pool, timed)
+        future = self._pool.submit(timed)
+        try:
+            return await asyncio.wrap_future(future)
+        except asyncio.CancelledError:
+            if not future.cancel():  # its request keeps its place until the worker is free again
+                await asyncio.gather(asyncio.wrap_future(future), return_exceptions=True)
+            raise
 
     async def steps(self, job: Iterator[Step]) -> AsyncIterator[Step]:
         """Those that have content, and the last."""

@@ -8,17 +8,19 @@ import os
 import signal
 import socket
 from collections.abc import Mapping
+from types import FrameType
 from typing import Any
 
 import uvicorn
 
+from tf_tts import dependencies
 from tf_tts.backends.litert import model as litert
 from tf_tts.errors import UserError
 from tf_tts.serving import warnings
 from tf_tts.serving.app import make_app
 from tf_tts.serving.metrics import Metrics
 from tf_tts.serving.scheduler import Scheduler
-from tf_tts.serving.settings import KEY_VARIABLE, MAX_BODY_BYTES, ServerSettings
+from tf_tts.serving.settings import KEY_VARIABLE, MAX_BODY_BYTES, STALL_SECONDS, ServerSettings
 from tf_tts.serving.speaking import Service
 from tf_tts.serving.voices import VoiceTable
 from tf_tts.serving.wyoming_api import Connection
@@ -34,6 +36,8 @@ def _listen(host: str, port: int, flag: str) -> socket.socket:
         raise UserError(f"Cannot listen on --host={host} --{flag}={port}: {cause}. Choose another.") from error
     # Its connections inherit this. Without it, a reply's body waits 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # closing a connection would wait for its last bytes to be read
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * STALL_SECONDS)
     return listener
 
 
@@ -64,6 +68,11 @@ class Server(uvicorn.Server):
         self.server_state.tasks.add(task)
         task.add_done_callback(self.server_state.tasks.discard)
 
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        if self.should_exit and sig == signal.SIGINT:  # uvicorn would cancel each request, and log its traceback
+            os._exit(130)
+        super().handle_exit(sig, frame)
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         log.info("Finishing what is under way. Ctrl-C stops at once.")
         self._closing.set_result(None)
@@ -86,10 +95,11 @@ def serve(settings: ServerSettings, paths: Mapping[str, str], **choice: Any) -> 
         with litert.concurrent_calls(workers):
             voices = VoiceTable(paths, **choice)
         voices.warm_up()
+        dependencies.hide_native_notices = False  # they have been printed, and hiding them would hide our log too
         metrics = Metrics()
         scheduler = stack.enter_context(contextlib.closing(Scheduler(workers, settings.max_requests, metrics)))
         stack.enter_context(warnings.diverted())
         # uvicorn raises the signal again once it has stopped, which would make a clean stop look like a kill.
         for number in (signal.SIGTERM, signal.SIGINT):
             stack.callback(signal.signal, number, signal.signal(number, lambda *_: None))
-        Server(Service(voices, scheduler, metrics, settings.early_audio), key, http, wyoming).run()
+        Server(Service(voices, scheduler, metrics, settings), key, http, wyoming).run()

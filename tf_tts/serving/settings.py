@@ -3,11 +3,13 @@
 import dataclasses
 
 from tf_tts.settings import Settings, setting
+from tf_tts.text.settings import TEXT_FORMATS
 
 KEY_VARIABLE = "TF_TTS_API_KEY"
 MAX_CHARACTERS = 10_000
 MAX_BODY_BYTES = 1 << 17  # that many characters, each escaped as JSON may
 MAX_PAUSE_SECONDS, MAX_AUDIO_SECONDS = 600, 1800
+MAX_FRAMES = 6000  # of a sentence, which holds a worker until it is done
 STALL_SECONDS = 300  # a client that neither reads nor writes for so long loses its place
 
 
@@ -23,6 +25,9 @@ class ServerSettings(Settings):
     )
     max_requests: int = setting(64, "Requests under way or waiting; any more get 429.", low=1)
     early_audio: bool = setting(False, "Send audio before its sentence is decoded: sooner, for more work.")
+    text_format: str | None = setting(
+        None, "Of text that does not say; markdown suits a language model's replies.", choices=TEXT_FORMATS
+    )
 
     def check(self) -> None:
         if not self.host:  # which would mean every address

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import dataclasses
 import itertools
+import json
 import re
 from collections.abc import Iterator
 from typing import Any, cast
@@ -20,6 +21,7 @@ from tf_tts.errors import UserError
 from tf_tts.runtime.options import SynthesisOptions, require_type
 from tf_tts.runtime.speech import silence
 from tf_tts.serving.errors import for_clients
+from tf_tts.serving.metrics import CLIENT_LEFT
 from tf_tts.serving.scheduler import Busy, Step
 from tf_tts.serving.settings import MAX_BODY_BYTES, MAX_CHARACTERS, STALL_SECONDS
 from tf_tts.serving.speaking import Reading, Service
@@ -28,6 +30,7 @@ from tf_tts.text.front_end import NothingToSay
 
 _CHUNK_BYTES, _SAMPLE_BYTES = 4096, 2
 _MAY_END = re.compile(r"[.!?…。？！\n]|.{300}")
+_CLOSING_MARK = re.compile(r"(?:[!?…]|(?<!\d)\.)[\"'”’)*_]*$")  # "21." may go on as "21.5"
 _LULL_SECONDS = 0.5  # after which a closing mark is taken to end its sentence, with no space seen after it
 
 
@@ -61,7 +64,8 @@ class _Utterance:
     has_spoken: bool = False
 
     @classmethod
-    def asked_for(cls, voices: VoiceTable, data: dict[str, Any]) -> "_Utterance":
+    def asked_for(cls, service: Service, data: dict[str, Any]) -> "_Utterance":
+        voices = service.voices
         require_type("voice", wanted := data.get("voice") or {}, dict, "an object")
         name, language = (str(wanted[key]) if wanted.get(key) else None for key in ("name", "language"))
         fitting = (
@@ -69,7 +73,8 @@ class _Utterance:
         )
         voice = voices.named(name or next(fitting, None))
         options = SynthesisOptions(
-            speaker=wanted.get("speaker") or None, text_format="ssml" if data.get("text_format") == "ssml" else None
+            speaker=wanted.get("speaker") or None,
+            text_format="ssml" if data.get("text_format") == "ssml" else service.settings.text_format,
         )
         voice.engine.speakers.choose(options)
         return cls(voice, options)
@@ -81,23 +86,31 @@ class _Utterance:
             raise UserError(f"The text is over {MAX_CHARACTERS:,} characters. Send less at a time.")
 
     def take_sentences(self, *, after_lull: bool) -> str:
-        """Markup can be read only once it is whole."""
-        if self.options.text_format or self.pending.lstrip().startswith(("<speak", "<?xml")):
+        """SSML and HTML can be read only once they are whole."""
+        opens_ssml = not self.has_spoken and self.pending.lstrip().startswith(("<speak", "<?xml"))
+        if opens_ssml or self.options.text_format in ("ssml", "html"):
             return ""
-        ends_with_mark = self.pending.rstrip("\"'”’)").endswith((".", "!", "?"))
-        end = self.voice.engine.front_end.finished_length(self.pending + " " * (after_lull and ends_with_mark))
+        has_ended = after_lull and bool(_CLOSING_MARK.search(self.pending[-8:]))
+        end = self.voice.engine.front_end.finished_length(self.pending + " " * has_ended)
         taken, self.pending = self.pending[:end], self.pending[end:]
+        if end:
+            self.options = dataclasses.replace(self.options, text_format=self.options.text_format or "plain")
         return taken
 
 
 class _LimitedReader:
-    """The library reads as many bytes as an event claims."""
+    """The library reads as many bytes as an event claims, and takes a bad line for the connection's end."""
 
     def __init__(self, reader: asyncio.StreamReader) -> None:
         self._reader = reader
 
     async def readline(self) -> bytes:
-        return await self._reader.readline()
+        try:
+            if line := await self._reader.readline():
+                json.loads(line)
+        except ValueError as error:
+            raise UserError(f"Send each event as a line of JSON, of at most {MAX_BODY_BYTES:,} bytes.") from error
+        return line
 
     async def readexactly(self, size: int) -> bytes:
         if size > MAX_BODY_BYTES:
@@ -122,7 +135,9 @@ class Connection:
             self._count(429 if isinstance(error, Busy) else 400)
             with contextlib.suppress(OSError):
                 await self._send(Error(for_clients(str(error)), "busy" if isinstance(error, Busy) else "bad-request"))
-        except (OSError, EOFError, asyncio.TimeoutError):
+        except EOFError:
+            pass
+        except (OSError, asyncio.TimeoutError):
             self._writer.transport.abort()
         finally:
             if self._reading and not self._reading.cancel():
@@ -148,6 +163,8 @@ class Connection:
         return event
 
     async def _send(self, message: Eventable) -> None:
+        if self._writer.is_closing():
+            raise ConnectionResetError
         await asyncio.wait_for(async_write_event(message.event(), self._writer), STALL_SECONDS)
 
     async def _answer(self, event: Event) -> None:
@@ -155,11 +172,16 @@ class Connection:
         if Describe.is_type(event.type):
             await self._send(_info(self._service.voices))
         elif Ping.is_type(event.type):
-            await self._send(Pong(Ping.from_event(event).text))
+            text = event.data.get("text")
+            await self._send(Pong(text and str(text).encode(errors="replace").decode()))
         elif (streamed := SynthesizeStart.is_type(event.type)) or Synthesize.is_type(event.type):
-            utterance = _Utterance.asked_for(self._service.voices, event.data)
+            utterance = _Utterance.asked_for(self._service, event.data)
             with self._service.scheduler.admitted():
-                await (self._take_pieces(utterance) if streamed else self._take_whole(utterance, event))
+                try:
+                    await (self._take_pieces(utterance) if streamed else self._take_whole(utterance, event))
+                except (OSError, EOFError):
+                    self._count(CLIENT_LEFT)
+                    raise
             self._count(200)
 
     async def _take_whole(self, utterance: _Utterance, event: Event) -> None:
@@ -168,7 +190,8 @@ class Connection:
         await self._send(AudioStop())
 
     async def _take_pieces(self, utterance: _Utterance) -> None:
-        """All of the text also comes in a synthesize event, for servers that cannot stream. That is passed over."""
+        """All of the text also comes in a synthesize event, for servers that cannot stream. That is only a fallback."""
+        whole, has_pieces = None, False
         while True:
             arrived, _ = await asyncio.wait([self._read()], timeout=_LULL_SECONDS)
             if not arrived:
@@ -176,8 +199,17 @@ class Connection:
             if SynthesizeStop.is_type((event := await self._next_event()).type):
                 break
             if SynthesizeChunk.is_type(event.type):
+                has_pieces = True
                 utterance.add(event.data)
                 await self._say_sentences(utterance, after_lull=False)
+            elif Synthesize.is_type(event.type):
+                whole = event
+            elif SynthesizeStart.is_type(event.type):
+                raise UserError("The last text has not ended. Send synthesize-stop before another synthesize-start.")
+            else:
+                await self._answer(event)
+        if whole and not has_pieces:
+            utterance.add(whole.data)
         await self._say(utterance, utterance.pending)
         if not utterance.has_spoken:
             await self._send(AudioStart(utterance.voice.engine.audio.sample_rate, _SAMPLE_BYTES, 1))

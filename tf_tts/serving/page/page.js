@@ -13,7 +13,8 @@ function report(message, failed = false) {
 
 async function call(path, options = {}) {
   const headers = { "Content-Type": "application/json" };
-  if (key.value) headers.Authorization = `Bearer ${key.value}`;
+  // A header holds bytes, so the key goes as UTF-8.
+  if (key.value) headers.Authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(key.value))}`;
   const response = await fetch(path, { ...options, headers }).catch((error) => {
     throw error.name === "AbortError" ? error : new Error("The server does not answer. Start it, and try again.");
   });
