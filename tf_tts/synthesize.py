@@ -102,7 +102,7 @@ def _check(given: dict[str, Any]) -> None:
             raise UserError("--output=- would write audio to the terminal. Pipe it to a player, or name a file.")
         if given.get("show_text"):
             raise UserError("--show_text would print into the audio of --output=-. Leave one out.")
-    if not inputs and sys.stdin.isatty():
+    if not inputs and (sys.stdin is None or sys.stdin.isatty()):
         raise UserError('Give something to say: --text="Hello", --text_file, or text through a pipe.')
 
 
@@ -112,7 +112,7 @@ def _targets(given: dict[str, Any]) -> Targets:
     if given.get("plot"):
         import_extra("matplotlib", "plot", "--plot")
     if given.get("output"):
-        targets.check_files()
+        targets.check_files(given.get("text_file"))
     else:
         targets.check_folders(given.get("output_format", "wav"))
     return targets

@@ -1,5 +1,6 @@
 """Each type of audio file, and paths that cannot take one."""
 
+import gc
 import os
 import sys
 import tempfile
@@ -13,6 +14,7 @@ from tests.books import assert_sounds_like, decoded, picture, write_epub
 from tests.support import bundled_voice, run, voiced
 from tf_tts import Speech, UserError, load_document, loading
 from tf_tts.audio.files import to_pcm
+from tf_tts.audio.formats import FORMATS, encode
 
 CODECS = {"wav": "pcm_s16le", "flac": "flac", "ogg": "vorbis", "MP3": "mp3", "opus": "opus", "m4a": "aac", "m4b": "aac"}
 
@@ -30,6 +32,12 @@ def test_the_extension_names_the_type(ending, tmp_path):
         assert_sounds_like(audio, rate, expected)
     if ending in ("wav", "flac"):
         assert np.array_equal(soundfile.read(tmp_path / f"saved.{ending}", dtype="int16")[0], to_pcm(speech.audio))
+
+
+def test_spent_encoders_do_not_pile_up():
+    for _ in range(40):
+        encode(voiced(0.05), FORMATS["aac"], 16000)
+    assert 0 < sum(type(each) is av.filter.Graph for each in gc.get_objects()) <= 16
 
 
 def test_an_m4b_has_chapters_title_author_and_cover(tmp_path):
@@ -61,6 +69,7 @@ def test_what_cannot_be_written_is_refused_before_the_voice_is_loaded(tmp_path, 
         ("--output=folder.wav", "it is a folder"),
         (f"--output={'a' * 300}.wav", "too long"),
         ("--output=a.wav --timestamps=file/a.vtt", "file/a.vtt"),
+        ("--output=a.wav --mel_output=./a.wav", "named twice"),
         ("--output_dir=file", "Cannot write file"),
         ("--output=a.m4b", "Install the media extra"),
     ):

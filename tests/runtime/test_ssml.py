@@ -39,10 +39,15 @@ def ssml(body):
         ('<say-as interpret-as="date" format="dmy">3.4.2025</say-as>', "April third twenty twenty-five"),
         ('<say-as interpret-as="date" format="yyyymm">1999-12</say-as>', "December nineteen ninety-nine"),
         ('<say-as interpret-as="telephone">55-01</say-as>', "five five, zero one"),
+        ('<say-as interpret-as="digits">3.14 x5</say-as>', "three point one four, extension five"),
+        ('<say-as interpret-as="date">????0922</say-as>', "September twenty-second"),
+        ('<say-as interpret-as="time">1\'21"</say-as>', "one minute twenty-one seconds"),
+        ('$<say-as interpret-as="number">1 000</say-as>', "one thousand dollars"),
+        ('Room <say-as interpret-as="cardinal">101</say-as>', "Room one hundred one"),
         ('A <phoneme alphabet="ipa" ph="təˈmɑː.təʊ">tomato</phoneme>.', "A {T AH0 M AA1 T OW0}."),
         ('<phoneme alphabet="cmu-arpabet" ph="r eh1 d">read</phoneme>', "{R EH1 D}"),
         ('Pay $<prosody rate="slow">5</prosody> now', "Pay five dollars now"),
-        ('<![CDATA[Go]]><!-- no --><break strength="none"/> on<break/>Stop', "Go on|Stop"),
+        ('<![CDATA[Go]]><!-- no --><break strength="none"/>on<break/>Stop', "Go on|Stop"),
     ],
 )
 def test_what_the_tags_make_of_the_words(john, body, said):
@@ -55,6 +60,8 @@ def test_other_tags_keep_their_text_with_a_warning(john, caplog):
     assert john.sentences(prologue + ssml(body)) == ["So very cafe"]
     assert "<emphasis>, <amazon:effect>, <audio>" in caplog.text
     assert john.synthesize("A <sub alias='b'>c</sub>", text_format="ssml").words[1].text == "c"
+    assert john.sentences('<!-- <b> --><s:speak><s:sub alias="b">c</s:sub></s:speak>') == ["b"]
+    assert np.array_equal(john.synthesize("# V", text_format="markdown").audio, john.synthesize("5").audio)
     assert john.synthesize("<speak> it", text_format="plain").words[0].text == "<speak>"
 
 

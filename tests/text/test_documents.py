@@ -32,6 +32,10 @@ def outline(document):
         ("So.[^a] On.\n\n[^a]: A note.", "So. On."),
         ("```sh\nmake all\nmake test\n```", "make all|make test"),
         ("---\n\nA story.\n\n---\nThe end.", "A story.|The end."),
+        ("---\nNote: a story.\n\nIt was dark.\n\n---\n\nEnd.", "Note: a story.|It was dark.|End."),
+        ("+++\n# Mine\ndate created = 1\n+++\nA <style> tag, List<T>.\n\nMore.", "A <style> tag, List<T>.|More."),
+        ("[[Note|Words]] ![[a.png]]==in== %%no%%[it](my file.md)![x](a){width=5}", "Words in it"),
+        ("> [!NOTE]\n> Go.\n\n::: {.aside}\n1. A\n1. B\n7. C\n:::", "Note: Go.|1. A|2. B|7. C"),
     ],
 )
 def test_markdown_is_read_without_its_marks(written, expected):
@@ -58,6 +62,13 @@ def test_markdown_is_read_without_its_marks(written, expected):
         ),
         ("10<sup>-3</sup> m<sup>2</sup>, 1<sup>st</sup>, page <a href=#p>3</a>", "10⁻³ m², 1st, page 3"),
         ("On<span epub:type=pagebreak>7</span> we go<aside role=doc-footnote>Note</aside>", "On we go"),
+        ("<p>One<p class=footnote>No<p>Two<ol><li>A<li hidden>No<li>C<ul><li>D</ul></ol>", "One|Two|1. A|3. C|D"),
+        ("<table><tr><td>A<td><img alt=X><tr><td hidden>No<td>B<td>C</table>", "A,|B, C"),
+        ("1<sup>1</sup>/<sub>2</sub> <sup>14</sup>C 9 feet<sup>2</sup> $9<sup>99</sup>", "1 1/2 14 C 9 feet² $9.99"),
+        ("he<sup>2</sup> §<a href=#s>1</a> 3:<a href=#v>16</a> pp.<a href=#p>45</a>", "he §1 3:16 pp.45"),
+        ("<img alt=W><p>WHEN so<p><b class=drop>X</b> marks<p><b class=drop>I</b>T was", "WHEN so|X marks|It was"),
+        ("<del>ten</del>five <button>Go</button> <mfrac><mn>1</mn><mn>2</mn></mfrac> <a <a", "five Go 1 over 2 <a <a"),
+        ("<i>a" * 3000, "a" * 3000),
         ("<p>a" * 3000, "|".join("a" * 3000)),
     ],
     ids=lambda text: text[:20],
@@ -70,12 +81,12 @@ def test_html_is_read_as_a_listener_wants_it(written, expected):
     ("name", "content"),
     [
         ("a.MD", "\ufeff---\r\ntitle: 'Café'\r\nauthor: Al\r\n---\r\n## A\r\nOne.\r\n### a\r\n## B\r\nTwo.".encode()),
-        ("a.htm", "<meta charset=cp1252><meta name=Author content=Al><title>Café</title>".encode("cp1252")),
+        ("a.htm", "<meta charset=ISO-8859-1><meta name=Author content=Al><title>Café</title>".encode("cp1252")),
         ("a.html", "<meta name=author content=Al><title>Café</title>".encode("utf-16")),
     ],
 )
 def test_chapters_follow_the_headings(name, content, tmp_path):
-    body = "" if name == "a.MD" else "<h2>A</h2>One.<h3>a</h3><h2>B</h2>Two."
+    body = "" if name == "a.MD" else "<h2>A</h3>One.<h3>a</h3><h2>B</h2>Two."
     (tmp_path / name).write_bytes(content + body.encode("utf-16-le" if name == "a.html" else "ascii"))
     document = load_document(tmp_path / name)
     assert (document.title, document.author) == ("Café", "Al")
@@ -117,6 +128,15 @@ def test_an_epub_with_no_contents_goes_by_its_headings(tmp_path):
     assert titles({"all.html": "".join(PAGES.values())}) == ["One", "Two", "Three"]
 
 
+def test_a_chapter_starts_where_its_anchor_points_and_a_lost_anchor_starts_none(tmp_path):
+    pages = {
+        "a": "<p>One.<a id=b /></p><p>Two.</p><p><span class=pagenum><a id=c>9</a></span>Three.",
+        "b": "<h4>On</h4>",
+    }
+    book = write_epub(tmp_path / "a.epub", 3, pages, {"a": "A", "a#b": "B", "a#gone": "No", "a#c": "C"})
+    assert outline(load_document(book)) == [("A", "One."), ("B", "Two."), ("C", "Three.|On")]
+
+
 def encrypted(path):
     return {"META-INF/encryption.xml": f'<encryption xmlns="x"><CipherReference URI="{path}"/></encryption>'}
 
@@ -125,12 +145,13 @@ def encrypted(path):
     ("extra", "message"),
     [
         (encrypted("book/text/z%20one.xhtml"), "protected by DRM"),
+        ({"rights.xml": "<kdrm/>", "book/text/rest.xhtml": bytes(range(256))}, "protected by DRM"),
         ({"book/package.opf": "<package>"}, r"package.opf is not well-formed XML \(.*line 1"),
         ({"META-INF/container.xml": CONTAINER.replace("book/", "../")}, "package file is missing"),
         ({"book/package.opf": '<!DOCTYPE a [<!ENTITY e SYSTEM "secret.txt">]><a>&e;</a>'}, "declares XML entities"),
         ({"book/text/rest.xhtml": " " * (archive.MAX_FILE_BYTES + 1)}, "rest.xhtml unpacks to over 20,000,000"),
     ],
-    ids=["drm", "broken", "outside", "entity", "bomb"],
+    ids=["drm", "scrambled", "broken", "outside", "entity", "bomb"],
 )
 def test_an_epub_that_cannot_be_read_says_why(extra, message, tmp_path):
     with pytest.raises(UserError, match=f"a.epub: .*{message}"):

@@ -129,7 +129,7 @@ class _SoundFile:
         try:
             yield
         except (self._errors, AssertionError) as error:  # soundfile asserts that all was written
-            raise OSError(str(error) or "the disk took only a part") from error
+            raise OSError("the disk did not take it all") from error
 
 
 class _Resampled:

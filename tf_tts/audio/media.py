@@ -1,6 +1,8 @@
 """Encoding through PyAV, which is the `media` extra."""
 
+import gc
 import io
+import itertools
 import logging
 from fractions import Fraction
 from typing import IO, Any
@@ -20,6 +22,7 @@ _CODECS = {
 }
 _PICTURES = {b"\xff\xd8\xff": "jpeg_pipe", b"\x89PN": "png_pipe"}  # never probed, as a playlist could name other files
 _AUDIOBOOK = "2"  # among iTunes's kinds of media
+_OPENED, _COLLECT_EVERY = itertools.count(1), 16
 _MILLISECOND = Fraction(1, 1000)
 
 
@@ -36,6 +39,9 @@ def read_cover(content: bytes) -> Any | None:
 
 class MediaEncoder:
     def __init__(self, file: IO[bytes], kind: AudioFormat, rate: int, tags: Tags) -> None:
+        # PyAV's encoders lie in reference cycles of a few objects and half a megabyte, which Python is slow to notice.
+        if next(_OPENED) % _COLLECT_EVERY == 0:
+            gc.collect()
         # With bitexact, Ogg's serial number is not random, so the same audio gives the same bytes.
         options = {"fflags": "+bitexact", "flush_packets": str(int(not file.seekable()))}
         options |= (

@@ -66,5 +66,5 @@ class Tally:
             start = time.perf_counter()
 
     def __str__(self) -> str:
-        factor = f", at a real-time factor of {self._taken / self._made:.2g}" if self._made else ""
+        factor = f", at a real-time factor of {self._taken / self._made:.4f}" if self._made else ""
         return _duration(self.written) + factor

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,12 +12,13 @@ import numpy as np
 
 from tf_tts.audio.files import to_pcm
 from tf_tts.audio.formats import Tags, format_for, open_encoder, wav_header
+from tf_tts.errors import UserError
 from tf_tts.runtime import timestamps
 from tf_tts.runtime.options import STANDARD_OUTPUT
 from tf_tts.runtime.speech import Speech, Word, join
 from tf_tts.store import storage
 from tf_tts.store.arrays import npy_bytes
-from tf_tts.store.output_files import drafted, require_writable
+from tf_tts.store.output_files import drafted, is_ordinary, require_writable
 
 
 class Targets(NamedTuple):
@@ -31,13 +33,17 @@ class Targets(NamedTuple):
     def paths(self) -> list[str]:
         return [path for path in (self.audio, self.mel, self.plot, *self.timestamps) if path]
 
-    def check_files(self) -> None:
+    def check_files(self, source: str | None = None) -> None:
         """Refuses now what would fail only after all of the speech is made."""
         format_for(self.audio)
         for path in self.timestamps:
             timestamps.ending_of(path)
+        taken = [os.path.realpath(source)] if source else []
         for path in self.paths[self.audio == STANDARD_OUTPUT :]:
             require_writable(path)
+            if is_ordinary(path) and os.path.realpath(path) in taken:
+                raise UserError(f"{path} is named twice, so one file would replace the other. Choose another path.")
+            taken.append(os.path.realpath(path))
 
     def check_folders(self, audio_ending: str) -> None:
         format_for(f"0001.{audio_ending}")

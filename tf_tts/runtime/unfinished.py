@@ -37,8 +37,7 @@ class UnfinishedWork:
         if storage.exists(path) and not _sounds_like(path, sample):
             log.warning("What is in %s was made with another voice or other settings, so it is made again.", folder)
             self.remove()
-        storage.makedirs(folder)
-        storage.write_bytes(path, npy_bytes(sample))
+        storage.write_output(path, npy_bytes(sample))
 
     def name_of(self, parts: Sequence[Segment | float]) -> str:
         """Of the next section."""

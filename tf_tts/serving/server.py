@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import ipaddress
 import logging
 import os
@@ -96,6 +97,7 @@ def serve(settings: ServerSettings, paths: Mapping[str, str], **choice: Any) -> 
             voices = VoiceTable(paths, **choice)
         voices.warm_up()
         dependencies.hide_native_notices = False  # they have been printed, and hiding them would hide our log too
+        gc.freeze()  # so that a collection does not search the voices
         metrics = Metrics()
         scheduler = stack.enter_context(contextlib.closing(Scheduler(workers, settings.max_requests, metrics)))
         stack.enter_context(warnings.diverted())

@@ -32,7 +32,9 @@ def _naming(path: str) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise UserError(f"Cannot write {path} ({error.strerror or error}). Choose another path.") from error
+        raise UserError(
+            f"Cannot write {path} ({error.strerror or error}). Choose another path, or make room."
+        ) from error
 
 
 def require_writable(path: str, *, folder: bool = False) -> None:

@@ -43,6 +43,9 @@ class Archive:
                 return name
         return None
 
+    def size(self, name: str) -> int:
+        return self._file.getinfo(name).file_size
+
     def check(self, names: Sequence[str]) -> None:
         entries = [self._file.getinfo(name) for name in names]
         for entry in entries:

@@ -9,11 +9,12 @@ from xml.etree.ElementTree import Element
 
 from tf_tts.errors import UserError
 from tf_tts.text.blocks import HEADING_PAUSE
-from tf_tts.text.documents.archive import DAMAGE, Archive
+from tf_tts.text.documents.archive import DAMAGE, MAX_FILE_BYTES, Archive
 from tf_tts.text.documents.builder import as_shown
-from tf_tts.text.documents.form import Chapter, Document, Paragraph, Part, divided_at_headings, title_in
-from tf_tts.text.documents.html import Page, decode, parse_tree
+from tf_tts.text.documents.form import Chapter, Document, Paragraph, Part, divided_at_headings, paragraphs_of, title_in
+from tf_tts.text.documents.html import Page
 from tf_tts.text.documents.html_roles import attribute
+from tf_tts.text.documents.html_tree import decode, parse_tree
 
 log = logging.getLogger(__name__)
 
@@ -70,25 +71,31 @@ class _Book:
     def _spine(self) -> Iterator[str]:
         for reference in self._package.iterfind("{*}spine/{*}itemref"):
             item = self._items.get(reference.get("idref"))
-            if reference.get("linear") == "no" or (item is not None and item.get("media-type", "")[:6] == "image/"):
+            if item is not None and item.get("media-type", "").startswith("image/"):
                 continue
-            if name := self._file(item):
+            if (name := self._file(item)) and reference.get("linear") == "no":
+                log.info("The book puts %s outside its reading order, so it is left out.", name)
+            elif name:
                 yield name
             else:
                 missing = reference.get("idref") if item is None else item.get("href")
                 log.warning("The book lists %s, and does not hold it. That part is left out.", missing)
 
     def _refuse_drm(self, pages: Sequence[str]) -> None:
-        """Fonts are often scrambled in books that are free to read."""
-        if listing := self._archive.find(self._root, "META-INF/encryption.xml"):
-            links = (each.get("URI", "") for each in self._archive.xml(listing).iterfind(".//{*}CipherReference"))
-            if not {self._archive.find(self._root, link) for link in links}.isdisjoint(pages):
-                raise UserError("It is protected by DRM, so its text cannot be read. Give an edition without DRM.")
+        """Fonts are often scrambled in books that are free to read, and a book can keep its rights without DRM."""
+        archive, listing = self._archive, self._archive.find(self._root, "META-INF/encryption.xml")
+        listed = archive.xml(listing).iterfind(".//{*}CipherReference") if listing and archive.size(listing) else []
+        is_listed = not {archive.find(self._root, each.get("URI", "")) for each in listed}.isdisjoint(pages)
+        is_scrambled = archive.ending_in("rights.xml") and any(
+            b"</" not in archive.read(name)[-64:] for name in pages[:3]
+        )
+        if is_listed or is_scrambled:
+            raise UserError("It is protected by DRM, so its text cannot be read. Give an edition without DRM.")
 
     def _cover(self) -> bytes:
         named = (each.get("content") for each in self._package.iterfind(".//{*}meta[@name='cover']"))
         name = self._file(self._item_with("properties", "cover-image")) or self._file(self._items.get(next(named, "")))
-        return self._archive.read(name) if name else b""
+        return self._archive.read(name) if name and self._archive.size(name) <= MAX_FILE_BYTES else b""
 
     def _contents(self) -> list[_Entry]:
         """From EPUB 3's navigation page, or else EPUB 2's NCX. Both are read leniently, as a book can do without."""
@@ -116,11 +123,12 @@ class _Book:
         titles: dict[int, str] = {}  # by the index of a chapter's first part
         for name in pages:
             page = Page(decode(self._archive.read(name)))
-            # A page that opens with no heading and is not in the contents is the rest of a long chapter.
-            if (heading := title_in(page.parts)) or not contents:
-                titles.setdefault(len(parts), heading)
-            for entry in reversed(contents.get(name, [])):
-                titles[len(parts) + page.anchors.get(entry.anchor, 0)] = entry.title
+            # A page that opens with no main heading and is not in the contents is the rest of a long chapter.
+            if not contents or any(0 < each.heading <= _DEEPEST_CHAPTER for each in paragraphs_of(page.parts)[:1]):
+                titles.setdefault(len(parts), title_in(page.parts))
+            for index, entry in reversed(list(enumerate(contents.get(name, [])))):
+                if entry.anchor in page.anchors or not index:
+                    titles[len(parts) + page.anchors.get(entry.anchor, 0)] = entry.title
             parts += page.parts
         if len(titles) < 2 and len(chapters := divided_at_headings(parts, book_title).chapters) > 1:
             return chapters

@@ -16,9 +16,12 @@ _BY_ENDING = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     ".ssml": "ssml",
     ".epub": "epub",
+    ".kepub": "epub",
 }
 _UNREAD_ENDINGS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".mobi", ".azw", ".azw3")
-_SSML_START = re.compile(r"\s*(?:<[?!][^<>]{0,2000}>\s*){0,9}<(?:!DOCTYPE )?speak[\s>/]")
+_SSML_START = re.compile(
+    r"\s*(?:(?:<!--(?:[^-]|-(?!-)){0,2000}-->|<[?!](?!--)[^<>]{0,2000}>)\s*){0,9}<(?:!DOCTYPE |\w+:)?speak[\s>/]"
+)
 
 
 def format_of(text: str, given: str | None = None) -> str:
@@ -70,14 +73,14 @@ def read_document(path: str, text_format: str | None = None, *, split: bool = Tr
 
 
 def _read_binary(path: str, text_format: str | None) -> Document:
-    from tf_tts.text.documents import epub, html
+    from tf_tts.text.documents import epub, html_tree
 
     with open(path, "rb") as file:
         if text_format == "epub":
             return _within_limits(epub.parse_epub(file))
         if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
             raise UserError(f"It is over the limit of {MAX_BYTES:,} bytes. Divide it.")
-    return parse_text(html.decode(content), "html")
+    return parse_text(html_tree.decode(content), "html")
 
 
 def load_document(path: str | os.PathLike[str]) -> Document:

@@ -42,12 +42,19 @@ def _spelled(text: str, _: str) -> str:
 
 
 def _digits(text: str, _: str) -> str:
-    return re.sub(r"\d+", lambda run: numbers.digit_by_digit(run[0]), re.sub(r"(?<=\d)[ ().-]+(?=\d)", ", ", text))
+    grouped = re.sub(r"(?<=\d)[ ()-]+(?=\d)", ", ", re.sub(r"(?<=\d) ?(?:x|ext\.?) ?(?=\d)", ", extension ", text))
+    grouped = re.sub(r"(?<=\d)\.(?=\d)", " point " if grouped.count(".") == 1 else ", ", grouped)
+    return re.sub(r"\d+", lambda run: f" {numbers.digit_by_digit(run[0])}", grouped).strip()
 
 
-def _cardinal(text: str, _: str) -> str:
-    signed = re.sub(r"^[-−](?=\d)", "minus ", text)
-    return re.sub(r"\d+(?:,\d{3})*(?:\.\d+)?", lambda number: f" {numbers.decimal(number[0])} ", signed).strip()
+def _cardinal(text: str, form: str) -> str:
+    """Only a year or a code needs telling apart. The rules read a price, a sign or a fraction."""
+    if form in ("ordinal", "digits", "telephone"):
+        return (_ordinal if form == "ordinal" else _digits)(text, form)
+    plain = re.sub(r"(?<=\d) (?=\d{3}\b)", "", text)
+    if re.fullmatch(r"\d{3}", plain):
+        return numbers.cardinal(int(plain))
+    return f"{int(plain):,}" if re.fullmatch(r"\d{1,15}", plain) else plain
 
 
 def _ordinal(text: str, _: str) -> str:
@@ -57,6 +64,10 @@ def _ordinal(text: str, _: str) -> str:
 def _date(text: str, form: str) -> str:
     """As "March 4, 2025", which the rules read in one way only. A date that does not fit its format is left."""
     order, values = "".join(dict.fromkeys(re.findall("[dmy]", form))), re.findall(r"\d{1,4}", text)
+    if re.fullmatch(r"[\d?]{8}", text):  # a question mark stands for what is not to be said
+        fields = re.fullmatch("".join(f"(?P<{key}>.{{{4 if key == 'y' else 2}}})" for key in order or "ymd"), text)
+        given = {key: value for key, value in fields.groupdict().items() if value.isdecimal()} if fields else {}
+        order, values = "".join(given), list(given.values())
     if not order or len(order) != len(values) or re.search(r"[^\W\d]", text):
         return text
     day, month, year = (dict(zip(order, map(int, values), strict=True)).get(key) for key in "dmy")
@@ -67,6 +78,14 @@ def _date(text: str, form: str) -> str:
     return " ".join(filter(None, (MONTHS[month - 1] if month else "", spoken_day, spoken_year)))
 
 
+def _time(text: str, _: str) -> str:
+    """The rules would take minutes and seconds for feet and inches."""
+    if not (match := re.fullmatch(r"(\d{1,3})['′] ?(\d\d?)[\"″]", text)):
+        return text
+    counts = zip(map(int, match.groups()), ("minute", "second"), strict=True)
+    return " ".join(f"{count} {unit}{'s' * (count != 1)}" for count, unit in counts)
+
+
 # By interpret-as. Those with no function are what the rules find by themselves.
 SAY_AS: dict[str, Callable[[str, str], str] | None] = {
     **dict.fromkeys(("characters", "spell-out", "verbatim", "letters"), _spelled),
@@ -74,7 +93,8 @@ SAY_AS: dict[str, Callable[[str, str], str] | None] = {
     **dict.fromkeys(("cardinal", "number"), _cardinal),
     "ordinal": _ordinal,
     "date": _date,
-    **dict.fromkeys(("time", "currency", "unit", "fraction", "address")),
+    "time": _time,
+    **dict.fromkeys(("currency", "unit", "fraction", "address")),
 }
 
 

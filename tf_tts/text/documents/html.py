@@ -1,36 +1,25 @@
 """HTML as a document."""
 
 import re
-import warnings
 from collections.abc import Iterator
 
 import bs4
 
-from tf_tts.errors import UserError
 from tf_tts.text.blocks import HEADING_PAUSE, ITEM_PAUSE, PARAGRAPH_PAUSE
 from tf_tts.text.documents.builder import ParagraphBuilder, as_shown
-from tf_tts.text.documents.form import Document, TextSpan, divided_at_headings
-from tf_tts.text.documents.html_roles import attribute, drop_capital, is_unread
-from tf_tts.text.english.words import word_set
+from tf_tts.text.documents.form import Document, Hint, TextSpan, divided_at_headings
+from tf_tts.text.documents.html_roles import attribute, drop_capital, is_power, is_unread
+from tf_tts.text.documents.html_tree import BLOCKS, HEADINGS, parse_tree
 from tf_tts.text.lexicon import cmu_dictionary
 from tf_tts.text.pauses import break_seconds
 
-_LEVELS = {f"h{level}": level for level in range(1, 7)}
-_PARAGRAPHS = word_set(
-    "p div section article main aside header footer blockquote pre figure figcaption address table caption ul ol dl "
-    "details summary center hgroup form fieldset"
-)
 _PAUSES = (
-    dict.fromkeys(_PARAGRAPHS, PARAGRAPH_PAUSE)
+    dict.fromkeys(BLOCKS, PARAGRAPH_PAUSE)
     | dict.fromkeys(("li", "dt", "dd", "tr"), ITEM_PAUSE)
-    | dict.fromkeys((*_LEVELS, "hr"), HEADING_PAUSE)
+    | dict.fromkeys((*HEADINGS, "hr"), HEADING_PAUSE)
 )
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
-
-
-def decode(content: bytes) -> str:
-    """A page that is not UTF-8 says itself what it is."""
-    return bs4.UnicodeDammit(content, user_encodings=["utf-8"], is_html=True).unicode_markup or ""
+_LONE_NUMERALS = {"I": "1", "V": "5", "X": "10"}  # which are letters anywhere but as a heading
 
 
 def parse_html(text: str) -> Document:
@@ -68,22 +57,28 @@ class Page:
         builder, name = self._builder, element.name
         if pause := _PAUSES.get(name):
             builder.end_paragraph(pause)
-        for anchor in filter(None, (attribute(element, "id"), attribute(element, "name"))):
-            self.anchors.setdefault(anchor, len(builder.parts))
-        if is_unread(element, builder.tail):
+        unread = is_unread(element, builder.tail)
+        # An empty anchor at a paragraph's end marks what follows.
+        follows = bool(builder.tail) and not (builder.heading or element.contents or element.next_sibling)
+        for marked in [element, *element.find_all(id=True)] if unread else [element]:
+            for anchor in filter(None, (attribute(marked, "id"), attribute(marked, "name"))):
+                self.anchors.setdefault(anchor, len(builder.parts) + follows)
+        if unread:
             return
-        if not builder.tail.strip("\"'“‘« ") and not self._capital and (capital := drop_capital(element)):
+        opens = not (builder.tail.strip("\"'“‘« ") or builder.heading or self._capital)
+        if opens and (capital := drop_capital(element)):
             self._capital, self._spaced = capital, False
             return
         if pause:
-            builder.heading = _LEVELS.get(name, builder.heading)
+            builder.heading = HEADINGS.get(name, builder.heading)
         self._open(element)
         self._in_code += name == "pre"
         yield from element.contents
         self._in_code -= name == "pre"
+        self._item_number = "" if name == "li" else self._item_number
         if pause:
             builder.end_paragraph(pause)
-            builder.heading = 0 if name in _LEVELS else builder.heading
+            builder.heading = 0 if name in HEADINGS else builder.heading
 
     def _open(self, element: bs4.Tag) -> None:
         builder, name = self._builder, element.name
@@ -106,7 +101,12 @@ class Page:
         elif name == "li":
             self._item_number = attribute(element, "value")
         elif name == "sup" and element.string and re.fullmatch(r"[-−]?\d+", element.string):
-            element.string = element.string.translate(_RAISED)
+            is_cents = len(element.string) == 2 and re.search(r"[$£€]\d+$", builder.tail)
+            power = element.string.translate(_RAISED) if is_power(builder.tail) else f"{element.string} "
+            element.string = f".{element.string}" if is_cents else power
+        elif name in ("mn", "mi", "mo"):
+            is_denominator = element.parent and element.parent.name == "mfrac" and element.find_previous_sibling()
+            builder.add(TextSpan(" over " if is_denominator else " "))
         elif name == "img" and builder.heading and element.parent and not element.parent.get_text().strip():
             self._text(attribute(element, "alt"))
 
@@ -121,29 +121,23 @@ class Page:
                 self._builder.end_paragraph(1.0)
             if (text := as_shown(line)).strip():
                 number = f"{self._item_number}. " if self._item_number else ""
-                self._builder.add(TextSpan(number + self._with_capital(text)))
+                alone = self._builder.heading and not self._builder.tail and _LONE_NUMERALS.get(text.strip(" ."))
+                hint = Hint("sub", alone) if alone else None
+                self._builder.add(TextSpan(number + self._with_capital(text), hint))
                 self._capital, self._item_number, self._after_line_break = "", "", False
             else:
                 self._spaced = self._spaced or bool(text)
                 self._builder.add(TextSpan(text))
 
     def _with_capital(self, text: str) -> str:
-        """White space after a drop capital is only layout, unless the capital is a word and so is what follows."""
+        """White space after a drop capital may be only layout, and a picture's letter may be in the text too."""
         if not self._capital:
             return text
-        rest, is_spaced = text.lstrip(), self._spaced or text[0] == " "
-        word = re.split(r"[^\w']", rest, maxsplit=1)[0].lower()
-        if is_spaced and self._capital[-1] in "AIO":
-            known = cmu_dictionary()
-            if self._capital[-1].lower() + word not in known or (len(word) > 1 and word in known):
-                return f"{self._capital} {rest}"
-        return self._capital + rest
-
-
-def parse_tree(markup: str) -> bs4.BeautifulSoup:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", bs4.UnusualUsageWarning)  # XHTML, and text that looks like a file's name
-        try:
-            return bs4.BeautifulSoup(markup, "html.parser")
-        except bs4.ParserRejectedMarkup as error:
-            raise UserError("The HTML is damaged. Open it in a browser, and save it again.") from error
+        rest, letter, known = text.lstrip(), self._capital[-1].lower(), cmu_dictionary()
+        word = re.split(r"[^\w']", rest, maxsplit=1)[0]
+        is_word, joins = len(word) > 1 and word.lower() in known, letter + word.lower() in known
+        if is_word and not joins and word[0] == self._capital[-1]:
+            return self._capital[:-1] + rest
+        if (self._spaced or text[0] == " ") and is_word + (not joins) + (letter in "aio") > 1:
+            return f"{self._capital} {rest}"
+        return self._capital + (word.lower() if word.isupper() else word) + rest[len(word) :]  # small capitals

@@ -5,18 +5,22 @@ import re
 
 from bs4 import NavigableString, Tag
 
-from tf_tts.text.english.words import word_set
+from tf_tts.text.english.words import FUNCTION_WORDS, word_set
 
 _UNREAD_TAGS = word_set(
-    "title script style template noscript nav svg iframe audio video canvas select textarea button rt rp annotation"
+    "title script style template noscript nav svg iframe audio video canvas select textarea del rt rp annotation"
 )
 _UNREAD_ROLES = word_set(
-    "noteref footnote footnotes backlink pagebreak page-list toc landmarks navigation "  # as epub:type or role
+    "noteref footnote footnotes backlink page-list toc landmarks navigation "  # as epub:type or role
 )
 _UNREAD_CLASSES = word_set("footnote footnotes footnote-ref fnanchor noteref pagenum pageno headerlink mw-editsection")
 _NOTE_SIGN = re.compile(r"\[[^\]]{1,20}\]|[*†‡§¶#↩\ufe0e]{1,3}")
 _NOTE_NUMBER = re.compile(r"[\[({]?\d{1,4}(?:[,–-] ?\d{1,4}){0,5}[\])}]?")
-_BASE_OF_POWER = re.compile(r"(?:(?<![^\W\d])[^\W\d]{1,2}|(?<!\d)\d{1,3}|\))$")
+_BASE_OF_POWER = re.compile(
+    r"(?:(?<![^\W\d])(?:[^\W\d]{1,2}|sin|cos|tan|sec|feet|inch(?:es)?|miles?|met(?:er|re)s?)"
+    r"|(?<!\d)(?!1[1-9]\d\d$|20[0-4][1-9]$)\d+|(?<![a-z]{2})\))$"  # a number, but not a year
+)
+_WORDS_END = re.compile(r"(?<!\bp\.)(?<!\bpp\.)(?<!\d:)(?<=[\w.,;:!?”’\")\]…])$")
 _DROP_CAPITAL = re.compile(r"drop|initial|lettrine|first-?(?:letter|char)", re.IGNORECASE)
 
 
@@ -33,14 +37,28 @@ def short_text(element: Tag) -> str:
 def is_unread(element: Tag, before: str) -> bool:
     """`before` is the text that leads up to it."""
     roles = f"{attribute(element, 'epub:type')} {attribute(element, 'role')}".replace("doc-", "").split()
+    style = attribute(element, "style").replace(" ", "").lower()
     return (
         element.name in _UNREAD_TAGS
-        or element.has_attr("hidden")
-        or "display:none" in attribute(element, "style").replace(" ", "").lower()
+        or element.get("hidden") not in (None, "until-found")
+        or "display:none" in style
+        or ("mso-list:ignore" in style and not re.search(r"\w[.)]", short_text(element)))  # Word's bullets
         or not _UNREAD_ROLES.isdisjoint(roles)
+        or ("pagebreak" in roles and 0 < len(short_text(element).split()) <= 2)  # some wrap the page's text
         or not _UNREAD_CLASSES.isdisjoint(attribute(element, "class").lower().split())
         or _is_note_mark(element, before)
     )
+
+
+def is_power(before: str) -> bool:
+    """Whether a raised number after this text is one."""
+    base = _BASE_OF_POWER.search(before)
+    return base is not None and base[0].lower() not in FUNCTION_WORDS - {"a", "in"}
+
+
+def _may_take_note(before: str) -> bool:
+    """A note's mark comes right after a word or its punctuation."""
+    return bool(_WORDS_END.search(before)) and not is_power(before)
 
 
 def _is_note_mark(element: Tag, before: str) -> bool:
@@ -48,19 +66,17 @@ def _is_note_mark(element: Tag, before: str) -> bool:
         return False
     is_number = bool(_NOTE_NUMBER.fullmatch(text))
     if element.name == "sup":
-        is_link = element.find("a") is not None and len(text) <= 3
-        return is_link or bool(_NOTE_SIGN.fullmatch(text)) or (is_number and not _BASE_OF_POWER.search(before))
+        is_link = (element.find("a") is not None and len(text) <= 3) or "reference" in attribute(element, "class")
+        return is_link or bool(_NOTE_SIGN.fullmatch(text)) or (is_number and _may_take_note(before))
     if "#" not in attribute(element, "href"):
         return False
-    # "See chapter 3" has a space before its link, and a note's mark has none.
-    is_attached = bool(before[-1:].strip()) and before[-1] not in "(-–"
     is_raised = (raised := element.find("sup")) is not None and short_text(raised) == text
-    return is_raised or (len(text) <= 6 and bool(_NOTE_SIGN.fullmatch(text))) or (is_number and is_attached)
+    return is_raised or (len(text) <= 6 and bool(_NOTE_SIGN.fullmatch(text))) or (is_number and _may_take_note(before))
 
 
 def drop_capital(element: Tag) -> str:
     """The letter, with any opening mark, if the element is a large first letter or a picture of one."""
-    if element.name == "img":
+    if element.name == "img" and element.parent and element.parent.name not in ("td", "li"):
         text = attribute(element, "alt").strip()
     else:
         text = short_text(element) if _DROP_CAPITAL.search(attribute(element, "class")) else ""

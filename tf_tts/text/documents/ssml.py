@@ -29,17 +29,18 @@ _NOT_SPEECH = ("desc", "metadata")
 
 def parse_ssml(text: str) -> Document:
     text = re.sub(r"^(\s*)<\?xml[^>]*>", r"\1", text)  # it is text by now, whatever encoding it claims
-    if not re.search(r"<(?:\w+:)?speak\b", text):
+    if not (root := re.search(r"<(\w+:|)speak\b", text)):
         text = f"<speak>{text}</speak>"
     # Many files name the W3C's DTD. That is allowed, and the parser fetches nothing by default.
-    parser, reader = expatreader.create_parser(forbid_external=False), _Reader()
+    parser, reader = expatreader.create_parser(forbid_external=False), _Reader(root[1] if root else "")
     parser.setContentHandler(reader)
     try:
         parser.parse(io.StringIO(text))
     except SAXParseException as error:
         raise UserError(
             f"Line {error.getLineNumber()} is not well-formed SSML: {error.getMessage()}. "
-            'Close each tag, put each value in straight "quotes", and write & as &amp; and < as &lt;.'
+            'Close each tag, put each value in straight "quotes", and write & as &amp; and < as &lt;. '
+            "If it is not SSML, give --text_format=plain."
         ) from error
     except DefusedXmlException as error:
         raise UserError("The SSML declares XML entities, which are not read. Write their text in place.") from error
@@ -60,8 +61,9 @@ class _Scope(NamedTuple):
 
 
 class _Reader(ContentHandler):
-    def __init__(self) -> None:
+    def __init__(self, prefix: str) -> None:
         super().__init__()
+        self._prefix = prefix
         self.builder = ParagraphBuilder()
         self.unsupported: dict[str, None] = {}
         self._scopes, self._text = [_Scope()], list[str]()
@@ -79,7 +81,7 @@ class _Reader(ContentHandler):
         scope = self._scopes[-1]
         if scope.hint is None and scope.spoken:  # the others hold only text
             self._add_text(scope)
-            scope = self._enter(name.removeprefix("ssml:"), dict(attrs.items()), scope)
+            scope = self._enter(name.removeprefix(self._prefix), dict(attrs.items()), scope)
         self._scopes.append(scope)
         self._take_voice()
 
@@ -87,7 +89,7 @@ class _Reader(ContentHandler):
         scope = self._scopes.pop()
         if self._scopes[-1].hint is None and self._scopes[-1].spoken:
             self._add_text(scope)
-            if pause := _PAUSES.get(name.removeprefix("ssml:")):
+            if pause := _PAUSES.get(name.removeprefix(self._prefix)):
                 self.builder.end_paragraph(pause)
         self._take_voice()
 
@@ -106,6 +108,7 @@ class _Reader(ContentHandler):
         elif name == "break":
             if (seconds := break_seconds(values)) or "time" in values:
                 self.builder.add_silence(seconds)
+            self._text = [" "]
         elif name in ("sub", "say-as", "phoneme"):
             return scope._replace(hint=self._hint(name, values))
         elif name == "prosody":
