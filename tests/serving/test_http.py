@@ -15,6 +15,7 @@ from tests.servers import assert_is_speech, running
 from tests.support import bundled_voice
 from tf_tts import Word, load_voice
 from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.speakers import SpeakerTable
 from tf_tts.serving import speaking
 from tf_tts.serving.voices import paths_by_name
 
@@ -67,6 +68,16 @@ def test_names_map_to_our_voices(server, speak):
     models = client_of(server).models
     assert {"tts-1", "tts-1-hd", "john"} < {model.id for model in models.list()} and models.retrieve("john").created
     assert paths_by_name(["a=b/c", "runs/anna/", "exports/bo/3"]).keys() == {"a", "anna", "bo"}
+
+
+def test_a_speaker_is_chosen_by_a_voices_name_or_by_ssml(server, speak, monkeypatch):
+    engine, heard = server.service.voices.default.engine, []
+    say = engine._say
+    monkeypatch.setattr(engine, "speakers", SpeakerTable({"al": np.zeros(1), "bo": np.ones(1)}))
+    monkeypatch.setattr(engine, "_say", lambda text, who, *rest: heard.append(who[0]) or say(text, who, *rest))
+    speak(voice="bundled/bo")
+    speak(voice="bo", input='<speak>A <voice name="al">b</voice> c <voice name="john">d</voice></speak>')
+    assert heard == [1, 1, 0, 1]
 
 
 @pytest.mark.parametrize("voice", ["bundled", "john"])

@@ -19,14 +19,15 @@ class Gate:
         self._app, self._metrics, self._key, self._open_paths = app, metrics, key, open_paths
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        status = CLIENT_LEFT
-        sent: list[int] = []
+        status = promised = CLIENT_LEFT  # a reply's own status counts only once all of it is sent
 
         async def send_counted(message: Message) -> None:
-            nonlocal status
+            nonlocal status, promised
             await send(message)
-            sent.extend([message["status"]] if "status" in message else [])
-            status = sent[0] if message["type"] == "http.response.body" and not message.get("more_body") else status
+            if message["type"] == "http.response.start":
+                promised = message["status"]
+            elif not message.get("more_body"):
+                status = promised
 
         try:
             await self._pass(scope, receive, send_counted)
@@ -43,9 +44,8 @@ class Gate:
             waiting = [await asyncio.wait_for(_whole_body(headers, receive), _BODY_SECONDS)]
         except (RequestError, asyncio.TimeoutError) as error:
             refusal = error if isinstance(error, RequestError) else RequestError("The body never came.", None, 408)
-            await error_response(refusal, {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else None)(
-                scope, receive, send
-            )
+            response = error_response(refusal, {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else None)
+            await response(scope, receive, send)
             return
 
         async def receive_again() -> Message:

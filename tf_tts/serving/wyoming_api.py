@@ -2,10 +2,8 @@
 
 import asyncio
 import contextlib
-import dataclasses
 import itertools
 import json
-import re
 from collections.abc import Iterator
 from typing import Any, cast
 
@@ -18,19 +16,18 @@ from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, Synthesize
 
 from tf_tts.audio.files import to_pcm
 from tf_tts.errors import UserError
-from tf_tts.runtime.options import SynthesisOptions, require_type
+from tf_tts.runtime.options import require_type
 from tf_tts.runtime.speech import silence
 from tf_tts.serving.errors import for_clients
 from tf_tts.serving.metrics import CLIENT_LEFT
 from tf_tts.serving.scheduler import Busy, Step
-from tf_tts.serving.settings import MAX_BODY_BYTES, MAX_CHARACTERS, STALL_SECONDS
+from tf_tts.serving.settings import MAX_BODY_BYTES, STALL_SECONDS
 from tf_tts.serving.speaking import Reading, Service
-from tf_tts.serving.voices import ServedVoice, VoiceTable
+from tf_tts.serving.utterance import Utterance
+from tf_tts.serving.voices import VoiceTable
 from tf_tts.text.front_end import NothingToSay
 
 _CHUNK_BYTES, _SAMPLE_BYTES = 4096, 2
-_MAY_END = re.compile(r"[.!?…。？！\n]|.{300}")
-_CLOSING_MARK = re.compile(r"(?:[!?…]|(?<!\d)\.)[\"'”’)*_]*$")  # "21." may go on as "21.5"
 _LULL_SECONDS = 0.5  # after which a closing mark is taken to end its sentence, with no space seen after it
 
 
@@ -48,54 +45,6 @@ def _info(voices: VoiceTable) -> Info:
     ]
     program = TtsProgram("tf_tts", description="tf_tts", voices=listed, supports_synthesize_streaming=True, **about)
     return Info(tts=[program])
-
-
-def _language(code: str) -> str:
-    return code.lower().replace("_", "-").partition("-")[0]
-
-
-@dataclasses.dataclass
-class _Utterance:
-    """From audio-start to audio-stop."""
-
-    voice: ServedVoice
-    options: SynthesisOptions
-    pending: str = ""
-    has_spoken: bool = False
-
-    @classmethod
-    def asked_for(cls, service: Service, data: dict[str, Any]) -> "_Utterance":
-        voices = service.voices
-        require_type("voice", wanted := data.get("voice") or {}, dict, "an object")
-        name, language = (str(wanted[key]) if wanted.get(key) else None for key in ("name", "language"))
-        fitting = (
-            n for n, v in voices.voices.items() if _language(v.engine.front_end.language) == _language(language or "")
-        )
-        voice = voices.named(name or next(fitting, None))
-        options = SynthesisOptions(
-            speaker=wanted.get("speaker") or None,
-            text_format="ssml" if data.get("text_format") == "ssml" else service.settings.text_format,
-        )
-        voice.engine.speakers.choose(options)
-        return cls(voice, options)
-
-    def add(self, data: dict[str, Any]) -> None:
-        require_type("text", data.get("text"), str, "a string")
-        self.pending += data["text"]
-        if len(self.pending) > MAX_CHARACTERS:
-            raise UserError(f"The text is over {MAX_CHARACTERS:,} characters. Send less at a time.")
-
-    def take_sentences(self, *, after_lull: bool) -> str:
-        """SSML and HTML can be read only once they are whole."""
-        opens_ssml = not self.has_spoken and self.pending.lstrip().startswith(("<speak", "<?xml"))
-        if opens_ssml or self.options.text_format in ("ssml", "html"):
-            return ""
-        has_ended = after_lull and bool(_CLOSING_MARK.search(self.pending[-8:]))
-        end = self.voice.engine.front_end.finished_length(self.pending + " " * has_ended)
-        taken, self.pending = self.pending[:end], self.pending[end:]
-        if end:
-            self.options = dataclasses.replace(self.options, text_format=self.options.text_format or "plain")
-        return taken
 
 
 class _LimitedReader:
@@ -175,7 +124,7 @@ class Connection:
             text = event.data.get("text")
             await self._send(Pong(text and str(text).encode(errors="replace").decode()))
         elif (streamed := SynthesizeStart.is_type(event.type)) or Synthesize.is_type(event.type):
-            utterance = _Utterance.asked_for(self._service, event.data)
+            utterance = Utterance.asked_for(self._service, event.data)
             with self._service.scheduler.admitted():
                 try:
                     await (self._take_pieces(utterance) if streamed else self._take_whole(utterance, event))
@@ -184,12 +133,12 @@ class Connection:
                     raise
             self._count(200)
 
-    async def _take_whole(self, utterance: _Utterance, event: Event) -> None:
+    async def _take_whole(self, utterance: Utterance, event: Event) -> None:
         utterance.add(event.data)
         await self._say(utterance, utterance.pending, must_speak=True)
         await self._send(AudioStop())
 
-    async def _take_pieces(self, utterance: _Utterance) -> None:
+    async def _take_pieces(self, utterance: Utterance) -> None:
         """All of the text also comes in a synthesize event, for servers that cannot stream. That is only a fallback."""
         whole, has_pieces = None, False
         while True:
@@ -216,12 +165,12 @@ class Connection:
         await self._send(AudioStop())
         await self._send(SynthesizeStopped())
 
-    async def _say_sentences(self, utterance: _Utterance, *, after_lull: bool) -> None:
-        if _MAY_END.search(utterance.pending):
+    async def _say_sentences(self, utterance: Utterance, *, after_lull: bool) -> None:
+        if utterance.may_have_sentence:
             text = await self._service.scheduler.run(lambda: utterance.take_sentences(after_lull=after_lull))
             await self._say(utterance, text)
 
-    async def _say(self, utterance: _Utterance, text: str, *, must_speak: bool = False) -> None:
+    async def _say(self, utterance: Utterance, text: str, *, must_speak: bool = False) -> None:
         rate = utterance.voice.engine.audio.sample_rate
         with contextlib.suppress(*[] if must_speak else [NothingToSay]):
             async for content, _ in self._service.scheduler.steps(self._job(utterance, text)):
@@ -231,7 +180,7 @@ class Connection:
                 for start in range(0, len(content), _CHUNK_BYTES):
                     await self._send(AudioChunk(rate, _SAMPLE_BYTES, 1, content[start : start + _CHUNK_BYTES]))
 
-    def _job(self, utterance: _Utterance, text: str) -> Iterator[Step]:
+    def _job(self, utterance: Utterance, text: str) -> Iterator[Step]:
         speech = Reading(self._service, utterance.voice, text, utterance.options).speech(streamed=True)
         pause = silence(utterance.options.sentence_pause * utterance.has_spoken, utterance.voice.engine.audio)
         for part in itertools.chain(pause, speech):
