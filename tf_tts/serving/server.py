@@ -92,7 +92,7 @@ def serve(settings: ServerSettings, paths: Mapping[str, str], **choice: Any) -> 
             log.warning("Anyone who can reach this machine can use the server. Set %s to ask for a key.", KEY_VARIABLE)
         if key and wyoming:
             log.warning("Wyoming has no keys, so anyone who can reach its port can use it.")
-        workers = settings.workers or litert.usable_cores()
+        workers = settings.workers or litert.usable_cores() + 1  # so that no core idles while one waits for the GIL
         with litert.concurrent_calls(workers):
             voices = VoiceTable(paths, **choice)
         voices.warm_up()

@@ -21,7 +21,7 @@ class ServerSettings(Settings):
         None, "Also speak Home Assistant's Wyoming protocol on this port, usually 10200.", low=0, high=65535
     )
     workers: int | None = setting(
-        None, "Sentences spoken at once, which share the cores; by default, one a core.", low=1, high=256
+        None, "Sentences spoken at once, which share the cores; by default, one more than the cores.", low=1, high=256
     )
     max_requests: int = setting(64, "Requests under way or waiting; any more get 429.", low=1)
     early_audio: bool = setting(False, "Send audio before its sentence is decoded: sooner, for more work.")

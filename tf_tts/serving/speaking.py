@@ -58,9 +58,12 @@ class Reading:
     def encoded(self, encoder: ReplyEncoder, *, streamed: bool) -> Iterator[tuple[bytes, list[Speech], bool]]:
         """The bytes of each turn on a worker, the parts that it made, and whether it is the last."""
         content, parts = b"", list[Speech]()
-        for part in self.speech(streamed=streamed):
-            content, parts = content + encoder.write(part.audio), [*parts, part]
-            if not self.is_one_part and (part.audio.any() or len(parts) > 1):  # a pause is not worth a turn
-                yield content, parts, False
-                content, parts = b"", []
-        yield content + encoder.close(), parts, True
+        try:
+            for part in self.speech(streamed=streamed):
+                content, parts = content + encoder.write(part.audio), [*parts, part]
+                if not self.is_one_part and (part.audio.any() or len(parts) > 1):  # a pause is not worth a turn
+                    yield content, parts, False
+                    content, parts = b"", []
+        finally:  # PyAV can crash if it is left to collect an open container
+            content += encoder.close()
+        yield content, parts, True
