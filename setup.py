@@ -4,8 +4,8 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 HERE = Path(__file__).parent
-MEDIA = "av>=16"
-SERVE = [MEDIA, "fastapi>=0.115", "prometheus-client>=0.20", "uvicorn[standard]>=0.30", "wyoming>=1.7"]
+MEDIA = "av>=17"
+SERVE = [MEDIA, "fastapi>=0.115", "prometheus-client>=0.20", "uvicorn[standard]>=0.30", "wyoming>=1.11"]
 VERSION = re.findall(r'__version__ = "(.+)"', (HERE / "tf_tts" / "__init__.py").read_text(encoding="utf-8"))[0]
 # Elsewhere, TensorFlow runs the bundled voice.
 HAS_LITERT_WHEEL = (
@@ -43,7 +43,7 @@ setup(
         "librosa>=0.10.2",
         "matplotlib>=3.7",
         "markdown-it-py>=3",
-        "mdit-py-plugins>=0.4",
+        "mdit-py-plugins>=0.4.1",
         "numpy>=1.26",
         "scipy>=1.11",
         "soundfile>=0.12",

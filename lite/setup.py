@@ -9,7 +9,7 @@ from setuptools.command.sdist import sdist
 
 # The package lies beside this folder in a checkout, and inside it in a source distribution.
 ROOT = Path("." if Path("tf_tts").is_dir() else "..")
-MEDIA = "av>=16"
+MEDIA = "av>=17"
 VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "tf_tts" / "__init__.py").read_text(encoding="utf-8"))[0]
 
 
@@ -46,7 +46,7 @@ setup(
         "beautifulsoup4>=4.13",
         "defusedxml>=0.7.1",
         "markdown-it-py>=3",
-        "mdit-py-plugins>=0.4",
+        "mdit-py-plugins>=0.4.1",
         "numpy>=1.26",
         "soundfile>=0.12",
         "soxr>=0.3.2",
@@ -55,7 +55,7 @@ setup(
     extras_require={
         "espeak": ["phonemizer>=3.2"],  # GPL, and needs the espeak-ng program
         "media": [MEDIA],
-        "serve": [MEDIA, "fastapi>=0.115", "prometheus-client>=0.20", "uvicorn[standard]>=0.30", "wyoming>=1.7"],
+        "serve": [MEDIA, "fastapi>=0.115", "prometheus-client>=0.20", "uvicorn[standard]>=0.30", "wyoming>=1.11"],
         "numbers": ["unicode-rbnf>=2.4"],
         "plot": ["matplotlib>=3.7"],
     },

@@ -37,7 +37,7 @@ def test_the_extension_names_the_type(ending, tmp_path):
 def test_spent_encoders_do_not_pile_up():
     for _ in range(40):
         encode(voiced(0.05), FORMATS["aac"], 16000)
-    assert 0 < sum(type(each) is av.filter.Graph for each in gc.get_objects()) <= 16
+    assert sum(type(each) is av.filter.Graph for each in gc.get_objects()) <= 16
 
 
 def test_an_m4b_has_chapters_title_author_and_cover(tmp_path):

@@ -63,7 +63,7 @@ class MediaEncoder:
             return
         with picture:
             stream = self._container.add_stream_from_template(picture.streams.video[0])
-            stream.disposition = av.stream.Disposition.attached_pic
+            stream.disposition = av.stream.Disposition.attached_pic.value
             packet = av.Packet(content)
             packet.stream, packet.pts, packet.dts, packet.time_base = stream, 0, 0, _MILLISECOND
             self._container.mux(packet)

@@ -105,7 +105,7 @@ class Page:
             power = element.string.translate(_RAISED) if is_power(builder.tail) else f"{element.string} "
             element.string = f".{element.string}" if is_cents else power
         elif name in ("mn", "mi", "mo"):
-            is_denominator = element.parent and element.parent.name == "mfrac" and element.find_previous_sibling()
+            is_denominator = element.parent and element.parent.name == "mfrac" and element.find_previous_sibling(True)
             builder.add(TextSpan(" over " if is_denominator else " "))
         elif name == "img" and builder.heading and element.parent and not element.parent.get_text().strip():
             self._text(attribute(element, "alt"))
