@@ -18,7 +18,10 @@ class _Console(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if not getattr(record, "beside_bar", False):
             prefix = "warning: " if record.levelno >= logging.WARNING else ""
-            tqdm.tqdm.write(prefix + record.getMessage(), file=sys.stderr)
+            try:
+                tqdm.tqdm.write(prefix + record.getMessage(), file=sys.stderr)
+            except BrokenPipeError:  # Ctrl-C ends a `tee` first, and what is under way must still be finished
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 def collect_less_often() -> None:
