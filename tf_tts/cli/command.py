@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from absl import flags
 
 from tf_tts.cli.flagfiles import Source, split_sources
-from tf_tts.cli.process import configure_process, leave
+from tf_tts.cli.process import configure_process, discard, leave
 from tf_tts.dependencies import import_tensorflow, require_tensorflow
 from tf_tts.errors import UserError
 from tf_tts.settings import Settings, field_type
@@ -94,8 +94,8 @@ class Command:
                 import_tensorflow(self.name)
             try:
                 return work() or 0
-            except BrokenPipeError:  # the reader has had enough; Python must not flush to it again as it exits
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            except BrokenPipeError:  # the reader has had enough
+                discard(sys.stdout)
                 return 141
             except _outside_faults() as error:
                 cause = getattr(error, "message", str(error)).splitlines()[0].rstrip(".")

@@ -5,11 +5,16 @@ import logging
 import os
 import sys
 from collections.abc import MutableMapping
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
 import tqdm
 
 from tf_tts import dependencies
+
+
+def discard(stream: TextIO) -> None:
+    """Drops all further output to a pipe whose reader has left. Python would flush to it again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 class _Console(logging.Handler):
@@ -21,7 +26,7 @@ class _Console(logging.Handler):
             try:
                 tqdm.tqdm.write(prefix + record.getMessage(), file=sys.stderr)
             except BrokenPipeError:  # Ctrl-C ends a `tee` first, and what is under way must still be finished
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+                discard(sys.stderr)
 
 
 def collect_less_often() -> None:

@@ -68,7 +68,7 @@ def _up_to_first_text(lines: Iterable[str]) -> list[str]:
 
 def _opens_ssml(line: str) -> bool:
     """And does not close it."""
-    return line.lstrip().startswith(("<?xml", "<speak")) and "</speak>" not in line
+    return formats.may_open_ssml(line) and "</speak>" not in line
 
 
 def _checked(document: Document, source: str, given: Mapping[str, Any]) -> Document:

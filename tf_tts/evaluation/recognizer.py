@@ -9,6 +9,7 @@ import numpy as np
 from tf_tts.dependencies import import_extra
 from tf_tts.errors import UserError
 from tf_tts.text.normalize import normalize
+from tf_tts.text.symbols import without_region
 
 
 class Transcription(NamedTuple):
@@ -39,7 +40,7 @@ class Recognizer:
             ) from error
         # Whisper would guess the language, and guesses badly from poor speech.
         multilingual = getattr(getattr(self._pipeline.model, "generation_config", None), "is_multilingual", False)
-        code = re.split("[-_]", language.lower())[0]
+        code = without_region(language)
         self._options = {"generate_kwargs": {"language": code, "num_beams": 1}} if multilingual else {}
 
     def __call__(self, audio: np.ndarray, text: str) -> Transcription:

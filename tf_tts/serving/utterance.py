@@ -9,13 +9,11 @@ from tf_tts.runtime.options import SynthesisOptions, require_type
 from tf_tts.serving.settings import MAX_CHARACTERS
 from tf_tts.serving.speaking import Service
 from tf_tts.serving.voices import ServedVoice
+from tf_tts.text.documents.formats import may_open_ssml
+from tf_tts.text.symbols import without_region
 
 _MAY_END = re.compile(r"[.!?…。？！\n]|.{300}")
 _CLOSING_MARK = re.compile(r"(?:[!?…]|(?<!\d)\.)[\"'”’)*_]*$")  # "21." may go on as "21.5"
-
-
-def _language(code: str) -> str:
-    return code.lower().replace("_", "-").partition("-")[0]
 
 
 @dataclasses.dataclass
@@ -32,8 +30,8 @@ class Utterance:
         voices = service.voices
         require_type("voice", wanted := data.get("voice") or {}, dict, "an object")
         name, language = (str(wanted[key]) if wanted.get(key) else None for key in ("name", "language"))
-        languages = {each: _language(voice.engine.front_end.language) for each, voice in voices.voices.items()}
-        fitting = (each for each in languages if language and languages[each] == _language(language))
+        languages = {each: without_region(voice.engine.front_end.language) for each, voice in voices.voices.items()}
+        fitting = (each for each in languages if language and languages[each] == without_region(language))
         voice = voices.named(name or next(fitting, None))
         options = SynthesisOptions(
             speaker=wanted.get("speaker") or None,
@@ -55,7 +53,7 @@ class Utterance:
 
     def take_sentences(self, *, after_lull: bool) -> str:
         """SSML and HTML can be read only once they are whole."""
-        opens_ssml = not self.has_spoken and self.pending.lstrip().startswith(("<speak", "<?xml"))
+        opens_ssml = not self.has_spoken and may_open_ssml(self.pending)
         if opens_ssml or self.options.text_format in ("ssml", "html"):
             return ""
         has_ended = after_lull and bool(_CLOSING_MARK.search(self.pending[-8:]))

@@ -40,8 +40,13 @@ _PHONEME = f"(?:(?:{'|'.join(_VOWELS)})[012]?|{'|'.join(_CONSONANTS)})"
 ARPABET = rf"\{{ *{_PHONEME}(?: +{_PHONEME})* *\}}"
 
 
+def without_region(language: str) -> str:
+    """The "en" of "en_GB"."""
+    return language.lower().replace("_", "-").partition("-")[0]
+
+
 def is_english(language: str) -> bool:
-    return language.lower().replace("_", "-").split("-")[0] == ENGLISH
+    return without_region(language) == ENGLISH
 
 
 _NOT_LETTERS = {*PUNCTUATION, *PUNCTUATION_FORMS, *UNSPOKEN_FORMS}

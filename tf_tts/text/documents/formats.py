@@ -29,6 +29,11 @@ def format_of(text: str, given: str | None = None) -> str:
     return given or ("ssml" if _SSML_START.match(text) else "plain")
 
 
+def may_open_ssml(arriving: str) -> bool:
+    """For text of which too little may have come for `format_of` to tell."""
+    return arriving.lstrip().startswith(("<?xml", "<speak"))
+
+
 def parse_text(text: str, text_format: str | None = None, *, split: bool = True) -> Document:
     """Without `split`, plain text is one paragraph."""
     text = text.encode(errors="replace").decode()
