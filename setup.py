@@ -55,10 +55,11 @@ setup(
     extras_require={
         "gpu": ["tensorflow[and-cuda]"],
         # tensorflow-io's native code loads only beside the TensorFlow that it was built for.
+        # It has no wheels for Windows, or for Python 3.13 and later.
         "io": ["tensorflow==2.16.2", "tensorflow-io==0.37.1"],
         # pesq compiles ITU's reference code, which has terms of its own.
         "pesq": ["pesq>=0.0.4"],
-        "espeak": ["phonemizer>=3.2"],  # GPL, and needs the espeak-ng program
+        "espeak": ["phonemizer>=3.4"],  # GPL, and needs the espeak-ng program
         "media": [MEDIA],
         "serve": SERVE,
         "transcribe": [MEDIA, "faster-whisper>=1.1", "rapidfuzz>=3", "safetensors>=0.4"],

@@ -53,7 +53,7 @@ setup(
         "tqdm>=4.66",
     ],
     extras_require={
-        "espeak": ["phonemizer>=3.2"],  # GPL, and needs the espeak-ng program
+        "espeak": ["phonemizer>=3.4"],  # GPL, and needs the espeak-ng program
         "media": [MEDIA],
         "serve": [MEDIA, "fastapi>=0.115", "prometheus-client>=0.20", "uvicorn[standard]>=0.30", "wyoming>=1.11"],
         "transcribe": [MEDIA, "faster-whisper>=1.1", "rapidfuzz>=3", "safetensors>=0.4"],

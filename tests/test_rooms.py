@@ -23,7 +23,8 @@ FLOORS = [
     ["data"],
     ["store"],
     ["audio", "text"],
-    ["cores", "pages", "plots", "settings", "textfile", "dependencies"],
+    ["devices"],
+    ["cores", "faults", "pages", "plots", "settings", "textfile", "dependencies"],
     ["errors"],
 ]
 FLOOR = {room: index for index, rooms in enumerate(FLOORS) for room in rooms}

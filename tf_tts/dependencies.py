@@ -10,9 +10,11 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from types import ModuleType
+from typing import Any
 
 from tf_tts.errors import UserError
 
+GROWING_MEMORY = "TF_FORCE_GPU_ALLOW_GROWTH"  # or TensorFlow takes all of every GPU's memory at once
 hide_native_notices = False  # set by the commands; a program that imports tf_tts keeps its standard error
 _REDIRECTING = threading.RLock()
 
@@ -44,13 +46,27 @@ def require_tensorflow(purpose: str) -> None:
 
 def import_tensorflow(purpose: str) -> ModuleType:
     require_tensorflow(purpose)
+    if "tensorflow" not in sys.modules:  # a program that loaded it has made its own choice
+        os.environ.setdefault(GROWING_MEMORY, "true")
     if "tensorflow" in sys.modules or not hide_native_notices:
         return importlib.import_module("tensorflow")
-    with without_native_notices():
+    with without_native_notices(), _hiding("huggingface_hub", "matplotlib", "pandas", "scipy", "sklearn"):
         tf = importlib.import_module("tensorflow")
         tf.config.list_physical_devices()  # looks for CUDA, and says so where there is none
     tf.get_logger().setLevel(logging.ERROR)
     return tf
+
+
+@contextlib.contextmanager
+def _hiding(*packages: str) -> Iterator[None]:
+    """Keras imports these if it can, for parts that no command uses, at the cost of two seconds and 150 MB."""
+    hidden: dict[str, Any] = {name: None for name in packages if name not in sys.modules}
+    sys.modules.update(hidden)
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 @contextlib.contextmanager

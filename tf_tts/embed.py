@@ -1,6 +1,6 @@
 """Embeds a corpus as Coqui's speakers.json, or prints how alike the speakers of two clips are, from -1 to 1.
 
-python -m tf_tts.embed --encoder=RUN --corpus=RECORDINGS --output=speakers.json
+python -m tf_tts.embed --corpus=RECORDINGS --output=speakers.json
 python -m tf_tts.embed --encoder=RUN one.wav other.wav
 """
 
@@ -9,27 +9,33 @@ from pathlib import Path
 
 from tf_tts.cli.command import Command, chosen, require
 from tf_tts.cli.flagfiles import Source, split_sources
+from tf_tts.cli.voice_flags import add_device_flag, device_choice
 from tf_tts.data.settings import DataSettings
+from tf_tts.devices import use_device
 from tf_tts.errors import UserError
+from tf_tts.store import bundled
 
 _READING = {"layout", "id_column", "text_column", "speaker_column"}
 
 COMMAND = Command("embed", __doc__)
-COMMAND.flag("encoder", str, "", "A speaker encoder's run or export, or a voice that holds one.")
+COMMAND.flag("encoder", str, bundled.NAME, "A speaker encoder's run or export, or a voice that holds one.")
 COMMAND.flag("checkpoint", str, "latest", "Which checkpoint of a run: latest, best or a step.")
 COMMAND.flag("corpus", list, None, "A folder for each speaker, or any layout that prepare reads. May be repeated.")
 COMMAND.settings(DataSettings, main=["layout"], without=DataSettings().to_json().keys() - _READING)
 COMMAND.flag("output", str, "", "The JSON file to write.")
+add_device_flag(COMMAND)
 
 
 def read(arguments: Sequence[str]) -> Callable[[], None]:
     given, clips = COMMAND.parse(Source.joined(split_sources(arguments)))
+    given = {"encoder": bundled.NAME, **given}
     require(given, "encoder", *([] if clips else ["corpus", "output"]))
     if clips and (len(clips) != 2 or given.keys() & {"corpus", "output", *_READING}):
         raise UserError("Give either two clips, or --corpus and --output.")
-    settings = DataSettings(**chosen(DataSettings, given))
+    settings, device = DataSettings(**chosen(DataSettings, given)), device_choice(given)
 
     def work() -> None:
+        use_device(device)
         from tf_tts.evaluation.embeddings import write_speakers_json
         from tf_tts.models.parts import find_encoder
 

@@ -9,7 +9,8 @@ import logging
 from collections.abc import Callable, Sequence
 
 from tf_tts.cli.command import Command, chosen, require
-from tf_tts.cli.voice_flags import add_voice_flags, voice_choice
+from tf_tts.cli.voice_flags import add_device_flag, add_voice_flags, device_choice, voice_choice
+from tf_tts.devices import use_device
 from tf_tts.evaluation.settings import EvaluationSettings
 from tf_tts.runtime.options import SynthesisOptions
 
@@ -17,6 +18,7 @@ log = logging.getLogger("tf_tts")
 
 COMMAND = Command("evaluate", __doc__)
 add_voice_flags(COMMAND)
+add_device_flag(COMMAND)
 COMMAND.flag("data_dir", str, "", "The folder of prepared data.")
 COMMAND.flag("output_dir", str, "evaluation", "The folder for the figures, the page, and its audio and plots.")
 COMMAND.settings(EvaluationSettings, main=EvaluationSettings().to_json())
@@ -27,9 +29,10 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
     given = {"output_dir": "evaluation", **COMMAND.given(arguments)}
     require(given, "data_dir", "output_dir")
     voice, settings = voice_choice(given), EvaluationSettings(**chosen(EvaluationSettings, given))
-    options = SynthesisOptions(**chosen(SynthesisOptions, given))
+    options, device = SynthesisOptions(**chosen(SynthesisOptions, given)), device_choice(given)
 
     def work() -> None:
+        use_device(device)
         from tf_tts.evaluation.report import evaluate
         from tf_tts.models.parts import find_voice_or_vocoder
 

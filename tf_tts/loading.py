@@ -1,5 +1,6 @@
 """Choosing a backend for each model that a request names. The voice and its vocoder may get different ones."""
 
+import logging
 import numbers
 import os
 from types import ModuleType
@@ -22,6 +23,8 @@ from tf_tts.store import bundled, storage
 from tf_tts.store.publishing import is_litert_export, newest_first
 from tf_tts.store.storage import PathLike
 from tf_tts.store.weights import require_no_step
+
+log = logging.getLogger(__name__)
 
 _BUNDLED_TRAINED = "waveglow"
 
@@ -94,6 +97,13 @@ def find_litert_voice(path: PathLike | None, checkpoint: str | int) -> LiteRtExp
     if export:
         require_no_step(export.folder, checkpoint)
     return export
+
+
+def warn_of_idle_gpu(device: str, path: PathLike | None, vocoder: PathLike | None, checkpoint: str | int) -> None:
+    if not device.startswith("gpu") or not find_litert_voice(path, checkpoint):
+        return
+    if vocoder in (None, bundled.NAME, *NAMED_VOCODERS) or _find_litert_vocoder(vocoder):
+        log.warning("--device is for runs and SavedModels. LiteRT runs %s, on the CPU.", path or bundled.NAME)
 
 
 def _find_litert(path: str) -> LiteRtExport | None:

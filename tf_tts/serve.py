@@ -9,8 +9,9 @@ If TF_TTS_API_KEY is set, HTTP clients must send it as a bearer token.
 from collections.abc import Callable, Sequence
 
 from tf_tts.cli.command import Command, chosen
-from tf_tts.cli.voice_flags import add_lexicon_flag, add_voice_flags, voice_choice
+from tf_tts.cli.voice_flags import add_device_flag, add_lexicon_flag, add_voice_flags, device_choice, voice_choice
 from tf_tts.dependencies import import_extra
+from tf_tts.devices import use_device
 from tf_tts.serving.settings import ServerSettings
 
 COMMAND = Command("serve", __doc__, needs_tensorflow=False)
@@ -23,20 +24,27 @@ COMMAND.flag(
 )
 add_voice_flags(COMMAND)
 add_lexicon_flag(COMMAND)
+add_device_flag(COMMAND)
 COMMAND.settings(ServerSettings, main=ServerSettings().to_json())
 
 
 def read(arguments: Sequence[str]) -> Callable[[], None]:
     given = COMMAND.given(arguments)
     settings, choice = ServerSettings(**chosen(ServerSettings, given)), voice_choice(given)
+    device = device_choice(given)
     for module in ("fastapi", "uvicorn", "prometheus_client", "wyoming", "av"):
         import_extra(module, "serve", "Serving")
 
     def work() -> None:
+        from tf_tts.loading import warn_of_idle_gpu
         from tf_tts.serving.server import serve
         from tf_tts.serving.voices import paths_by_name
 
-        serve(settings, paths_by_name(choice.pop("path") or []), **choice, lexicon=given.get("lexicon"))
+        use_device(device)
+        paths = paths_by_name(choice.pop("path") or [])
+        for path in paths.values():
+            warn_of_idle_gpu(device, path, **choice)
+        serve(settings, paths, **choice, lexicon=given.get("lexicon"))
 
     return work
 

@@ -15,8 +15,9 @@ from typing import Any
 from tf_tts.audio.formats import FORMATS, format_for
 from tf_tts.cli.command import Command, chosen
 from tf_tts.cli.text_input import Lines, read_text
-from tf_tts.cli.voice_flags import add_lexicon_flag, add_voice_flags, voice_choice
+from tf_tts.cli.voice_flags import add_device_flag, add_lexicon_flag, add_voice_flags, device_choice, voice_choice
 from tf_tts.dependencies import import_extra
+from tf_tts.devices import use_device
 from tf_tts.errors import UserError
 from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
 from tf_tts.runtime.targets import NumberedTargets, Targets
@@ -52,6 +53,7 @@ COMMAND.flag("show_text", bool, False, "Print what will be spoken. With no outpu
 COMMAND.flag("list_voices", bool, False, "Print the bundled voices, and do nothing else.")
 add_voice_flags(COMMAND)
 add_lexicon_flag(COMMAND)
+add_device_flag(COMMAND, level=1)
 COMMAND.flag(
     "jit", bool, None, f"Compile TensorFlow's decoder with XLA; by default, for over {_JIT_CHARACTERS:,} characters."
 )
@@ -139,7 +141,7 @@ def read(arguments: Sequence[str]) -> Callable[[], int | None]:
         return lambda: print("\n".join(f"{name:10}{voice.description}" for name, voice in VOICES.items()))
     _check(given)
     options, choice = SynthesisOptions(**chosen(SynthesisOptions, given)), voice_choice(given)
-    targets, files = _targets(given)
+    device, (targets, files) = device_choice(given), _targets(given)
     text = None if "mel" in given else read_text(given, options)
     sizes = _sizes(text, given) if text else []
     if given.get("plot") and max(sizes, default=0) > _MAX_PLOTTED_CHARACTERS:
@@ -151,6 +153,8 @@ def read(arguments: Sequence[str]) -> Callable[[], int | None]:
         from tf_tts import loading
         from tf_tts.runtime import outputs
 
+        use_device(device)
+        loading.warn_of_idle_gpu(device, **choice)
         if text is None:
             outputs.vocode_file(loading.load_vocoder(**choice), given["mel"], targets, options)
             return 0

@@ -5,14 +5,17 @@
 Exits 0 when the run is finished, and 75 when a signal stopped it early.
 """
 
+import os
 from collections.abc import Callable, Sequence
 
 from tf_tts.cli.command import Command
 from tf_tts.cli.train_flags import add_train_flags, read_train_flags
+from tf_tts.dependencies import GROWING_MEMORY
+from tf_tts.faults import SMALLER_STEPS
 
 UNFINISHED = 75  # EX_TEMPFAIL, which asks a scheduler to start the job again
 
-COMMAND = Command("train", __doc__)
+COMMAND = Command("train", __doc__, memory_remedy=SMALLER_STEPS)
 add_train_flags(COMMAND)
 
 
@@ -28,4 +31,5 @@ def read(arguments: Sequence[str]) -> Callable[[], int]:
 
 
 if __name__ == "__main__":
+    os.environ.setdefault(GROWING_MEMORY, "false")  # one block leaves no gaps, so larger batches fit
     COMMAND.main(read)

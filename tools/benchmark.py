@@ -9,12 +9,14 @@ whose peak memory is shown. It exits 1 if a row misses its target.
 import argparse
 import functools
 import json
+import math
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,15 +35,18 @@ class Row(NamedTuple):
     peer: str  # its case in speed_peers.py
     target: float | None  # how many times as fast
     setup: str = ""
+    memory: Callable[[float], float] | None = None  # from the peer's peak to the limit on ours, in GB
 
 
 # By our case in speed_ours.py.
 ROWS = {
-    "tacotron_training": Row("Tacotron 2, a training step", "tacotron_training", 4),
+    "tacotron_training": Row("Tacotron 2, a training step", "tacotron_training", 6, memory=lambda _: 2.2),
     "tacotron_inference": Row("Tacotron 2, inference", "tacotron_inference", 1.5, "setup_tacotron"),
     "tacotron_int8": Row("The same in int8, by LiteRT", "tacotron_inference", 4, "setup_tacotron"),
-    "waveglow_training": Row("WaveGlow, a training step", "waveglow_training", 1.5),
-    "waveglow_inference": Row("WaveGlow, inference", "waveglow_inference", 2, "setup_waveglow"),
+    "waveglow_training": Row("WaveGlow, a training step", "waveglow_training", 2, memory=float),
+    "waveglow_recomputing": Row("The same, recomputing", "waveglow_training", None, memory=lambda peer: peer / 2),
+    "waveglow_batch": Row("The same at batch 3, recomputing", "waveglow_batch", None, memory=lambda peer: peer / 2),
+    "waveglow_inference": Row("WaveGlow, inference", "waveglow_inference", 2.5, "setup_waveglow", memory=float),
     "waveglow_int8": Row("The same in int8, by LiteRT", "waveglow_inference", 3, "setup_waveglow"),
     "speech": Row("Bundled voice, a second of audio", "speech", 1.5),
     "tensorflow_speech": Row("The same through TensorFlow", "speech", 1.5),
@@ -54,6 +59,7 @@ PROCESS, PROCESS_SPEED, PROCESS_MEMORY, PROCESS_REPEATS = "process", 3, 0.7, 5
 LIMITS = {
     "start": ("From the shell, a first sentence through TensorFlow takes {:.1f} s more than importing it.", 3),
     "growth": ("Ten times the text takes {:.1f} times as long.", 11),
+    "exit_time": ("On one core, `train` exits {:.1f} s after it has finished.", 10),
 }
 
 
@@ -62,7 +68,7 @@ class Result(NamedTuple):
     gigabytes: float
 
     def __str__(self) -> str:
-        return f"{self.seconds:.3g} s, {self.gigabytes:.2g} GB"
+        return f"{self.seconds:.3g} s, {self.gigabytes:.2f} GB"
 
 
 @functools.cache
@@ -136,8 +142,10 @@ def main() -> int:
                     ours(row.setup)
                 peer = measure(peer_python(arguments.peer_venv), TOOLS / "speed_peers.py", row.peer)
                 ratio = peer.seconds / ours(case).seconds
-                print(f"| {row.title} | {peer} | {ours(case)} | {ratio:.2f} | {row.target or ''} |", flush=True)
-                missed |= ratio < (row.target or 0)
+                limit = row.memory(peer.gigabytes) if row.memory else math.inf
+                targets = "; ".join([f"{row.target}"] * bool(row.target) + [f"{limit:.3g} GB"] * bool(row.memory))
+                print(f"| {row.title} | {peer} | {ours(case)} | {ratio:.2f} | {targets} |", flush=True)
+                missed |= ratio < (row.target or 0) or ours(case).gigabytes > limit
         if PROCESS in arguments.only:
             missed |= compare_processes(peer_python(arguments.peer_venv), arguments.text_file, folder)
         for case, (sentence, limit) in LIMITS.items():

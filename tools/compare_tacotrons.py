@@ -4,7 +4,6 @@ python tools/compare_tacotrons.py DATA_DIR OUTPUT_DIR [--steps 2000] [--only for
 
 It prints the step at which each aligned. For a recogniser to score, OUTPUT_DIR/NAME_single gets 40 sentences that
 no model has seen, and OUTPUT_DIR/NAME_joined the same ones, five at a time and decoded unsplit.
-A NAME_warm starts from the bundled voice, and takes fewer steps.
 """
 
 import argparse
@@ -16,24 +15,21 @@ from tf_tts import synthesize, train
 from tf_tts.cli.process import configure_process
 
 SENTENCES, JOINED, ALIGNED = 40, 5, 0.7
+BY_ALIGNER = "--tacotron.aligner_weight=0.1 --tacotron.guided_weight=0"  # for those with no content term
 VARIANTS = {
     "location": "--preset=tacotron2_small --tacotron.attention=location",
     "forward": "--preset=tacotron2_small --tacotron.attention=forward",
     "dynamic": "--preset=tacotron2_small --tacotron.attention=dynamic --tacotron.location_filters=8 "
-    "--tacotron.location_width=21",
-    "mixture": "--preset=tacotron2_small --tacotron.attention=mixture",
+    f"--tacotron.location_width=21 {BY_ALIGNER}",
+    "mixture": f"--preset=tacotron2_small --tacotron.attention=mixture {BY_ALIGNER}",
     "tacotron1": "--preset=tacotron1_small --tacotron.attention=forward",
     "dtc": "--preset=dtc_small --tacotron.attention=forward",
 }
-# These have no content term, and are slow to find the text by themselves.
-WARM = {f"{name}_warm": f"{VARIANTS[name]} --init_from=bundled" for name in ("dynamic", "mixture")}
-WARM_SHARE = 0.35  # of the steps
 
 
 def compare(name: str, data_dir: str, folder: Path, steps: int) -> None:
     run, lines = folder / name, Path(__file__).with_name("quickstart_prompts.txt").read_text().splitlines()[:SENTENCES]
-    steps = round(WARM_SHARE * steps) if name in WARM else steps
-    flags = f"{(VARIANTS | WARM)[name]} --max_steps={steps} --log_every=50 --eval_every={steps}".split()
+    flags = f"{VARIANTS[name]} --max_steps={steps} --log_every=50 --eval_every={steps}".split()
     if train.COMMAND.run(train.read, [f"--data_dir={data_dir}", f"--run_dir={run}", *flags]):
         raise SystemExit(f"{name} did not finish.")
     joined = [" ".join(lines[start : start + JOINED]) for start in range(0, SENTENCES, JOINED)]
@@ -50,7 +46,7 @@ if __name__ == "__main__":
     parser.add_argument("data_dir")
     parser.add_argument("output_dir", type=Path)
     parser.add_argument("--steps", type=int, default=2000)
-    parser.add_argument("--only", nargs="+", choices=[*VARIANTS, *WARM], default=[*VARIANTS, *WARM])
+    parser.add_argument("--only", nargs="+", choices=VARIANTS, default=list(VARIANTS))
     arguments = parser.parse_args()
     configure_process(os.environ)
     for variant in arguments.only:

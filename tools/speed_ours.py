@@ -5,6 +5,8 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -22,21 +24,29 @@ _IDS = np.random.default_rng(0).integers(2, 20, work.SYMBOLS, np.int32)
 _MEL = np.random.default_rng(0).normal(-5, 2, (work.VOCODED_FRAMES, 80)).astype(np.float32)
 
 
-def _timed_training(folder: Path, preset: str, clips: int, *more: str) -> float:
-    """Runs the real train command on noise of the right lengths, and reads its own step times."""
+def _noise_data(corpus: Path, clips: int) -> str:
+    """Prepares noise of the right lengths, in a process of its own as the peer prepares nothing. Gives its flag."""
     import soundfile
 
-    from tf_tts import train
-
-    corpus, run = folder / f"{preset}_corpus", folder / f"{preset}_run"
     corpus.mkdir()
     for index in range(clips):
         noise = np.random.default_rng(index).normal(0, 0.1, (work.FRAMES - 1) * work.HOP)
         soundfile.write(corpus / f"{index}.wav", noise, 22050)
         (corpus / f"{index}.txt").write_text("a" * (work.SYMBOLS - 2))  # a full stop and the end mark are added
+    flags = [f"--data_dir={corpus}_data", f"--corpus={corpus}", "--audio=22k", "--trim_db=0"]
+    subprocess.run([sys.executable, "-m", "tf_tts.prepare", *flags], check=True)
+    return flags[0]
+
+
+def _timed_training(folder: Path, preset: str, clips: int, *more: str) -> float:
+    """Runs the real train command, and reads its own step times."""
+    from tf_tts import train
+
+    run = Path(tempfile.mkdtemp(dir=folder), "run")
+    data = _noise_data(run.with_name("corpus"), clips)
     flags = f"--preset={preset} --batch_size={clips} --max_steps={1 + work.SLOW_REPEATS} --log_every=1"
-    quiet = "--replicas=1 --eval_every=0 --samples=0 --trim_db=0"
-    if train.COMMAND.run(train.read, [f"--corpus={corpus}", f"--run_dir={run}", *f"{flags} {quiet}".split(), *more]):
+    quiet = "--replicas=1 --eval_every=0 --samples=0"
+    if train.COMMAND.run(train.read, [data, f"--run_dir={run}", *f"{flags} {quiet}".split(), *more]):
         raise SystemExit("Training failed.")
     rows = map(json.loads, (run / "metrics.jsonl").read_text().splitlines()[1:])  # the first step compiles
     return statistics.median(row["step_seconds"] for row in rows)
@@ -46,8 +56,26 @@ def tacotron_training(folder: Path) -> float:
     return _timed_training(folder, "tacotron2", work.BATCH, "--text.units=letters")
 
 
-def waveglow_training(folder: Path) -> float:
-    return _timed_training(folder, "waveglow", 1, f"--waveglow.segment_frames={work.CROP_FRAMES}")
+def waveglow_training(folder: Path, clips: int = 1, *more: str) -> float:
+    return _timed_training(folder, "waveglow", clips, f"--waveglow.segment_frames={work.CROP_FRAMES}", *more)
+
+
+def waveglow_recomputing(folder: Path) -> float:
+    return waveglow_training(folder, 1, "--waveglow.recompute")
+
+
+def waveglow_batch(folder: Path) -> float:
+    return waveglow_training(folder, work.WAVEGLOW_BATCH, "--waveglow.recompute")
+
+
+def exit_time(folder: Path) -> float:
+    """From `train`'s last line to its exit, on one core. It runs long enough for any tuner's naps to grow."""
+    flags = "--preset=waveglow_small --audio=22k --batch_size=2 --max_minutes=1 --eval_every=0 --samples=0".split()
+    command = [sys.executable, "-m", "tf_tts.train", _noise_data(folder / "exit", 4), f"--run_dir={folder}/exit_run"]
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    with subprocess.Popen([*command, *flags], stderr=subprocess.PIPE, text=True) as process:
+        (finished,) = [time.perf_counter() for line in process.stderr or () if line.startswith("Finished")]
+    return time.perf_counter() - finished
 
 
 def _random_model(preset: str) -> Any:
@@ -106,8 +134,8 @@ def tacotron_int8(folder: Path) -> float:
 
 
 def waveglow_inference(folder: Path) -> float:
-    voice = tf_tts.load_voice(folder / "waveglow")
-    return work.timed(lambda: voice.vocode(_MEL, denoise=0), work.SLOW_REPEATS)
+    vocoder = load_vocoder(None, folder / "waveglow", "latest")
+    return work.timed(lambda: vocode_mel(vocoder, _MEL, SynthesisOptions(denoise=0)), work.SLOW_REPEATS)
 
 
 def waveglow_int8(folder: Path) -> float:
@@ -177,7 +205,7 @@ if __name__ == "__main__":
     configure_process(os.environ)
     work.serve(
         *(setup_tacotron, tacotron_training, tacotron_inference, tacotron_int8),
-        *(setup_waveglow, waveglow_training, waveglow_inference, waveglow_int8),
-        *(speech, john_speech, tensorflow_speech, waveglow_speech, first_audio, start, growth),
+        *(setup_waveglow, waveglow_training, waveglow_recomputing, waveglow_batch, waveglow_inference, waveglow_int8),
+        *(speech, john_speech, tensorflow_speech, waveglow_speech, first_audio, start, growth, exit_time),
         *(setup_export, exported_speech),
     )

@@ -70,15 +70,19 @@ def _waveglow() -> Any:
     return _bare("waveglow.model").WaveGlow(_bare("waveglow.hparams").HParams())
 
 
-def waveglow_training() -> float:
+def waveglow_training(clips: int = 1) -> float:
     torch, model = _torch(), _waveglow().train()
-    mel, audio = torch.randn(1, 80, work.CROP_FRAMES), 0.1 * torch.randn(1, work.CROP_FRAMES * work.HOP)
+    mel, audio = torch.randn(clips, 80, work.CROP_FRAMES), 0.1 * torch.randn(clips, work.CROP_FRAMES * work.HOP)
 
     def loss() -> Any:
         z, log_scales, log_determinants = model((mel, audio))
         return (z.square().sum() / 2 - sum(each.sum() for each in log_scales) - sum(log_determinants)) / z.numel()
 
     return _timed_steps(model, loss, clip=False)
+
+
+def waveglow_batch() -> float:
+    return waveglow_training(work.WAVEGLOW_BATCH)
 
 
 def waveglow_inference() -> float:
@@ -116,5 +120,6 @@ def first_audio() -> float:
 
 if __name__ == "__main__":
     work.serve(
-        tacotron_training, tacotron_inference, waveglow_training, waveglow_inference, speech, first_audio, piper_model
+        *(tacotron_training, tacotron_inference, waveglow_training, waveglow_batch, waveglow_inference),
+        *(speech, first_audio, piper_model),
     )

@@ -10,6 +10,7 @@ from typing import Any
 
 BATCH, SYMBOLS, FRAMES = 8, 60, 300  # Tacotron's; inference takes one row
 CROP_FRAMES, VOCODED_FRAMES, HOP = 63, 256, 256  # WaveGlow's: 16,128 samples in training, and 3 s in inference
+WAVEGLOW_BATCH = 3  # the recipe's share for each of eight GPUs
 SLOW_REPEATS, QUICK_REPEATS = 3, 9
 SENTENCES = Path(__file__).with_name("quickstart_prompts.txt").read_text(encoding="utf-8").splitlines()[:10]
 TWENTY_WORDS = (

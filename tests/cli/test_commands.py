@@ -1,13 +1,15 @@
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 
 from tests.support import ROOT, finish, run, spawn
-from tf_tts import train
+from tf_tts import UserError, train
 from tf_tts.cli.flagfiles import preset_names
 from tf_tts.cli.train_flags import read_train_flags
 from tf_tts.models.catalog import CATALOG
+from tf_tts.store import storage
 from tf_tts.training.settings import TrainingSettings
 
 
@@ -61,6 +63,9 @@ def test_help_is_short_and_needs_no_tensorflow(name):
         ("synthesize --text_file=none.epub --output=a.wav", "Cannot read none.epub"),
         ("serve --port=0 --voice=none", "not a run or an export"),
         ("serve --voice=john --voice=runs/john", "--voice=NAME=runs/john"),
+        ("synthesize --text=Hi --output=a.wav --device=tpu", "must be cpu, gpu"),
+        ("synthesize --text=Hi --output=a.wav --device=gpu:1", "sees 0 GPUs"),
+        ("gta --data_dir=x --output_dir=y --batch_size=0", "at least 1"),
         ("serve --host=", "is empty"),
         ("checkpoint --run_dir=x", "one of show, strip, import"),
         ("evaluate --data_dir=x --split=dev", "some of train, validation and test"),
@@ -69,7 +74,7 @@ def test_help_is_short_and_needs_no_tensorflow(name):
         ("tune --run_dir=x --corpus=c --preset=waveglow_small --search=trim_db=1,2", "is not a training"),
         ("tune --run_dir=x --corpus=c --preset=waveglow_small --search=clip_norm=1:2", "uniform:LOW:HIGH"),
         ("tune --run_dir=x --corpus=c --preset=waveglow_small --search=batch_size=0,2", "must be at least 1"),
-        ("synthesize --text=Hi --output=a.wav --voice=s3://bucket/run", "Install the io extra"),
+        ("synthesize --text=Hi --output=a.wav --voice=s3://bucket/run", "io extra"),
     ],
 )
 def test_a_mistake_gets_one_message_and_leaves_nothing(command, message, capsys, tmp_path, monkeypatch):
@@ -78,6 +83,12 @@ def test_a_mistake_gets_one_message_and_leaves_nothing(command, message, capsys,
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
     assert not list(tmp_path.iterdir())
+
+
+def test_where_the_io_extra_has_no_wheels_that_is_said(monkeypatch):
+    monkeypatch.setattr("tf_tts.store.storage.sys", mock.Mock(platform="linux", version_info=(3, 13, 1)))
+    with pytest.raises(UserError, match="no wheels for Windows or for Python 3"):
+        storage.require_support("s3://bucket/run")
 
 
 def test_a_real_process_prints_only_its_message(tmp_path):

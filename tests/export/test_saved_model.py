@@ -110,13 +110,23 @@ def test_symbols_mels_and_wav_files(ask, voice):
     np.testing.assert_allclose(pcm, to_pcm(hi.audio), atol=4)
 
 
+def test_symbols_with_lengths_survive_the_padding_of_tensorflow_serving(ask, voice):
+    rows = [["@HH", "@AY1", "."], ["@N", "@OW1", " ", "@W", "@EY1", "."]]
+    padded = [row + row[:1] * (6 - len(row)) for row in rows] * 2
+    usual = {"seed": [0] * 4, "speaker": [""] * 4, "sigma": [-1] * 4, "pitch": [0] * 4, "volume": [0] * 4}
+    served = ask("speak_padded_symbols", symbols=padded, symbol_lengths=[3, 6, 7, 0], **usual)
+    assert served["status"].tolist() == [0, 0, 32, 4] and not served["lengths"][2:].any()
+    assert_row(served, 0, voice.synthesize("Hi.").audio)
+    assert_row(served, 1, voice.synthesize("No way.").audio)
+
+
 def fields(message, number):
     """The values of one field, as protobuf's own parser finds them."""
     parsed = empty_pb2.Empty.FromString(message)
     return [field.data for field in unknown_fields.UnknownFieldSet(parsed) if field.field_number == number]
 
 
-def test_every_signature_has_a_warm_up_request_that_it_answers(export, ask):
+def test_every_signature_has_a_warm_up_request_that_it_answers(export, saved_model, ask):
     names = []
     for record in tf.data.TFRecordDataset(str(export / "assets.extra" / FILE)).as_numpy_iterator():
         (request,) = fields(*fields(record, 6), 1)
@@ -124,7 +134,7 @@ def test_every_signature_has_a_warm_up_request_that_it_answers(export, ask):
         tensors = {fields(entry, 1)[0].decode(): fields(entry, 2)[0] for entry in fields(request, 2)}
         inputs = {name: tf.make_ndarray(tensor_pb2.TensorProto.FromString(value)) for name, value in tensors.items()}
         assert ask(names[-1], **inputs)["status"].tolist() == [0]
-    assert names == "serving_default speak speak_adjusted speak_wav speak_symbols speak_symbols_adjusted vocode".split()
+    assert names[0] == "serving_default" and sorted(names) == sorted(saved_model.signatures)
 
 
 def test_pronounced_text_gives_the_whole_reading_and_bare_text_does_not(ask, voice):

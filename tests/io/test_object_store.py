@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 import soundfile
 import tensorflow as tf
-from moto.server import ThreadedMotoServer
+from moto.server import DomainDispatcherApplication, ThreadedMotoServer
 
-from tests.support import QUICK, TACOTRON, WAVEGLOW, finish, spawn
+from tests.support import QUICK, TACOTRON, TOY, WAVEGLOW, finish, spawn
 from tf_tts import load_voice
 
 
@@ -77,6 +77,23 @@ def test_a_live_run_is_refused_and_a_dead_one_is_not(store, data):
         first.wait()
     assert keys(client, "locked/.lock")
     assert "Resuming from step" in finish(spawn("train", *flags, "--max_steps=1", env=environment))
+
+
+def test_an_epoch_moves_about_the_datas_size(store, data, monkeypatch):
+    client, environment = store
+    for path in data.glob("*.*"):
+        client.upload_file(path, "voices", f"counted/{path.name}")
+    moved, respond = [], DomainDispatcherApplication.__call__
+
+    def count(app, request, start):
+        body = list(respond(app, request, start))
+        moved.append(sum(map(len, body)) * request["PATH_INFO"].endswith(".tfrecord"))
+        return body
+
+    monkeypatch.setattr(DomainDispatcherApplication, "__call__", count)
+    flags = [*QUICK, *TOY, "--data_dir=s3://voices/counted", "--run_dir=s3://voices/counted_run", "--max_epochs=10"]
+    finish(spawn("train", *flags, "--batch_size=1", "--log_every=50", env=environment))
+    assert 0.95 < sum(moved) / (10 * sum(path.stat().st_size for path in data.glob("train-*"))) < 1.25
 
 
 def test_a_missing_bucket_gets_one_message(store, corpus):

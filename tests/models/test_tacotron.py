@@ -14,8 +14,9 @@ from tf_tts.models.tacotron.losses import Targets, alignment_score, tacotron_ter
 from tf_tts.models.tacotron.model import Tacotron
 from tf_tts.models.tacotron.settings import DtcSettings, Tacotron1Settings, Tacotron2Settings
 from tf_tts.store.card import Speakers
+from tf_tts.text.symbols import NVIDIA_SYMBOLS
 
-MELS = 5
+MELS, SYMBOLS = 5, "_ ,.abcdefghijklmnop"
 AUDIO = AudioSettings(fft_size=32, window_size=32, hop_size=8, mel_bins=MELS)
 SIZES = {
     "encoder_dim": 8, "prenet_dim": 6, "decoder_dim": 10, "attention_dim": 4, "location_filters": 3,
@@ -31,7 +32,8 @@ VARIANTS = {
         decoder_ssim=1.0, postnet_difference=1.0,
     ),
     "tacotron1": Tacotron1Settings(
-        **SIZES, embedding_dim=7, query_dim=5, bank_size=2, highways=1, attention="dynamic", postnet_output="linear"
+        **SIZES, embedding_dim=7, query_dim=5, bank_size=2, highways=1, attention="dynamic", postnet_output="linear",
+        aligner_weight=1.0,
     ),
     "dtc": DTC,
 }  # fmt: skip
@@ -41,7 +43,7 @@ KEYS = tf.constant([[1, 0], [1, 1], [1, 2]], tf.int64)
 
 def build(settings, speakers=None):
     keras.utils.set_random_seed(0)
-    model = Tacotron(settings, 20, AUDIO, speakers)
+    model = Tacotron(settings, SYMBOLS, AUDIO, speakers)
     model.statistics.mean.assign(tf.fill([MELS], -4.0))
     model.statistics.deviation.assign(tf.fill([MELS], 2.0))
     return model
@@ -82,7 +84,8 @@ def assert_close(ours, theirs):
 
 
 @pytest.mark.parametrize("name", [pytest.param(n, marks=() if n == "forward" else pytest.mark.slow) for n in VARIANTS])
-def test_tuned_gradients_equal_plain_ones_and_padding_changes_nothing(name):
+def test_tuned_gradients_equal_plain_ones_and_padding_changes_nothing(name, monkeypatch):
+    monkeypatch.setattr("tf_tts.models.tacotron.attention._RECOMPUTED_WIDTH", 1)
     model, (ids, *spectra) = build(VARIANTS[name]), batch()
     plain, tuned = differentiate(model, tuned=False)(ids, *spectra), differentiate(model, jit=name == "paper")
     assert not [name for name, value in plain.items() if not np.abs(value).max() > 0 and not name.endswith("conv/bias")]
@@ -172,7 +175,7 @@ def generate(model, ids, lengths, caps, **options):
 
 @pytest.mark.parametrize("name", VARIANTS)
 def test_forcing_its_own_output_reproduces_free_running(name):
-    model, (ids, *_) = build(dataclasses.replace(VARIANTS[name], latent_dim=0)), batch()
+    model, (ids, *_) = build(dataclasses.replace(VARIANTS[name], latent_dim=0, aligner_weight=0.0)), batch()
     free, stopped = generate(model, ids, ID_LENGTHS, [12, 12, 12])
     forced = tf.function(lambda: model(tf.constant(ids), ID_LENGTHS, free.decoder_mel, free.lengths, mode=Mode()))()
     assert not stopped.numpy().any()
@@ -248,7 +251,7 @@ def test_only_attention_that_moves_and_is_sharp_scores_high():
 
 @pytest.mark.slow
 def test_the_paper_size_has_its_parameters_and_a_gradient_without_xla():
-    model = Tacotron(Tacotron2Settings(), 148, AudioSettings())
+    model = Tacotron(Tacotron2Settings(), NVIDIA_SYMBOLS, AudioSettings())
     assert round(sum(np.prod(w.shape) for w in model.named_weights().values()) / 1e6, 1) == 28.2
     gradients = differentiate(build(Tacotron2Settings()))(*batch())
     assert all(np.isfinite(value).all() for value in gradients.values())

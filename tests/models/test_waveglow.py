@@ -6,9 +6,9 @@ import tensorflow as tf
 
 from tf_tts import UserError
 from tf_tts.audio.settings import AudioSettings
+from tf_tts.models import winograd
 from tf_tts.models.layers import convolve
 from tf_tts.models.mode import Mode
-from tf_tts.models.waveglow import folded, winograd
 from tf_tts.models.waveglow.model import WaveGlow
 from tf_tts.models.waveglow.settings import WaveGlowSettings
 
@@ -80,10 +80,13 @@ def test_strides_that_do_not_make_the_hop_are_refused():
         WaveGlow(dataclasses.replace(TINY, upsampler="stacked", upsample_strides="4,4"), AUDIO)
 
 
-@pytest.mark.parametrize("settings", [*VARIANTS[:2], dataclasses.replace(TINY, layers=1, conv_width=5)])
+@pytest.mark.parametrize(
+    "settings",
+    [TINY, dataclasses.replace(VARIANTS[1], recompute=True), dataclasses.replace(TINY, layers=1, conv_width=5)],
+)
 @pytest.mark.parametrize("by_winograd", [False, True])
 def test_the_folded_networks_equal_the_plain_ones(settings, by_winograd, monkeypatch):
-    monkeypatch.setattr(folded, "_WINOGRAD_CHANNELS", 1 if by_winograd else 1000)
+    monkeypatch.setattr(winograd, "_LEAST_KERNEL", 1 if by_winograd else 1000)
     model, signal, mel = shaken(settings), normal(2, 7 * 12), normal(2, 7, 3)
     weights = [weight for weight in model.named_weights().values() if weight.trainable]
 
@@ -91,14 +94,20 @@ def test_the_folded_networks_equal_the_plain_ones(settings, by_winograd, monkeyp
         with tf.GradientTape() as tape:
             latent = model(signal, mel, mode=Mode(), tuned=tuned)
             loss = tf.reduce_mean(latent.z**2) - tf.reduce_mean(latent.log_determinant)
-        return [*latent, *tape.gradient(loss, weights), model.invert(signal, mel, model.fold() if tuned else None)]
+        return [
+            *latent,
+            *tape.gradient(loss, weights),
+            model.invert(signal, mel, model.tuned_networks(jit=False) if tuned else None),
+        ]
 
     for ours, plain in zip(results(True), results(False), strict=True):
         np.testing.assert_allclose(ours, plain, atol=1e-4 * max(np.abs(plain).max(), 1e-2))
 
 
 @pytest.mark.parametrize(("length", "dilation"), [(1, 1), (8, 1), (9, 2), (16, 4), (5, 16), (70, 8)])
-def test_winograds_convolution_is_the_plain_one(length, dilation):
-    x, kernel = normal(2, length, 3), normal(3, 3, 4)
-    ours = winograd.convolve(x, winograd.transform(kernel), dilation)
-    np.testing.assert_allclose(ours, convolve(x, kernel, dilation), atol=2e-5)
+@pytest.mark.parametrize("width", [3, 5])
+def test_winograds_convolution_is_the_plain_one(length, dilation, width, monkeypatch):
+    monkeypatch.setattr(winograd, "_LEAST_KERNEL", 1)
+    x, kernel = normal(2, length, 3), normal(width, 3, 4)
+    ours = winograd.convolve(x, kernel, dilation)
+    np.testing.assert_allclose(ours, convolve(x, kernel, dilation), atol=1e-4)

@@ -14,9 +14,12 @@ from tf_tts.data.prepared import PreparedData
 from tf_tts.models.catalog import read_card
 from tf_tts.store import bundled
 from tf_tts.store.weights import read_weights
+from tf_tts.text.config import TextConfig
 from tf_tts.text.espeak import to_ipa
+from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.text.ipa import NEAREST_ENGLISH
-from tf_tts.text.symbols import PHONEMES
+from tf_tts.text.settings import TextSettings
+from tf_tts.text.symbols import PHONEMES, alphabet_of, make_symbols
 
 
 def test_show_text_prints_the_words_and_their_sounds_with_a_users_own(tmp_path, capsys):
@@ -98,6 +101,20 @@ def test_espeak_leaves_no_question_marks_for_sounds():
     assert ipa.count("?") == 1 and ipa.endswith("?") and ipa.count("ʊ") >= 3
 
 
+def test_kanji_are_refused_in_training_and_reported_in_speech(tmp_path, capsys):
+    require_modules("phonemizer")
+    require(shutil.which("espeak-ng"), "espeak-ng")
+    corpus = write_corpus(tmp_path / "in", ["今日は。", "あした。", "はい。"])
+    flags = [f"--corpus={corpus}", "--language=ja", "--model=duration", "--text.units=espeak", "--validation_share=0"]
+    train(tmp_path / "data", tmp_path / "run", *flags, "--max_steps=1", status=2)
+    assert "cannot read kanji, such as 今 日" in capsys.readouterr().err
+    symbols = make_symbols(alphabet_of([to_ipa("はい", "ja")]), phonemes=False)
+    front_end = TextFrontEnd(TextConfig(TextSettings(units="espeak"), "ja", symbols, b""))
+    read = front_end("今日はい")
+    assert read.unreadable == "今 日" and np.array_equal(read.segments[0].ids, front_end("はい").segments[0].ids)
+    assert "今" not in to_ipa("今天", "cmn")
+
+
 @pytest.mark.slow
 def test_espeaks_sounds_start_from_the_nearest_english_ones(tmp_path):
     require_modules("phonemizer")
@@ -124,6 +141,12 @@ def test_espeak_gives_phonemes_and_reads_numbers_in_the_language(tmp_path):
     assert voice.sentences("Schon 3!") == voice.sentences("Schon drei!") != voice.sentences("Schön drei!")
     run("export", f"--voice={folder}", f"--export_dir={tmp_path / 'export'}")
     model = tf.saved_model.load(str(tmp_path / "export/1"))
-    assert set(model.signatures) == {"serve_phonemes", "speak_symbols", "speak_symbols_adjusted", "vocode"}
+    assert set(model.signatures) == {
+        "serve_phonemes",
+        "speak_symbols",
+        "speak_symbols_adjusted",
+        "speak_padded_symbols",
+        "vocode",
+    }
     served = model.signatures["serve_phonemes"](tf.constant(voice.sentences("Ja.")))["audio"][0]
     np.testing.assert_allclose(served, voice.synthesize("Ja.").audio, atol=1e-4)

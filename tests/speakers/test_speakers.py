@@ -10,16 +10,31 @@ import soundfile
 import tensorflow as tf
 from tensorboard.backend.event_processing.plugin_event_accumulator import EventAccumulator
 
-from tests.support import POSTNET_ONLY, TACOTRON, assert_same, metrics, require_modules, run, stored, train, voiced
+from tests.support import (
+    POSTNET_ONLY,
+    SHARED,
+    TACOTRON,
+    assert_same,
+    metrics,
+    needs_shared,
+    require_modules,
+    run,
+    stored,
+    train,
+    voiced,
+)
 from tf_tts import UserError, load_voice
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.order import SpeakerOrder, balanced
 from tf_tts.data.prepared import PreparedData
+from tf_tts.models import layers
 from tf_tts.models.catalog import read_card
+from tf_tts.models.parts import find_voice
 from tf_tts.models.speaker.error_rate import equal_error_rate
 from tf_tts.models.speaker.model import SpeakerEncoder
 from tf_tts.models.speaker.settings import EncoderSettings
 from tf_tts.store.weights import read_weights
+from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.training.augmentation import Augmenter
 
 NAMES = ["ann", "bob", "cy", "di", "ed", "flo"]
@@ -174,6 +189,36 @@ def test_an_export_that_differs_from_its_run_is_not_published(encoder, tmp_path,
     assert "gave other embedding than the run" in capsys.readouterr().err and not list(tmp_path.iterdir())
 
 
+def test_an_export_is_checked_without_a_gpus_rounding(encoder, tmp_path, monkeypatch):
+    config, project = tf.config.experimental, layers.project
+
+    def rounded(x, *rest):
+        noisy = config.tensor_float_32_execution_enabled()
+        return project(x * (1 + tf.random.uniform(tf.shape(x), -1, 1)) if noisy else x, *rest)
+
+    monkeypatch.setattr(layers, "project", rounded)
+    run("export", f"--encoder={encoder}", f"--export_dir={tmp_path}")
+    assert config.tensor_float_32_execution_enabled()
+
+
+@needs_shared
+@pytest.mark.slow
+def test_the_bundled_encoder_tells_unseen_speakers_apart(tmp_path):
+    run("embed", "--encoder=bundled", f"--corpus={SHARED / 'speakers/unseen'}", f"--output={tmp_path / 's.json'}")
+    entries = json.loads((tmp_path / "s.json").read_text()).values()
+    assert equal_error_rate(np.array([e["embedding"] for e in entries]), [e["name"] for e in entries]) <= 0.025
+
+
+def test_the_bundled_encoder_tells_the_bundled_voices_apart(tmp_path, capsys):
+    for name, voice, text in (("a", "john", 0), ("b", "john", 1), ("c", "ljspeech", 0)):
+        said = ("The harbour was quiet before dawn.", "Nobody had told us about the bridge.")[text]
+        load_voice(voice).synthesize(said).save(tmp_path / f"{name}.wav")
+    for other in "bc":
+        run("embed", tmp_path / "a.wav", tmp_path / f"{other}.wav")
+    same, different = map(float, capsys.readouterr().out.split())
+    assert same > different + 0.3
+
+
 def mean_mel(folder, speaker):
     data = PreparedData(str(folder))
     return np.mean([data.read(e)["mel"].numpy().mean(axis=0) for e in data.entries() if e.speaker == speaker], axis=0)
@@ -205,6 +250,19 @@ def test_a_single_voice_learns_speaker_ids_which_work_in_the_export(pair, traine
     served = model.signatures["speak"](text=tf.constant(["Hi."] * 2), speaker=tf.constant(["bob", "al"]), **usual)
     np.testing.assert_allclose(served["audio"][0], bob.audio, atol=5e-3)
     assert (served["status"][1], served["lengths"][1]) == (16, 0)
+
+
+def assert_forced_with_own_embeddings(folder, data_dir, output):
+    run("gta", f"--voice={folder}", f"--data_dir={data_dir}", f"--output_dir={output}")
+    voice, data, forced = find_voice(folder, "latest"), PreparedData(str(data_dir)), PreparedData(str(output))
+    entry, graph = data.entries()[0], voice.graph()
+    vectors = np.load(folder / "clip_embeddings.npy")[0], graph.speaker_vectors(NAMES[:2])[entry.speaker]
+    ids = TextFrontEnd(voice.card.text).ids(entry.text)
+    own, mean = (graph.teacher_force(ids, data.read(entry), vector)[0] for vector in vectors)
+    np.testing.assert_allclose(forced.read(forced.entries()[0])["mel"], own, atol=1e-4)
+    assert np.abs(own - mean).max() > 1e-3
+    for sample in folder.glob("samples/*/0_teacher_forced.npy"):
+        np.testing.assert_allclose(np.load(sample), own, atol=1e-4)
 
 
 @pytest.mark.slow
@@ -241,6 +299,8 @@ def test_a_voice_clones_with_its_own_encoder_and_no_other(encoder, people, pair,
     from_json = train(pair, tmp_path / "json", *flags, f"--speaker_embeddings={tmp_path / 's.json'}", "--max_steps=1")
     train(pair, from_json, "--max_steps=2")
     assert_same(stored(from_json), stored(folder), 2e-3)
+    for each in (folder, from_json):
+        assert_forced_with_own_embeddings(each, pair, tmp_path / f"gta_{each.name}")
 
     shutil.rmtree(folder / "encoder")
     run("checkpoint", "strip", f"--run_dir={encoder}", f"--output_dir={folder / 'encoder'}", "--half")

@@ -8,6 +8,7 @@ import time
 
 import numpy as np
 import pytest
+import tensorflow as tf
 
 from tests.support import (
     TOY,
@@ -71,6 +72,15 @@ def test_a_damaged_checkpoint_falls_back_to_the_one_before(data, three_steps, ru
     train(data, run, *RECIPE, "--max_steps=3")
     assert "is damaged, so the run goes on from step 2" in caplog.text
     assert_same(stored(run), stored(three_steps), 1e-6)
+
+
+@pytest.mark.parametrize("state", [None, "", "nonsense", 'model_checkpoint_path: "ckpt-1"'])
+def test_a_stale_or_damaged_state_file_leaves_no_checkpoint_behind(data, run, state):
+    path = run / "checkpoints/checkpoint"
+    path.unlink() if state is None else path.write_text(state)
+    train(data, run, *RECIPE, "--max_steps=5")
+    assert sorted(file.stem for file in run.glob("checkpoints/ckpt-*")) == [f"ckpt-{n}" for n in (3, 3, 4, 4, 5, 5)]
+    assert tf.train.latest_checkpoint(path.parent) == str(path.with_name("ckpt-5"))
 
 
 def test_if_nothing_restores_nothing_is_written(data, run, capsys):

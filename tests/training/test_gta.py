@@ -56,6 +56,18 @@ def test_an_interrupted_gta_goes_on_but_not_with_another_voice(data, trained, fo
     assert written.count(2) == len(list(forced.glob("mels_gta/*")))
 
 
+def test_batches_over_two_replicas_equal_single_clips(data, trained, forced, tmp_path):
+    run(
+        "gta", f"--voice={trained}", f"--data_dir={data}", f"--output_dir={tmp_path}", "--replicas=2", "--batch_size=11"
+    )
+    voice, source = find_voice(trained, "latest"), PreparedData(str(data))
+    graph, front_end = voice.graph(), TextFrontEnd(voice.card.text)
+    for entry in source.entries():
+        alone, _ = graph.teacher_force(front_end.ids(entry.text), source.read(entry), np.zeros(0, np.float32))
+        for folder in (tmp_path, forced):
+            np.testing.assert_allclose(np.load(folder / f"mels_gta/mel-{entry.id}.npy"), alone, atol=1e-4)
+
+
 def test_a_vocoder_trains_on_it_and_a_voice_does_not(forced, tmp_path, capsys):
     assert len(metrics(train(forced, tmp_path / "vocoder", *TOY, "--max_steps=1"))) == 1
     train(forced, tmp_path / "voice", *TACOTRON, "--max_steps=1", status=2)
@@ -77,3 +89,10 @@ def test_a_duration_model_predicts_the_transcribed_clips_and_the_rest_keep_their
     pairs = zip(source.entries(), result.entries(), strict=True)
     kept = {(bool(old.text), np.array_equal(source.read(old)["mel"], result.read(new)["mel"])) for old, new in pairs}
     assert kept == {(True, False), (False, True)}
+    voice = find_voice("john", "latest")
+    shortest = min((entry for entry in source.entries() if entry.text), key=lambda entry: entry.frames)
+    ids = TextFrontEnd(voice.card.text).ids(shortest.text)
+    alone, _ = voice.graph().teacher_force(ids, source.read(shortest), np.zeros(0, np.float32))
+    np.testing.assert_allclose(
+        result.read(result.entries()[source.entries().index(shortest)])["mel"], alone[:, :80], atol=1e-3
+    )

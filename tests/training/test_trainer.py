@@ -1,8 +1,10 @@
+import contextlib
 import json
 import shutil
 
 import numpy as np
 import pytest
+import tensorflow as tf
 from tensorboard.backend.event_processing.plugin_event_accumulator import EventAccumulator
 
 from tests.support import (
@@ -23,6 +25,7 @@ from tf_tts import load_voice
 from tf_tts.models.catalog import read_card
 from tf_tts.store.weights import list_checkpoints, read_weights
 from tf_tts.training.checkpoints import read_progress
+from tf_tts.training.settings import TrainingSettings
 
 
 def events(folder):
@@ -135,6 +138,25 @@ def test_aids(data, tmp_path, caplog):
     assert len(list(folder.glob("samples/*/*_vocoded.wav"))) == 6
     assert list(logs.rglob("*.xplane.pb")) and events(logs / "toy").Graph().node
     assert not (folder / "events").exists()
+
+
+def test_profiles_recur(data, tmp_path, monkeypatch):
+    profiled = []
+    monkeypatch.setattr(
+        tf.profiler.experimental,
+        "Profile",
+        lambda _: contextlib.nullcontext(profiled.append(len(metrics(tmp_path)) + 1)),
+    )
+    train(data, tmp_path, *TOY, "--profile_every=3", "--profile_step=1", "--max_steps=7")
+    assert profiled == [1, 3, 6]
+
+
+@pytest.mark.parametrize(
+    ("clips", "accumulate", "limit", "parts"),
+    [(64, 1, 32, 2), (8, 1, 32, 1), (24, 1, 10, 3), (7, 1, 4, 7), (24, 4, 12, 4)],
+)
+def test_a_replica_holds_no_more_clips_than_its_limit(clips, accumulate, limit, parts):
+    assert TrainingSettings(accumulate=accumulate, max_clips_at_once=limit).parts(clips) == parts
 
 
 def test_stored_settings_win_over_a_changed_preset(data, tmp_path, monkeypatch):

@@ -1,17 +1,15 @@
 """The frame of every command: absl flags, a short help, and mistakes reported without a traceback."""
 
-import contextlib
 import dataclasses
-import errno
 import os
-import re
 import sys
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NoReturn
 
 from absl import flags
 
+from tf_tts import faults
 from tf_tts.cli.flagfiles import Source, split_sources
 from tf_tts.cli.process import configure_process, discard, leave
 from tf_tts.dependencies import import_tensorflow, require_tensorflow
@@ -25,14 +23,15 @@ _DEFINERS: dict[type, Callable[..., Any]] = {
     str: flags.DEFINE_string,
     list: flags.DEFINE_multi_string,
 }
-# What TensorFlow raises for a disk, an object store or another worker, rather than for a mistake of ours.
-_OUTSIDE_FAULTS = "PermissionDenied ResourceExhausted NotFound Unavailable Unauthenticated Unknown DataLoss".split()
 
 
 class Command:
     """Each command has flags of its own, so that several can be imported into one process."""
 
-    def __init__(self, name: str, usage: str, *, needs_tensorflow: bool = True) -> None:
+    def __init__(
+        self, name: str, usage: str, *, needs_tensorflow: bool = True, memory_remedy: str = faults.LESS_WORK
+    ) -> None:
+        self._memory_remedy = memory_remedy
         self.name, self._usage, self._needs_tensorflow = name, usage, needs_tensorflow
         self._definitions: dict[str, tuple[type, Any, str]] = {}
         self._levels: dict[str, int] = {}  # 0 is in --help, 1 in --helpfull, 2 in neither
@@ -90,7 +89,7 @@ class Command:
             print(self.help(int("--helpfull" in asked)))
             return 0
         try:
-            with _explaining_outside_faults():
+            with faults.explained(self._memory_remedy):
                 if self._needs_tensorflow:
                     require_tensorflow(self.name)
                 work = read(arguments)
@@ -109,25 +108,6 @@ class Command:
     def main(self, read: Callable[[Sequence[str]], Callable[[], int | None]]) -> NoReturn:
         configure_process(os.environ)
         leave(self.run(read, sys.argv[1:]))
-
-
-@contextlib.contextmanager
-def _explaining_outside_faults() -> Iterator[None]:
-    try:
-        yield
-    except (BrokenPipeError, UserError):
-        raise
-    except Exception as error:
-        tf, lines = sys.modules.get("tensorflow"), str(getattr(error, "message", error)).splitlines() or [""]
-        kinds = (OSError, *(getattr(tf.errors, f"{name}Error") for name in _OUTSIDE_FAULTS if tf))
-        # TensorFlow gives a failed write one of many kinds, but always quotes the system's reason after the path.
-        quoting = [line for line in lines if any(f"; {os.strerror(code)}" in line for code in errno.errorcode)]
-        if not quoting and not isinstance(error, kinds):
-            raise
-        cause = re.sub(r"\{\{.*?\}\}|\[Op:.*", "", (quoting or lines)[0]).strip(" .\t")
-        raise UserError(
-            f"{cause}. Check the paths and their permissions, the network, and free disk and memory."
-        ) from error
 
 
 def chosen(kind: type[Settings], values: dict[str, Any], prefix: str | None = None) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The flags that choose a voice, which every command that reads one shares."""
 
+import re
 from typing import Any
 
 from tf_tts.cli.command import Command
@@ -11,6 +12,20 @@ def add_voice_flags(command: Command, *, vocoder: bool = True) -> None:
     if vocoder:
         command.flag("vocoder", str, "", "A run, source_filter, harmonic, griffin_lim or bundled (WaveGlow).")
     command.flag("checkpoint", str, "latest", "Which checkpoint of a run: latest, best or a step.")
+
+
+def add_device_flag(command: Command, *, level: int = 0) -> None:
+    command.flag(
+        "device", str, "", "Where TensorFlow runs: cpu, gpu or gpu:N; by default, the first GPU if any.", level=level
+    )
+
+
+def device_choice(given: dict[str, Any]) -> str:
+    """The argument of `use_device`."""
+    device = given.get("device", "").strip().lower().replace("cuda", "gpu")
+    if not re.fullmatch(r"(cpu|gpu(:\d{1,3})?)?", device):
+        raise UserError(f"--device={given['device']} must be cpu, gpu, or a GPU's number as in gpu:1.")
+    return device
 
 
 def add_lexicon_flag(command: Command) -> None:

@@ -42,6 +42,8 @@ def _parse(record: tf.Tensor, mel_bins: int) -> dict[str, tf.Tensor]:
 
 def read_clip(shard: tf.Tensor | str, offset: tf.Tensor | int, mel_bins: int) -> dict[str, tf.Tensor]:
     """Parses the record that starts at byte `offset` of a shard, its checksum verified."""
-    records = tf.raw_ops.TFRecordDatasetV2(filenames=shard, compression_type="", buffer_size=0, byte_offsets=offset)
+    # If all of its files are at s3://, the op reads 128 MB ahead whatever it is told. The second is never opened.
+    files, offsets = tf.stack([shard, ""]), tf.stack([tf.cast(offset, tf.int64), 0])
+    records = tf.raw_ops.TFRecordDatasetV2(filenames=files, compression_type="", buffer_size=0, byte_offsets=offsets)
     dataset = tf.data.experimental.from_variant(records, tf.TensorSpec([], tf.string))
     return _parse(dataset.take(1).get_single_element(), mel_bins)

@@ -15,7 +15,9 @@ _FORMATS = ("saved_model", "litert", "litert_int8")
 COMMAND = Command("export", __doc__)
 add_voice_flags(COMMAND)
 add_lexicon_flag(COMMAND)
-COMMAND.flag("encoder", str, "", "Export this speaker encoder, from waveform to embedding, and no voice.")
+COMMAND.flag(
+    "encoder", str, "", "Export this speaker encoder (a run, or bundled), from waveform to embedding, and no voice."
+)
 COMMAND.flag("format", str, "saved_model", f"One of: {', '.join(_FORMATS)}.")
 COMMAND.flag("export_dir", str, "", "Each export becomes the next numbered folder in here.")
 

@@ -1,6 +1,8 @@
 """A voice or a speaker encoder as a SavedModel that needs only TensorFlow."""
 
+import contextlib
 import os
+from collections.abc import Iterator
 
 import numpy as np
 import tensorflow as tf
@@ -23,6 +25,19 @@ from tf_tts.store.storage import PathLike
 _TOLERANCE = 0.03  # relative; Griffin-Lim's iterations magnify the rounding by which two graphs differ
 
 
+@contextlib.contextmanager
+def _whole_float32() -> Iterator[None]:
+    """A recent GPU rounds a matmul's inputs to ten bits by default, and two equal graphs then drift apart."""
+    config = tf.config.experimental
+    rounded = config.tensor_float_32_execution_enabled()
+    config.enable_tensor_float_32_execution(False)
+    try:
+        yield
+    finally:
+        config.enable_tensor_float_32_execution(rounded)
+
+
+@_whole_float32()
 def export_voice(
     export_dir: PathLike,
     path: PathLike | None = None,
@@ -44,6 +59,7 @@ def export_voice(
     return _export(servable, models, os.fspath(export_dir), "audio", expected)
 
 
+@_whole_float32()
 def export_encoder(export_dir: str, path: str, checkpoint: str) -> str:
     encoder = find_encoder(path, checkpoint)
     servable = EncoderServable(graph := encoder.graph())

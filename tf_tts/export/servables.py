@@ -113,6 +113,8 @@ class VoiceServable(Servable):
             self.offer("speak_wav", self.speak_wav, text=text)
         self.offer("speak_symbols", self.speak_symbols, symbols=tf.constant([sounds]), **controls)
         self.offer("speak_symbols_adjusted", self.speak_symbols_adjusted, symbols=tf.constant([sounds]), **adjusted)
+        padded = {"symbols": tf.constant([sounds]), "symbol_lengths": tf.constant([len(sounds)])}
+        self.offer("speak_padded_symbols", self.speak_padded_symbols, **padded, **adjusted)
         self.offer("vocode", self.vocode, mel=tf.fill([1, 8, self._audio.mel_bins], -4.0), frames=tf.constant([8]))
         if embedder:
             reference, lengths = _example_audio(embedder)
@@ -159,6 +161,26 @@ class VoiceServable(Servable):
         pitch: tf.Tensor,
         volume: tf.Tensor,
     ) -> Tensors:
+        return self._say_as(self._symbol_batch(symbols), speaker, _Controls(seed, sigma, pitch, volume))
+
+    def speak_padded_symbols(
+        self,
+        symbols: tf.Tensor,
+        symbol_lengths: tf.Tensor,
+        seed: tf.Tensor,
+        speaker: tf.Tensor,
+        sigma: tf.Tensor,
+        pitch: tf.Tensor,
+        volume: tf.Tensor,
+    ) -> Tensors:
+        """TensorFlow Serving pads a batch with each tensor's first element, which only a length tells from speech."""
+        width = tf.shape(symbols)[1]
+        batch = self._symbol_batch(tf.where(tf.sequence_mask(symbol_lengths, width), symbols, ""))
+        batch = batch.with_faults({Status.OUT_OF_RANGE: (symbol_lengths < 0) | (symbol_lengths > width)})
+        return self._say_as(batch, speaker, _Controls(seed, sigma, pitch, volume))
+
+    def _symbol_batch(self, symbols: tf.Tensor) -> SymbolBatch:
+        """From strings [B, N], among which empty ones are padding."""
         known, found = self._symbols, self._symbol_ids.lookup(symbols)
         too_long = tf.reduce_sum(tf.cast(symbols != "", tf.int32), axis=1) > MAX_TEXT_BYTES
         kept = (found >= 0) & ~too_long[:, None]
@@ -167,8 +189,7 @@ class VoiceServable(Servable):
             ids = tf.concat([ids, tf.fill([tf.shape(symbols)[0], 1], known.index(END))], axis=1)
         sounds = kept & tf.gather([is_sound(symbol) for symbol in known], tf.maximum(found, 0))
         unreadable = tf.reduce_any((found < 0) & (symbols != ""), axis=1)
-        batch = SymbolBatch.of(ids, unreadable, ~tf.reduce_any(sounds, axis=1), too_long)
-        return self._say_as(batch, speaker, _Controls(seed, sigma, pitch, volume))
+        return SymbolBatch.of(ids, unreadable, ~tf.reduce_any(sounds, axis=1), too_long)
 
     def vocode(self, mel: tf.Tensor, frames: tf.Tensor) -> Tensors:
         unused = ~tf.sequence_mask(frames, tf.shape(mel)[1])[:, :, None]

@@ -40,6 +40,11 @@ class ModelKind:
     def make_graph(self, model: Any) -> Any:
         return _resolve(self.graph)(model)
 
+    def load_graph(self, stored: Any) -> Any:
+        """A graph with a `from_stored` makes itself, and need not build the whole model."""
+        kind = _resolve(self.graph)
+        return kind.from_stored(stored) if hasattr(kind, "from_stored") else kind(stored.build())
+
     def make_task(self, card: ModelCard, data: Any, clip_embeddings: Any = None) -> Any:
         return _resolve(self.task)(card, data, clip_embeddings)
 

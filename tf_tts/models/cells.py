@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 
 from tf_tts.models.layers import Module, like, masked, project
-from tf_tts.models.recurrence import Affine, DeferredMatmul, scan
+from tf_tts.models.recurrence import Affine, DeferredMatmul, project_steps, scan
 
 
 class CellState(NamedTuple):
@@ -22,13 +22,15 @@ class Cell(Module):
     What is fed back is `feedback` inputs from the step before, and then the cell's own output.
     """
 
+    bias: tf.Variable
+
     def __init__(self, name: str, units: int) -> None:
         super().__init__(name)
         self.units = units
 
     @abc.abstractmethod
-    def offsets(self, x: tf.Tensor) -> tf.Tensor:
-        """The inputs' part of the gates: [..., inputs] to [..., 4 * units]."""
+    def input_kernel(self) -> tf.Tensor:
+        """[inputs, 4 * units]."""
 
     @abc.abstractmethod
     def feedback_kernel(self) -> tf.Tensor:
@@ -43,11 +45,13 @@ class Cell(Module):
 
     def gates_now(self, x: tf.Tensor) -> Affine:
         """For one step's inputs [B, inputs], the function from what is fed back to the gates."""
-        return lambda recurrent: recurrent @ like(self.feedback_kernel(), x) + self.offsets(x)
+        offsets = project(x, like(self.input_kernel(), x)) + like(self.bias, x)
+        return lambda recurrent: recurrent @ like(self.feedback_kernel(), x) + offsets
 
     def gates_over_time(self, x: tf.Tensor) -> DeferredMatmul:
         """`gates_now` for every step of [T, B, inputs], to be used in a `scan`."""
-        return DeferredMatmul(like(self.feedback_kernel(), x), self.offsets(x))
+        offsets = project_steps(x[::-1], like(self.input_kernel(), x))
+        return DeferredMatmul(like(self.feedback_kernel(), x), like(self.bias, x), offsets)
 
 
 class Lstm(Cell):
@@ -60,8 +64,8 @@ class Lstm(Cell):
         remember = np.repeat([0.0, 1.0, 0.0, 0.0], units)
         self.bias = self.weight("bias", [4 * units], lambda shape, dtype: keras.ops.cast(remember, dtype))
 
-    def offsets(self, x: tf.Tensor) -> tf.Tensor:
-        return project(x, like(self.kernel, x)) + like(self.bias, x)
+    def input_kernel(self) -> tf.Tensor:
+        return self.kernel
 
     def feedback_kernel(self) -> tf.Tensor:
         return self.recurrent_kernel
@@ -83,8 +87,8 @@ class Gru(Cell):
         self.recurrent_kernel = self.weight("recurrent_kernel", [units, 3 * units], "glorot_uniform")
         self.bias = self.weight("bias", [4 * units], "zeros")
 
-    def offsets(self, x: tf.Tensor) -> tf.Tensor:
-        return project(x, like(tf.pad(self.kernel, [[0, 0], [0, self.units]]), x)) + like(self.bias, x)
+    def input_kernel(self) -> tf.Tensor:
+        return tf.pad(self.kernel, [[0, 0], [0, self.units]])
 
     def feedback_kernel(self) -> tf.Tensor:
         own = tf.pad(self.recurrent_kernel, [[0, 0], [self.units, 0]])

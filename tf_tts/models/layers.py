@@ -1,5 +1,6 @@
 """Building blocks. Weights are float32, and each layer computes in the type of its input."""
 
+from collections.abc import Callable
 from typing import Any
 
 import keras
@@ -87,12 +88,19 @@ class Conv(Module):
     def full_kernel(self) -> tf.Tensor:
         """With any weight norm applied."""
         kernel = tf.convert_to_tensor(self.kernel)
-        if self.gain is None:
-            return kernel
-        return kernel * (self.gain * tf.math.rsqrt(tf.reduce_sum(tf.square(kernel), axis=[0, 1])))
+        return kernel if self.gain is None else normed_kernel(kernel, self.gain)
 
     def call(self, x: tf.Tensor) -> tf.Tensor:
-        return convolve(x, like(self.full_kernel(), x), self.dilation) + like(self.bias, x)
+        return self.apply(convolve, x)
+
+    def apply(self, convolution: Callable[..., tf.Tensor], x: tf.Tensor) -> tf.Tensor:
+        """With `convolve`, or a faster equal of it."""
+        return convolution(x, like(self.full_kernel(), x), self.dilation) + like(self.bias, x)
+
+
+def normed_kernel(kernel: tf.Tensor, gain: tf.Tensor) -> tf.Tensor:
+    """Weight norm: each output's column of [width, I, O] gets the length in `gain` [O]."""
+    return kernel * (gain * tf.math.rsqrt(tf.reduce_sum(tf.square(kernel), axis=[0, 1])))
 
 
 def taps(x: tf.Tensor, width: int, dilation: int = 1, ahead: int | None = None) -> tf.Tensor:

@@ -42,6 +42,7 @@ class Mode:
 
     keys: tf.Tensor | None = None  # int64 [B, 2], one for each example; present only in training
     dtype: tf.DType = tf.float32
+    jit: bool = False  # whether a model that compiles its own parts does so with XLA
     # Layers leave new values for their running statistics here, and the Trainer assigns them.
     updates: dict[object, tf.Tensor] = dataclasses.field(default_factory=dict)
 

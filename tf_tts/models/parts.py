@@ -14,7 +14,8 @@ from tf_tts.store.storage import PathLike
 
 
 def _first(path: str, checkpoint: str | int, *roles: Role) -> StoredModel | None:
-    return next(load_models(path, models_with(*roles), checkpoint), None)
+    # A vocoder can be hundreds of megabytes, and its graph has its own copy.
+    return next(load_models(path, models_with(*roles), checkpoint, lazily=Role.VOCODER in roles), None)
 
 
 def bundled_voice(path: PathLike | None) -> str | None:
@@ -111,10 +112,11 @@ def find_voice_or_vocoder(
 
 
 def find_encoder(path: str, checkpoint: str | int) -> StoredModel:
-    """A speaker encoder's own run, or the copy that a voice keeps."""
+    """A speaker encoder's own run, the copy that a voice keeps, or the bundled one."""
+    path = bundled.ENCODER if path == bundled.NAME and not holds_models(path) else path
     found = _first(path, checkpoint, Role.SPEAKER_ENCODER, Role.ACOUSTIC)
     if found and CATALOG[found.card.model].role is Role.ACOUSTIC:
         found = found.own_encoder()
     if found:
         return found
-    raise UserError(f"{path} holds no speaker encoder. Name a run of --model=speaker_encoder.")
+    raise UserError(f"{path} holds no speaker encoder. Name a run of --model=speaker_encoder, or {bundled.NAME}.")

@@ -11,42 +11,60 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 from tensorflow.python.ops import list_ops
 
+from tf_tts.models.layers import project
+
 Affine = Callable[[tf.Tensor], tf.Tensor]
 
 
 class DeferredMatmul:
-    """`x @ kernel + offsets[t]` at each step t of one `scan`: kernel [I, O], offsets [T, B, O], x [B, I]."""
+    """`x @ kernel + bias + offsets[-1 - t]` at each step t of one `scan`: kernel [I, O], offsets [T, B, O].
 
-    def __init__(self, kernel: tf.Tensor, offsets: tf.Tensor) -> None:
-        self.inputs: tf.Tensor | None = None  # [T, B, I], left here by `scan`
+    The loop pops the offsets from the end. They come reversed, as what they are made from is cheaper to reverse.
+    """
+
+    def __init__(self, kernel: tf.Tensor, bias: tf.Tensor, offsets: tf.Tensor) -> None:
+        self.inputs: tf.Tensor  # [T, B, I], left here by `scan`
 
         @tf.custom_gradient
-        def tap(kernel: tf.Tensor, offsets: tf.Tensor) -> tuple[tf.Tensor, Callable[..., Any]]:
+        def tap(kernel: tf.Tensor, bias: tf.Tensor, offsets: tf.Tensor) -> tuple[tf.Tensor, Callable[..., Any]]:
             # Each step's product has the same gradient as its offset, so all of them arrive here.
-            def gradient(upstream: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-                inputs = tf.reshape(self.inputs, [-1, kernel.shape[0]])
-                return tf.transpose(inputs) @ tf.reshape(upstream, [-1, kernel.shape[1]]), upstream
+            def gradient(upstream: tf.Tensor) -> tuple[tf.Tensor, ...]:
+                inputs = tf.reshape(self.inputs[::-1], [-1, kernel.shape[0]])
+                flat = tf.reshape(upstream, [-1, kernel.shape[1]])
+                return tf.transpose(inputs) @ flat, tf.reduce_sum(flat, axis=0), upstream
 
             return tf.identity(offsets), gradient
 
         self.input_width = kernel.shape[0]
-        self.offsets = tap(kernel, offsets)
-        self._kernel = tf.stop_gradient(kernel)
+        self.offsets = tap(kernel, bias, offsets)
+        self._kernel, self._bias = tf.stop_gradient(kernel), tf.stop_gradient(bias)
         self._transposed = tf.stop_gradient(tf.transpose(kernel))
 
     def multiply(self, x: tf.Tensor) -> tf.Tensor:
-        """`x @ kernel`. With few rows, a CPU is about three times as fast with the kernel on the left."""
+        """`x @ kernel + bias`. With few rows, a CPU is about three times as fast with the kernel on the left."""
 
         @tf.custom_gradient
         def product(x: tf.Tensor) -> tuple[tf.Tensor, Affine]:
             return _from_left(self._transposed, x), lambda upstream: _from_left(self._kernel, upstream)
 
-        return product(x)
+        return product(x) + self._bias
 
 
 def _from_left(matrix: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
     # XLA would fold the outer transpose into the matmul, and undo the swap, but for this zero between them.
     return tf.transpose(matrix @ tf.transpose(rows) + 0 * rows[0, 0])
+
+
+@tf.custom_gradient
+def project_steps(x: tf.Tensor, kernel: tf.Tensor) -> tuple[tf.Tensor, Callable[..., Any]]:
+    """[T, B, I] by a cell's [I, 4 * units]. Its gradient goes by gates, as XLA's CPU matmul is slow over long sums."""
+
+    def gradient(upstream: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        rows, flat = tf.reshape(x, [-1, kernel.shape[0]]), tf.reshape(upstream, [-1, kernel.shape[1]])
+        by_gate = zip(tf.split(upstream, 4, axis=2), tf.split(kernel, 4, axis=1), strict=True)
+        return tf.add_n([project(gate, tf.transpose(part)) for gate, part in by_gate]), tf.transpose(rows) @ flat
+
+    return project(x, kernel), gradient
 
 
 def scan(
@@ -62,7 +80,7 @@ def scan(
     called once a step. `outputs_like` have the types and shapes of one step's outputs.
     """
     length, rows = tf.unstack(tf.shape(products[0].offsets))[:2]
-    offsets = [_Stack.of(product.offsets[::-1]) for product in products]
+    offsets = [_Stack.of(product.offsets) for product in products]
     blanks = [*outputs_like, *(tf.zeros([rows, p.input_width], p.offsets.dtype) for p in products)]
     stacks = [_Stack.empty(blank, length) for blank in blanks]
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from tf_tts.models.catalog import CATALOG, read_card
 from tf_tts.store import storage
 from tf_tts.store.card import ModelCard
 from tf_tts.store.publishing import EXTRA, is_litert_export, newest_first
-from tf_tts.store.weights import read_weights, write_weights
+from tf_tts.store.weights import open_weights, read_weights, write_weights
 
 NOTICE = "NOTICE.txt"
 ENCODER = "encoder"  # the folder in which a voice keeps the encoder that it learned from
@@ -21,7 +21,7 @@ ENCODER = "encoder"  # the folder in which a voice keeps the encoder that it lea
 @dataclasses.dataclass(frozen=True)
 class StoredModel:
     card: ModelCard
-    weights: dict[str, np.ndarray]
+    weights: Mapping[str, np.ndarray]
     folder: str
 
     @property
@@ -45,13 +45,17 @@ class StoredModel:
 
     def graph(self) -> Any:
         """What synthesis and the exports run."""
-        return CATALOG[self.card.model].make_graph(self.build())
+        return CATALOG[self.card.model].load_graph(self)
+
+    def weight(self, name: str, shape: Sequence[int] | None = None) -> np.ndarray:
+        value = self.weights.get(name)
+        if value is None or (shape is not None and value.shape != shape):
+            raise UserError(f"The weights in {self.folder} do not fit its model.json at {name}. Restore both.")
+        return value
 
     def load_into(self, model: Any) -> Any:
         for name, variable in model.named_weights().items():
-            if name not in self.weights or self.weights[name].shape != variable.shape:
-                raise UserError(f"The weights in {self.folder} do not fit its model.json at {name}. Restore both.")
-            variable.assign(self.weights[name])
+            variable.assign(self.weight(name, variable.shape))
         return model
 
 
@@ -74,10 +78,13 @@ def model_folders(path: str) -> dict[str, str]:
     raise UserError(f"{path} is not a run or an export: it has no model.json. Name a --run_dir or an --export_dir.")
 
 
-def load_models(path: str, kinds: Sequence[str], checkpoint: str | int = "latest") -> Iterator[StoredModel]:
+def load_models(
+    path: str, kinds: Sequence[str], checkpoint: str | int = "latest", *, lazily: bool = False
+) -> Iterator[StoredModel]:
+    """A model that is loaded `lazily` reads each weight when it is wanted, and holds none."""
     for name, folder in model_folders(path).items():
         if name in kinds:
-            yield StoredModel(read_card(folder), read_weights(folder, checkpoint), folder)
+            yield StoredModel(read_card(folder), (open_weights if lazily else read_weights)(folder, checkpoint), folder)
 
 
 def copy_notice(model: StoredModel, target: str) -> None:

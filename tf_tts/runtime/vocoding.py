@@ -9,6 +9,7 @@ from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
 from tf_tts.runtime import draws
 from tf_tts.runtime.blocks import Block, apply_in_windows
+from tf_tts.runtime.mel_scales import check_scale
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.protocols import Vocoder
 from tf_tts.runtime.speech import Speech
@@ -100,7 +101,9 @@ def vocode_mel(vocoder: Vocoder, given: Any, options: SynthesisOptions) -> Speec
             f"The mel has shape {list(mel.shape)}. Give [frames, {audio.mel_bins}], time first, "
             f"with 1 to {MAX_MEL_FRAMES} frames."
         )
-    if mel.dtype.kind != "f" or not np.isfinite(mel).all() or mel.max() > MAX_MEL_VALUE:
+    if finite := mel.dtype.kind == "f" and np.isfinite(mel).all():
+        check_scale(mel, audio)
+    if not finite or mel.max() > MAX_MEL_VALUE:
         raise UserError("The mel must hold finite log magnitudes, as --mel_output writes them.")
     mel = mel.astype(np.float32)
     return Speech(vocode_frames(vocoder, mel, options), audio.sample_rate, mel)

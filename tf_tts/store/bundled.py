@@ -6,11 +6,12 @@ from typing import NamedTuple
 from tf_tts.audio.settings import PRESETS, AudioSettings
 from tf_tts.store import storage
 
-NAME = "bundled"  # as a --voice, a --vocoder or an --init_from
+NAME = "bundled"  # as a --voice, a --vocoder, an --encoder or an --init_from
 NEAREST = "nearest"  # as an --init_from
 
 VOICE = str(Path(__file__).parents[1] / "bundled")
 WAVEGLOW = storage.join(VOICE, "vocoder")
+ENCODER = storage.join(VOICE, "speaker_encoder_16k")
 SOURCE_FILTERS = {PRESETS[name]: storage.join(VOICE, "source_filter_" + name) for name in ("16k", "22k")}
 
 

@@ -9,6 +9,7 @@ import io
 import os
 import posixpath
 import shutil
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import IO, Any
 
@@ -32,6 +33,11 @@ def require_support(path: str) -> None:
         return
     scheme, gfile = path.partition("://")[0], import_tensorflow(path).io.gfile
     if scheme not in gfile.get_registered_schemes():
+        if sys.platform == "win32" or sys.version_info >= (3, 13):
+            raise UserError(
+                f"{path} needs the io extra, which has no wheels for Windows or for Python 3.13 and later. "
+                "Use Python 3.10 to 3.12 on Linux or macOS, or copy the files to a disk."
+            )
         import_extra("tensorflow_io", "io", path)
     if scheme not in gfile.get_registered_schemes():
         raise UserError(f"Neither TensorFlow nor tensorflow-io reads {scheme}://. Use a folder, or s3://.")

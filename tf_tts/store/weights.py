@@ -1,8 +1,11 @@
 """Reading a model's named weights from a run's checkpoints, or from a packed weights.npz."""
 
+import contextlib
+import functools
 import io
 import re
 import zipfile
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
@@ -44,16 +47,64 @@ def choose_checkpoint(folder: str, choice: str | int) -> str:
     return options[str(choice)]
 
 
+class _OpenWeights(Mapping[str, np.ndarray]):
+    """Reads a weight each time that it is asked for."""
+
+    def __init__(self, readers: dict[str, Callable[[], np.ndarray]]) -> None:
+        self._readers = readers
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self._readers[name]()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._readers)
+
+    def __len__(self) -> int:
+        return len(self._readers)
+
+
+def _open_groups(checkpoint: str, *groups: str) -> _OpenWeights:
+    """A later group's tensors replace an earlier one's."""
+
+    @contextlib.contextmanager
+    def naming_damage() -> Iterator[None]:
+        try:
+            yield
+        except checkpoint_errors() as error:
+            raise UserError(f"{checkpoint} is damaged. Choose another with --checkpoint=STEP.") from error
+
+    tf = import_tensorflow("A run, unlike a LiteRT export,")
+    with naming_damage():
+        reader = tf.train.load_checkpoint(checkpoint)
+        keys, read = reader.get_variable_to_shape_map(), naming_damage()(reader.get_tensor)
+    # Checkpoints escape a slash within a name as ".S".
+    return _OpenWeights(
+        {
+            key[len(group) + 1 : -len(_VALUE)].replace(".S", "/"): functools.partial(read, key)
+            for group in groups
+            for key in keys
+            if key.startswith(f"{group}/")
+        }
+    )
+
+
+def _open_packed(path: str) -> _OpenWeights:
+    @contextlib.contextmanager
+    def naming_damage() -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, EOFError, zipfile.BadZipFile) as error:
+            raise UserError(f"{path} is damaged ({error}). Copy it again.") from error
+
+    with naming_damage():
+        archive = np.load(io.BytesIO(storage.read_bytes(path)) if storage.is_remote(path) else path, allow_pickle=False)
+    read = naming_damage()(lambda name: archive[name].astype(np.float32, copy=False))
+    return _OpenWeights({name: functools.partial(read, name) for name in archive})
+
+
 def read_group(checkpoint: str, group: str) -> dict[str, np.ndarray]:
     """One of a checkpoint's named groups of tensors, such as "weights"."""
-    tf = import_tensorflow("A run, unlike a LiteRT export,")
-    try:
-        reader = tf.train.load_checkpoint(checkpoint)
-        keys = [key for key in reader.get_variable_to_shape_map() if key.startswith(f"{group}/")]
-        # Checkpoints escape a slash within a name as ".S".
-        return {key[len(group) + 1 : -len(_VALUE)].replace(".S", "/"): reader.get_tensor(key) for key in keys}
-    except checkpoint_errors() as error:
-        raise UserError(f"{checkpoint} is damaged. Choose another with --checkpoint=STEP.") from error
+    return dict(_open_groups(checkpoint, group))
 
 
 def require_no_step(folder: str, checkpoint: str | int) -> None:
@@ -61,21 +112,20 @@ def require_no_step(folder: str, checkpoint: str | int) -> None:
         raise UserError(f"{folder} holds one set of weights, not checkpoints. Leave out --checkpoint.")
 
 
-def read_weights(folder: str, checkpoint: str | int = "latest") -> dict[str, np.ndarray]:
+def open_weights(folder: str, checkpoint: str | int = "latest") -> Mapping[str, np.ndarray]:
     """The weights to speak with: the running average, where training kept one."""
     packed = storage.join(folder, PACKED)
     if not storage.exists(packed) or list_checkpoints(folder):
-        path = choose_checkpoint(folder, checkpoint)
-        return read_group(path, "weights") | read_group(path, "average")
+        return _open_groups(choose_checkpoint(folder, checkpoint), "weights", "average")
     require_no_step(folder, checkpoint)
-    try:
-        with np.load(io.BytesIO(storage.read_bytes(packed)), allow_pickle=False) as archive:
-            return {name: archive[name].astype(np.float32) for name in archive}
-    except (ValueError, EOFError, zipfile.BadZipFile) as error:
-        raise UserError(f"{packed} is damaged ({error}). Copy it again.") from error
+    return _open_packed(packed)
 
 
-def write_weights(folder: str, weights: dict[str, np.ndarray], *, half: bool = False) -> None:
+def read_weights(folder: str, checkpoint: str | int = "latest") -> dict[str, np.ndarray]:
+    return dict(open_weights(folder, checkpoint))
+
+
+def write_weights(folder: str, weights: Mapping[str, np.ndarray], *, half: bool = False) -> None:
     buffer = io.BytesIO()
     # Only kernels are halved: vectors are few, and hold statistics that need their digits.
     arrays: dict = {

@@ -71,7 +71,7 @@ class Checkpoints:
         self._progress.assign(progress.to_json())
         directory = storage.join(self._folder, kind)
         try:
-            self._manager(kind, progress.step).save(progress.step)
+            self._write(kind, progress.step)
         except (tf.errors.OpError, OSError) as error:
             _remove_unfinished(directory)
             cause = getattr(error, "message", str(error)).splitlines()[0]
@@ -81,16 +81,23 @@ class Checkpoints:
             ) from error
         return True
 
-    def _manager(self, kind: str, step: int) -> tf.train.CheckpointManager:
-        """Rebuilds the manager's state file from the checkpoints on disk, since a kill can leave it stale."""
-        directory = storage.join(self._folder, kind)
+    def _write(self, kind: str, step: int) -> None:
+        directory, keep = storage.join(self._folder, kind), self._keep[kind]
         storage.makedirs(directory)
         _remove_unfinished(directory)
-        if names := [f"ckpt-{saved}" for saved in list_checkpoints(self._folder, kind) if saved != step]:
-            lines = [f'model_checkpoint_path: "{names[-1]}"', "last_preserved_timestamp: 1"]
-            lines += [f'all_model_checkpoint_paths: "{name}" all_model_checkpoint_timestamps: 2' for name in names]
-            storage.write_bytes(storage.join(directory, "checkpoint"), "\n".join(lines).encode())
-        return tf.train.CheckpointManager(self._checkpoint, directory, self._keep[kind])
+        try:
+            manager = tf.train.CheckpointManager(self._checkpoint, directory, keep)
+        except ValueError:  # its state file is damaged, and nothing else reads that
+            storage.remove(storage.join(directory, "checkpoint"))
+            manager = tf.train.CheckpointManager(self._checkpoint, directory, keep)
+        manager.save(step)
+        # The manager never removes one that a kill kept out of its state file.
+        others = [saved for saved in list_checkpoints(self._folder, kind) if saved != step]
+        for saved in others[::-1][keep - 1 :] if keep else []:
+            # The index goes first, as it is what says that a checkpoint is whole.
+            for name in sorted(storage.names_in(directory), reverse=True):
+                if name.startswith((f"ckpt-{saved}.index", f"ckpt-{saved}.data")):
+                    storage.remove(storage.join(directory, name))
 
 
 def _remove_unfinished(directory: str) -> None:

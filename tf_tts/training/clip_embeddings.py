@@ -6,11 +6,13 @@ import functools
 import hashlib
 import json
 import logging
+from collections.abc import Callable
 
 import librosa
 import numpy as np
 import tqdm
 
+from tf_tts.data.pipeline import Batch
 from tf_tts.data.prepared import Entry, PreparedData
 from tf_tts.data.utterance import clip_id
 from tf_tts.errors import UserError
@@ -49,6 +51,13 @@ def source_digest(source: str) -> str:
     return find_encoder(source, "latest").digest
 
 
+def clip_embedder(encoder: StoredModel, data: PreparedData) -> Callable[[Batch], np.ndarray]:
+    """From one of the parsed records of `data` to its unit vector."""
+    embedder = encoder.graph().embedder()
+    resample = functools.partial(librosa.resample, orig_sr=data.audio.sample_rate, target_sr=embedder.sample_rate)
+    return lambda clip: embedder.of_waveform(resample(clip["audio"].numpy()))[0]
+
+
 def embed_clips(source: str, data: PreparedData) -> ClipEmbeddings:
     entries, encoder = data.entries(), None
     if source == FROM_DATA:
@@ -56,10 +65,8 @@ def embed_clips(source: str, data: PreparedData) -> ClipEmbeddings:
     elif source.endswith(".json"):
         vectors = _look_up(source, entries)
     else:
-        embedder = (encoder := find_encoder(source, "latest")).graph().embedder()
-        resample = functools.partial(librosa.resample, orig_sr=data.audio.sample_rate, target_sr=embedder.sample_rate)
-        clips = (data.read(entry)["audio"].numpy() for entry in tqdm.tqdm(entries, "embed", unit="clip", disable=None))
-        vectors = [embedder.of_waveform(resample(clip))[0] for clip in clips]
+        embed = clip_embedder(encoder := find_encoder(source, "latest"), data)
+        vectors = [embed(data.read(entry)) for entry in tqdm.tqdm(entries, "embed", unit="clip", disable=None)]
     for entry, vector in zip(entries, vectors, strict=True):
         if vector.shape != (vectors[0].size,) or not vector.any() or not np.isfinite(vector).all():
             raise UserError(

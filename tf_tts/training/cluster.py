@@ -3,9 +3,11 @@
 import json
 import os
 from collections.abc import Sequence
+from typing import Any
 
 import tensorflow as tf
 
+from tf_tts.devices import use_gpus
 from tf_tts.errors import UserError
 from tf_tts.training.settings import LaunchOptions
 
@@ -21,17 +23,28 @@ class Cluster:
 
     @classmethod
     def start(cls, options: LaunchOptions) -> "Cluster":
-        gpus = _choose_gpus(options)
+        """With the other workers that TF_CONFIG names."""
+        if options.deterministic:
+            tf.config.experimental.enable_op_determinism()
         jobs = _read_jobs()
-        if sum(map(len, jobs.values())) > 1:
-            if options.replicas > 1:
-                raise UserError("--replicas cannot go with TF_CONFIG. Start one worker for each CPU replica.")
-            strategy = tf.distribute.MultiWorkerMirroredStrategy()
-            task, chiefs = strategy.cluster_resolver, len(jobs.get("chief", []))
-            worker = task.task_id + (chiefs if task.task_type == "worker" else 0)
-            return cls(strategy, worker, chiefs + len(jobs.get("worker", [])))
-        if gpus:
-            return cls(tf.distribute.MirroredStrategy())
+        if sum(map(len, jobs.values())) <= 1:
+            return cls.on_this_machine(options)
+        if options.replicas > 1:
+            raise UserError("--replicas cannot go with TF_CONFIG. Start one worker for each CPU replica.")
+        # Left to itself, TensorFlow takes the ring between machines, even for GPUs.
+        kinds = tf.distribute.experimental.CommunicationImplementation
+        kind = kinds.NCCL if _choose_gpus(options) and options.nccl else kinds.RING
+        communication = tf.distribute.experimental.CommunicationOptions(implementation=kind)
+        strategy = tf.distribute.MultiWorkerMirroredStrategy(communication_options=communication)
+        task, chiefs = strategy.cluster_resolver, len(jobs.get("chief", []))
+        worker = task.task_id + (chiefs if task.task_type == "worker" else 0)
+        return cls(strategy, worker, chiefs + len(jobs.get("worker", [])))
+
+    @classmethod
+    def on_this_machine(cls, options: LaunchOptions) -> "Cluster":
+        if gpus := _choose_gpus(options):
+            reduction = None if options.nccl else tf.distribute.ReductionToOneDevice()  # NCCL is the default
+            return cls(tf.distribute.MirroredStrategy([f"/gpu:{index}" for index in range(len(gpus))], reduction))
         count = max(options.replicas, 1)
         if count > 1:
             cpu = tf.config.list_physical_devices("CPU")[0]
@@ -51,6 +64,12 @@ class Cluster:
     def describe(self) -> str:
         names = ", ".join(device.split("device:")[-1] for device in self.devices)
         return names + (f" of worker {self.worker}; {self.replicas} replicas in all" if self.workers > 1 else "")
+
+    def distribute(self, values: Sequence[Any]) -> Any:
+        """One of `values` for each local replica, as an argument of `strategy.run`."""
+        return self.strategy.experimental_distribute_values_from_function(
+            lambda replica: values[replica.replica_id_in_sync_group % len(values)]
+        )
 
     def agree(self, *values: float) -> list[float]:
         """The greatest of each value over the workers, which all wait here for each other."""
@@ -90,15 +109,7 @@ def _read_jobs() -> dict[str, list[str]]:
 
 
 def _choose_gpus(options: LaunchOptions) -> list[tf.config.PhysicalDevice]:
-    present = tf.config.list_physical_devices("GPU")
-    wanted = sorted({int(index) for index in options.gpus.split(",")}) if options.gpus else range(len(present))
-    if (options.require_gpu and not present) or max(wanted, default=-1) >= len(present):
-        flag = f"--gpus={options.gpus}" if options.gpus else "--require_gpu"
-        raise UserError(
-            f"{flag}, but TensorFlow sees {len(present)} GPUs, numbered from 0. "
-            'Check the driver and CUDA_VISIBLE_DEVICES, and install the gpu extra: pip install ".[gpu]"'
-        )
-    chosen = [] if options.replicas else [present[index] for index in wanted]
-    if chosen != tf.config.get_visible_devices("GPU"):
-        tf.config.set_visible_devices(chosen, "GPU")
-    return chosen
+    if options.gpus:
+        return use_gpus(map(int, options.gpus.split(",")), f"--gpus={options.gpus}")
+    gpus = use_gpus([] if options.replicas else None, "train")
+    return use_gpus([0], "--require_gpu") if options.require_gpu and not gpus else gpus

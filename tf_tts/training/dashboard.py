@@ -19,6 +19,7 @@ class Dashboard:
     def __init__(self, run_folder: str, events_folder: str, sample_rate: int) -> None:
         self._samples, self._events, self._rate = (storage.join(run_folder, SAMPLES), events_folder, sample_rate)
         self._writer = tf.summary.create_file_writer(events_folder)
+        self._has_graph = False
 
     def scalars(self, step: int, section: str, figures: Mapping[str, float]) -> None:
         with self._writer.as_default(step):
@@ -63,8 +64,10 @@ class Dashboard:
 
     @contextlib.contextmanager
     def profiling(self, graph: tf.Graph) -> Iterator[None]:
-        with self._writer.as_default():
-            tf.summary.graph(graph)
+        if not self._has_graph:
+            with self._writer.as_default():
+                tf.summary.graph(graph)
+            self._has_graph = True
         with tf.profiler.experimental.Profile(self._events):
             yield
 

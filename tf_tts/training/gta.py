@@ -12,11 +12,11 @@ from tf_tts.data.prepared import PreparedData, file_names
 from tf_tts.data.records import Clip
 from tf_tts.errors import UserError
 from tf_tts.models.parts import find_voice
-from tf_tts.models.stored import StoredModel
-from tf_tts.runtime.speakers import SpeakerTable
 from tf_tts.store import storage
 from tf_tts.store.arrays import npy_bytes, read_npy
-from tf_tts.text.front_end import TextFrontEnd
+from tf_tts.training.cluster import Cluster
+from tf_tts.training.forcing import BatchForcer
+from tf_tts.training.settings import LaunchOptions
 
 log = logging.getLogger(__name__)
 
@@ -24,8 +24,11 @@ log = logging.getLogger(__name__)
 MELS, AUDIO, LISTING = "mels_gta", "audio", "synthesized.txt"
 
 
-def write_gta(data_dir: str, output_dir: str, path: str | None, checkpoint: str) -> None:
+def write_gta(
+    data_dir: str, output_dir: str, path: str | None, checkpoint: str, devices: LaunchOptions, batch_size: int
+) -> None:
     """Writes prepared data whose mels are the voice's. Clips that an interrupted call finished are kept."""
+    cluster = Cluster.on_this_machine(devices)
     data, voice = PreparedData(data_dir), find_voice(path, checkpoint)
     data.require_audio(voice.card.audio, "--voice")
     data.require_for_voice(every_clip=False)
@@ -36,8 +39,9 @@ def write_gta(data_dir: str, output_dir: str, path: str | None, checkpoint: str)
         log.info("%s is up to date.", output_dir)
         return
     own = writing.begin(output_dir, "--output_dir", fingerprint)
+    _write_arrays(data, BatchForcer(voice, data, cluster), output_dir, batch_size)
     rows: list[str] = []
-    content = writing.write_records(own, _predict(data, voice, output_dir, rows), data.audio)
+    content = writing.write_records(own, _with_predicted_mels(data, output_dir, rows), data.audio)
     assert content  # prepared data always has a clip to train on
     own.write(LISTING, "".join(rows).encode())
     manifest = {"settings": data.settings.to_json(), "corpus_fingerprint": fingerprint, "teacher_forced": True}
@@ -51,26 +55,34 @@ def _fingerprint_in(folder: str) -> str:
     return writing.started_with(folder)
 
 
-def _predict(data: PreparedData, voice: StoredModel, folder: str, rows: list[str]) -> Iterator[tuple[str, Clip]]:
-    """Yields each clip with its predicted mel, and adds its line of the listing to `rows`."""
-    assert voice.card.text
-    graph, front_end, entries = voice.graph(), TextFrontEnd(voice.card.text), data.entries()
-    speakers = SpeakerTable(graph.speaker_vectors(voice.card.speakers.names))
+def _path(folder: str, part: str, name: str) -> str:
+    return storage.join(folder, part, f"{'mel' if part == MELS else 'audio'}-{name}.npy")
+
+
+def _write_arrays(data: PreparedData, forcer: BatchForcer, folder: str, batch_size: int) -> None:
+    """Each clip's audio and then its mel, in batches of like lengths. The batches are the same after a restart."""
     for part in (MELS, AUDIO):
         storage.makedirs(storage.join(folder, part))
-    for entry, name in zip(tqdm.tqdm(entries, "gta", unit="clip", disable=None), file_names(entries), strict=True):
-        clip, mel_path = data.read(entry), storage.join(folder, MELS, f"mel-{name}.npy")
-        audio = clip["audio"].numpy()
-        if storage.exists(mel_path):
-            mel = read_npy(mel_path)
-        else:
-            mel = clip["mel"].numpy()
-            if entry.text:  # clips with none keep their own mels, and so keep a vocoder good for other voices
-                ids, speaker = front_end.ids(entry.text), speakers.vector_for_clip(entry.speaker)
-                mel = graph.teacher_force(ids, clip, speaker)[0][:, : data.audio.mel_bins]
-            storage.write_bytes(storage.join(folder, AUDIO, f"audio-{name}.npy"), npy_bytes(audio))
-            storage.write_bytes(mel_path, npy_bytes(mel))
-        text = " ".join(entry.text.replace("|", " ").split())
+    named = sorted(zip(data.entries(), file_names(data.entries()), strict=True), key=lambda pair: -pair[0].frames)
+    for start in tqdm.trange(0, len(named), batch_size, desc="gta", unit="batch", disable=None):
+        entries, names = zip(*named[start : start + batch_size], strict=True)
+        if not (pending := {name for name in names if not storage.exists(_path(folder, MELS, name))}):
+            continue
+        clips = [data.read(entry) for entry in entries]
+        predicted = iter(forcer([(entry, clip) for entry, clip in zip(entries, clips, strict=True) if entry.text]))
+        for entry, name, clip in zip(entries, names, clips, strict=True):
+            # Clips with no text keep their own mels, and so keep a vocoder good for other voices.
+            mel = next(predicted) if entry.text else clip["mel"].numpy()
+            if name in pending:
+                storage.write_bytes(_path(folder, AUDIO, name), npy_bytes(clip["audio"].numpy()))
+                storage.write_bytes(_path(folder, MELS, name), npy_bytes(mel))
+
+
+def _with_predicted_mels(data: PreparedData, folder: str, rows: list[str]) -> Iterator[tuple[str, Clip]]:
+    """Yields each clip with its split, and adds its line of the listing to `rows`."""
+    for entry, name in zip(data.entries(), file_names(data.entries()), strict=True):
+        clip, mel = data.read(entry), read_npy(_path(folder, MELS, name))
+        audio, text = clip["audio"].numpy(), " ".join(entry.text.replace("|", " ").split())
         rows.append(f"audio-{name}.npy|mel-{name}.npy|embed-{name}.npy|{len(audio)}|{len(mel)}|{text}\n")
         transcript = clip["transcript"].numpy().decode()
         yield (

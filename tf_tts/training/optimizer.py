@@ -1,4 +1,4 @@
-"""Adam, AdamW and RAdam as one update that XLA can fuse, with state that is stored by weight name."""
+"""Adam, AdamW and RAdam as one fused update of each weight, with state that is stored by weight name."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -23,7 +23,9 @@ class Group(NamedTuple):
 class Optimizer:
     """Make it in the strategy's scope. Each replica applies the same update to its own copy."""
 
-    def __init__(self, settings: TrainingSettings, weights: Variables, groups: Sequence[Group] = ()) -> None:
+    def __init__(
+        self, settings: TrainingSettings, weights: Variables, groups: Sequence[Group] = (), *, jit: bool = False
+    ) -> None:
         self._settings, self._groups, self.weights = settings, groups, weights
         trainable = {name: weight for name, weight in weights.items() if weight.trainable}
         self.trained = [name for name in trainable if not self.is_frozen(name)]
@@ -46,6 +48,11 @@ class Optimizer:
                 name: tf.Variable(value, dtype=tf.float64, trainable=False) for name, value in counters.items()
             },
         }
+        # One graph serves every weight. A graph for them all takes gigabytes to trace and compile, for a large model.
+        self._slots = [slot for slot in ("first_moment", "second_moment", "average") if self.state[slot]]
+        handles = [tf.TensorSpec([], tf.resource)] * (1 + len(self._slots))
+        signature = [handles, tf.TensorSpec(None), tf.TensorSpec([7]), tf.TensorSpec([], tf.bool)]
+        self._update_weight = tf.function(self._update, signature, autograph=False, jit_compile=jit)
 
     def is_frozen(self, name: str) -> bool:
         return bool(self._settings.freeze and re.search(self._settings.freeze, name))
@@ -77,54 +84,54 @@ class Optimizer:
         norm = tf.norm(tf.stack(list(norms.values())))
         finite = tf.math.is_finite(norm) & tf.math.is_finite(loss)
 
-        def assign(variable: tf.Variable, value: tf.Tensor) -> None:
-            local(variable).assign(tf.where(finite, value, local(variable)))
-
         count = counters["updates"] + 1
-        direction = self._direction(count)
         # The average forgets quickly at first, or it would hold on to the random first weights.
-        memory = tf.cast(tf.minimum(tf.cast(settings.average_decay, tf.float64), count / (count + 9)), tf.float32)
+        memory = tf.minimum(tf.cast(settings.average_decay, tf.float64), count / (count + 9))
+        shared = [tf.cast(value, tf.float32) for value in (*self._corrections(count), memory)]
         for group, names in members.items():
             rate = learning_rate if group is None or group.learning_rate is None else group.learning_rate
             clip = settings.clip_norm / tf.maximum(norms[group], settings.clip_norm) if settings.clip_norm else 1.0
+            scalars = {decays: tf.stack([rate, clip, decays * settings.weight_decay, *shared]) for decays in (0.0, 1.0)}
             for name in names:
-                weight, gradient = tf.convert_to_tensor(local(self.weights[name])), gradients[name] * clip
-                decay = settings.weight_decay * weight if settings.weight_decay and name.endswith("kernel") else 0.0
-                if settings.optimizer == "adam":
-                    gradient, decay = gradient + decay, 0.0
-                first, second = self.state["first_moment"][name], self.state["second_moment"][name]
-                mean = settings.beta1 * local(first) + (1 - settings.beta1) * gradient
-                square = settings.beta2 * local(second) + (1 - settings.beta2) * tf.square(gradient)
-                weight -= rate * (direction(mean, square) + decay)
-                for variable, value in ((first, mean), (second, square), (self.weights[name], weight)):
-                    assign(variable, value)
-                if (average := self.state["average"].get(name)) is not None:
-                    assign(average, weight + memory * (local(average) - weight))
-        for name, value in statistics.items():
-            assign(self.weights[name], value)
-        assign(self.state["counters"]["updates"], count)
+                variables = (self.weights[name], *(self.state[slot][name] for slot in self._slots))
+                handles = [local(variable).handle for variable in variables]
+                self._update_weight(handles, gradients[name], scalars[float(name.endswith("kernel"))], finite)
+        for variable, value in (
+            *((self.weights[name], value) for name, value in statistics.items()),
+            (self.state["counters"]["updates"], count),
+        ):
+            local(variable).assign(tf.where(finite, value, local(variable)))
         if settings.precision == "float16":
             _adapt_loss_scale(counters["loss_scale"], counters["good_steps"], finite)
         return norm, finite
 
-    def _direction(self, count: tf.Tensor) -> Callable[[tf.Tensor, tf.Tensor], tf.Tensor]:
-        """The function from running moments to a step of rate 1, for update number `count` (float64)."""
-        settings = self._settings
-        beta1, beta2 = (tf.constant(beta, tf.float64) for beta in (settings.beta1, settings.beta2))
-        mean_scale, square_scale = (tf.cast(1 / (1 - beta**count), tf.float32) for beta in (beta1, beta2))
-
-        def adam(mean: tf.Tensor, square: tf.Tensor) -> tf.Tensor:
-            return mean * mean_scale / (tf.sqrt(square * square_scale) + settings.epsilon)
-
-        if settings.optimizer != "radam":
-            return adam
+    def _corrections(self, count: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
+        """For update number `count` (float64): what unbiases each moment, and RAdam's trust in the second."""
+        beta1, beta2 = (tf.constant(beta, tf.float64) for beta in (self._settings.beta1, self._settings.beta2))
         # RAdam trusts the running square only as far as it has seen enough gradients.
         limit = 2 / (1 - beta2) - 1
         seen = limit - 2 * count * beta2**count / (1 - beta2**count)
-        trust = tf.cast(
-            tf.sqrt(tf.abs((seen - 4) * (seen - 2) * limit / ((limit - 4) * (limit - 2) * seen))), tf.float32
-        )
-        return lambda mean, square: tf.where(seen > 5, trust * adam(mean, square), mean * mean_scale)
+        trust = tf.sqrt(tf.abs((seen - 4) * (seen - 2) * limit / ((limit - 4) * (limit - 2) * seen)))
+        return 1 / (1 - beta1**count), 1 / (1 - beta2**count), tf.where(seen > 5, trust, 0)
+
+    def _update(self, handles: list[tf.Tensor], gradient: tf.Tensor, scalars: tf.Tensor, finite: tf.Tensor) -> None:
+        """`handles` are those of one weight and its slots, of any shape."""
+        settings = self._settings
+        rate, clip, decay, mean_scale, square_scale, trust, memory = tf.unstack(scalars)
+        old = [tf.raw_ops.ReadVariableOp(resource=handle, dtype=tf.float32) for handle in handles]
+        weight, first, second, *averages = old
+        gradient, decay = gradient * clip, decay * weight
+        if settings.optimizer == "adam":
+            gradient, decay = gradient + decay, 0.0
+        mean = settings.beta1 * first + (1 - settings.beta1) * gradient
+        square = settings.beta2 * second + (1 - settings.beta2) * tf.square(gradient)
+        direction = mean * mean_scale / (tf.sqrt(square * square_scale) + settings.epsilon)
+        if settings.optimizer == "radam":
+            direction = tf.where(trust > 0, trust * direction, mean * mean_scale)
+        weight -= rate * (direction + decay)
+        new = [weight, mean, square, *(weight + memory * (average - weight) for average in averages)]
+        for handle, before, after in zip(handles, old, new, strict=True):
+            tf.raw_ops.AssignVariableOp(resource=handle, value=tf.where(finite, after, before))
 
 
 def _adapt_loss_scale(scale: tf.Variable, good_steps: tf.Variable, finite: tf.Tensor) -> None:

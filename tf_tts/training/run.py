@@ -14,7 +14,7 @@ from tf_tts.store.markers import read_marker, write_marker
 from tf_tts.store.weights import PACKED
 from tf_tts.text import digits
 from tf_tts.text.config import TextConfig
-from tf_tts.text.espeak import to_ipa
+from tf_tts.text.espeak import to_ipa, unread_characters
 from tf_tts.text.lexicon import CMUDICT
 from tf_tts.text.normalize import normalize
 from tf_tts.text.settings import TextSettings
@@ -114,7 +114,12 @@ def _text_config(request: ModelRequest, data: PreparedData, source: StoredModel 
         settings.refuse("units", f"needs English, and the data has --language={language}; use letters")
     texts = {entry.text for entry in data.split("train")}
     if settings.units == "espeak":
-        alphabet = alphabet_of(to_ipa(text, language) for text in texts)
+        unread = sorted({character for text in texts for character in unread_characters(text, language)})
+        if unread and language.lower().startswith("ja"):
+            settings.refuse(
+                "units", f"cannot read kanji, such as {' '.join(unread[:5])}; write the transcripts in kana"
+            )
+        alphabet = alphabet_of(to_ipa(text, language) for text in texts) - set(unread)
     elif is_english(language):
         settings.refuse_idle(alphabet=(False, "a --language other than English"))
         alphabet = set(string.ascii_lowercase)

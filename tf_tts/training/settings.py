@@ -28,8 +28,11 @@ class TrainingSettings(Settings):
     max_steps: int = _free(0, "Stop at this step; 0 for no such limit.")
     max_minutes: float = _free(0.0, "Fit the schedule to this much training, over all restarts.")
     max_epochs: int = _free(0, "Stop after this many passes over the data.")
-    batch_size: int = _free(32, "Clips in each update, over all replicas.", low=1, high=1 << 16)
+    batch_size: int = _free(32, "Clips in each update, over all GPUs together and not for each.", low=1, high=1 << 16)
     accumulate: int = _free(1, "Work through each batch in this many parts, to save memory.", low=1)
+    max_clips_at_once: int = _free(
+        0, "Accumulate more where a replica would hold over this many clips; 0 for no limit."
+    )
     buckets: int = setting(4, "Most length buckets; each is one shape to compile.", low=1, high=64)
     seed: int = setting(0, "Decides first weights, data order and dropout.", low=0, high=2**31 - 1)
     stages: str = _free("", "Rows of UNTIL_STEP:R:LEARNING_RATE:BATCH_SIZE, joined by commas.")
@@ -75,12 +78,19 @@ class TrainingSettings(Settings):
         if self.schedule == "cosine" and not (stages[-1].until or any(getattr(self, name) for name in LIMITS)):
             self.refuse("schedule", "needs an end: give --max_steps, --max_minutes or --max_epochs")
 
+    def parts(self, clips: int) -> int:
+        """In how many equal parts a replica works through its `clips` of a batch."""
+        fitting = (count for count in range(self.accumulate, clips + 1) if not clips % count)
+        return next(count for count in fitting if clips // count <= (self.max_clips_at_once or clips))
+
 
 @dataclasses.dataclass(frozen=True)
 class LaunchOptions(Settings):
-    replicas: int = setting(0, "Train on this many logical CPUs, rather than on GPUs.", low=0, high=64)
+    replicas: int = setting(0, "Use this many logical CPUs, rather than on GPUs.", low=0, high=64)
     gpus: str = setting("", "The GPUs to use, such as 0,2; by default, all.")
     require_gpu: bool = setting(False, "Stop rather than train on a CPU.")
+    nccl: bool = setting(True, "Sum several GPUs' gradients by NCCL; otherwise, by TensorFlow's own slower ways.")
+    deterministic: bool = setting(False, "Use only GPU kernels that give the same bits in every run. It is slower.")
     jit: bool = setting(True, "Compile the step with XLA.")
     init_from: str = setting(
         "", "Start a new run from the weights of a run, an export, a bundled voice, or the `nearest` one."
@@ -88,18 +98,22 @@ class LaunchOptions(Settings):
     checkpoint: str = setting("latest", "Which of --init_from's checkpoints: latest, best or a step.")
     reinit: str = setting("", "Do not load weights whose names match this regular expression.")
     speaker_embeddings: str = setting(
-        "", "Tell a voice who speaks by an encoder's run, a speakers.json, or `data` for a corpus's own embeddings."
+        "", "Tell a voice who speaks by an encoder's run, `bundled`, a speakers.json, or `data` for a corpus's own."
     )
     restart: bool = setting(False, "Move the run that is in --run_dir aside, and start again.")
     log_dir: str = setting("", "Write TensorBoard's events here, not in the run.")
     profile_step: int = setting(0, "Record a profiler trace of this step, and the graph.", low=0)
+    profile_every: int = setting(0, "Record a profiler trace at every multiple of this step.", low=0)
     benchmark_input: int = setting(0, "Time this many batches of the input pipeline, and do not train.", low=0)
+
+    def profiles(self, step: int) -> bool:
+        return step == self.profile_step or bool(self.profile_every and not step % self.profile_every)
 
     def check(self) -> None:
         _check_pattern(self, "reinit")
         if not re.fullmatch(r"(\d+(, *\d+)*)?", self.gpus):
             self.refuse("gpus", "must be numbers joined by commas, such as 0,2")
         if self.replicas and (self.gpus or self.require_gpu):
-            self.refuse("replicas", "trains on the CPU, so it cannot go with --gpus or --require_gpu")
+            self.refuse("replicas", "runs on the CPU, so it cannot go with --gpus or --require_gpu")
         if not self.init_from and (self.reinit or self.checkpoint != "latest"):
             self.refuse("reinit" if self.reinit else "checkpoint", "needs --init_from")

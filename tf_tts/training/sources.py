@@ -55,6 +55,8 @@ def _folder(path: str, model: str, family: list[str], audio: AudioSettings, data
     nearest, voice = path == bundled.NEAREST and data, bundled_voice(path)
     if not (nearest or voice or path == bundled.NAME):
         return path
+    if CATALOG[model].role is Role.SPEAKER_ENCODER and (nearest or path == bundled.NAME):
+        return bundled.ENCODER
     if CATALOG[model].role is Role.VOCODER:
         return bundled.source_filter_like(audio) if model == SOURCE_FILTER else bundled.WAVEGLOW
     return _nearest_voice(data, family) if nearest and data else voice or bundled.VOICE

@@ -1,7 +1,6 @@
 """The training step: compiled gradients on each replica, an all-reduce, then one update."""
 
-import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import tensorflow as tf
@@ -42,14 +41,14 @@ def mean_figures(terms: Mapping[str, Term], counts: Mapping[str, tf.Tensor]) -> 
 
 class TrainStep:
     def __init__(
-        self, task: Task, optimizer: Optimizer, cluster: Cluster, settings: TrainingSettings, *, jit: bool
+        self, task: Task, optimizer: Optimizer, cluster: Cluster, settings: TrainingSettings, parts: int, *, jit: bool
     ) -> None:
         self._task, self._optimizer, self._cluster, self._settings = task, optimizer, cluster, settings
-        # XLA cannot compile across replicas, so the all-reduce lies between two compiled parts.
-        compiled = functools.partial(tf.function, jit_compile=jit, autograph=False)
-        apart = not task.crosses_replicas or cluster.replicas == 1
-        self._share = compiled(self._compute_share) if apart else self._compute_share
-        self._updates = [compiled(functools.partial(self._update, index)) for index in range(len(cluster.devices))]
+        self._parts, self._jit = parts, jit  # each replica works through its rows in so many `parts`
+        # XLA cannot compile across replicas, so the all-reduce lies between the compiled gradients and updates.
+        self._share: Callable[[Batch, Tensors], _PartialSums] = self._compute_share
+        if not task.crosses_replicas or cluster.replicas == 1:
+            self._share = tf.function(self._share, jit_compile=jit and not task.compiles_parts, autograph=False)
 
     def trace(self, batch_spec: Any) -> tf.types.experimental.ConcreteFunction:
         """Traces once for all shapes. The result takes a batch for each local replica, and the learning rate."""
@@ -57,15 +56,12 @@ class TrainStep:
         return tf.function(self._run, autograph=False).get_concrete_function(specs, tf.TensorSpec([]))
 
     def _run(self, batches: list[Batch], learning_rate: tf.Tensor) -> Tensors:
-        strategy = self._cluster.strategy
-        batch = strategy.experimental_distribute_values_from_function(
-            lambda replica: batches[replica.replica_id_in_sync_group % len(batches)]
-        )
+        strategy, batch = self._cluster.strategy, self._cluster.distribute(batches)
         totals = strategy.experimental_local_results(strategy.run(self._replica_step, (batch,)))
         results = []
-        for device, update, total in zip(self._cluster.devices, self._updates, totals, strict=True):
+        for replica, (device, total) in enumerate(zip(self._cluster.devices, totals, strict=True)):
             with tf.device(device):
-                results.append(update(total, learning_rate))
+                results.append(self._update(replica, total, learning_rate))
         norm, finite = results[0]
         return {**totals[0].figures, "gradient_norm": norm, "finite": finite}
 
@@ -73,13 +69,14 @@ class TrainStep:
         context = tf.distribute.get_replica_context()
         counts = context.all_reduce("SUM", self._task.counts(batch))
         share = self._accumulate(batch, counts)
-        if (replicas := self._cluster.replicas) > 1:
-            mine = tf.one_hot(context.replica_id_in_sync_group, replicas) * replicas * share.figures["loss"]
-            share.figures.update({f"replica_{index}_loss": loss for index, loss in enumerate(tf.unstack(mine))})
+        if (replicas := self._cluster.replicas) == 1:
+            return share
+        mine = tf.one_hot(context.replica_id_in_sync_group, replicas) * replicas * share.figures["loss"]
+        share.figures.update({f"replica_{index}_loss": loss for index, loss in enumerate(tf.unstack(mine))})
         return context.all_reduce("SUM", share)
 
     def _accumulate(self, batch: Batch, counts: Tensors) -> _PartialSums:
-        parts = self._settings.accumulate
+        parts = self._parts
         if parts == 1:
             return self._share(batch, counts)
 
@@ -93,7 +90,7 @@ class TrainStep:
 
     def _compute_share(self, batch: Batch, counts: Tensors) -> _PartialSums:
         optimizer = self._optimizer
-        mode, scale = Mode(batch["key"], tf.as_dtype(self._settings.precision)), optimizer.loss_scale()
+        mode, scale = Mode(batch["key"], tf.as_dtype(self._settings.precision), self._jit), optimizer.loss_scale()
         owners = {name: objective.name for objective in self._task.objectives() for name in objective.weights}
         # All objectives share one forward pass, and so are updated at the same time rather than in turns.
         with tf.GradientTape(persistent=bool(owners)) as tape:
@@ -106,9 +103,10 @@ class TrainStep:
             weights = {name: optimizer.weights[name] for name in optimizer.trained if owners.get(name, "") == objective}
             if weights:
                 gradients |= tape.gradient(loss, weights, unconnected_gradients=tf.UnconnectedGradients.ZERO)
-        shares = self._cluster.replicas * self._settings.accumulate
+        unscaled = (lambda x: x / scale) if self._settings.precision == "float16" else (lambda x: x)
+        shares = self._cluster.replicas * self._parts
         return _PartialSums(
-            {name: tf.convert_to_tensor(gradient) / scale for name, gradient in gradients.items()},
+            {name: unscaled(tf.convert_to_tensor(gradient)) for name, gradient in gradients.items()},
             {
                 name: mode.updates[id(weight)] / shares
                 for name, weight in optimizer.weights.items()

@@ -47,6 +47,7 @@ class Task(abc.ABC):
 
     bucketed = False  # whether examples differ in length
     crosses_replicas = False  # whether `terms` looks at the whole batch, which XLA and accumulation cannot
+    compiles_parts = False  # whether its model compiles parts of the step by itself, so that the whole must not be
     embedded = "symbols"  # what `embeddings` are of
 
     def __init__(self, card: ModelCard, data: PreparedData, clip_embeddings: ClipEmbeddings | None = None) -> None:

@@ -12,6 +12,7 @@ import tensorflow as tf
 
 from tf_tts.data.order import Cursor
 from tf_tts.errors import UserError
+from tf_tts.training import heap
 from tf_tts.training.batches import TrainingBatches
 from tf_tts.training.budget import Budget
 from tf_tts.training.checkpoints import Checkpoints
@@ -48,9 +49,10 @@ class Trainer:
             weights, groups = self.task.model.named_weights(), self.task.optimizer_groups()
             for objective in self.task.objectives():
                 weights, groups = weights | objective.weights, [Group(f"^{objective.name}/"), *groups]
-            self.optimizer = Optimizer(settings, weights, groups)
-        if self.task.crosses_replicas and settings.accumulate > 1:
-            settings.refuse("accumulate", f"cannot work for {run.card.model}, whose loss needs the whole batch at once")
+            self.optimizer = Optimizer(settings, weights, groups, jit=request.options.jit)
+        if self.task.crosses_replicas and (settings.accumulate > 1 or settings.max_clips_at_once):
+            flag = "accumulate" if settings.accumulate > 1 else "max_clips_at_once"
+            settings.refuse(flag, f"cannot work for {run.card.model}, whose loss needs the whole batch at once")
         for stage in self._stages:
             self.task.check_stage(stage)
         self._checkpoints = Checkpoints(run.folder, self.optimizer, settings.keep_checkpoints)
@@ -58,6 +60,7 @@ class Trainer:
         self.progress = restored or Progress()
         self._earlier_seconds = self.progress.seconds
         self._bad_steps = 0
+        self._compiled: set[tuple] = set()  # the batch shapes that have had a step
 
     def train(self, log_file: LineFile | None, stop_requested: Callable[[], bool]) -> bool:
         """Trains to the run's limit and returns True, or saves and returns False when asked to stop."""
@@ -131,11 +134,12 @@ class Trainer:
             len(batches.paddings),
         )
         iterator = batches.distributed(cluster, Cursor(progress.epoch, progress.batch), progress.step + 1)
-        step = TrainStep(self.task, self.optimizer, cluster, settings, jit=self._options.jit).trace(
+        parts = settings.parts(stage.batch_size // cluster.replicas)
+        step = TrainStep(self.task, self.optimizer, cluster, settings, parts, jit=self._options.jit).trace(
             iterator.element_spec
         )
         if hooks:
-            replica_batch = stage.batch_size // (cluster.replicas * settings.accumulate)
+            replica_batch = stage.batch_size // (cluster.replicas * parts)
             hooks.enter_stage(replica_batch, batches.order.batches_per_epoch)
             if budget.calibrating:
                 hooks.time_inspection()  # traces them, so that the plan has their true cost
@@ -144,7 +148,7 @@ class Trainer:
         while stage_after(self._stages, progress.step) == index:
             before = progress.seconds
             rate = learning_rate(settings, stage.learning_rate, progress.step + 1, budget.horizon)
-            profiled = hooks and progress.step + 1 == self._options.profile_step
+            profiled = hooks and self._options.profiles(progress.step + 1)
             with hooks.dashboard.profiling(step.graph) if hooks and profiled else contextlib.nullcontext():
                 figures, shape = self._take_step(step, iterator, rate)
             progress.epoch, progress.batch = batches.order.advance(Cursor(progress.epoch, progress.batch), 1)
@@ -174,15 +178,17 @@ class Trainer:
         """Returns the step's figures, and its batch's shape."""
         start = time.monotonic()
         shares = [next(iterator) for _ in self._cluster.devices]
-        loaded = time.monotonic()
-        figures = {name: float(value) for name, value in step(shares, tf.constant(rate, tf.float32)).items()}
+        loaded, shape = time.monotonic(), tuple(tuple(value.shape) for value in shares[0].values())
+        with contextlib.nullcontext() if shape in self._compiled else heap.trimmed():
+            figures = {name: float(value) for name, value in step(shares, tf.constant(rate, tf.float32)).items()}
+        self._compiled.add(shape)
         self.progress.step += 1
         if figures.pop("finite"):
             self._bad_steps = 0
         else:
             self._skip_step()
         timing = {"step_seconds": time.monotonic() - start, "input_seconds": loaded - start}
-        return figures | timing | {"learning_rate": rate}, tuple(tuple(value.shape) for value in shares[0].values())
+        return figures | timing | {"learning_rate": rate}, shape
 
     def _skip_step(self) -> None:
         self.progress.skipped_steps += 1

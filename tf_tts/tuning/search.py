@@ -11,7 +11,9 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
+from tf_tts import faults
 from tf_tts.dependencies import import_extra
+from tf_tts.devices import use_gpus
 from tf_tts.errors import UserError
 from tf_tts.store import storage
 from tf_tts.store.card import ModelCard
@@ -41,6 +43,7 @@ def search(base: TrainRequest, trials: Sequence[Trial], settings: TuneSettings, 
     ray, tune = (import_extra(module, "tune", "tune") for module in ("ray", "ray.tune"))
     if ModelCard.exists(base.run_dir):
         raise UserError(f"--run_dir={base.run_dir} holds a run. Give the search a folder of its own.")
+    use_gpus([], "tune")  # they are for the trials
     with hold_run(base.run_dir):
         (run,) = plan_runs(base)  # prepares the data once, for all trials
         if not run.data.split("validation"):
@@ -50,7 +53,7 @@ def search(base: TrainRequest, trials: Sequence[Trial], settings: TuneSettings, 
         quiet = {"include_dashboard": False, "logging_level": "ERROR", "log_to_driver": False}
         ray.init(address=os.environ.get("RAY_ADDRESS", "local"), **quiet)
         try:
-            _check_resources(ray.cluster_resources(), settings)
+            settings = _with_resources(settings, ray.cluster_resources(), on_cpus=bool(base.options.replicas))
             log.info("Running %d trials in %s.", len(trials), base.run_dir)
             errors = _run_trials(tune, requests, settings)
         finally:
@@ -68,11 +71,14 @@ def _place(trial: Trial, folder: str, data_dir: str) -> TrainRequest:
     )
 
 
-def _check_resources(present: dict[str, float], settings: TuneSettings) -> None:
-    """Ray would wait for ever."""
+def _with_resources(settings: TuneSettings, present: dict[str, float], *, on_cpus: bool) -> TuneSettings:
+    """Refuses more than Ray has, for which it would wait for ever."""
+    if settings.gpus_per_trial is None:
+        settings = dataclasses.replace(settings, gpus_per_trial=int(present.get("GPU", 0) >= 1 and not on_cpus))
     for kind, wanted in (("CPU", settings.cpus_per_trial), ("GPU", settings.gpus_per_trial)):
-        if wanted > present.get(kind, 0):
+        if wanted and wanted > present.get(kind, 0):
             raise UserError(f"--{kind.lower()}s_per_trial={wanted}, but Ray has {present.get(kind, 0):g}. Lower it.")
+    return settings
 
 
 def _run_trials(tune: Any, requests: Sequence[TrainRequest], settings: TuneSettings) -> dict[int, str]:
@@ -124,7 +130,8 @@ def _run_trial(request: TrainRequest, settings: TuneSettings, report: Callable[[
     for step, loss in _validations(request.run_dir):  # from a search that was interrupted
         tell(step, loss)
     try:
-        train(dataclasses.replace(request, on_validation=tell))
+        with faults.explained(faults.SMALLER_STEPS):
+            train(dataclasses.replace(request, on_validation=tell))
     except UserError as error:
         report({"loss": math.inf, "failure": str(error)})
 

@@ -15,7 +15,7 @@ _DRAWS_A_TRIAL = 100  # a small space runs out of new combinations
 class TuneSettings(Settings):
     trials: int = setting(10, "Trials to run.", low=1, high=10_000)
     cpus_per_trial: int = setting(1, "Cores for each trial; as many trials run at once as fit.", low=1)
-    gpus_per_trial: int = setting(0, "GPUs for each trial.", low=0)
+    gpus_per_trial: int | None = setting(None, "GPUs for each trial; by default 1, if there are any.", low=0)
     grace: int = setting(1, "Validations that each trial gets before ASHA may stop it.", low=1)
     halving: int = setting(2, "ASHA lets one trial in this many go on from each rung.", low=2)
     smoke: bool = setting(False, "Only check that all runs: two trials of four steps.")

@@ -5,14 +5,15 @@ import tensorflow as tf
 
 from tf_tts.audio import fundamental
 from tf_tts.backends.tensorflow.acoustic import AcousticGraph
-from tf_tts.backends.tensorflow.tracing import Tensors, by_name, traced_on_first_use
+from tf_tts.backends.tensorflow.tracing import Tensors, by_name
 from tf_tts.data.pipeline import Batch
-from tf_tts.models.duration.aligner import STATES
+from tf_tts.models.aligner import STATES
 from tf_tts.models.duration.losses import Recordings, teacher_force
 from tf_tts.models.duration.model import Decoded, DurationModel
 from tf_tts.models.mode import Mode
 from tf_tts.runtime.blocks import PITCH_CHANNELS
 from tf_tts.runtime.expanding import DurationBased, alignment_of
+from tf_tts.runtime.vocoding import Arrays
 
 
 class DurationGraph(AcousticGraph):
@@ -21,8 +22,7 @@ class DurationGraph(AcousticGraph):
         ids, speaker = tf.TensorSpec([None], tf.int32), tf.TensorSpec([self.speaker_size])
         self.encoder_inputs = {"ids": ids} | ({"speaker": speaker} if self.speaker_size else {})
         self.decoder_inputs = {"rows": tf.TensorSpec([None, model.pitch_input.kernel.shape[0]])}
-        mel, pitch = tf.TensorSpec([None, self.audio.mel_bins]), tf.TensorSpec([None, PITCH_CHANNELS])
-        self._force = traced_on_first_use(self._teacher_force, ids, mel, pitch, speaker)
+        self.batch_spec["pitch"] = tf.TensorSpec([None, None, PITCH_CHANNELS])
 
     def acoustic(self, *, jit: bool) -> DurationBased:
         encode, decode = by_name(self.encode, self.encoder_inputs), by_name(self.decode, self.decoder_inputs)
@@ -32,31 +32,34 @@ class DurationGraph(AcousticGraph):
         ids, speaker = inputs["ids"], inputs["speaker"][None] if self.speaker_size else None
         encoded = self.model.encode(ids[None], tf.shape(ids), speaker, Mode())
         durations = self.model.durations(encoded)
-        ends = _symbol_ends(durations)
+        ends = _symbol_ends(durations)[0]
         return {"rows": self.model.expand(encoded, durations, ends[-1])[0], "ends": ends}
 
     def decode(self, inputs: Tensors) -> Tensors:
         rows = inputs["rows"][None]
         log_hz = self.model.log_pitch(rows, None, Mode())
         decoded = self.model.without_noise(self.model.decode(rows, log_hz, None, Mode()))
-        return {"frames": _frames(decoded, tf.exp(log_hz))}
+        return {"frames": _frames(decoded, tf.exp(log_hz))[0]}
+
+    def forcing_inputs(self, ids: np.ndarray, clip: Batch, speaker: np.ndarray) -> Arrays:
+        pitch = np.stack(fundamental.track(clip["audio"].numpy(), self.audio), axis=1)
+        return super().forcing_inputs(ids, clip, speaker) | {"pitch": pitch}
+
+    def force_batch(self, batch: Batch) -> tuple[tf.Tensor, tf.Tensor]:
+        recordings = Recordings(*(batch[name] for name in Recordings._fields))
+        forced = teacher_force(self.model, recordings, batch["speaker"], Mode())
+        return _frames(forced.decoded, batch["pitch"][:, :, 0]), _symbol_ends(forced.durations)
 
     def teacher_force(self, ids: np.ndarray, clip: Batch, speaker: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        pitch = np.stack(fundamental.track(clip["audio"].numpy(), self.audio), axis=1)
-        frames, ends = self._force(ids, clip["mel"], pitch, speaker)
-        return frames.numpy(), alignment_of(ends.numpy())
-
-    def _teacher_force(self, ids: tf.Tensor, mel: tf.Tensor, pitch: tf.Tensor, speaker: tf.Tensor) -> list[tf.Tensor]:
-        batch = Recordings(ids[None], tf.shape(ids), mel[None], tf.shape(mel)[:1], pitch[None])
-        forced = teacher_force(self.model, batch, speaker[None], Mode())
-        return [_frames(forced.decoded, pitch[None, :, 0]), _symbol_ends(forced.durations)]
+        frames, ends = super().teacher_force(ids, clip, speaker)
+        return frames, alignment_of(ends)
 
 
 def _symbol_ends(durations: tf.Tensor) -> tf.Tensor:
-    return tf.cumsum(durations[0])[STATES - 1 :: STATES]
+    return tf.cumsum(durations, axis=1)[:, STATES - 1 :: STATES]
 
 
 def _frames(decoded: Decoded, hz: tf.Tensor) -> tf.Tensor:
     # A frame that is likely to be voiced should sound wholly so.
     pitch = tf.stack([hz, tf.sigmoid(2 * decoded.voicing_logits)], axis=2)
-    return tf.concat([decoded.mel, pitch], axis=2)[0]
+    return tf.concat([decoded.mel, pitch], axis=2)

@@ -7,13 +7,13 @@ import numpy as np
 import tensorflow as tf
 
 from tf_tts.backends.tensorflow.acoustic import AcousticGraph
-from tf_tts.backends.tensorflow.tracing import trace, traced_on_first_use
+from tf_tts.backends.tensorflow.tracing import trace
 from tf_tts.data.pipeline import Batch
 from tf_tts.models.mode import Mode
 from tf_tts.models.recurrence import shaped_like
 from tf_tts.models.tacotron.attention import Memory, within_window
 from tf_tts.models.tacotron.decoder import DecoderState, DropoutMasks
-from tf_tts.models.tacotron.model import Prediction, Tacotron
+from tf_tts.models.tacotron.model import Tacotron
 from tf_tts.runtime.decoding import Autoregressive, DecoderSpec, Steps
 from tf_tts.runtime.once import once
 
@@ -41,12 +41,6 @@ class TacotronGraph(AcousticGraph):
         self.spec = DecoderSpec(
             model.reduction, 2 * settings.prenet_dim, settings.synthesis_dropout, model.postnet.reach
         )
-        self._force = traced_on_first_use(
-            self._teacher_force,
-            tf.TensorSpec([None], tf.int32),
-            tf.TensorSpec([None, self.audio.mel_bins]),
-            tf.TensorSpec([self.speaker_size]),
-        )
 
     def acoustic(self, *, jit: bool) -> Autoregressive:
         return Autoregressive(_Stepper(self, jit=jit), self.spec, self.audio)
@@ -73,15 +67,13 @@ class TacotronGraph(AcousticGraph):
         mel, linear = self.model.refine(frames[None], tf.ones([1, tf.shape(frames)[0]], tf.bool))
         return {"mel": mel[0]} if linear is None else {"mel": mel[0], "linear": linear[0]}
 
-    def teacher_force(self, ids: np.ndarray, clip: Batch, speaker: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        prediction = self._force(ids, mel := clip["mel"], speaker)
-        spectra = [part.numpy()[0, : len(mel)] for part in (prediction.mel, prediction.linear) if part is not None]
-        return np.hstack(spectra), prediction.alignment.numpy()[0]
-
-    def _teacher_force(self, ids: tf.Tensor, mel: tf.Tensor, speaker: tf.Tensor) -> Prediction:
-        frames = tf.shape(mel)[:1]
-        padded = tf.pad(mel, [[0, -frames[0] % self.spec.reduction], [0, 0]])
-        return self.model(ids[None], tf.shape(ids), padded[None], frames, mode=Mode(), speaker=speaker[None]).prediction
+    def force_batch(self, batch: Batch) -> tuple[tf.Tensor, tf.Tensor]:
+        frames = tf.shape(batch["mel"])[1]
+        padded = tf.pad(batch["mel"], [[0, 0], [0, -frames % self.spec.reduction], [0, 0]])
+        inputs = batch["ids"], batch["id_lengths"], padded, batch["mel_lengths"]
+        prediction = self.model(*inputs, mode=Mode(), speaker=batch["speaker"]).prediction
+        spectra = [part for part in (prediction.mel, prediction.linear) if part is not None]
+        return tf.concat(spectra, axis=2)[:, :frames], prediction.alignment
 
 
 class _Stepper:

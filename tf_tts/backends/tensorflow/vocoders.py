@@ -53,8 +53,12 @@ class VocoderGraph(abc.ABC):
         shapes |= {"pitch": [None, PITCH_CHANNELS], "pitch_ratio": []}
         return {name: tf.TensorSpec(shapes.get(name, [None])) for name in names}
 
+    def in_process(self, inputs: Tensors) -> tf.Tensor:
+        """The same call, with any short cut that suits this machine and so may not be exported."""
+        return self(inputs)
+
     def vocoder(self) -> Vocoder:
-        traced = once(lambda *names: trace(self.__call__, self.input_specs(names)))
+        traced = once(lambda *names: trace(self.in_process, self.input_specs(names)))
 
         def run(inputs: Arrays) -> np.ndarray:
             return traced(*inputs)({name: tf.constant(value) for name, value in inputs.items()}).numpy()

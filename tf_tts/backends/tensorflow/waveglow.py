@@ -2,7 +2,6 @@
 
 import functools
 import math
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +11,9 @@ from tf_tts.audio import stft, whitening
 from tf_tts.audio.correction import correct
 from tf_tts.backends.tensorflow.tracing import Tensors
 from tf_tts.backends.tensorflow.vocoders import Part, VocoderGraph
-from tf_tts.models.waveglow.folded import FoldedNetwork
+from tf_tts.models import winograd
+from tf_tts.models.stored import StoredModel
+from tf_tts.models.waveglow.folded import Kernels, fold, run_folded
 from tf_tts.models.waveglow.model import WaveGlow
 from tf_tts.runtime.vocoding import VocoderSpec
 
@@ -20,36 +21,48 @@ _BIAS_FRAMES = 88  # NVIDIA's choice
 
 
 class WaveGlowGraph(VocoderGraph):
-    def __init__(self, model: WaveGlow, *, in_training: bool = False) -> None:
-        """The weights are folded now, so later changes to them are not heard, unless the model is `in_training`.
+    def __init__(self, model: WaveGlow, kernels: Sequence[Kernels] = ()) -> None:
+        """Without each flow's folded `kernels`, it follows the model's weights as they train.
 
         It then goes without the denoiser, which would hide what the model itself gets wrong.
         """
-        self.model, audio, settings, weights = model, model.audio, model.settings, model.named_weights()
-        self._networks = [] if in_training else model.fold()
-        self._default_denoise = 0.0 if in_training else settings.denoise
-        variables = [weight for network in self._networks for weight in network.freeze()]
-        variables += [w for name, w in weights.items() if in_training or not re.match(r"flow_\d+/.*/", name)]
+        self.model, self._kernels, audio, settings = model, kernels, model.audio, model.settings
+        self._default_denoise = settings.denoise if kernels else 0.0
+        variables = [*tf.nest.flatten(kernels), *model.named_weights().values()]
         # The denoiser, the colouring and each correction take an STFT and its inverse.
         filtering = (1 + settings.whiten + settings.corrections) * math.ceil(audio.window_size / audio.hop_size)
         reach = None if model.reach is None else model.reach + filtering
         super().__init__(VocoderSpec(reach, "noise", settings.sigma, denoises=True), audio, variables)
 
-    def __call__(self, inputs: Tensors) -> tf.Tensor:
-        return self._filter(inputs | self._invert(self._networks, inputs))["audio"]
+    @classmethod
+    def from_stored(cls, stored: StoredModel) -> "WaveGlowGraph":
+        """Folds a flow at a time straight from the stored weights, so that no second copy of them is held."""
+        model = stored.load_into(WaveGlow(stored.card.settings, stored.card.audio, networks=False))
+
+        def kernels(flow: str) -> Kernels:
+            folded = fold(lambda name: tf.constant(stored.weight(f"{flow}/{name}")), model.settings.layers)
+            return tf.nest.map_structure(lambda value: tf.Variable(value, trainable=False), folded)
+
+        return cls(model, [kernels(flow.name) for flow in model.flows])
+
+    def __call__(self, inputs: Tensors, *, by_winograd: bool = False) -> tf.Tensor:
+        """Winograd's rewrite is only for this process: an export may run where a GPU, or 8 bits, round too much."""
+        return self._filter(inputs | self._invert(inputs, by_winograd=by_winograd))["audio"]
+
+    def in_process(self, inputs: Tensors) -> tf.Tensor:
+        return self(inputs, by_winograd=winograd.is_exact(tf.float32))
 
     def stages(self, *, linear: bool) -> list[dict[str, Part]]:
-        # Winograd's sums would magnify the rounding of 8 bits.
-        networks = [FoldedNetwork(flow, by_winograd=False) for flow in self.model.flows]
         return [
-            {"flows": Part(("mel", "noise"), functools.partial(self._invert, networks), quantizable=True)},
+            {"flows": Part(("mel", "noise"), self._invert, quantizable=True)},
             {
                 "denoised_waveform": Part(("mel", "signal", "denoise"), self._filter),
                 "waveform": Part(("mel", "signal"), self._filter),
             },
         ]
 
-    def _invert(self, networks: Sequence[FoldedNetwork], inputs: Tensors) -> Tensors:
+    def _invert(self, inputs: Tensors, *, by_winograd: bool = False) -> Tensors:
+        networks = [functools.partial(run_folded, kernels, by_winograd=by_winograd) for kernels in self._kernels]
         return {"signal": self.model.invert(inputs["noise"][None], inputs["mel"][None], networks)[0]}
 
     def _filter(self, inputs: Tensors) -> Tensors:
@@ -71,7 +84,7 @@ class WaveGlowGraph(VocoderGraph):
                 "mel": tf.zeros([_BIAS_FRAMES, self.audio.mel_bins]),
                 "noise": tf.zeros([_BIAS_FRAMES * self.audio.hop_size]),
             }
-            hum = self._invert(self._networks, silent)["signal"]
+            hum = self._invert(silent)["signal"]
             return stft.magnitude(stft.stft(hum, self.audio, "REFLECT"))[0].numpy()
 
     def _denoise(self, signal: tf.Tensor, strength: tf.Tensor | float) -> tf.Tensor:

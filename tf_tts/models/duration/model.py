@@ -10,14 +10,12 @@ import tensorflow as tf
 
 from tf_tts.audio import fundamental, noise_floor, ripple, smoothing, spectrogram
 from tf_tts.audio.settings import AudioSettings
+from tf_tts.models.aligner import STATES, Aligner, States, after_pause, sounds_among, states_of
 from tf_tts.models.convnext import ConvNeXt
-from tf_tts.models.duration.aligner import STATES, Aligner, States, states_of
 from tf_tts.models.layers import Dense, Module, Standardizer, like, project, regroup
 from tf_tts.models.mode import Mode
 from tf_tts.models.speaker_offset import SpeakerOffset
 from tf_tts.store.card import ModelCard
-from tf_tts.text.ipa import STRESS_MARKS
-from tf_tts.text.symbols import is_sound
 
 _PITCHES = np.linspace(np.log(fundamental.LOWEST_HZ), np.log(fundamental.HIGHEST_HZ), 192, dtype=np.float32)
 PITCH_SPREAD = 0.2  # about the deviation of a speaker's log pitch
@@ -67,7 +65,7 @@ class DurationModel(Module):
         super().__init__("duration")
         assert card.text
         self.settings, self.audio = (settings := card.settings), card.audio
-        self._sounds = np.array([is_sound(symbol) and symbol not in STRESS_MARKS for symbol in card.text.symbols])
+        self._sounds = sounds_among(card.text.symbols)
         width, mels = settings.encoder_dim, card.audio.mel_bins
         self.statistics = _CorpusStatistics(mels)
         self.aligner = Aligner(len(self._sounds), card.audio)
@@ -86,7 +84,7 @@ class DurationModel(Module):
 
     def encode(self, ids: tf.Tensor, lengths: tf.Tensor, speaker: tf.Tensor | None, mode: Mode) -> Encoded:
         """`ids` [B, N] of `lengths` [B], and the speakers' vectors [B, size]."""
-        ids = _after_pause(ids)
+        ids = after_pause(ids)
         present = tf.sequence_mask(lengths + 1, tf.shape(ids)[1])
         x = self.encoder.embed(ids, lengths, mode)
         if self.speakers is not None:
@@ -98,7 +96,7 @@ class DurationModel(Module):
 
     def align(self, ids: tf.Tensor, encoded: Encoded, mel: tf.Tensor, lengths: tf.Tensor, mode: Mode) -> tf.Tensor:
         """Each state's frames in a recording, int32 [B, S]."""
-        return self.aligner(_after_pause(ids), encoded.states, mel, lengths, mode=mode)
+        return self.aligner(after_pause(ids), encoded.states, mel, lengths, mode=mode)
 
     def durations(self, encoded: Encoded) -> tf.Tensor:
         """Each state's predicted frames, int32 [B, S]. The first pause lasts at least one, so that there is a frame."""
@@ -153,8 +151,3 @@ class _Encoder(Module):
         after = tf.maximum(tf.cast(lengths, tf.float32)[:, None] - before, 0.0)
         place = tf.stack([tf.exp(-before / 20), tf.exp(-after / 20), before / (before + after + 1)], axis=2)
         return tf.cast(tf.gather(self.embedding, ids) + self.place(4 * place - 2), mode.dtype)
-
-
-def _after_pause(ids: tf.Tensor) -> tf.Tensor:
-    """Padding's id stands for the pause before the first sound."""
-    return tf.pad(ids, [[0, 0], [1, 0]])

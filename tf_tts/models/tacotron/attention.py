@@ -1,17 +1,20 @@
 """The attention mechanisms."""
 
 import abc
+import functools
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import keras
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.models.layers import Dense, Module, convolve, like, taps
+from tf_tts.models.layers import Dense, Module, convolve, like, project, taps
 from tf_tts.models.tacotron.settings import TacotronSettings
 
 _SYMBOLS_A_FRAME = 0.2  # about how fast people talk, at 80 frames a second
+_RECOMPUTED_WIDTH = 128  # a narrower attention takes little memory, and is much of its model's time
 
 
 class Memory(NamedTuple):
@@ -26,6 +29,9 @@ class Memory(NamedTuple):
 class AlignmentState(NamedTuple):
     weights: tf.Tensor  # float32 [B, N]
     carried: tf.Tensor  # float32 [B, ...]: the rest of its state: cumulative weights, or the means of a mixture
+
+
+Align = Callable[[tf.Tensor, AlignmentState, Memory], AlignmentState]  # an attention, or something that calls one
 
 
 class Attention(Module):
@@ -47,14 +53,47 @@ class Attention(Module):
     def call(self, query: tf.Tensor, state: AlignmentState, memory: Memory) -> AlignmentState:
         """The next alignment, given the projected `query` [B, attention_dim]."""
 
+    def for_training(self) -> Align:
+        """An equal of this call, which may keep less for its backward pass."""
+        return self
+
+    def steer(self, state: AlignmentState, place: tf.Tensor, memory: Memory) -> AlignmentState:
+        """Slides the last step's alignment to its true `place` [B], by a symbol at most.
+
+        It keeps its shape, so attention must learn to stay sharp by itself, as it will have to in synthesis. No
+        gradient passes, since one through many steps of sharpening explodes.
+        """
+        state = AlignmentState(*map(tf.stop_gradient, state))
+        shift = tf.clip_by_value(place - mean_place(state.weights), -1.0, 1.0)[:, None]
+        padded = tf.pad(state.weights, [[0, 0], [1, 1]])
+        moved = tf.nn.relu(shift) * padded[:, :-2] + tf.nn.relu(-shift) * padded[:, 2:]
+        weights = tf.where(memory.mask, moved + (1 - tf.abs(shift)) * state.weights, 0.0)
+        total = tf.maximum(tf.reduce_sum(weights, axis=1, keepdims=True), 0.5)  # a first state may have no weights
+        return AlignmentState(weights / total, self.slide(state.carried, shift))
+
+    def slide(self, carried: tf.Tensor, shift: tf.Tensor) -> tf.Tensor:
+        """The rest of the state, once the weights have moved by `shift` [B, 1]."""
+        return carried
+
+
+def mean_place(weights: tf.Tensor) -> tf.Tensor:
+    """[..., N] to [...], in symbols."""
+    return tf.reduce_sum(weights * tf.cast(tf.range(tf.shape(weights)[-1]), tf.float32), axis=-1)
+
 
 def _weights(scores: tf.Tensor, memory: Memory) -> tf.Tensor:
     return tf.nn.softmax(tf.where(memory.mask, scores, -1e9))
 
 
-def _energies(hidden: tf.Tensor, vector: tf.Variable) -> tf.Tensor:
+def _energies(hidden: tf.Tensor, vector: tf.Tensor) -> tf.Tensor:
     """[B, N, attention_dim] to float32 [B, N]."""
-    return tf.cast(tf.reduce_sum(tf.tanh(hidden) * like(vector, hidden)[:, 0], axis=-1), tf.float32)
+    return tf.cast(project(tf.tanh(hidden), like(vector, hidden))[:, :, 0], tf.float32)
+
+
+def _location_energies(
+    query: tf.Tensor, alignments: tf.Tensor, keys: tf.Tensor, kernel: tf.Tensor, vector: tf.Tensor
+) -> tf.Tensor:
+    return _energies(query[:, None] + keys + convolve(like(alignments, query), kernel), vector)
 
 
 class LocationAttention(Attention):
@@ -76,13 +115,21 @@ class LocationAttention(Attention):
     def initial_state(self, memory: Memory) -> AlignmentState:
         return AlignmentState(*[tf.zeros_like(memory.mask, tf.float32)] * 2)
 
-    def call(self, query: tf.Tensor, state: AlignmentState, memory: Memory) -> AlignmentState:
-        weights = _weights(self.scores(query, state, memory), memory)
+    def for_training(self) -> Align:
+        return functools.partial(self.call, recompute=self.energy.shape[0] >= _RECOMPUTED_WIDTH)
+
+    def call(
+        self, query: tf.Tensor, state: AlignmentState, memory: Memory, *, recompute: bool = False
+    ) -> AlignmentState:
+        """Unless the backward pass is to `recompute` it, every step's hidden layer [B, N, attention_dim] is kept."""
+        score = tf.recompute_grad(_location_energies) if recompute else _location_energies
+        keys, kernel = memory.constants
+        energies = score(query, tf.stack(state, axis=-1), keys, kernel, tf.convert_to_tensor(self.energy))
+        weights = _weights(self.with_prior(energies, query, state), memory)
         return AlignmentState(weights, state.carried + weights)
 
-    def scores(self, query: tf.Tensor, state: AlignmentState, memory: Memory) -> tf.Tensor:
-        keys, kernel = memory.constants
-        return _energies(query[:, None] + keys + convolve(like(tf.stack(state, axis=-1), query), kernel), self.energy)
+    def with_prior(self, energies: tf.Tensor, query: tf.Tensor, state: AlignmentState) -> tf.Tensor:
+        return energies
 
 
 class ForwardAttention(LocationAttention):
@@ -97,10 +144,10 @@ class ForwardAttention(LocationAttention):
     def initial_state(self, memory: Memory) -> AlignmentState:
         return super().initial_state(memory)._replace(weights=Attention.initial_state(self, memory).weights)
 
-    def scores(self, query: tf.Tensor, state: AlignmentState, memory: Memory) -> tf.Tensor:
+    def with_prior(self, energies: tf.Tensor, query: tf.Tensor, state: AlignmentState) -> tf.Tensor:
         move = tf.sigmoid(tf.cast(self.transition(tf.tanh(query)), tf.float32))
         paths = (1 - move) * state.weights + move * tf.pad(state.weights, [[0, 0], [1, 0]])[:, :-1]
-        return super().scores(query, state, memory) + tf.math.log(paths + self._FLOOR)
+        return energies + tf.math.log(paths + self._FLOOR)
 
 
 def _beta_binomial(count: int, alpha: float, beta: float) -> np.ndarray:
@@ -161,6 +208,9 @@ class MixtureAttention(Attention):
         distances = (places - means[:, :, None]) / widths[:, :, None]
         densities = (shares - tf.math.log(widths))[:, :, None] - tf.square(distances) / 2
         return AlignmentState(_weights(tf.reduce_logsumexp(densities, axis=1), memory), means)
+
+    def slide(self, carried: tf.Tensor, shift: tf.Tensor) -> tf.Tensor:
+        return carried + shift
 
 
 def make_attention(settings: TacotronSettings, reduction: int) -> Attention:

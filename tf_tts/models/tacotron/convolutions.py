@@ -5,8 +5,9 @@ import itertools
 import keras
 import tensorflow as tf
 
+from tf_tts.models import winograd
 from tf_tts.models.cells import Bidirectional, Lstm
-from tf_tts.models.layers import NORMS, Conv, Module, masked
+from tf_tts.models.layers import NORMS, Conv, Module, convolve, masked
 from tf_tts.models.mode import Mode
 from tf_tts.models.tacotron.settings import Tacotron2Settings
 
@@ -21,7 +22,8 @@ class ConvBlock(Module):
 
     def call(self, x: tf.Tensor, mask: tf.Tensor, *, mode: Mode) -> tf.Tensor:
         """[B, T, inputs] with a bool `mask` [B, T] to [B, T, units]."""
-        y = self.conv(masked(x, mask))
+        by_winograd = mode.training and winograd.is_exact(x.dtype)
+        y = self.conv.apply(winograd.convolve if by_winograd else convolve, masked(x, mask))
         return y if self.norm is None else self.norm(y, mask, mode=mode)
 
 

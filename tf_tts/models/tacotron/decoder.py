@@ -10,7 +10,7 @@ from tf_tts.models.cells import Cell, CellState, Gru, Lstm
 from tf_tts.models.layers import Dense, Module, like
 from tf_tts.models.mode import Mode, drop
 from tf_tts.models.recurrence import Affine
-from tf_tts.models.tacotron.attention import AlignmentState, Memory, make_attention
+from tf_tts.models.tacotron.attention import Align, AlignmentState, Memory, make_attention
 from tf_tts.models.tacotron.settings import TacotronSettings
 
 # Runs the decoder's LSTM of some index on an input, for one step or for all, and gives its output.
@@ -101,11 +101,19 @@ class Decoder(Module):
         return DecoderState(attention, tuple(lstm.zero_state(batch, dtype) for lstm in self.lstms))
 
     def step(
-        self, state: DecoderState, frame: tf.Tensor, memory: Memory, keep: DropoutMasks, reduction: int
+        self,
+        state: DecoderState,
+        frame: tf.Tensor,
+        memory: Memory,
+        keep: DropoutMasks,
+        reduction: int,
+        align: Align | None = None,
     ) -> tuple[DecoderState, Decoded]:
         """From the last standardised `frame` [B, mels] to the next `reduction` of them."""
         gates = self.query_cell.gates_now(self.apply_prenet(subtract_speaker_mean(frame, memory), keep.prenet))
-        attention = self.attend(state.attention, gates, self.attention.query, keep.query, memory)
+        attention = self.attend(
+            state.attention, gates, self.attention.query, keep.query, memory, align or self.attention
+        )
         lstms, factors = list(state.lstms), split_masks(keep.lstms, len(self.lstms))
 
         def run(index: int, x: tf.Tensor) -> tf.Tensor:
@@ -123,11 +131,17 @@ class Decoder(Module):
         return frames
 
     def attend(
-        self, state: AttentionState, gates: Affine, query: Affine, keep: tf.Tensor | None, memory: Memory
+        self,
+        state: AttentionState,
+        gates: Affine,
+        query: Affine,
+        keep: tf.Tensor | None,
+        memory: Memory,
+        align: Align,
     ) -> AttentionState:
         output, cell = self.query_cell.update(gates(tf.concat([state.context, state.cell.output], -1)), state.cell)
         output = drop(output, keep)
-        alignment = self.attention(query(output), state.alignment, memory)
+        alignment = align(query(output), state.alignment, memory)
         context = tf.reduce_sum(like(alignment.weights, memory.values)[:, :, None] * memory.values, axis=1)
         return AttentionState(CellState(output, cell), alignment, context)
 

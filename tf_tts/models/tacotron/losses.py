@@ -13,6 +13,7 @@ from tf_tts.models.tacotron.settings import TacotronSettings
 from tf_tts.models.terms import Term
 
 _LINEAR_CENTRE, _LINEAR_DEVIATION = -3.0, 2.0  # about those of speech's log STFT magnitudes
+_LEAST_ATTENTION = 1e-6
 
 
 class Targets(NamedTuple):
@@ -32,7 +33,7 @@ def tacotron_counts(mel_lengths: tf.Tensor, reduction: int) -> dict[str, tf.Tens
 
 def tacotron_terms(model: Tacotron, forced: TeacherForcedOutputs, targets: Targets) -> dict[str, Term]:
     """Errors in mels are in corpus deviations."""
-    settings, (prediction, decoders, divergence) = model.settings, forced
+    settings, (prediction, decoders, divergence, path) = model.settings, forced
     lengths, first = prediction.lengths, decoders["decoder"]
     mask = tf.sequence_mask(lengths, tf.shape(targets.mel)[1])
     frames = masked(model.statistics(targets.mel), mask)
@@ -61,6 +62,9 @@ def tacotron_terms(model: Tacotron, forced: TeacherForcedOutputs, targets: Targe
 
     steps = step_counts(lengths, model.reduction)
     step_mask = tf.sequence_mask(steps, tf.shape(first.alignment)[1])
+    if path is not None:
+        surprise = masked(-path * tf.math.log(first.alignment + _LEAST_ATTENTION), step_mask)
+        terms["aligner"] = Term(tf.reduce_sum(surprise), "steps", settings.aligner_weight)
     for name, reduction in (("reverse", model.reduction), ("coarse", settings.coarse_reduction)):
         if (second := decoders.get(f"{name}_decoder")) is None:
             continue

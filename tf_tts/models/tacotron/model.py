@@ -1,6 +1,8 @@
 """Every Tacotron: an encoder, a decoder and a postnet, each of the kind that its settings ask for."""
 
-from typing import NamedTuple
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import keras
 import tensorflow as tf
@@ -10,7 +12,8 @@ from tf_tts.audio.settings import AudioSettings
 from tf_tts.models.layers import Module, Standardizer, masked
 from tf_tts.models.mode import Mode
 from tf_tts.models.speaker_offset import SpeakerOffset
-from tf_tts.models.tacotron.attention import Memory
+from tf_tts.models.tacotron.aligner_path import PathAligner
+from tf_tts.models.tacotron.attention import Memory, mean_place
 from tf_tts.models.tacotron.cbhg import CbhgEncoder, CbhgPostnet
 from tf_tts.models.tacotron.convolutions import ConvEncoder, ConvPostnet
 from tf_tts.models.tacotron.decoder import ResidualDecoder, StackedDecoder
@@ -47,13 +50,14 @@ class TeacherForcedOutputs(NamedTuple):
     prediction: Prediction
     decoders: dict[str, DecoderOutputs]  # of each decoder, by its name
     divergence: tf.Tensor | None  # of the latent, [B]
+    path: tf.Tensor | None  # the aligner's, [B, S, N]
 
 
 class Tacotron(Module):
     def __init__(
         self,
         settings: Tacotron1Settings | Tacotron2Settings,
-        symbols: int,
+        symbols: Sequence[str],
         audio: AudioSettings,
         speakers: Speakers | None = None,
     ) -> None:
@@ -63,9 +67,12 @@ class Tacotron(Module):
         kind: type[ResidualDecoder | StackedDecoder]
         if isinstance(settings, Tacotron1Settings):
             outputs = audio.fft_bins if settings.predicts_linear else mel_bins
-            kind, parts = ResidualDecoder, (CbhgEncoder(settings, symbols), CbhgPostnet(settings, mel_bins, outputs))
+            kind, parts = (
+                ResidualDecoder,
+                (CbhgEncoder(settings, len(symbols)), CbhgPostnet(settings, mel_bins, outputs)),
+            )
         else:
-            kind, parts = StackedDecoder, (ConvEncoder(settings, symbols), ConvPostnet(settings, mel_bins))
+            kind, parts = StackedDecoder, (ConvEncoder(settings, len(symbols)), ConvPostnet(settings, mel_bins))
         self.encoder, self.postnet = parts
         self.decoder = kind("decoder", settings, mel_bins, settings.reduction)
         reverse, coarse = settings.reverse_decoder, settings.coarse_reduction
@@ -74,6 +81,7 @@ class Tacotron(Module):
         self.speakers = SpeakerOffset(speakers, settings.encoder_dim) if speakers and speakers.names else None
         self.speaker_mean = SpeakerMeanMel(speakers.size, mel_bins) if speakers and speakers.source else None
         self.latent = ClipLatent(settings, mel_bins) if settings.latent_dim else None
+        self.aligner = PathAligner(symbols, audio) if settings.aligner_weight else None
         # Training may lower r in stages, and weights only work at the r that they last trained with.
         initial = keras.initializers.Constant(settings.reduction)
         self.trained_reduction = self.weight("reduction", [], initial, trainable=False)
@@ -81,7 +89,7 @@ class Tacotron(Module):
     @classmethod
     def from_card(cls, card: ModelCard) -> "Tacotron":
         assert card.text
-        return cls(card.settings, len(card.text.symbols), card.audio, card.speakers)
+        return cls(card.settings, card.text.symbols, card.audio, card.speakers)
 
     @property
     def reduction(self) -> int:
@@ -112,13 +120,19 @@ class Tacotron(Module):
             offset, divergence = self.latent(frames, frame_mask, mode=mode)
             encoded += offset
         targets = DecoderTargets(frames, mel_lengths, encoded, id_lengths, self._speaker_mean(speaker))
-        passes = (
-            (self.decoder, force_forward, reduction),
+        path = None if self.aligner is None else self.aligner.path(ids, id_lengths, mel, mel_lengths, reduction, mode)
+        passes: tuple[tuple[Any, Callable[..., DecoderOutputs], int], ...] = (
+            (
+                self.decoder,
+                functools.partial(force_forward, places=None if path is None else mean_place(path)),
+                reduction,
+            ),
             (self.reverse_decoder, force_reversed, reduction),
             (self.coarse_decoder, force_coarse, self.settings.coarse_reduction),
         )
         decoders = {each.name: run(each, targets, r, mode, tuned=tuned) for each, run, r in passes if each is not None}
-        return TeacherForcedOutputs(self._finish(decoders["decoder"], mel_lengths, mode, tuned), decoders, divergence)
+        prediction = self._finish(decoders["decoder"], mel_lengths, mode, tuned)
+        return TeacherForcedOutputs(prediction, decoders, divergence, path)
 
     def generate(
         self,

@@ -45,10 +45,17 @@ def ungroup(decoded: Decoded, lengths: tf.Tensor, reduction: int, mel_bins: int)
 
 
 def force_forward(
-    decoder: Decoder, targets: DecoderTargets, reduction: int, mode: Mode, *, tuned: bool
+    decoder: Decoder,
+    targets: DecoderTargets,
+    reduction: int,
+    mode: Mode,
+    *,
+    tuned: bool,
+    places: tf.Tensor | None = None,
 ) -> DecoderOutputs:
+    """Attention takes each step from the last of any `places` [B, S], which are in symbols."""
     memory = decoder.attention.make_memory(targets.encoded, targets.id_mask)._replace(speaker_mean=targets.speaker_mean)
-    decoded = force(decoder, targets.frames, memory, reduction, mode, tuned=tuned)
+    decoded = force(decoder, targets.frames, memory, places, reduction, mode, tuned=tuned)
     return ungroup(decoded, targets.frame_lengths, reduction, decoder.mel_bins)
 
 

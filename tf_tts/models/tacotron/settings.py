@@ -74,6 +74,11 @@ class TacotronSettings(Settings):
     )
     guided_weight: float = _loss_weight(0.0, "guided attention, which favours the diagonal")
     guided_sigma: float = setting(0.2, "Width of guided attention's diagonal.", low=0.01, adjustable=True)
+    aligner_weight: float = setting(
+        0.0,
+        "If set, attention is teacher-forced on an HMM's alignment, and learns its next step with this weight.",
+        low=0,
+    )
     second_weight: float = _loss_weight(1.0, "a second decoder's own terms, relative to the first's")
     frame_consistency: float = _loss_weight(0.25, "the difference between the reverse decoder's frames and the first's")
     alignment_consistency: float = _loss_weight(0.05, "the difference between two decoders' alignments")

@@ -31,12 +31,14 @@ class GatedLayer(Module):
 class Flow(Module):
     """Signals are float32 [B, G, flow channels]; the network inside works in the conditioning's type."""
 
-    def __init__(self, index: int, settings: WaveGlowSettings, conditioning: int) -> None:
+    def __init__(self, index: int, settings: WaveGlowSettings, conditioning: int, *, network: bool = True) -> None:
         super().__init__(f"flow_{index}")
         channels = settings.flow_channels(index)
         self.halves, self.max_log_scale = [channels // 2, channels - channels // 2], settings.max_log_scale
         self.order = -1 if settings.alternate_halves and index % 2 else 1  # of the kept half and the changed one
         self.mixing = self.weight("mixing", [channels, channels], keras.initializers.Orthogonal())
+        if not network:
+            return
         self.start = Conv("start", self.halves[0], settings.channels, 1, weight_norm=True)
         self.gated_layers = [GatedLayer(layer, settings, conditioning) for layer in range(settings.layers)]
         # From zero, every coupling starts as the identity.

@@ -1,5 +1,6 @@
 """WaveGlow."""
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,9 +11,9 @@ from tf_tts.audio.settings import AudioSettings
 from tf_tts.models.layers import Module, Standardizer, regroup
 from tf_tts.models.mode import Mode
 from tf_tts.models.terms import Term
+from tf_tts.models.waveglow.backward import TrainedNetworks
 from tf_tts.models.waveglow.conditioner import CONDITIONERS
 from tf_tts.models.waveglow.flow import Flow, Network
-from tf_tts.models.waveglow.folded import FoldedNetwork
 from tf_tts.models.waveglow.settings import WaveGlowSettings
 from tf_tts.models.waveglow.upsampler import UPSAMPLERS
 from tf_tts.store.card import ModelCard
@@ -29,14 +30,17 @@ class WaveGlow(Module):
     The signal is the waveform or, with `whiten`, what `audio.whitening` leaves of it.
     """
 
-    def __init__(self, settings: WaveGlowSettings, audio: AudioSettings) -> None:
+    def __init__(self, settings: WaveGlowSettings, audio: AudioSettings, *, networks: bool = True) -> None:
+        """Without the couplings' `networks`, which are nearly all of its weights, each call must be given some."""
         super().__init__("waveglow")
         settings.check_audio(audio)
         self.settings, self.audio = settings, audio
         self.statistics = Standardizer(audio.mel_bins)
         self.conditioner = CONDITIONERS[settings.conditioner](audio.mel_bins, settings.conditioner_dim)
         self.upsampler = UPSAMPLERS[settings.upsampler](settings, audio, self.conditioner.output_channels)
-        self.flows = [Flow(index, settings, self.upsampler.output_channels) for index in range(settings.flows)]
+        self.flows = [
+            Flow(index, settings, self.upsampler.output_channels, network=networks) for index in range(settings.flows)
+        ]
 
     @classmethod
     def from_card(cls, card: ModelCard) -> "WaveGlow":
@@ -51,13 +55,13 @@ class WaveGlow(Module):
         samples = settings.flows * (2**settings.layers - 1) * (settings.conv_width // 2) * settings.group
         return self.conditioner.reach + self.upsampler.reach + math.ceil(samples / self.audio.hop_size)
 
-    def fold(self, dtype: tf.DType = tf.float32) -> list[FoldedNetwork]:
-        # A GPU's float32 matmuls may keep only ten bits, which is too few for Winograd's sums.
-        by_winograd = dtype == tf.float32 and not tf.config.get_visible_devices("GPU")
-        return [FoldedNetwork(flow, by_winograd=by_winograd) for flow in self.flows]
+    def tuned_networks(self, *, jit: bool) -> list[Network]:
+        """Each flow's network in its fast form, which follows the weights as they change."""
+        shared = TrainedNetworks(self.settings, jit=jit)
+        return [functools.partial(shared, flow.named_weights()) for flow in self.flows]
 
     def call(self, signal: tf.Tensor, mel: tf.Tensor, *, mode: Mode, tuned: bool = True) -> Latent:
-        conditioning, networks = self._condition(mel, mode), self.fold(mode.dtype) if tuned else None
+        conditioning, networks = self._condition(mel, mode), self.tuned_networks(jit=mode.jit) if tuned else None
         batch, groups = tf.unstack(tf.shape(conditioning))[:2]
         x, early = tf.reshape(signal, [batch, groups, self.settings.group]), []
         log_determinant = tf.cast(groups, tf.float32) * self._mixing_log_determinant()
@@ -70,7 +74,7 @@ class WaveGlow(Module):
         return Latent(tf.concat([*early, x], axis=-1), log_determinant)
 
     def invert(self, z: tf.Tensor, mel: tf.Tensor, networks: Sequence[Network] | None = None) -> tf.Tensor:
-        """`z`, as [B, T * hop] or as `Latent` has it, to the signal. `networks` are from `fold`."""
+        """`z`, as [B, T * hop] or as `Latent` has it, to the signal. `networks` stand in for the flows' own."""
         conditioning = self._condition(mel, Mode())
         x = regroup(z, self.settings.group)
         for flow, network in reversed(self._paired(networks)):

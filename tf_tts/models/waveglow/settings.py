@@ -32,6 +32,9 @@ class WaveGlowSettings(Settings):
     training_sigma: float = setting(1.0, "Deviation of the latent in the loss.", low=0.01)
     noise: float = setting(0.0, "Deviation of noise added to the training signal.", low=0, adjustable=True)
     segment_frames: int = setting(64, "Frames in each training crop.", low=1, adjustable=True)
+    recompute: bool = setting(
+        False, "Work each flow's activations out again in the backward pass: slower, in less memory.", adjustable=True
+    )
     sigma: float = setting(0.6, "Default deviation of the latent in synthesis.", low=0, adjustable=True)
     denoise: float = setting(0.1, "Default strength of the bias denoiser.", low=0, adjustable=True)
     corrections: int = setting(

@@ -1,5 +1,6 @@
 """What training any voice takes: symbols beside their mels, who speaks, and spoken samples."""
 
+import dataclasses
 import functools
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -92,6 +93,8 @@ class VoiceTask(Task):
 
     def samples(self, clip: Batch) -> Iterator[Sample]:
         (graph, read), text, speaker = self._reader(), clip["text"].numpy().decode(), clip["speaker"].numpy().decode()
+        if self._clip_vectors:  # as in training, and not the speaker's mean
+            read = dataclasses.replace(read, speakers=SpeakerTable({speaker: self._clip_vectors(clip).numpy()}))
         frames, alignment = graph.teacher_force(self._front_end.ids(text), clip, read.speakers.vector_for_clip(speaker))
         audio = vocode_frames(self._vocoder, frames, SynthesisOptions())
         yield Sample("teacher_forced", text, audio, frames[:, : self.card.audio.mel_bins], alignment)

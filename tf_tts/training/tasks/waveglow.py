@@ -12,6 +12,8 @@ from tf_tts.training.tasks.vocoder import VocoderTask
 
 
 class WaveGlowTask(VocoderTask):
+    compiles_parts = True
+
     def example(self, clip: Batch, key: tf.Tensor, *, training: bool) -> Batch:
         settings, audio = self.card.settings, self.card.audio
         segment, hop = settings.segment_frames, audio.hop_size
@@ -29,4 +31,4 @@ class WaveGlowTask(VocoderTask):
         return waveglow_terms(self.model(batch["signal"], batch["mel"], mode=mode), self.card.settings.training_sigma)
 
     def sample_graph(self) -> WaveGlowGraph:
-        return WaveGlowGraph(self.model, in_training=True)
+        return WaveGlowGraph(self.model)

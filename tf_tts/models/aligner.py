@@ -3,6 +3,7 @@
 It learns by Viterbi re-estimation from each batch, not by gradients, and so settles within some fifty steps.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ from tf_tts.audio import spectrogram
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.models.layers import Module, masked, project
 from tf_tts.models.mode import Mode
+from tf_tts.text.ipa import STRESS_MARKS
+from tf_tts.text.symbols import is_sound
 
 STATES = 2  # of each symbol
 _CEPSTRA = 13
@@ -27,6 +30,16 @@ class States(NamedTuple):
 
     sounding: tf.Tensor  # bool
     pausing: tf.Tensor  # bool
+
+
+def sounds_among(symbols: Sequence[str]) -> np.ndarray:
+    """Whether each symbol takes frames of its own."""
+    return np.array([is_sound(symbol) and symbol not in STRESS_MARKS for symbol in symbols])
+
+
+def after_pause(ids: tf.Tensor) -> tf.Tensor:
+    """Padding's id stands for the pause before the first sound."""
+    return tf.pad(ids, [[0, 0], [1, 0]])
 
 
 def states_of(sounds: tf.Tensor, present: tf.Tensor) -> States:

@@ -1,0 +1,34 @@
+"""Where the hidden Markov aligner says that attention should be.
+
+Dynamic and mixture attention never compare their query with the text. They find their place only once the encoder
+and the decoder work, and those learn only once attention has found its place. The aligner needs neither.
+"""
+
+from collections.abc import Sequence
+
+import tensorflow as tf
+
+from tf_tts.audio.settings import AudioSettings
+from tf_tts.models.aligner import STATES, Aligner, after_pause, sounds_among, states_of
+from tf_tts.models.mode import Mode
+
+
+class PathAligner(Aligner):
+    def __init__(self, symbols: Sequence[str], audio: AudioSettings) -> None:
+        super().__init__(len(symbols), audio)
+        self._sounds = sounds_among(symbols)
+
+    def path(
+        self, ids: tf.Tensor, id_lengths: tf.Tensor, mel: tf.Tensor, mel_lengths: tf.Tensor, reduction: int, mode: Mode
+    ) -> tf.Tensor:
+        """Each symbol's share of each decoder step, [B, T / r, N]. Past a clip's end, its last symbol has all."""
+        ids = after_pause(ids)
+        states = states_of(tf.gather(self._sounds, ids), tf.sequence_mask(id_lengths + 1, tf.shape(ids)[1]))
+        durations = tf.cast(self(ids, states, mel, mel_lengths, mode=mode), tf.float32)
+        ends = tf.cumsum(durations, axis=1)[:, STATES - 1 :: STATES]
+        # Spaces and marks take no frames, and attention cannot leap, so each symbol gives its neighbours a quarter.
+        ends = (ends[:, :-1] + 2 * ends[:, 1:] + tf.concat([ends[:, 2:], ends[:, -1:]], axis=1)) / 4
+        starts = tf.cast(tf.range(0, tf.shape(mel)[1], reduction), tf.float32)[:, None]
+        covered = tf.clip_by_value((ends[:, None] - starts) / reduction, 0.0, 1.0)
+        covered = tf.where(tf.sequence_mask(id_lengths - 1, tf.shape(ends)[1])[:, None], covered, 1.0)
+        return covered - tf.pad(covered[:, :, :-1], [[0, 0], [0, 0], [1, 0]])
