@@ -29,14 +29,15 @@ class SpeakerEncoder(Module):
 
     def call(self, mel: tf.Tensor, *, mode: Mode) -> tf.Tensor:
         """Crops [B, crop_frames, mels] to float32 unit vectors [B, embedding_dim]."""
+        vectors = self.network(tf.cast(self.normalize(mel), mode.dtype), mode=mode)
+        return tf.math.l2_normalize(tf.cast(vectors, tf.float32), axis=-1)
+
+    def normalize(self, mel: tf.Tensor) -> tf.Tensor:
         mel = tf.ensure_shape(mel, [None, self.settings.crop_frames, self.audio.mel_bins])
         if self.settings.instance_norm:
             mean, variance = tf.nn.moments(mel, axes=[1], keepdims=True)
-            frames = (mel - mean) * tf.math.rsqrt(variance + 1e-5)
-        else:
-            level = tf.reduce_mean(mel - self.statistics.mean, axis=[1, 2], keepdims=True)
-            frames = self.statistics(mel - level)
-        return tf.math.l2_normalize(tf.cast(self.network(tf.cast(frames, mode.dtype), mode=mode), tf.float32), axis=-1)
+            return (mel - mean) * tf.math.rsqrt(variance + 1e-5)
+        return self.statistics(mel - tf.reduce_mean(mel - self.statistics.mean, axis=[1, 2], keepdims=True))
 
     def losses(self, embeddings: tf.Tensor, classes: tf.Tensor) -> dict[str, tf.Tensor]:
         """Mean losses of a whole batch: embeddings [N * M, D], speaker by speaker, and their int32 classes."""
