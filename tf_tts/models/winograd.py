@@ -36,8 +36,8 @@ def convolve(x: tf.Tensor, kernel: tf.Tensor, dilation: int = 1) -> tf.Tensor:
     products, span, margin = _TILE + width - 1, _TILE * dilation, width // 2 * dilation
     kernel = tf.reshape(_mix(_evaluation(width, width), kernel), [products, inputs, outputs])
     padded = tf.pad(x, [[0, 0], [margin, -length % span + span - margin], [0, 0]])
-    tiles = tf.reshape(padded, [batch, -1, _TILE, dilation * inputs])
-    stack = tf.stack([tiles[:, :-1, i] if i < _TILE else tiles[:, 1:, i - _TILE] for i in range(products)])
+    tiles = tf.transpose(tf.reshape(padded, [batch, -1, _TILE, dilation * inputs]), [2, 0, 1, 3])
+    stack = tf.concat([tiles[:, :, :-1], tiles[: width - 1, :, 1:]], axis=0)
     spread = tf.reshape(_mix(np.linalg.inv(_evaluation(width, products)).T, stack), [products, -1, inputs])
     mixed = _mix(_evaluation(width, _TILE).T, spread @ kernel)
     ordered = tf.transpose(tf.reshape(mixed, [_TILE, -1, dilation * outputs]), [1, 0, 2])
