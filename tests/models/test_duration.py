@@ -9,7 +9,7 @@ import tensorflow as tf
 from tests.untrained import AUDIO, DURATIONS, untrained
 from tf_tts import UserError, load_voice
 from tf_tts.audio.distortion import DECIBELS_A_NEPER
-from tf_tts.models.duration import aligner
+from tf_tts.models import aligner
 from tf_tts.models.duration.losses import Recordings, duration_terms, teacher_force
 from tf_tts.models.mode import Mode
 from tf_tts.models.stored import pack
