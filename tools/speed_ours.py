@@ -70,12 +70,15 @@ def waveglow_batch(folder: Path) -> float:
 
 def exit_time(folder: Path) -> float:
     """From `train`'s last line to its exit, on one core. It runs long enough for any tuner's naps to grow."""
-    flags = "--preset=waveglow_small --audio=22k --batch_size=2 --max_minutes=1 --eval_every=0 --samples=0".split()
+    recipe = "--preset=waveglow_small --audio=22k --waveglow.group=32"
+    flags = f"{recipe} --batch_size=2 --max_minutes=1 --eval_every=0 --samples=0".split()
     command = [sys.executable, "-m", "tf_tts.train", _noise_data(folder / "exit", 4), f"--run_dir={folder}/exit_run"]
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     with subprocess.Popen([*command, *flags], stderr=subprocess.PIPE, text=True) as process:
-        (finished,) = [time.perf_counter() for line in process.stderr or () if line.startswith("Finished")]
-    return time.perf_counter() - finished
+        lines = [(line, time.perf_counter()) for line in process.stderr or ()]
+    if process.returncode:
+        raise SystemExit("".join(line for line, _ in lines))
+    return time.perf_counter() - next(moment for line, moment in lines if line.startswith("Finished"))
 
 
 def _random_model(preset: str) -> Any:
