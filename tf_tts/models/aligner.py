@@ -42,6 +42,11 @@ def after_pause(ids: tf.Tensor) -> tf.Tensor:
     return tf.pad(ids, [[0, 0], [1, 0]])
 
 
+def symbol_ends(durations: tf.Tensor) -> tf.Tensor:
+    """From each state's frames [B, S] to the frame at which each symbol ends, [B, N]."""
+    return tf.cumsum(durations, axis=1)[:, STATES - 1 :: STATES]
+
+
 def states_of(sounds: tf.Tensor, present: tf.Tensor) -> States:
     """From whether each symbol is a sound, and is not padding: bool [B, N]."""
     mark = tf.cast(present & ~sounds, tf.int32)

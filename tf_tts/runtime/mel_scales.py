@@ -22,11 +22,12 @@ def check_scale(mel: np.ndarray, audio: AudioSettings) -> None:
     found = f"The mel runs from {lowest:.3g} to {highest:.3g}"
     if audio.scale == "log":
         wanted = f"This vocoder takes natural logs of magnitudes, from {audio.silence:.1f} to about 2"
+        remedy = "multiply it by 0.1151"  # for decibels
     else:
         wanted = "This vocoder takes values from {:g} to {:g}".format(*CLIPPED_RANGES[audio.scale])
-    remedy = "{}" if audio.scale == "log" else "see --audio.scale"
+        remedy = "see --audio.scale"
     if lowest < 0 and highest - lowest > _DECIBEL_SPAN and (quartile < _DECIBEL_QUARTILE or highest > _DECIBEL_PEAK):
-        raise UserError(f"{found}, as one in decibels does. {wanted}: {remedy.format('multiply it by 0.1151')}.")
+        raise UserError(f"{found}, as one in decibels does. {wanted}: {remedy}.")
     if len(mel) < _LEAST_FRAMES:
         return
     if audio.scale != "log":

@@ -86,7 +86,7 @@ class TrainingSettings(Settings):
 
 @dataclasses.dataclass(frozen=True)
 class LaunchOptions(Settings):
-    replicas: int = setting(0, "Use this many logical CPUs, rather than on GPUs.", low=0, high=64)
+    replicas: int = setting(0, "Use this many logical CPUs, rather than GPUs.", low=0, high=64)
     gpus: str = setting("", "The GPUs to use, such as 0,2; by default, all.")
     require_gpu: bool = setting(False, "Stop rather than train on a CPU.")
     nccl: bool = setting(True, "Sum several GPUs' gradients by NCCL; otherwise, by TensorFlow's own slower ways.")

@@ -7,7 +7,7 @@ from tf_tts.audio import fundamental
 from tf_tts.backends.tensorflow.acoustic import AcousticGraph
 from tf_tts.backends.tensorflow.tracing import Tensors, by_name
 from tf_tts.data.pipeline import Batch
-from tf_tts.models.aligner import STATES
+from tf_tts.models.aligner import symbol_ends
 from tf_tts.models.duration.losses import Recordings, teacher_force
 from tf_tts.models.duration.model import Decoded, DurationModel
 from tf_tts.models.mode import Mode
@@ -32,7 +32,7 @@ class DurationGraph(AcousticGraph):
         ids, speaker = inputs["ids"], inputs["speaker"][None] if self.speaker_size else None
         encoded = self.model.encode(ids[None], tf.shape(ids), speaker, Mode())
         durations = self.model.durations(encoded)
-        ends = _symbol_ends(durations)[0]
+        ends = symbol_ends(durations)[0]
         return {"rows": self.model.expand(encoded, durations, ends[-1])[0], "ends": ends}
 
     def decode(self, inputs: Tensors) -> Tensors:
@@ -48,15 +48,11 @@ class DurationGraph(AcousticGraph):
     def force_batch(self, batch: Batch) -> tuple[tf.Tensor, tf.Tensor]:
         recordings = Recordings(*(batch[name] for name in Recordings._fields))
         forced = teacher_force(self.model, recordings, batch["speaker"], Mode())
-        return _frames(forced.decoded, batch["pitch"][:, :, 0]), _symbol_ends(forced.durations)
+        return _frames(forced.decoded, batch["pitch"][:, :, 0]), symbol_ends(forced.durations)
 
     def teacher_force(self, ids: np.ndarray, clip: Batch, speaker: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         frames, ends = super().teacher_force(ids, clip, speaker)
         return frames, alignment_of(ends)
-
-
-def _symbol_ends(durations: tf.Tensor) -> tf.Tensor:
-    return tf.cumsum(durations, axis=1)[:, STATES - 1 :: STATES]
 
 
 def _frames(decoded: Decoded, hz: tf.Tensor) -> tf.Tensor:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import tensorflow as tf
 
 from tf_tts.audio.settings import AudioSettings
-from tf_tts.models.aligner import STATES, Aligner, after_pause, sounds_among, states_of
+from tf_tts.models.aligner import Aligner, after_pause, sounds_among, states_of, symbol_ends
 from tf_tts.models.mode import Mode
 
 
@@ -24,8 +24,7 @@ class PathAligner(Aligner):
         """Each symbol's share of each decoder step, [B, T / r, N]. Past a clip's end, its last symbol has all."""
         ids = after_pause(ids)
         states = states_of(tf.gather(self._sounds, ids), tf.sequence_mask(id_lengths + 1, tf.shape(ids)[1]))
-        durations = tf.cast(self(ids, states, mel, mel_lengths, mode=mode), tf.float32)
-        ends = tf.cumsum(durations, axis=1)[:, STATES - 1 :: STATES]
+        ends = tf.cast(symbol_ends(self(ids, states, mel, mel_lengths, mode=mode)), tf.float32)
         # Spaces and marks take no frames, and attention cannot leap, so each symbol gives its neighbours a quarter.
         ends = (ends[:, :-1] + 2 * ends[:, 1:] + tf.concat([ends[:, 2:], ends[:, -1:]], axis=1)) / 4
         starts = tf.cast(tf.range(0, tf.shape(mel)[1], reduction), tf.float32)[:, None]
