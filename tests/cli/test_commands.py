@@ -74,7 +74,10 @@ def test_help_is_short_and_needs_no_tensorflow(name):
         ("tune --run_dir=x --corpus=c --preset=waveglow_small --search=trim_db=1,2", "is not a training"),
         ("tune --run_dir=x --corpus=c --preset=waveglow_small --search=clip_norm=1:2", "uniform:LOW:HIGH"),
         ("tune --run_dir=x --corpus=c --preset=waveglow_small --search=batch_size=0,2", "must be at least 1"),
-        ("synthesize --text=Hi --output=a.wav --voice=s3://bucket/run", "io extra"),
+        (
+            "synthesize --text=Hi --output=a.wav --voice=s3://bucket/run",
+            "Install the io extra" if sys.version_info < (3, 13) else "has no wheels",
+        ),
     ],
 )
 def test_a_mistake_gets_one_message_and_leaves_nothing(command, message, capsys, tmp_path, monkeypatch):

@@ -134,7 +134,9 @@ def test_every_signature_has_a_warm_up_request_that_it_answers(export, saved_mod
         tensors = {fields(entry, 1)[0].decode(): fields(entry, 2)[0] for entry in fields(request, 2)}
         inputs = {name: tf.make_ndarray(tensor_pb2.TensorProto.FromString(value)) for name, value in tensors.items()}
         assert ask(names[-1], **inputs)["status"].tolist() == [0]
-    assert names[0] == "serving_default" and sorted(names) == sorted(saved_model.signatures)
+    speaking = "serving_default speak speak_adjusted speak_wav speak_symbols speak_symbols_adjusted"
+    assert names == [*speaking.split(), "speak_padded_symbols", "vocode"]
+    assert sorted(names) == sorted(saved_model.signatures)
 
 
 def test_pronounced_text_gives_the_whole_reading_and_bare_text_does_not(ask, voice):

@@ -82,7 +82,11 @@ def test_strides_that_do_not_make_the_hop_are_refused():
 
 @pytest.mark.parametrize(
     "settings",
-    [TINY, dataclasses.replace(VARIANTS[1], recompute=True), dataclasses.replace(TINY, layers=1, conv_width=5)],
+    [
+        *VARIANTS[:2],
+        dataclasses.replace(VARIANTS[1], recompute=True),
+        dataclasses.replace(TINY, layers=1, conv_width=5),
+    ],
 )
 @pytest.mark.parametrize("by_winograd", [False, True])
 def test_the_folded_networks_equal_the_plain_ones(settings, by_winograd, monkeypatch):
@@ -105,9 +109,9 @@ def test_the_folded_networks_equal_the_plain_ones(settings, by_winograd, monkeyp
 
 
 @pytest.mark.parametrize(("length", "dilation"), [(1, 1), (8, 1), (9, 2), (16, 4), (5, 16), (70, 8)])
-@pytest.mark.parametrize("width", [3, 5])
-def test_winograds_convolution_is_the_plain_one(length, dilation, width, monkeypatch):
+@pytest.mark.parametrize(("width", "tolerance"), [(3, 2e-5), (5, 1e-4)])
+def test_winograds_convolution_is_the_plain_one(length, dilation, width, tolerance, monkeypatch):
     monkeypatch.setattr(winograd, "_LEAST_KERNEL", 1)
     x, kernel = normal(2, length, 3), normal(width, 3, 4)
     ours = winograd.convolve(x, kernel, dilation)
-    np.testing.assert_allclose(ours, convolve(x, kernel, dilation), atol=1e-4)
+    np.testing.assert_allclose(ours, convolve(x, kernel, dilation), atol=tolerance)

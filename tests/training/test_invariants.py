@@ -53,7 +53,7 @@ def test_five_and_five_steps_equal_ten(data, recipe, ten_steps, tmp_path):
     assert metrics(tmp_path)[-1]["epoch"] >= 2
 
 
-@pytest.mark.parametrize("split", [["--replicas=2", "--jit"], ["--max_clips_at_once=2"]])
+@pytest.mark.parametrize("split", [["--replicas=2", "--jit"], ["--accumulate=2"], ["--max_clips_at_once=2"]])
 def test_a_split_batch_gives_the_whole_ones_update(data, recipe, ten_steps, tmp_path, split):
     """With unequal lengths and clipping, and even with dropout, which is keyed by example."""
     train(data, tmp_path, *recipe, "--max_steps=2", *split)
