@@ -29,6 +29,7 @@ class Speech:
     alignments: tuple[np.ndarray, ...] = ()  # one [steps, symbols] for each sentence
     truncated: bool = False  # whether a sentence ran to the decoder's cap
     words: tuple[Word, ...] = ()
+    dropped: tuple[str, ...] = ()  # the words, as written, that the decoder gave no time
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the type of file that the extension names: .wav, .flac, .ogg, .mp3, .opus, .aac, .m4a or .m4b."""
@@ -46,6 +47,7 @@ def join(parts: Iterable[Speech]) -> Speech:
         tuple(alignment for part in parts for alignment in part.alignments),
         any(part.truncated for part in parts),
         tuple(word for part in parts for word in part.words),
+        tuple(word for part in parts for word in part.dropped),
     )
 
 
