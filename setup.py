@@ -45,6 +45,7 @@ setup(
         "markdown-it-py>=3",
         "mdit-py-plugins>=0.4.1",
         "numpy>=1.26",
+        "pyyaml>=6",
         "scipy>=1.11",
         "soundfile>=0.12",
         "soxr>=0.3.2",
