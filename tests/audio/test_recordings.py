@@ -23,6 +23,7 @@ FORMS = {
 
 @pytest.fixture(scope="module")
 def phone(tmp_path_factory):
+    """Files whose tags are not UTF-8."""
     require_modules("av")
     import av
 
@@ -30,9 +31,12 @@ def phone(tmp_path_factory):
     for name, (container, codec) in FORMS.items():
         with av.open(folder / name, "w", container) as file:
             stream = file.add_stream(codec, rate=48000, layout="stereo")
+            file.metadata["title"] = stream.metadata["title"] = stream.metadata["handler_name"] = "Cafe memo"
             frame = av.AudioFrame.from_ndarray(np.stack([SOUND, SOUND]), "fltp", "stereo")
             frame.rate = 48000
             file.mux([*stream.encode(frame), *stream.encode(None)])
+        if container != "ogg":  # which has checksums
+            (folder / name).write_bytes((folder / name).read_bytes().replace(b"Cafe", "Café".encode("latin-1")))
         (folder / name).with_suffix(".txt").write_text("Hello there.")
     return folder
 

@@ -9,6 +9,8 @@ import numpy as np
 
 # Only containers that hold their own audio. A playlist could name other files, or a server.
 _OPTIONS = {"format_whitelist": "aac,amr,asf,caf,flac,matroska,mov,mp3,ogg,wav", "protocol_whitelist": "none"}
+# Before version 19, PyAV fails to open a file whose tags are not UTF-8, unless it is told not to.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
 _BLOCK = 1 << 16
 
 
@@ -33,7 +35,7 @@ def decode(
             raise unreadable() from error
 
     try:
-        container = av.open(file, "r", container_options=_OPTIONS, metadata_errors="ignore")
+        container = av.open(file, "r", container_options=_OPTIONS, **_ANY_TAGS)
     except (av.FFmpegError, OSError) as error:  # it seeks to before the start of an empty file
         raise unreadable() from error
     with container:
