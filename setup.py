@@ -52,6 +52,7 @@ setup(
         "tensorboard>=2.16",
         "tensorflow>=2.16.2",
         "tqdm>=4.66",
+        "webencodings>=0.5.1",
     ],
     extras_require={
         "gpu": ["tensorflow[and-cuda]"],

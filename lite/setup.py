@@ -53,6 +53,7 @@ setup(
         "soundfile>=0.12",
         "soxr>=0.3.2",
         "tqdm>=4.66",
+        "webencodings>=0.5.1",
     ],
     extras_require={
         "espeak": ["phonemizer>=3.4"],  # GPL, and needs the espeak-ng program
