@@ -1,38 +1,67 @@
-"""Reading the text files that users type."""
+"""Reading the text files that users type: UTF-8, or UTF-16 with a byte-order mark."""
 
+import io
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
+
+import webencodings
 
 from tf_tts.errors import UserError
 
 _BLOCK, _MAX_BYTES = 1 << 16, 1_000_000_000
 
 
-def decode_lines(file: BinaryIO, source: str, max_bytes: int) -> list[str]:
-    """Splits a UTF-8 file at line ends of any system. `source` names it in an error."""
-    content = b"".join(itertools.islice(iter(lambda: file.read(_BLOCK), b""), max_bytes // _BLOCK + 1))
-    return _decoded(content, source, max_bytes, first_line=1)
+def decode_lines(file: IO[bytes], source: str, max_bytes: int) -> list[str]:
+    """Splits a file at line ends of any system. `source` names it in an error."""
+    blocks = list(itertools.islice(iter(lambda: file.read(_BLOCK), b""), max_bytes // _BLOCK + 1))
+    _check_size(sum(map(len, blocks)), source, max_bytes)
+    return re.split(r"\r\n|\r|\n", "".join(_decoded(blocks, source)))
 
 
-def arriving_lines(pipe: BinaryIO, source: str, max_bytes: int) -> Iterator[str]:
+def arriving_lines(pipe: io.BufferedIOBase, source: str, max_bytes: int) -> Iterator[str]:
     """The same for each line as soon as it ends. The limit is on one line."""
-    for number, line in enumerate(iter(lambda: pipe.readline(max_bytes + 1), b""), start=1):
-        yield from _decoded(line.rstrip(b"\r\n"), source, max_bytes, number)
+    unended = ""
+    for text in _decoded(iter(lambda: pipe.read1(_BLOCK), b""), source):
+        *ended, unended = (unended + text).split("\n")
+        for line in ended:
+            yield from line.rstrip("\r").split("\r")
+        _check_size(len(unended), source, max_bytes)
+    if unended:
+        yield from unended.rstrip("\r").split("\r")
 
 
-def _decoded(content: bytes, source: str, max_bytes: int, first_line: int) -> list[str]:
-    if len(content) > max_bytes:
+def all_lines(arriving: Iterable[str], source: str, max_bytes: int) -> list[str]:
+    """Waits for the rest of `arriving_lines`. The limit is on all of them."""
+    lines, size = [], 0
+    for line in arriving:
+        _check_size(size := size + len(line.encode()) + 1, source, max_bytes)
+        lines.append(line)
+    return lines
+
+
+def _check_size(size: int, source: str, max_bytes: int) -> None:
+    if size > max_bytes:
         raise UserError(f"{source} is over the limit of {max_bytes:,} bytes. Divide it.")
-    try:
-        # UTF-16 without a byte-order mark is valid UTF-8, but for its NULs.
-        text = content.replace(b"\0", b"\xff").decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + first_line
-        raise UserError(f"{source}, line {line}, is not UTF-8 text. Save the file as UTF-8.") from error
-    return re.split(r"\r\n|\r|\n", text)
+
+
+def _decoded(blocks: Iterable[bytes], source: str) -> Iterator[str]:
+    decoder, line = webencodings.IncrementalDecoder("utf-8", errors="strict"), 1
+    for block in itertools.chain(blocks, [b""]):
+        try:
+            text = decoder.decode(block, final=not block)
+        except UnicodeDecodeError as error:
+            raise _not_text(source, line + error.object.count(b"\n", 0, error.start)) from error
+        if "\0" in text:  # UTF-16 without a byte-order mark is valid UTF-8, but for its NULs
+            raise _not_text(source, line + text.count("\n", 0, text.index("\0")))
+        line += text.count("\n")
+        yield text
+
+
+def _not_text(source: str, line: int) -> UserError:
+    return UserError(f"{source}, line {line}, is not UTF-8 text. Save the file as UTF-8.")
 
 
 def read_lines(path: str | Path, max_bytes: int = _MAX_BYTES) -> list[str]:

@@ -10,7 +10,7 @@ from tf_tts.errors import UserError
 from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
 from tf_tts.text.documents import formats
 from tf_tts.text.documents.form import Document, paragraphs_of, parts_of
-from tf_tts.textfile import arriving_lines, decode_lines, read_lines
+from tf_tts.textfile import all_lines, arriving_lines, decode_lines, read_lines
 
 _STANDARD_INPUT, _MAX_COVER_BYTES = "standard input", 20_000_000
 
@@ -37,7 +37,7 @@ def read_text(given: Mapping[str, Any], options: SynthesisOptions) -> Document |
         lines = _up_to_first_text(arriving)
         if any(map(str.strip, lines)) and not (kind is None and _opens_ssml(lines[-1])):
             return Lines(source, itertools.chain(lines, arriving))
-        lines += decode_lines(sys.stdin.buffer, source, formats.MAX_BYTES)
+        lines += all_lines(arriving, source, formats.MAX_BYTES)
     else:
         lines = decode_lines(sys.stdin.buffer, source, formats.MAX_BYTES)
     text = "\n".join(lines)
