@@ -9,6 +9,7 @@ from tf_tts.runtime.options import SynthesisOptions, require_type
 from tf_tts.serving.settings import MAX_CHARACTERS
 from tf_tts.serving.speaking import Service
 from tf_tts.serving.voices import ServedVoice
+from tf_tts.text.arriving import finished_length
 from tf_tts.text.documents.formats import may_open_ssml
 from tf_tts.text.symbols import without_region
 
@@ -57,7 +58,7 @@ class Utterance:
         if opens_ssml or self.options.text_format in ("ssml", "html"):
             return ""
         has_ended = after_lull and bool(_CLOSING_MARK.search(self.pending[-8:]))
-        end = self.voice.engine.front_end.finished_length(self.pending + " " * has_ended)
+        end = finished_length(self.voice.engine.front_end, self.pending + " " * has_ended)
         taken, self.pending = self.pending[:end], self.pending[end:]
         if end:
             self.options = dataclasses.replace(self.options, text_format=self.options.text_format or "plain")

@@ -24,7 +24,6 @@ from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK, is_sound
 log = logging.getLogger(__name__)
 
 _WORDS_CACHED = 20_000
-_ANY_OPENING = "Robin"
 
 
 class NothingToSay(UserError):
@@ -122,15 +121,6 @@ class TextFrontEnd:
         """Two shorter segments with the same words, or none."""
         pieces = [self._segment(words, set()) for words in halves(segment.words)] if len(segment.words) > 1 else []
         return [piece for piece in pieces if piece] if all(pieces) else []
-
-    def finished_length(self, arriving: str) -> int:
-        """How many characters of a text that is still arriving are whole lines and sentences."""
-        rest = arriving.rpartition("\n")[2]
-        # After a space, a word that could start a sentence shows whether the last one has ended.
-        words = self._config.words(rest + _ANY_OPENING * rest[-1:].isspace(), "mdy")
-        finished = "".join(word.written for sentence in list(split_sentences(words))[:-1] for word in sentence)
-        ends = [0, *(sign.end() for sign in re.finditer(r"\S", rest))]
-        return len(arriving) - len(rest) + ends[min(len(finished.replace(" ", "")), len(ends) - 1)]
 
     def ids(self, normalized: str) -> np.ndarray:
         """The int32 [symbols] of text that needs no normalising or splitting, such as a clip's."""
