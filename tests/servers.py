@@ -10,6 +10,7 @@ import time
 
 import numpy as np
 
+from tf_tts import load_voice
 from tf_tts.audio.files import to_pcm
 from tf_tts.backends.litert.model import concurrent_calls
 from tf_tts.runtime.engine import Engine
@@ -31,9 +32,18 @@ def wait_until(condition):
         time.sleep(0.005)
 
 
-def assert_is_speech(pcm, speech):
-    """A server's models run on fewer threads than the library's, and round otherwise."""
-    np.testing.assert_allclose(pcm, to_pcm(speech.audio), atol=8)
+@functools.cache
+def _library_voice(name):
+    with concurrent_calls(2):
+        return load_voice(name)
+
+
+def assert_is_speech(pcm, voice, text, **options):
+    """Every sample is the library's, when its models run on as many threads as the server's.
+
+    On another number, LiteRT rounds the last bit otherwise. The vocoder sums F0 into phase, so the error grows.
+    """
+    np.testing.assert_array_equal(pcm, to_pcm(_library_voice(voice).synthesize(text, **options).audio))
 
 
 @functools.cache

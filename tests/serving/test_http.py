@@ -13,7 +13,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.books import assert_sounds_like, decoded
 from tests.servers import assert_is_speech, running
 from tests.support import bundled_voice
-from tf_tts import Word, load_voice
+from tf_tts import Word
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speakers import SpeakerTable
 from tf_tts.serving import speaking
@@ -63,7 +63,7 @@ def test_names_map_to_our_voices(server, speak):
 
     assert wav(voice="onyx") == wav(voice={"id": "john"}) == wav(model="john") != wav()
     assert wav() == wav(voice="nova", model="gpt-4o-mini-tts-2025-12-15", instructions="Smile") == wav(voice="bundled")
-    assert_is_speech(pcm_of(wav(voice="john")), load_voice("john").synthesize("Hello there."))
+    assert_is_speech(pcm_of(wav(voice="john")), "john", "Hello there.")
     assert np.array_equal(pcm_of(speak(input=TWO, response_format="flac").content), pcm_of(wav(input=TWO)))
     models = client_of(server).models
     assert {"tts-1", "tts-1-hd", "john"} < {model.id for model in models.list()} and models.retrieve("john").created
@@ -124,13 +124,13 @@ def test_our_route_takes_every_control_and_gives_word_times(server):
     options = {"seed": 3, "pitch": -2, "speaking_rate": 1.2, "prenet_dropout": 0.25, "text_format": "markdown"}
     body = {"text": f"**{TWO}** 你", **options}
     reply, expected = json.loads(server.ask("/api/speech", body)[1]), bundled_voice("litert").synthesize(**body)
-    assert_is_speech(pcm_of(base64.b64decode(reply["audio"])), expected)
+    assert_is_speech(pcm_of(base64.b64decode(reply["audio"])), "bundled", **body)
     assert [Word(**word) for word in reply["words"]] == list(expected.words) and "cannot read: 你" in reply["warnings"][
         0
     ]
     lines = [json.loads(line) for line in server.ask("/api/speech", body | {"stream": True})[1].splitlines()]
     assert len(lines) > 1 and [word for line in lines for word in line["words"]] == reply["words"]
-    assert_is_speech(pcm_of(b"".join(base64.b64decode(line["audio"]) for line in lines)), expected)
+    assert_is_speech(pcm_of(b"".join(base64.b64decode(line["audio"]) for line in lines)), "bundled", **body)
     fields = json.loads(server.ask("/openapi.json")[1])["components"]["schemas"]["TimedSpeechRequest"]["properties"]
     assert SynthesisOptions().to_json().keys() - fields.keys() == {"reference"}
 

@@ -12,7 +12,6 @@ from wyoming.info import Describe, Info
 from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, SynthesizeStop, SynthesizeVoice
 
 from tests.servers import HOST, PATIENCE, assert_is_speech, running, wait_until
-from tf_tts import load_voice
 
 JOHN = SynthesizeVoice("john")
 TEXT = 'Dr. Lee paid $3.50 for it. "Why?" she asked. It was J. K. Smith, e.g. a friend. 🙂'
@@ -56,7 +55,7 @@ def test_describe_and_synthesize_on_one_connection(server):
     assert program.installed and program.supports_synthesize_streaming
     assert [(voice.name, voice.languages) for voice in program.voices][:2] == [("bundled", ["en"]), ("john", ["en"])]
     assert others(events) == ["audio-start", "audio-stop"] and events[0].data["rate"] == 22050
-    assert_is_speech(np.frombuffer(audio_of(events), "<i2"), load_voice("john").synthesize(TEXT))
+    assert_is_speech(np.frombuffer(audio_of(events), "<i2"), "john", TEXT)
 
 
 def test_text_in_any_pieces_sounds_as_it_does_whole_and_only_once(server, monkeypatch):
