@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from unittest import mock
@@ -5,7 +6,7 @@ from unittest import mock
 import pytest
 
 from tests.support import ROOT, finish, run, spawn
-from tf_tts import UserError, train
+from tf_tts import UserError, synthesize, train
 from tf_tts.cli.flagfiles import preset_names
 from tf_tts.cli.train_flags import read_train_flags
 from tf_tts.models.catalog import CATALOG
@@ -30,6 +31,12 @@ def test_help_is_short_and_needs_no_tensorflow(name):
         [sys.executable, "-c", code, "--help"], cwd=ROOT, capture_output=True, text=True, check=True
     )
     assert "--flagfile" in result.stdout and len(result.stdout.splitlines()) < 45
+
+
+@pytest.mark.parametrize("command", [synthesize.COMMAND, train.COMMAND], ids=lambda command: command.name)
+def test_the_help_shows_a_boolean_flag_with_its_default(command):
+    shown = dict(re.findall(r"(?m)^  --([\w.]+)=(true|false) ", command.help(1)))
+    assert set(shown.values()) == {"true"} and {"split_sentences", "nccl"} & set(shown)
 
 
 @pytest.mark.parametrize(

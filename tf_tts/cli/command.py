@@ -76,7 +76,7 @@ class Command:
         lines = [textwrap.dedent(self._usage).strip(), ""]
         for name, (kind, default, text) in self._definitions.items():
             if self._levels[name] <= level:
-                label = f"--{name}" + (f"={default}" if default and kind is not bool else "=false" if default else "")
+                label = f"--{name}={str(default).lower() if kind is bool else default}" if default else f"--{name}"
                 lines.append(textwrap.fill(f"  {label:<24} {text}", 110, subsequent_indent=" " * 27))
         lines.append(f"  {'--flagfile':<24} Read flags from a file, one on each line.")
         if level == 0 and 1 in self._levels.values():
