@@ -11,6 +11,8 @@ from tf_tts import UserError, load_voice
 from tf_tts.audio import fundamental
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import join
+from tf_tts.text.documents.form import parts_of
+from tf_tts.text.documents.formats import parse_text
 from tf_tts.text.documents.ssml_prosody import changed_prosody
 from tf_tts.text.ipa import to_arpabet
 from tf_tts.text.spans import Prosody
@@ -46,6 +48,10 @@ def ssml(body):
         ('Room <say-as interpret-as="cardinal">101</say-as>', "Room one hundred one"),
         ('A <phoneme alphabet="ipa" ph="təˈmɑː.təʊ">tomato</phoneme>.', "A {T AH0 M AA1 T OW0}."),
         ('<phoneme alphabet="cmu-arpabet" ph="r eh1 d">read</phoneme>', "{R EH1 D}"),
+        ('Add <say-as interpret-as="fraction">3+1/2</say-as> cups', "Add three and a half cups"),
+        ('<say-as interpret-as="fraction">-1 + 3/4</say-as>', "minus one and three quarters"),
+        ('On <say-as interpret-as="fraction">9/11</say-as> of it', "On nine elevenths of it"),
+        ('<say-as interpret-as="fraction">2½</say-as>', "two and a half"),
         ('Pay $<prosody rate="slow">5</prosody> now', "Pay five dollars now"),
         ('<![CDATA[Go]]><!-- no --><break strength="none"/>on<break/>Stop', "Go on|Stop"),
     ],
@@ -94,11 +100,42 @@ def test_phonemes_and_prosody_values():
     assert {word: to_arpabet(word) for word in words} == words
     outer = Prosody(2, 1, -3)
     for values, expected in (
-        ({"rate": "50%", "pitch": "-2st", "volume": "+6dB"}, (1, -1, 3)),
+        ({"rate": "50%", "pitch": "-2st", "volume": "+6dB"}, (0.5, -1, 3)),
         ({"rate": "+50%", "pitch": "+100%", "volume": "10"}, (3, 13, -23)),
         ({"rate": "medium", "pitch": "high", "volume": "default"}, (1, 3, 0)),
     ):
         assert changed_prosody(outer, values) == (pytest.approx(expected), [])
+
+
+def prosodies(text):
+    return [span.prosody for part in parts_of(parse_text(text)) for span in part.spans]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ('rate="0%" pitch="0%" volume="0%"', ""),
+        ('rate="0" pitch="0Hz"', ""),
+        ('rate="-0.00%" pitch="+0Hz"', ""),
+        ('rate="30.00%" pitch="5%" volume="20%"', 'rate="+30%" pitch="+5%" volume="+20%"'),
+        ('pitch="50%"', 'pitch="+50%"'),
+        ('rate="50%" pitch="80%" volume="50%"', 'rate="-50%" pitch="-20%" volume="-50%"'),
+    ],
+)
+def test_a_percentage_that_is_absurd_as_a_multiplier_is_a_change(written, meant):
+    ours, expected = (prosodies(ssml(f"<prosody {each}>a</prosody>"))[0] for each in (written, meant))
+    assert ours == pytest.approx(expected)
+
+
+def test_with_azures_namespace_every_percentage_is_a_change():
+    text = '<speak xmlns:mstts="https://www.w3.org/2001/mstts"><prosody rate="60%" pitch="100%">a</prosody></speak>'
+    assert prosodies(text)[0] == pytest.approx((1.6, 12, 0))
+
+
+@pytest.mark.parametrize(("inner", "rate"), [("100%", 1), ("200%", 2), ("1.5", 1.5), ("+50%", 0.75), ("0%", 0.5)])
+def test_a_nested_multiplier_is_of_the_default_rate_and_a_change_is_of_the_outer_one(inner, rate):
+    text = ssml(f'<prosody rate="50%">a <prosody rate="{inner}">b</prosody> c</prosody>')
+    assert [each.rate for each in prosodies(text)] == [0.5, rate, 0.5]
 
 
 def test_words_stay_as_written_wherever_tags_fall(john):

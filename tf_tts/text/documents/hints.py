@@ -8,6 +8,7 @@ from tf_tts.errors import UserError
 from tf_tts.text.config import TextConfig
 from tf_tts.text.documents.form import TextSpan
 from tf_tts.text.english import numbers
+from tf_tts.text.english.amounts import amount
 from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.dates import MONTHS
 from tf_tts.text.ipa import to_arpabet
@@ -17,6 +18,7 @@ from tf_tts.text.symbols import ARPABET, is_english
 log = logging.getLogger(__name__)
 
 _MARK_NAMES = {".": "dot", "-": "dash", "_": "underscore", "/": "slash", ":": "colon", "!": "exclamation mark"}
+_FRACTION = re.compile(r"([-−])?(?:(\d{1,9})(?: ?[+-] ?| ))?(\d{1,9}) ?[/⁄] ?(\d{1,9})")
 
 
 def arpabet_of(written: str, alphabet: str) -> str | None:
@@ -86,6 +88,14 @@ def _time(text: str, _: str) -> str:
     return " ".join(f"{count} {unit}{'s' * (count != 1)}" for count, unit in counts)
 
 
+def _fraction(text: str, _: str) -> str:
+    """The rules would take "3+1/2" for a sum, and "9/11" for a date."""
+    if not (match := _FRACTION.fullmatch(text)):
+        return text
+    sign, whole, above, below = match.groups("")
+    return "minus " * bool(sign) + amount(f"{whole} {above}/{below}".strip())
+
+
 # By interpret-as. Those with no function are what the rules find by themselves.
 SAY_AS: dict[str, Callable[[str, str], str] | None] = {
     **dict.fromkeys(("characters", "spell-out", "verbatim", "letters"), _spelled),
@@ -94,7 +104,8 @@ SAY_AS: dict[str, Callable[[str, str], str] | None] = {
     "ordinal": _ordinal,
     "date": _date,
     "time": _time,
-    **dict.fromkeys(("currency", "unit", "fraction", "address")),
+    "fraction": _fraction,
+    **dict.fromkeys(("currency", "unit", "address")),
 }
 
 

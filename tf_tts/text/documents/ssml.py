@@ -63,7 +63,7 @@ class _Scope(NamedTuple):
 class _Reader(ContentHandler):
     def __init__(self, prefix: str) -> None:
         super().__init__()
-        self._prefix = prefix
+        self._prefix, self._azure = prefix, False
         self.builder = ParagraphBuilder()
         self.unsupported: dict[str, None] = {}
         self._scopes, self._text = [_Scope()], list[str]()
@@ -79,6 +79,7 @@ class _Reader(ContentHandler):
         if len(self._scopes) > MAX_DEPTH:
             raise UserError(f"Tags nest over {MAX_DEPTH} deep. Close each one.")
         scope = self._scopes[-1]
+        self._azure |= "xmlns:mstts" in attrs
         if scope.hint is None and scope.spoken:  # the others hold only text
             self._add_text(scope)
             scope = self._enter(name.removeprefix(self._prefix), dict(attrs.items()), scope)
@@ -112,7 +113,7 @@ class _Reader(ContentHandler):
         elif name in ("sub", "say-as", "phoneme"):
             return scope._replace(hint=self._hint(name, values))
         elif name == "prosody":
-            prosody, unread = changed_prosody(scope.prosody, values)
+            prosody, unread = changed_prosody(scope.prosody, values, azure=self._azure)
             self.unsupported |= dict.fromkeys(f"<prosody {each}>" for each in unread)
             return scope._replace(prosody=prosody)
         elif name == "voice" and (wanted := values.get("name") or values.get("gender")):

@@ -23,13 +23,15 @@ _NAMED = {
 _EXAMPLES = {"rate": "80% or +20%", "pitch": "+2st or -10%", "volume": "+6dB or -50%"}
 _AMOUNT = re.compile(r"([+-]?)(\d{1,5}(?:\.\d*)?|\.\d+) ?(%|st|db|hz|)")
 _TYPICAL_HZ = 160  # between men's and women's, for a change in hertz
+# Azure's users leave the plus off a change. Under these percentages, a multiplier would be absurd.
+_LEAST_MULTIPLIER = {"rate": 50, "pitch": 60, "volume": 25}
 
 
-def changed_prosody(outer: Prosody, values: Mapping[str, str]) -> tuple[Prosody, list[str]]:
-    """The prosody inside the element, and the attributes that it cannot follow."""
+def changed_prosody(outer: Prosody, values: Mapping[str, str], *, azure: bool = False) -> tuple[Prosody, list[str]]:
+    """The prosody inside the element, and the attributes it cannot follow. For `azure`, any percentage is a change."""
     changed, unread = outer._asdict(), []
     for name, written in values.items():
-        value = written.strip().lower().replace("−", "-")
+        value = _signed(name, written.strip().lower().replace("−", "-"), azure)
         if name not in _NAMED or (name == "pitch" and re.fullmatch(r"[\d.]+ ?hz", value)):
             unread.append(f'{name}="{written}"')
         elif value in _NAMED[name]:
@@ -39,9 +41,21 @@ def changed_prosody(outer: Prosody, values: Mapping[str, str]) -> tuple[Prosody,
                 f'Cannot read {name}="{written}". Give a value such as {_EXAMPLES[name]}, '
                 f"or one of: {', '.join(_NAMED[name])}."
             )
+        elif name == "rate":  # in SSML 1.1, a multiplier is of the default rate, and not of the outer one
+            changed[name] = change * (changed[name] if value.startswith(("+", "-")) else 1)
         else:
-            changed[name] = changed[name] * change if name == "rate" else changed[name] + change
+            changed[name] += change
     return Prosody(**changed), unread
+
+
+def _signed(name: str, value: str, azure: bool) -> str:
+    """With a plus if it is a change that was written without one."""
+    if name not in _NAMED or not (match := _AMOUNT.fullmatch(value)):
+        return value
+    sign, number, unit = match[1], float(match[2]), match[3]
+    if not number and name != "volume" and unit in ("", "hz"):
+        return "+0%"
+    return f"+{value}" if not sign and unit == "%" and (azure or number < _LEAST_MULTIPLIER[name]) else value
 
 
 def _change(name: str, value: str) -> float | None:
