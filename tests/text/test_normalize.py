@@ -164,8 +164,8 @@ def test_every_symbol_is_spoken_or_reported():
             parsed = FRONT_END(f"Go {character} on")
             if not parsed.unreadable and sum(FRONT_END.sounds_in(each.ids) for each in parsed.segments) <= 4:
                 silent.add(character)
-    # Quotation marks, bullets and bars, and accents with no letter.
-    assert {character for character in silent if unicodedata.category(character) != "Sk"} <= set("|│■▪●◦⩶")
+    # Quotation marks, bullets and bars, lines and dots that are pauses, and accents with no letter.
+    assert {character for character in silent if unicodedata.category(character) != "Sk"} <= set("|│■▪●◦⩶─━╌╍┄┅⎯⋯")
 
 
 def test_each_spoken_word_keeps_what_was_written():

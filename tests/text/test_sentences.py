@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tests.text.english import FRONT_END, sentences
+from tests.text.english import FRONT_END, sentences, sounds
 from tf_tts.text.sentences import MAX_PIECE_CHARACTERS, split_sentences
 from tf_tts.text.spans import SpokenWord
 
@@ -40,6 +40,17 @@ def test_headings_paragraphs_and_items_get_their_pauses():
         (2, "two. Stop."), (3, "The end."),
     ]  # fmt: skip
     assert sentences("Here ====== there") == ["Here , there"]
+
+
+@pytest.mark.parametrize("mark", ["─", " ─ ", "──", "━", "⸺", " ‒ ", "...", "… ", " … ", " . . . ", ".. ", "……", "⋯"])
+def test_a_dash_or_an_ellipsis_within_a_sentence_is_a_commas_pause(mark):
+    text = f"We thought{mark}well{mark}perhaps not."
+    assert sounds(text) == sounds("We thought, well, perhaps not.") and not FRONT_END(text).unreadable
+
+
+def test_an_ellipsis_still_ends_a_sentence_and_a_line_between_numbers_is_a_range():
+    assert sounds("...we waited... Then what?... no…") == sounds("we waited. Then what? no.")
+    assert sentences("See pages 3─5 and 7‒9.") == ["See pages three to five and seven to nine."]
 
 
 def test_splitting_drops_nothing_and_bounds_each_piece():

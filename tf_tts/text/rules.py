@@ -19,6 +19,7 @@ TIDYING = (
     (rf"(^|{_MARK})'+|'+($|{_MARK})", r"\1\2"),  # quotation marks, unlike apostrophes
     (r" -+ |--+", ", "),
     (r"-", " "),
+    (rf"\.(?: ?\.)+[ ,:;]*({_LETTER})", r", \1"),  # an ellipsis: voices barely pause at a full stop within a sentence
     (r"[ ,]*([.!?])[ ,.!?:;]*", r"\1 "),
     (r" *([,:;])[ ,:;]*", r"\1 "),
     (r" +", " "),

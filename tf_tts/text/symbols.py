@@ -9,15 +9,16 @@ ENGLISH = "en"
 PAD, END = "<pad>", "<end>"
 PHONEME_MARK = "@"
 PUNCTUATION = " !',-.:;?"
+DASHES = "—―⸺⸻﹘─━╌╍┄┅⎯"  # some books and input methods have box-drawing lines for them
 
 # Other ways to write a pause, and marks that are not spoken.
 PUNCTUATION_FORMS = {
     **dict.fromkeys("‘’ʼ´`", "'"),
-    **dict.fromkeys("‐‑–−", "-"),
-    **dict.fromkeys("—―", ", "),
+    **dict.fromkeys("‐‑‒–−", "-"),
+    **dict.fromkeys(DASHES, ", "),
     **dict.fromkeys("“”„«»", '"'),
     **dict.fromkeys("\u00ad\u200b\ufeff", ""),
-    "…": "...",
+    **dict.fromkeys("…⋯‥", "..."),
     **dict.fromkeys("。।۔", ". "),
     **dict.fromkeys("，、،", ", "),
     **dict.fromkeys("？؟", "? "),

@@ -4,7 +4,7 @@ import functools
 import re
 import unicodedata
 
-from tf_tts.text.symbols import ARPABET, PUNCTUATION_FORMS
+from tf_tts.text.symbols import ARPABET, DASHES, PUNCTUATION_FORMS
 
 _STOPS = "。।۔，、،？؟！"  # which need no space after them
 _WORD = re.compile(rf"(?:{ARPABET}|[^\s{_STOPS}])+[{_STOPS}]*|[{_STOPS}]+")
@@ -13,7 +13,7 @@ _UNDECOMPOSED_LETTERS = str.maketrans(
     | {"đ": "d", "Đ": "D", "ð": "th", "Ð": "Th", "þ": "th", "Þ": "Th", "ʻ": "", "⁄": "/"}
 )
 # Folding would change what these mean: a dash's length tells a range from a minus, and "™" is not "TM".
-_MEANINGFUL = "–—―−™º′″⁺⁻ⁿ"
+_MEANINGFUL = f"{DASHES}–−™º′″⁺⁻ⁿ"
 
 
 def written_words(text: str) -> list[str]:

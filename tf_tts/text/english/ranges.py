@@ -42,7 +42,7 @@ def series(found: Candidate) -> Reading:
     return (" and " if _is_tally(found) else " ").join(map(numbers.integer, re.findall(r"\d+", found[0])))
 
 
-@rule(rf"(?<={OPERAND})(?:(?P<gap> ?)[-–](?P=gap)| ?-- ?|~)(?=\.?{OPERAND}|noon|midnight|present)", "[-–~]")
+@rule(rf"(?<={OPERAND})(?:(?P<gap> ?)[-–](?P=gap)| ?-- ?|[~─])(?=\.?{OPERAND}|noon|midnight|present)", "[-–~─]")
 def ranges(found: Candidate) -> Reading:
     """A score is said as a range is."""
     first, second = re.split(r"\D", found.before)[-1], re.split(r"\D", found.after)[0]
