@@ -1,15 +1,17 @@
 """The text that `synthesize` is given, as a document or as lines."""
 
 import dataclasses
+import io
 import itertools
 import sys
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from tf_tts.errors import UserError
 from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
 from tf_tts.text.documents import formats
 from tf_tts.text.documents.form import Document, paragraphs_of, parts_of
+from tf_tts.text.escapes import unescaped, without_terminal_codes
 from tf_tts.textfile import all_lines, arriving_lines, decode_lines, read_lines
 
 _STANDARD_INPUT, _MAX_COVER_BYTES = "standard input", 20_000_000
@@ -33,16 +35,18 @@ def read_text(given: Mapping[str, Any], options: SynthesisOptions) -> Document |
     elif path is not None:
         lines = read_lines(path, formats.MAX_BYTES)
     elif _is_live(given, kind):
-        arriving = arriving_lines(sys.stdin.buffer, source, formats.MAX_BYTES)
+        arriving = map(_visible, arriving_lines(cast(io.BufferedIOBase, sys.stdin.buffer), source, formats.MAX_BYTES))
         lines = _up_to_first_text(arriving)
-        if any(map(str.strip, lines)) and not (kind is None and _opens_ssml(lines[-1])):
+        if kind is None and lines and lines[-1].strip() in ("0", "1"):  # may be the number of a first cue
+            lines += itertools.islice(arriving, 1)
+        if any(map(str.strip, lines)) and not (kind is None and _opens_document("\n".join(lines))):
             return Lines(source, itertools.chain(lines, arriving))
         lines += all_lines(arriving, source, formats.MAX_BYTES)
     else:
         lines = decode_lines(sys.stdin.buffer, source, formats.MAX_BYTES)
     text = "\n".join(lines)
-    if by_line and text.strip() and formats.format_of(text, kind) == "plain":
-        return Lines(source, lines)
+    if by_line and formats.format_of(text, kind) == "plain" and any(map(str.strip, shown := [*map(_visible, lines)])):
+        return Lines(source, shown)
     try:
         document = formats.parse_text(text, kind, split=options.split_sentences)
     except UserError as error:
@@ -66,9 +70,15 @@ def _up_to_first_text(lines: Iterable[str]) -> list[str]:
     return taken
 
 
-def _opens_ssml(line: str) -> bool:
-    """And does not close it."""
-    return formats.may_open_ssml(line) and "</speak>" not in line
+def _visible(line: str) -> str:
+    """A line of nothing but colour codes or "&nbsp;" is blank."""
+    line = without_terminal_codes(line)
+    return line if unescaped(line).strip() else ""
+
+
+def _opens_document(start: str) -> bool:
+    """One that can be read only when it is whole."""
+    return (formats.may_open_ssml(start) and "</speak>" not in start) or formats.format_of(start) == "subtitles"
 
 
 def _checked(document: Document, source: str, given: Mapping[str, Any]) -> Document:

@@ -1,7 +1,5 @@
 """Transcripts with times: SRT, WebVTT, Whisper's JSON and Audacity's labels."""
 
-import html
-import itertools
 import json
 import math
 import re
@@ -11,15 +9,13 @@ from typing import Any, NamedTuple
 
 from tf_tts.data.tables import quoted_cells
 from tf_tts.errors import UserError
+from tf_tts.text.subtitles import TIMING, shown_text, srt_or_vtt
 from tf_tts.textfile import read_lines
 
 MAX_BYTES = 50_000_000
-_CLOCK = r"(?:\d{1,3}:)?\d{1,3}:\d{1,2}(?:[.,]\d{1,9})?"
-_TIMING = re.compile(rf"(\[?)({_CLOCK})\s*(?:-+ ?>|[–—]>|→)\s*({_CLOCK})\b\]?(.*)")
 _SECONDS = r"\d{1,12}(?:[.,]\d*)?(?:[eE][-+]\d\d?)?"
 _LABEL = re.compile(rf"({_SECONDS})\s+({_SECONDS})(?:\s+(.*))?")
 _SHEET_ROW = re.compile(rf'"?{_SECONDS}"?([\t;]) ?"?\d|"?\d+\.[\deE+-]+"?(,) ?"?\d+\.\d')
-_MARKUP = re.compile(r"</?[A-Za-z\d][^<>]{0,200}>|\{\\[^{}]{0,200}\}")
 # Subtitles also name sounds and speakers.
 _UNSPOKEN = re.compile(r"\[[^\[\]]{0,200}\]|[♪♫]|^\([^()]*\)$|^(?:-|>>)\s+|^[A-Z][A-Z_ ]{1,20}\d*:(?= .*[a-z])")
 
@@ -49,8 +45,8 @@ def read_cues(path: Path) -> list[Cue] | None:
     lines, suffix = [line.strip() for line in read_lines(path, MAX_BYTES)], path.suffix.lower()
     if suffix == ".json":
         cues = _whisper(path, "\n".join(lines))
-    elif suffix in (".srt", ".vtt") or any(map(_TIMING.fullmatch, lines)):
-        cues = list(_subtitles(path, lines))
+    elif suffix in (".srt", ".vtt") or any(map(TIMING.fullmatch, lines)):
+        cues = _subtitles(path, lines)
     elif _are_labels(rows := list(map(_as_audacity_wrote, lines))):
         cues = list(_labels(path, rows))
     else:
@@ -65,36 +61,12 @@ def _spoken(text: str) -> str:
     return " ".join(_UNSPOKEN.sub(" ", text.strip()).split())
 
 
-def _clock_seconds(clock: str) -> float:
-    return sum(float(part) * 60**power for power, part in enumerate(reversed(clock.replace(",", ".").split(":"))))
-
-
-def _subtitles(path: Path, lines: list[str]) -> Iterator[Cue]:
-    timings = {index: match for index, line in enumerate(lines) if (match := _TIMING.fullmatch(line))}
-    for index, line in enumerate(lines):
-        if index not in timings and ("-->" in line or re.match(r"\d\d:\d\d:\d\d[.,]\d+\W+\d\d:", line)):
-            raise UserError(f"{path}, line {index + 1}: write its times as 00:00:01,500 --> 00:00:04,000.")
-    is_vtt = next(filter(None, lines), "").startswith("WEBVTT")
-    rolls = any("<c>" in line for line in lines)  # YouTube's own captions show each line in two or three cues
-    shown = ""
-    for index, end in itertools.pairwise([*timings, len(lines)]):
-        bracket, start, stop, rest = timings[index].groups()
-        body = [rest] if bracket else _cue_lines(lines[index + 1 : end], end < len(lines), is_vtt)
-        body = list(filter(None, (_spoken(html.unescape(_MARKUP.sub("", line))) for line in body)))
-        fresh, shown = body[rolls and body[:1] == [shown] :], body[-1] if body else shown
-        if fresh:
-            yield Cue(_clock_seconds(start), _clock_seconds(stop), " ".join(fresh), f"line {index + 1}")
-
-
-def _cue_lines(lines: list[str], is_followed: bool, is_vtt: bool) -> list[str]:
-    """Of the lines between two timings, less comments and the next cue's number or name."""
-    blocks = [list(block) for filled, block in itertools.groupby(lines, bool) if filled]
-    if is_vtt:
-        is_named = is_followed and lines[-2:-1] == [""] and lines[-1] and len(blocks) > 1
-        blocks = blocks[: -1 if is_named else None]
-        blocks = [block for block in blocks if not re.match(r"(NOTE|STYLE|REGION)(\s|$)", block[0])]
-    text = [line for block in blocks for line in block]
-    return text[:-1] if is_followed and not is_vtt and text and text[-1].isdecimal() else text
+def _subtitles(path: Path, lines: list[str]) -> list[Cue]:
+    try:
+        cues = list(srt_or_vtt(lines, lambda line: _spoken(shown_text(line))))
+    except UserError as error:
+        raise UserError(f"{path}, {error}") from error
+    return [Cue(cue.start, cue.end, cue.text, f"line {cue.line}") for cue in cues]
 
 
 def _as_audacity_wrote(line: str) -> str:

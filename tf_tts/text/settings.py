@@ -5,7 +5,7 @@ from typing import Any
 
 from tf_tts.settings import Settings, setting
 
-TEXT_FORMATS = ("plain", "markdown", "html", "ssml")
+TEXT_FORMATS = ("plain", "markdown", "html", "ssml", "subtitles")
 
 
 def date_order_setting() -> Any:

@@ -7,6 +7,8 @@ import re
 from tf_tts.errors import UserError
 from tf_tts.text.documents.form import MAX_CHARACTERS, Document, characters_in, parts_of
 from tf_tts.text.documents.plain import parse_plain
+from tf_tts.text.documents.subtitles import opens_subtitles, parse_subtitles
+from tf_tts.text.escapes import without_terminal_codes
 from tf_tts.text.pauses import check_total
 from tf_tts.textfile import read_lines
 
@@ -14,6 +16,7 @@ MAX_BYTES = 10_000_000
 _BY_ENDING = {
     **dict.fromkeys((".md", ".markdown"), "markdown"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".srt", ".vtt", ".sbv", ".sub", ".ass", ".ssa", ".lrc", ".ttml", ".dfxp"), "subtitles"),
     ".ssml": "ssml",
     ".epub": "epub",
     ".kepub": "epub",
@@ -25,8 +28,8 @@ _SSML_START = re.compile(
 
 
 def format_of(text: str, given: str | None = None) -> str:
-    """No one who starts with <speak> wants that read."""
-    return given or ("ssml" if _SSML_START.match(text) else "plain")
+    """No one who starts with <speak>, or with a cue's times, wants that read."""
+    return given or ("ssml" if _SSML_START.match(text) else "subtitles" if opens_subtitles(text) else "plain")
 
 
 def may_open_ssml(arriving: str) -> bool:
@@ -36,7 +39,7 @@ def may_open_ssml(arriving: str) -> bool:
 
 def parse_text(text: str, text_format: str | None = None, *, split: bool = True) -> Document:
     """Without `split`, plain text is one paragraph."""
-    text = text.encode(errors="replace").decode()
+    text = without_terminal_codes(text.encode(errors="replace").decode())
     match format_of(text, text_format):
         case "markdown":
             from tf_tts.text.documents.markdown import parse_markdown as parse
@@ -44,6 +47,8 @@ def parse_text(text: str, text_format: str | None = None, *, split: bool = True)
             from tf_tts.text.documents.html import parse_html as parse
         case "ssml":
             from tf_tts.text.documents.ssml import parse_ssml as parse
+        case "subtitles":
+            return _within_limits(parse_subtitles(text, split=split))
         case _:
             return parse_plain(text, split=split)
     return _within_limits(parse(text))
@@ -89,7 +94,7 @@ def _read_binary(path: str, text_format: str | None) -> Document:
 
 
 def load_document(path: str | os.PathLike[str]) -> Document:
-    """Reads a Markdown, HTML, EPUB or SSML file, by its extension. Any other is plain UTF-8 text."""
+    """Reads a Markdown, HTML, EPUB, SSML or subtitle file, by its extension. Any other is plain text."""
     if not isinstance(path, str | os.PathLike):
         raise UserError(f"path={path!r:.40} must be a string or a Path.")
     return read_document(os.fspath(path))

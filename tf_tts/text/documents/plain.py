@@ -3,6 +3,7 @@
 from tf_tts.text.blocks import Block, split_blocks
 from tf_tts.text.documents.builder import ParagraphBuilder
 from tf_tts.text.documents.form import Document, TextSpan, divided_at_headings
+from tf_tts.text.escapes import unescaped
 from tf_tts.text.pauses import split_at_pauses
 
 
@@ -12,7 +13,8 @@ def parse_plain(text: str, *, split: bool = True) -> Document:
         if isinstance(part, float):
             builder.add_silence(part)
             continue
-        for block in split_blocks(part) if split else [Block(part, 1.0)]:
+        words = unescaped(part)
+        for block in split_blocks(words) if split else [Block(words, 1.0)]:
             builder.end_paragraph(block.pause)
             builder.heading = block.level
             builder.add(TextSpan(block.text))
