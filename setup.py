@@ -38,7 +38,7 @@ setup(
         f"ai-edge-litert>=2; {HAS_LITERT_WHEEL}",
         "beautifulsoup4>=4.13",
         "defusedxml>=0.7.1",
-        "filelock>=3.12",
+        "filelock>=3.21",
         "keras>=3.3",
         "librosa>=0.10.2",
         "matplotlib>=3.7",

@@ -45,7 +45,7 @@ setup(
         "ai-edge-litert>=2",
         "beautifulsoup4>=4.13",
         "defusedxml>=0.7.1",
-        "filelock>=3.12",
+        "filelock>=3.21",
         "markdown-it-py>=3",
         "mdit-py-plugins>=0.4.1",
         "numpy>=1.26",

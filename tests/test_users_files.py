@@ -1,13 +1,12 @@
 """Every command replaces or removes only files that it wrote, and says so when a write fails."""
 
-import contextlib
 import json
-import resource
 import shutil
 import signal
 
 import pytest
 
+from tests.limits import files_of_at_most
 from tests.support import TOY, finish, metrics, python_without, run, snapshot, train, train_flags
 from tests.tones import write_take
 from tf_tts import UserError
@@ -69,6 +68,24 @@ def test_numbered_outputs_replace_only_earlier_ones(tmp_path, capsys):
     assert snapshot(tmp_path) == before
 
 
+def test_a_shorter_text_removes_the_last_ones_files_and_no_others(tmp_path):
+    def speak(text, *flags):
+        run("synthesize", "--voice=john", f"--text={text}", f"--output_dir={out}", *flags)
+        return {path.name for path in out.iterdir()} - {LISTING}
+
+    out, times = tmp_path / "out", tmp_path / "times"
+    speak("One.\nTwo.\nThree.\nFour.", f"--timestamps={out}", f"--mel_output={times}")
+    for name in ("0004.txt", "0005.wav", "notes.txt"):
+        (out / name).write_text("mine")
+    OwnFiles(str(out), "--output_dir").write("report.json", b"another command's")
+    others = {"0004.txt", "0005.wav", "notes.txt", "report.json"}
+    same_words = {f"0001.{ending}" for ending in ("wav", "json", "srt", "vtt")}
+    left = speak("One.\nOther words.", "--output_format=flac", f"--mel_output={times}")
+    assert left == {"0001.flac", "0001.txt", "0002.flac", "0002.txt", *same_words, *others}
+    assert {path.name for path in snapshot(times)} == {"0001.npy", "0002.npy"}
+    assert speak("New.") == {"0001.wav", "0001.txt", *others}
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_draft_outlives_the_next_export_and_a_live_one_is_spared(tmp_path, stop):
     code = (
@@ -88,16 +105,6 @@ def test_no_draft_outlives_the_next_export_and_a_live_one_is_spared(tmp_path, st
     (tmp_path / ".draft-notes").mkdir()
     publish(str(tmp_path), lambda draft: None, last=())
     assert sorted(path.name for path in tmp_path.iterdir()) == [".draft-notes", "1", "2"]
-
-
-@contextlib.contextmanager
-def files_of_at_most(size):
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 @pytest.mark.parametrize("command", ["prepare", "cut", "synthesize", "checkpoint", "gta"])

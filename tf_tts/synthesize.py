@@ -14,20 +14,23 @@ from typing import Any
 
 from tf_tts.audio.formats import FORMATS, format_for
 from tf_tts.cli.command import Command, chosen
+from tf_tts.cli.process import unwind_on_sigterm
 from tf_tts.cli.text_input import Lines, read_text
 from tf_tts.cli.voice_flags import add_device_flag, add_lexicon_flag, add_voice_flags, device_choice, voice_choice
 from tf_tts.dependencies import import_extra
 from tf_tts.devices import use_device
 from tf_tts.errors import UserError
+from tf_tts.runtime.numbered_targets import NumberedTargets
 from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
-from tf_tts.runtime.targets import NumberedTargets, Targets
+from tf_tts.runtime.progress import Tally
+from tf_tts.runtime.targets import Targets
 from tf_tts.store.bundled import VOICES
 from tf_tts.text.documents.form import Document
 from tf_tts.text.documents.formats import parse_text
 
 log = logging.getLogger("tf_tts")
 
-CUT_OFF = 3  # the exit status if a sentence could not be said to its end
+INCOMPLETE = 3  # the exit status if a sentence could not be said to its end, or lacks a word
 _RARE_OPTIONS = {"prenet_dropout", "stop_threshold", "attention_window"}
 _JIT_CHARACTERS = 2000  # about where compiling starts to save more time than it takes
 
@@ -114,8 +117,9 @@ def _targets(given: dict[str, Any]) -> tuple[Targets, NumberedTargets | None]:
     inputs = [*filter(None, map(given.get, ("text_file", "mel", "lexicon", "cover"))), *given.get("reference", ())]
     if given.get("plot"):
         import_extra("matplotlib", "plot", "--plot")
-    if given.get("output"):
-        targets.check_files(inputs)
+    if not given.get("output_dir"):
+        if audio:
+            targets.check_files(inputs)
         return targets, None
     piped = [] if {"text", "text_file"} & given.keys() else ["/dev/stdin"]  # the shell may have opened a file for it
     return targets, NumberedTargets(targets, given.get("output_format", "wav"), [*inputs, *piped])
@@ -131,6 +135,14 @@ def _sizes(text: Document | Lines, given: dict[str, Any]) -> list[int]:
         raise UserError("--title does nothing with --output_dir, where each file has its chapter's. Leave it out.")
     sizes = [len(chapter.text) for chapter in text.chapters]
     return sizes if given.get("output_dir") else [sum(sizes)]
+
+
+def _status(tally: Tally) -> int:
+    faults = [f"{tally.cut_off} sentence(s), named above, were cut off."] if tally.cut_off else []
+    faults += [f"{tally.dropped} word(s), named above, were not spoken."] if tally.dropped else []
+    if faults:
+        log.warning("%s All else is written.", " ".join(faults))
+    return INCOMPLETE if faults else 0
 
 
 def read(arguments: Sequence[str]) -> Callable[[], int | None]:
@@ -175,13 +187,15 @@ def read(arguments: Sequence[str]) -> Callable[[], int | None]:
             tally = outputs.speak_chapters(engine, text, files, options)
         else:
             tally = outputs.speak_document(engine, text, targets, options)
-        if tally.cut_off and not options.runs_to_cap:
-            log.warning("%d sentence(s), named above, were cut off. All else is written.", tally.cut_off)
-            return CUT_OFF
-        return 0
+        return 0 if options.runs_to_cap else _status(tally)
 
-    return work
+    def locked_work() -> int:
+        with files.locked() if files else targets.locked():
+            return work()
+
+    return locked_work
 
 
 if __name__ == "__main__":
+    unwind_on_sigterm()
     COMMAND.main(read)

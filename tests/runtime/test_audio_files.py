@@ -2,8 +2,10 @@
 
 import gc
 import os
+import subprocess
 import sys
 import tempfile
+import threading
 
 import av
 import numpy as np
@@ -11,10 +13,12 @@ import pytest
 import soundfile
 
 from tests.books import assert_sounds_like, decoded, picture, write_epub
-from tests.support import bundled_voice, run, voiced
+from tests.limits import files_of_at_most
+from tests.support import ROOT, bundled_voice, run, voiced
 from tf_tts import Speech, UserError, load_document, loading
 from tf_tts.audio.files import to_pcm
 from tf_tts.audio.formats import FORMATS, encode
+from tf_tts.runtime.targets import Targets, write
 
 CODECS = {"wav": "pcm_s16le", "flac": "flac", "ogg": "vorbis", "MP3": "mp3", "opus": "opus", "m4a": "aac", "m4b": "aac"}
 
@@ -79,6 +83,43 @@ def test_what_cannot_be_written_is_refused_before_the_voice_is_loaded(tmp_path, 
         with pytest.raises(UserError, match=message):
             speech.save(name)
     assert sorted(os.listdir()) == ["file", "folder.wav"]
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("ending", FORMATS)
+def test_wherever_a_write_fails_the_file_is_named_and_the_earlier_one_stays(ending, tmp_path, capsys):
+    parts = [Speech(voiced(1, rate=17000), 17000, np.zeros((1, 80)))] * 6
+    path, targets = tmp_path / f"a.{ending}", Targets(str(tmp_path / f"a.{ending}"))
+    write(parts, 17000, "", targets)
+    size = len(earlier := path.read_bytes())
+    for limit in (0, 30, size // 2, size - 2000, size - 500, size - 1):
+        with pytest.raises(UserError, match=f"Cannot write {path} .File too large"), files_of_at_most(limit):
+            write(parts, 17000, "", targets)
+        assert path.read_bytes() == earlier and os.listdir(tmp_path) == [path.name]
+    assert not capsys.readouterr().err
+
+
+def test_a_mel_that_does_not_fit_leaves_the_earlier_one(tmp_path):
+    (mel := tmp_path / "a.npy").write_text("earlier")
+    with pytest.raises(UserError, match=f"Cannot write {mel}"), files_of_at_most(8000):
+        write([Speech(voiced(0.1), 16000, np.zeros((99, 80)))], 16000, "", Targets(str(tmp_path / "a.wav"), str(mel)))
+    assert mel.read_text() == "earlier"
+
+
+def test_a_named_pipe_that_closes_is_named(tmp_path):
+    os.mkfifo(path := tmp_path / "a.m4b")
+    threading.Thread(target=lambda: open(path, "rb").close(), daemon=True).start()
+    with pytest.raises(UserError, match=f"Cannot write {path} .Broken pipe"):
+        write([Speech(voiced(12), 16000, np.zeros((1, 80)))], 16000, "", Targets(str(path)))  # more than a pipe holds
+
+
+def test_standard_output_on_a_full_disk_gives_one_message():
+    command = [sys.executable, "-m", "tf_tts.synthesize", "--text=Hi", "--output=-"]
+    with open("/dev/full", "wb") as full:
+        buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+        ended = subprocess.run(command, cwd=ROOT, env=buffered, stdout=full, stderr=subprocess.PIPE, text=True)
+    (line,) = ended.stderr.splitlines()
+    assert ended.returncode == 2 and "Cannot write standard output (No space left" in line
 
 
 def test_a_temporary_file_and_a_link_are_written_through(tmp_path):

@@ -1,7 +1,10 @@
 """Books: going on after an interruption, second tries, progress, memory, and text that arrives through a pipe."""
 
+import dataclasses
 import json
+import os
 import re
+import signal
 import subprocess
 import sys
 import threading
@@ -12,7 +15,8 @@ import pytest
 import soundfile
 
 from tests.books import PAGES, write_epub
-from tests.support import ROOT, bundled_voice, run, snapshot
+from tests.limits import files_of_at_most
+from tests.support import ROOT, bundled_voice, finish, python_without, run, snapshot
 from tf_tts import Word, load_document, loading
 from tf_tts.audio.files import to_pcm
 from tf_tts.runtime import decoding, outputs
@@ -97,6 +101,120 @@ def test_what_has_changed_is_made_again_and_the_users_files_stay(change, count, 
     spoken.stop_at = None
     run("synthesize", *flags, *[change] * change.startswith("--"))
     assert len(spoken) == count and list(mine.parent.iterdir()) == [mine]
+
+
+@pytest.mark.parametrize("output", ["--output={}/a.wav", "--output_dir={}"])
+@pytest.mark.parametrize("other", ["--voice=john", "--speaking_rate=1.5", "--volume=-0.1"])
+def test_a_try_with_another_option_keeps_the_finished_chapters_of_both(output, other, tmp_path, spoken):
+    flags = [f"--text_file={write_epub(tmp_path / 'a.epub')}", output.format(tmp_path / "out")]
+    for changed, stop_at, said in ([], "The end.", 6), ([other], "One", 0), ([other], "Two", 3), ([other], "Two", 0):
+        spoken.clear()
+        spoken.stop_at = stop_at
+        run("synthesize", *flags, *changed, status=130)
+        assert len(spoken) == said
+    spoken.stop_at = None
+    run("synthesize", *flags)
+    assert spoken == ["Three", "The end."] and not list(tmp_path.rglob("*.unfinished"))
+
+
+def test_unfinished_work_in_an_earlier_form_is_made_again_and_removed_at_the_end(tmp_path, spoken):
+    (folder := tmp_path / "a.wav.unfinished").mkdir()
+    for name in ("voice.npy", f"{'0' * 32}-1.flac", f"{'0' * 32}-1.json"):
+        (folder / name).write_text("earlier")
+    run("synthesize", f"--text_file={write_epub(tmp_path / 'a.epub')}", f"--output={tmp_path / 'a.wav'}")
+    assert len(spoken) == 7 and sorted(os.listdir(tmp_path)) == ["a.epub", "a.wav"]
+
+
+def test_an_earlier_books_chapters_go_only_once_the_new_one_is_whole(tmp_path, spoken):
+    run("synthesize", f"--text_file={write_epub(tmp_path / 'a.epub')}", f"--output_dir={tmp_path / 'out'}")
+    before = snapshot(tmp_path / "out")
+    flags = ["--text=# A\n\nRain.\n\n# B\n\nSnow.", "--text_format=markdown", "--output_format=mp3"]
+    spoken.stop_at = "Snow."
+    run("synthesize", *flags, f"--output_dir={tmp_path / 'out'}", status=130)
+    assert before.keys() <= snapshot(tmp_path / "out").keys()
+    spoken.stop_at = None
+    run("synthesize", *flags, f"--output_dir={tmp_path / 'out'}")
+    assert sorted(map(str, snapshot(tmp_path / "out"))) == ["0001.mp3", "0001.txt", "0002.mp3", "0002.txt"]
+
+
+PAUSED_AT_THE_END = """
+import runpy, signal
+from tf_tts.runtime.engine import Engine
+say = Engine._say
+Engine._say = lambda engine, segment, *rest: (
+    print(flush=True) or signal.pause() if segment.text == "The end." else say(engine, segment, *rest)
+)
+runpy.run_module("tf_tts.synthesize", run_name="__main__")
+"""
+
+
+@pytest.mark.parametrize(("flag", "stop"), [("--output", signal.SIGKILL), ("--output_dir", signal.SIGTERM)])
+def test_a_second_run_on_a_live_output_is_refused_and_a_dead_one_blocks_nothing(flag, stop, tmp_path, spoken, capsys):
+    book, output = f"--text_file={write_epub(tmp_path / 'a.epub')}", tmp_path / "a.wav"
+    (link := tmp_path / "link.wav").symlink_to(output)
+    first = python_without([], PAUSED_AT_THE_END, book, f"{flag}={output}")
+    try:
+        assert "\n" in first.stdout
+        before = snapshot(tmp_path)
+        for path in (output, link):
+            run("synthesize", book, f"{flag}={path}", "--voice=john", status=2)
+            assert f"Another run is writing {path}." in capsys.readouterr().err
+        assert snapshot(tmp_path) == before
+        run("synthesize", "--text=Hi", f"{flag}={tmp_path / 'b.wav'}")
+    finally:
+        first.send_signal(stop)
+    finish(first, 143 if stop == signal.SIGTERM else -stop)
+    assert len(list(tmp_path.rglob(".tf_tts_lock*"))) == (stop == signal.SIGKILL)
+    run("synthesize", book, f"{flag}={output}")
+    assert spoken == ["Hi", "Three", "The end."] and not list(tmp_path.rglob(".tf_tts_lock*"))
+
+
+def test_a_refused_run_leaves_no_folder_and_the_longest_name_takes_a_lock(tmp_path):
+    for flag in ("--output", "--output_dir"):
+        run("synthesize", "--text=Hi", "--voice=nobody", f"{flag}={tmp_path / 'new/er/a.wav'}", status=2)
+    run("synthesize", "--text=Hi", f"--output={tmp_path / (name := 'a' * 251 + '.wav')}")
+    assert os.listdir(tmp_path) == [name]
+
+
+def test_a_book_that_does_not_fit_keeps_its_chapters_and_the_earlier_file(tmp_path, spoken, capsys):
+    flags = [f"--text_file={write_epub(tmp_path / 'a.epub')}", f"--output={tmp_path / 'a.wav'}"]
+    run("synthesize", *flags)
+    before = snapshot(tmp_path)
+    with files_of_at_most(len(whole := (tmp_path / "a.wav").read_bytes()) - 1):
+        run("synthesize", *flags, status=2)
+    assert f"Cannot write {tmp_path / 'a.wav'} (File too large)" in capsys.readouterr().err
+    assert before.items() < snapshot(tmp_path).items()
+    spoken.clear()
+    run("synthesize", *flags)
+    assert set(spoken) <= {"Three", "The end."} and (tmp_path / "a.wav").read_bytes() == whole
+
+
+@pytest.mark.parametrize(
+    ("fault", "named", "summary"),
+    [
+        ({"dropped": ("cat", "sat.")}, "'The cat sat.' was spoken without: cat sat.", "2 word(s), named above"),
+        ({"truncated": True}, "'The cat sat.' was cut off", "1 sentence(s), named above"),
+    ],
+)
+def test_a_fault_sets_the_status_and_a_resumed_run_reports_it_too(
+    fault, named, summary, tmp_path, spoken, monkeypatch, caplog
+):
+    def faulty(engine, segment, *rest):
+        *parts, last = say(engine, segment, *rest)
+        return [*parts, dataclasses.replace(last, **fault) if "cat" in segment.text else last]
+
+    say = Engine._say
+    monkeypatch.setattr(Engine, "_say", faulty)
+    run("synthesize", "--text=The cat sat.", f"--output_dir={tmp_path / 'lines'}", status=3)
+    assert summary in caplog.text
+    flags = [f"--text_file={write_epub(tmp_path / 'a.epub')}", f"--output={tmp_path / 'a.wav'}"]
+    spoken.stop_at = "The end."
+    run("synthesize", *flags, status=130)
+    spoken.clear()
+    caplog.clear()
+    spoken.stop_at = None
+    run("synthesize", *flags, status=3)
+    assert spoken == ["Three", "The end."] and named in caplog.text and summary in caplog.text
 
 
 def test_a_sentence_at_the_cap_is_split_and_one_that_still_fails_sets_the_status(tmp_path, caplog):

@@ -80,6 +80,14 @@ def wav_header(rate: int) -> bytes:
     )
 
 
+def require_room(file: IO[bytes]) -> None:
+    """Raises the system's error if a file on a disk cannot grow by a byte, as is so after a write that fell short."""
+    if not isinstance(file, io.BytesIO):
+        end = os.lseek(file.fileno(), 0, os.SEEK_END)
+        os.write(file.fileno(), b"\0")
+        os.ftruncate(file.fileno(), end)
+
+
 class _Wav:
     def __init__(self, file: IO[bytes], rate: int) -> None:
         self._wav = open_wav(file, rate)
@@ -108,7 +116,7 @@ class _SoundFile:
     def __init__(self, file: IO[bytes], rate: int, container: str) -> None:
         import soundfile  # here, since `tf_tts.litert` runs where only LiteRT is installed
 
-        self._errors, self._exact = soundfile.LibsndfileError, container == "FLAC"
+        self._errors, self._exact, self._target = soundfile.LibsndfileError, container == "FLAC", file
         # Given a descriptor, libsndfile reports a full disk. Through Python's methods, it cannot.
         target = file if isinstance(file, io.BytesIO) else file.fileno()
         with self._as_os_error():
@@ -123,12 +131,14 @@ class _SoundFile:
     def close(self) -> None:
         with self._as_os_error():
             self._file.close()
+        require_room(self._target)  # libsndfile does not report a failure of its last writes
 
     @contextlib.contextmanager
     def _as_os_error(self) -> Iterator[None]:
         try:
             yield
         except (self._errors, AssertionError) as error:  # soundfile asserts that all was written
+            require_room(self._target)  # for the system's own reason
             raise OSError("the disk did not take it all") from error
 
 
@@ -142,8 +152,8 @@ class _Resampled:
         self._encoder.write(self._stream.resample_chunk(audio))
 
     def close(self) -> None:
-        self._encoder.write(self._stream.resample_chunk(np.zeros(0, np.float32), last=True))
-        self._encoder.close()
+        with closing_encoder(self._encoder):
+            self._encoder.write(self._stream.resample_chunk(np.zeros(0, np.float32), last=True))
 
 
 def open_encoder(file: IO[bytes], kind: AudioFormat, rate: int, tags: Tags | None = None) -> Encoder:
@@ -161,8 +171,20 @@ def open_encoder(file: IO[bytes], kind: AudioFormat, rate: int, tags: Tags | Non
     return encoder if target == rate else _Resampled(encoder, rate, target)
 
 
+@contextlib.contextmanager
+def closing_encoder(encoder: Encoder) -> Iterator[Encoder]:
+    """After a failed write, closing fails too, which must not hide the cause."""
+    try:
+        yield encoder
+    except BaseException:
+        with contextlib.suppress(Exception):
+            encoder.close()
+        raise
+    encoder.close()
+
+
 def encode(audio: np.ndarray, kind: AudioFormat, rate: int) -> bytes:
     """A whole file."""
-    with contextlib.closing(open_encoder(file := io.BytesIO(), kind, rate)) as encoder:
+    with closing_encoder(open_encoder(file := io.BytesIO(), kind, rate)) as encoder:
         encoder.write(np.ascontiguousarray(audio, np.float32))
     return file.getvalue()

@@ -10,7 +10,7 @@ from typing import IO, Any
 import av
 import numpy as np
 
-from tf_tts.audio.formats import AudioFormat, Tags
+from tf_tts.audio.formats import AudioFormat, Tags, require_room
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +47,9 @@ class MediaEncoder:
         options |= (
             {"brand": kind.brand} if kind.brand else {"page_duration": "200000"} if kind.container == "ogg" else {}
         )
-        self._container = av.open(file, "w", format=kind.container, container_options=options)
+        # A buffer's failed write fails again at each seek, and PyAV prints a traceback for every error but the last.
+        self._file, self._failed = getattr(file, "raw", file), False
+        self._container = av.open(self._file, "w", format=kind.container, container_options=options)
         bit_rate, effort = _CODECS.get(kind.codec, (0, {}))
         self._stream: Any = self._container.add_stream(kind.codec, rate, effort, layout="mono", bit_rate=bit_rate)
         self._rate, self._samples, self._tags = rate, 0, tags if kind.has_chapters else Tags()
@@ -73,22 +75,32 @@ class MediaEncoder:
             frame = av.AudioFrame.from_ndarray(audio[None], format="flt", layout="mono")
             frame.rate, frame.pts, frame.time_base = self._rate, self._samples, Fraction(1, self._rate)
             self._samples += len(audio)
-            self._container.mux(self._stream.encode(frame))
+            self._mux(self._stream.encode(frame))
+
+    def _mux(self, packets: list[av.Packet]) -> None:
+        if not self._failed:  # FFmpeg crashes on a packet that follows a failed one
+            self._failed = True
+            self._container.mux(packets)
+            self._failed = False
 
     def close(self) -> None:
-        with self._container:
-            self._container.mux(self._stream.encode(None))
-            if chapters := self._tags.chapters:
-                bounds = [round(1000 * start) for start, _ in chapters] + [1000 * self._samples // self._rate]
-                self._container.set_chapters(
-                    [
-                        {"id": index + 1, "start": start, "end": max(start, end), "time_base": _MILLISECOND}
-                        | {"metadata": {"title": _storable(title)}}  # type: ignore[misc]
-                        for index, ((_, title), start, end) in enumerate(
-                            zip(chapters, bounds, bounds[1:], strict=False)
-                        )
-                    ]
-                )
+        try:
+            with self._container:
+                self._mux(self._stream.encode(None))
+                self._add_chapters()
+        finally:
+            require_room(self._file)  # PyAV may pass over a short write, or give an error that hides the system's
+
+    def _add_chapters(self) -> None:
+        if chapters := self._tags.chapters:
+            bounds = [round(1000 * start) for start, _ in chapters] + [1000 * self._samples // self._rate]
+            self._container.set_chapters(
+                [
+                    {"id": index + 1, "start": start, "end": max(start, end), "time_base": _MILLISECOND}
+                    | {"metadata": {"title": _storable(title)}}  # type: ignore[misc]
+                    for index, ((_, title), start, end) in enumerate(zip(chapters, bounds, bounds[1:], strict=False))
+                ]
+            )
 
 
 def _storable(text: str) -> str:

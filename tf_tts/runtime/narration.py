@@ -51,7 +51,7 @@ class Narration:
     def _section(self, parts: Sequence[Segment | float], characters: int, progress: Progress) -> Iterator[Speech]:
         name = self._kept.name_of(parts) if self._kept else ""
         if self._kept and (earlier := self._kept.replay(name)):
-            yield from earlier
+            yield from self._tally.counted(earlier)
             progress.advance(characters, skipped=True)
             return
         spoken = self._engine.speak(_counted(parts, characters, progress), self._options, early=self._early, retry=True)

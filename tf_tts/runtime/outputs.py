@@ -10,11 +10,12 @@ from tf_tts.audio.formats import MAX_WAV_SAMPLES, WAV, Tags, format_for
 from tf_tts.errors import UserError
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.narration import Narration
+from tf_tts.runtime.numbered_targets import NumberedTargets
 from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
 from tf_tts.runtime.progress import Progress, Tally
 from tf_tts.runtime.protocols import Vocoder
 from tf_tts.runtime.speech import Speech, delayed, silence
-from tf_tts.runtime.targets import NumberedTargets, Targets, write
+from tf_tts.runtime.targets import Targets, write
 from tf_tts.runtime.unfinished import UnfinishedWork
 from tf_tts.runtime.vocoding import vocode_mel
 from tf_tts.store import storage
@@ -102,6 +103,7 @@ def speak_chapters(engine: Engine, document: Document, files: NumberedTargets, o
             chapter = document.chapters[index]
             tags, speech = Tags(chapter.title, document.author, document.cover), (part for _, part in own)
             tally.written += files.write(number, speech, engine.audio.sample_rate, chapter.text, tags)
+    files.remove_earlier(number)
     log.info("Wrote %d chapters in %s: %s.", number, folders.audio, tally)
     return tally
 
@@ -133,6 +135,7 @@ def speak_each(
             speech = tally.timed(engine.speak(parsed.parts, options, retry=True))
             tally.written += files.write(number, speech, engine.audio.sample_rate, text)
             progress.advance(len(text))
+    files.remove_earlier(number)
     log.info("Wrote %d clips in %s: %s.", number, files.folders.audio, tally)
     return tally
 

@@ -48,20 +48,27 @@ class Progress:
 
 
 class Tally:
-    """Of the speech that passes through `timed`."""
+    """Of the speech that passes through `counted` or `timed`."""
 
     def __init__(self) -> None:
         self.cut_off = 0  # sentences
+        self.dropped = 0  # words
         self.written = 0.0  # seconds, with those that an earlier run made
         self._made = self._taken = 0.0
 
-    def timed(self, parts: Iterable[Speech]) -> Iterator[Speech]:
-        """Counts the time that each part takes to make, and not what is done with it."""
-        start = time.perf_counter()
+    def counted(self, parts: Iterable[Speech]) -> Iterator[Speech]:
+        """Counts only what went wrong in them."""
         for part in parts:
+            self.cut_off += part.truncated
+            self.dropped += len(part.dropped)
+            yield part
+
+    def timed(self, parts: Iterable[Speech]) -> Iterator[Speech]:
+        """Also counts the time that each part takes to make, and not what is done with it."""
+        start = time.perf_counter()
+        for part in self.counted(parts):
             self._taken += time.perf_counter() - start
             self._made += len(part.audio) / part.sample_rate
-            self.cut_off += part.truncated
             yield part
             start = time.perf_counter()
 

@@ -4,21 +4,20 @@ import contextlib
 import json
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from tf_tts.audio.files import to_pcm
-from tf_tts.audio.formats import Tags, format_for, open_encoder, wav_header
+from tf_tts.audio.formats import Tags, closing_encoder, format_for, open_encoder, wav_header
 from tf_tts.errors import UserError
 from tf_tts.runtime import timestamps
 from tf_tts.runtime.options import STANDARD_OUTPUT
 from tf_tts.runtime.speech import Speech, Word, join
-from tf_tts.store import storage
 from tf_tts.store.arrays import npy_bytes
-from tf_tts.store.output_files import drafted, is_ordinary, require_writable
-from tf_tts.store.ownership import OwnFiles, same_file
+from tf_tts.store.output_files import drafted, hold_outputs, is_ordinary, naming_failure, require_writable, write_whole
+from tf_tts.store.ownership import same_file
 
 
 class Targets(NamedTuple):
@@ -45,62 +44,33 @@ class Targets(NamedTuple):
                 raise UserError(f"{path} is named twice, so one file would replace the other. Choose another path.")
             taken.append(path)
 
-
-class NumberedTargets:
-    """The files for each line or chapter, from 0001, in `folders`. None replaces a user's file, or one of `inputs`."""
-
-    def __init__(self, folders: Targets, audio_ending: str, inputs: Sequence[str] = ()) -> None:
-        format_for(f"0001.{audio_ending}")
-        for path in folders.paths:
-            require_writable(path, folder=True)
-        self.folders, self._audio_ending, self._digits = folders, audio_ending, 4
-        kinds = [
-            (folders.audio, "--output_dir", [f".{audio_ending}", ".txt"]),
-            (folders.mel, "--mel_output", [".npy"]),
-            (folders.plot, "--plot", [".png"]),
-            *((folder, "--timestamps", list(timestamps.FORMATS)) for folder in folders.timestamps),
-        ]
-        self._endings = [(OwnFiles(folder, flag, inputs), endings) for folder, flag, endings in kinds if folder]
-
-    def expect(self, count: int) -> None:
-        """Refuses now if any of so many would be refused later."""
-        self._digits = max(4, len(str(count)))
-        for own, endings in self._endings:
-            wanted = {self._name(number) + ending for number in range(1, count + 1) for ending in endings}
-            own.require_free(sorted(wanted.intersection(storage.names_in(own.folder))))
-
-    def _name(self, number: int) -> str:
-        return f"{number:0{self._digits}d}"
-
-    def write(self, number: int, parts: Iterable[Speech], rate: int, text: str, tags: Tags | None = None) -> float:
-        name, folders = self._name(number), self.folders
-        targets = Targets(
-            storage.join(folders.audio, f"{name}.{self._audio_ending}"),
-            folders.mel and storage.join(folders.mel, f"{name}.npy"),
-            folders.plot and storage.join(folders.plot, f"{name}.png"),
-            [storage.join(folder, name + ending) for folder in folders.timestamps for ending in timestamps.FORMATS],
-        )
-        with contextlib.ExitStack() as stack:
-            for own, endings in self._endings:
-                stack.enter_context(own.writing(*(name + ending for ending in endings)))
-            seconds = write(parts, rate, text, targets, tags)
-            storage.write_output(storage.join(folders.audio, f"{name}.txt"), f"{text}\n".encode(errors="replace"))
-        return seconds
+    def locked(self) -> contextlib.AbstractContextManager[None]:
+        """Keeps other runs off these files."""
+        return hold_outputs(self.paths[self.audio == STANDARD_OUTPUT :])
 
 
-def _pipe(parts: Iterable[Speech], rate: int) -> Iterator[Speech]:
+def _pipe(parts: Iterable[Speech], rate: int) -> Generator[Speech, None, None]:
     """Writes each part to standard output, and passes it on."""
-    out = sys.stdout.buffer
-    out.write(wav_header(rate))
+    _print_bytes(wav_header(rate))
     for part in parts:
-        out.write(to_pcm(part.audio).tobytes())
-        out.flush()
+        _print_bytes(to_pcm(part.audio).tobytes())
         yield part
 
 
-def _save(parts: Iterable[Speech], rate: int, path: str, tags: Tags | None) -> Iterator[Speech]:
+def _print_bytes(content: bytes) -> None:
+    try:
+        with naming_failure("standard output"):
+            sys.stdout.buffer.write(content)
+            sys.stdout.buffer.flush()
+    except UserError:
+        with contextlib.suppress(OSError):
+            sys.stdout.close()  # or Python would try the same bytes again as it exits
+        raise
+
+
+def _save(parts: Iterable[Speech], rate: int, path: str, tags: Tags | None) -> Generator[Speech, None, None]:
     """The same for a file, which is replaced only once all of the audio is made."""
-    with drafted(path) as draft, contextlib.closing(open_encoder(draft, format_for(path), rate, tags)) as encoder:
+    with drafted(path) as draft, closing_encoder(open_encoder(draft, format_for(path), rate, tags)) as encoder:
         for part in parts:
             encoder.write(part.audio)
             yield part
@@ -110,8 +80,13 @@ def write(parts: Iterable[Speech], rate: int, title: str, targets: Targets, tags
     """Returns the seconds written. Memory does not grow with the audio, unless a mel or a plot needs all of it."""
     kept: list[Speech] = []
     samples = 0
-    with tempfile.SpooledTemporaryFile(1 << 16, "w+") as sentences:
-        for part in _pipe(parts, rate) if targets.audio == STANDARD_OUTPUT else _save(parts, rate, targets.audio, tags):
+    written = _pipe(parts, rate) if targets.audio == STANDARD_OUTPUT else _save(parts, rate, targets.audio, tags)
+    with (
+        naming_failure(" or ".join(targets.timestamps) or targets.audio),
+        tempfile.SpooledTemporaryFile(1 << 16, "w+") as sentences,
+        contextlib.closing(written),
+    ):
+        for part in written:
             samples += len(part.audio)
             kept += [part] if targets.mel or targets.plot else []
             if part.words and targets.timestamps:
@@ -128,12 +103,12 @@ def write(parts: Iterable[Speech], rate: int, title: str, targets: Targets, tags
 
 def _write_spectra(speech: Speech, title: str, targets: Targets) -> None:
     if targets.mel:
-        storage.write_output(targets.mel, npy_bytes(speech.mel))
+        write_whole(targets.mel, npy_bytes(speech.mel))
     if targets.plot:
         from tf_tts.plots import plot  # here, since matplotlib takes longer to load than a sentence takes to say
 
         alignment = _block_diagonal(speech.alignments) if speech.alignments else None
-        storage.write_output(targets.plot, plot(title, {"predicted": speech.mel}, alignment))
+        write_whole(targets.plot, plot(title, {"predicted": speech.mel}, alignment))
 
 
 def _block_diagonal(alignments: Sequence[np.ndarray]) -> np.ndarray:

@@ -12,39 +12,61 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from tf_tts.audio.files import PCM_SCALE, to_pcm
-from tf_tts.audio.formats import FORMATS, open_encoder
+from tf_tts.audio.formats import FORMATS, closing_encoder, open_encoder
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import Speech, Word
 from tf_tts.store import storage
 from tf_tts.store.arrays import npy_bytes, read_npy
+from tf_tts.store.output_files import naming_failure
 from tf_tts.text.front_end import Segment
 
 log = logging.getLogger(__name__)
 
-_OURS = re.compile(r"(?:[0-9a-f]{32}-\d+\.(?:flac|json)|voice\.npy)(?:\.partial)?")
+_OURS = re.compile(r"(?:[0-9a-f]{32}-\d+\.(?:flac|json)|voice(?:-[0-9a-f]{32})*\.npy)(?:\.partial)?")
 _BLOCK = 1 << 18
+_NOTHING = np.zeros(0, np.float32)
 
 
 class UnfinishedWork:
-    """A section's files are named for all that it is spoken from, so a changed one is made again and others are not."""
+    """A section's files are named for all that it is spoken from: its text, the voice and the options.
+
+    So a changed one is made again, others are not, and runs with other settings leave each other's sections alone.
+    """
 
     def __init__(self, folder: str, engine: Engine, options: SynthesisOptions) -> None:
-        self.folder, self._options, self._rate = folder, options, engine.audio.sample_rate
+        self.folder, self._rate = folder, engine.audio.sample_rate
         self._named = collections.Counter[str]()
-        # A voice is known by its sound, since a run may have trained on, and a GPU never repeats its last digits.
-        sample, path = engine.sample(options), storage.join(folder, "voice.npy")
-        if storage.exists(path) and not _sounds_like(path, sample):
-            log.warning("What is in %s was made with another voice or other settings, so it is made again.", folder)
-            self.remove()
-        storage.write_output(path, npy_bytes(sample))
+        self._settings = self._sample_file(engine.sample(options), options)
+
+    def _sample_file(self, sample: np.ndarray, options: SynthesisOptions) -> str:
+        """The name of the stored sample for this voice and these options, which is stored now if there is none.
+
+        Voices are compared by their audio, since a run may have trained on, and a GPU never repeats its last digits.
+        """
+        prefix = f"voice-{_digest(repr(options).encode())}-"
+        for name in sorted(self._own_names()):
+            if name.startswith(prefix) and name.endswith(".npy") and _sounds_like(self._path(name), sample):
+                return name
+        if self.holds_speech():
+            log.info(
+                "What is in %s was made with another voice, other settings or another release. "
+                "It is not used, and stays until this run is whole.",
+                self.folder,
+            )
+        content = npy_bytes(sample)
+        name = f"{prefix}{_digest(content)}.npy"
+        with naming_failure(self.folder):
+            storage.makedirs(self.folder)
+            storage.write_bytes(self._path(name), content)
+        return name
 
     def name_of(self, parts: Sequence[Segment | float]) -> str:
         """Of the next section."""
         plain = [part._replace(ids=part.ids.tolist()) if isinstance(part, Segment) else part for part in parts]
-        digest = hashlib.sha256(repr((plain, self._options)).encode()).hexdigest()[:32]
+        digest = _digest(repr((plain, self._settings)).encode())
         self._named[digest] += 1
-        return storage.join(self.folder, f"{digest}-{self._named[digest]}")
+        return self._path(f"{digest}-{self._named[digest]}")
 
     def replay(self, name: str) -> Iterator[Speech] | None:
         """What `keep` passed on, without mels; None unless all of it is there."""
@@ -52,45 +74,64 @@ class UnfinishedWork:
             with open(f"{name}.json", "rb") as file:
                 stored = json.load(file)
             if stored["sha256"] == storage.sha256(f"{name}.flac"):
-                return self._replay(name, stored["sentences"])
+                return self._replay(name, [self._sentence(*each) for each in stored["sentences"]])
         except (OSError, ValueError, KeyError, TypeError):
             pass
         return None
 
-    def _replay(self, name: str, sentences: list[list[list]]) -> Iterator[Speech]:
+    def _sentence(self, words: list[list], truncated: bool, dropped: list[str]) -> Speech:
+        timed = tuple(Word(*word) for word in words)
+        return Speech(_NOTHING, self._rate, _NOTHING, truncated=truncated, words=timed, dropped=tuple(dropped))
+
+    def _replay(self, name: str, sentences: list[Speech]) -> Iterator[Speech]:
         import soundfile
 
-        nothing = np.zeros(0, np.float32)
-        for words in sentences:
-            yield Speech(nothing, self._rate, nothing, words=tuple(Word(*word) for word in words))
+        for sentence in sentences:
+            text = " ".join(word.text for word in sentence.words)
+            if sentence.truncated:
+                log.warning("In an earlier run, %r was cut off. Raise --max_frames, or train longer.", text)
+            if sentence.dropped:
+                log.warning("In an earlier run, %r was spoken without: %s", text, " ".join(sentence.dropped))
+            yield sentence
         for block in soundfile.blocks(f"{name}.flac", _BLOCK, dtype="float32"):
-            yield Speech(block, self._rate, nothing)
+            yield Speech(block, self._rate, _NOTHING)
 
     def keep(self, name: str, parts: Iterable[Speech]) -> Iterator[Speech]:
-        """Passes the parts on in 16 bits, as they would be replayed. A section with a cut-off sentence is not kept."""
-        sentences, truncated = [], False
-        with (
-            open(f"{name}.flac", "wb") as file,
-            contextlib.closing(open_encoder(file, FORMATS["flac"], self._rate)) as flac,
-        ):
-            for part in parts:
-                flac.write(part.audio)
-                sentences += [part.words] if part.words else []
-                truncated |= part.truncated
-                yield Speech(to_pcm(part.audio) / np.float32(PCM_SCALE), self._rate, part.mel, words=part.words)
-        if not truncated or self._options.runs_to_cap:
+        """Passes the parts on in 16 bits, as they would be replayed."""
+        sentences = []
+        with naming_failure(f"{name}.flac"):
+            with (
+                open(f"{name}.flac", "wb") as file,
+                closing_encoder(open_encoder(file, FORMATS["flac"], self._rate)) as flac,
+            ):
+                for part in parts:
+                    flac.write(part.audio)
+                    if part.words or part.truncated or part.dropped:
+                        sentences.append((part.words, bool(part.truncated), part.dropped))
+                    yield Speech(to_pcm(part.audio) / np.float32(PCM_SCALE), self._rate, part.mel, words=part.words)
             marker = {"sha256": storage.sha256(f"{name}.flac"), "sentences": sentences}
+        with naming_failure(f"{name}.json"):
             storage.write_bytes(f"{name}.json", json.dumps(marker).encode())
 
     def holds_speech(self) -> bool:
-        return any(name.endswith(".json") for name in filter(_OURS.fullmatch, storage.names_in(self.folder)))
+        return any(name.endswith(".json") for name in self._own_names())
 
     def remove(self) -> None:
-        """Only our own files, and the folder if that empties it."""
-        for name in filter(_OURS.fullmatch, storage.names_in(self.folder)):
-            storage.remove(storage.join(self.folder, name))
+        """Only our own files, of any settings, and the folder if that empties it."""
+        for name in self._own_names():
+            storage.remove(self._path(name))
         with contextlib.suppress(OSError):
             os.rmdir(self.folder)
+
+    def _own_names(self) -> list[str]:
+        return list(filter(_OURS.fullmatch, storage.names_in(self.folder)))
+
+    def _path(self, name: str) -> str:
+        return storage.join(self.folder, name)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
 
 
 def _sounds_like(path: str, sample: np.ndarray) -> bool:

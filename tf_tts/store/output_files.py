@@ -1,15 +1,19 @@
 """Files that a user asked for, which appear under their names only when they are whole."""
 
 import contextlib
+import hashlib
 import os
 import shutil
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO
 
 from tf_tts.errors import UserError
 from tf_tts.store import storage
+from tf_tts.store.locks import hold_lock
+
+_LOCK = ".tf_tts_lock"
 
 
 def is_ordinary(path: str) -> bool:
@@ -52,6 +56,33 @@ def require_writable(path: str, *, folder: bool = False) -> None:
                 raise OSError("it is read-only")
         else:
             tempfile.TemporaryFile(dir=_nearest_folder(path)).close()
+
+
+@contextlib.contextmanager
+def hold_outputs(paths: Iterable[str], *, folders: bool = False) -> Iterator[None]:
+    """Refuses if another process holds one of them. A pipe, a device or a single object in a store has no lock."""
+    locks = {_lock_path(path, folders): path for path in paths if folders or is_ordinary(path)}
+    with contextlib.ExitStack() as stack:
+        for lock, path in locks.items():
+            busy = f"Another run is writing {path}. Wait for it to end, stop it, or choose another path."
+            # A read-only folder may hold a writable file, and a network share may have no locks.
+            with contextlib.suppress(OSError):
+                stack.enter_context(hold_lock(lock, busy))
+        yield
+
+
+def _lock_path(path: str, is_folder: bool) -> str:
+    path = path.rstrip("/") if storage.is_remote(path) else os.path.realpath(path)
+    if is_folder:
+        return storage.join(path, _LOCK)
+    folder, name = os.path.split(path)  # the name may leave no room for a suffix
+    return os.path.join(folder, f"{_LOCK}-{hashlib.sha256(os.fsencode(name)).hexdigest()[:16]}")
+
+
+def write_whole(path: str, content: bytes) -> None:
+    """If the write fails, an earlier file stays as it was."""
+    with drafted(path) as draft:
+        draft.write(content)
 
 
 @contextlib.contextmanager

@@ -7,7 +7,7 @@ leaves is ours too. Files that a person might edit are then sealed with a checks
 import contextlib
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from tf_tts.errors import UserError
 from tf_tts.store import storage
@@ -29,11 +29,13 @@ class OwnFiles:
     def __init__(self, folder: str, flag: str, inputs: Iterable[str] = ()) -> None:
         self.folder, self._flag, self._inputs = folder, flag, list(inputs)
         self._checksums: dict[str, str | None] = {}
+        self._history: list[tuple[str, str | None]] = []
         for line in storage.read_bytes(self.path(LISTING)).splitlines() if self.is_listed() else ():
             with contextlib.suppress(ValueError, TypeError):  # a kill may have cut a line short
                 name, checksum = json.loads(line)
                 if _lies_within(name):
                     self._checksums[name] = checksum
+                    self._history.append((name, checksum))
 
     def __contains__(self, name: str) -> bool:
         return name in self._checksums
@@ -87,20 +89,34 @@ class OwnFiles:
         with self.writing(name):
             storage.write_output(self.path(name), content)
 
-    def remove(self, names: Iterable[str]) -> None:
-        """Those of them that are still ours."""
+    def remove(self, names: Iterable[str]) -> int:
+        """Those of them that are still ours. Returns how many."""
+        removed = 0
         for name in names:
             path = self.path(name)
             if name in self and storage.exists(path) and not storage.isdir(path) and not self._objection(name):
                 storage.remove(path)
+                removed += 1
+        return removed
 
     def names(self) -> list[str]:
         return list(self._checksums)
+
+    def outdated(self, source_of: Callable[[str], str]) -> set[str]:
+        """The files whose source has changed since. A file's source is sealed with it, or next after it."""
+        next_checksums: dict[str, str] = {}
+        written_from: dict[str, str | None] = {}
+        for name, checksum in reversed(self._history):
+            if checksum:
+                next_checksums[name] = checksum
+                written_from.setdefault(name, next_checksums.get(source_of(name)))
+        return {name for name, then in written_from.items() if then and then != self._checksums[source_of(name)]}
 
     def _record(self, checksums: dict[str, str | None]) -> None:
         if not checksums:
             return
         self._checksums |= checksums
+        self._history += checksums.items()
         with naming_failure(self.path(next(iter(checksums)))):
             storage.makedirs(self.folder)
             with storage.open_file(self.path(LISTING), "ab") as file:
