@@ -13,17 +13,20 @@ from tf_tts.text.config import TextConfig
 from tf_tts.text.documents.form import Paragraph, Part, parts_of
 from tf_tts.text.documents.formats import parse_text
 from tf_tts.text.documents.hints import words_of
+from tf_tts.text.language_id import LanguageCheck
+from tf_tts.text.lexicon import cmu_dictionary
 from tf_tts.text.normalize import spoken_text
 from tf_tts.text.pronunciation import Pronouncer
 from tf_tts.text.rules import MAX_TEXT_BYTES
 from tf_tts.text.sentences import halves, split_sentences
 from tf_tts.text.spans import Prosody, SpokenWord
 from tf_tts.text.symbol_ids import SymbolTable
-from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK, is_sound
+from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK, is_english, is_sound
 
 log = logging.getLogger(__name__)
 
 _WORDS_CACHED = 20_000
+_OTHER_LANGUAGE = "other language"  # among the characters that have been reported
 
 
 class NothingToSay(UserError):
@@ -52,6 +55,7 @@ class Span(NamedTuple):
 class ParsedText(NamedTuple):
     parts: list[Segment | float]  # a number is a pause, in seconds
     unreadable: str  # the characters that were left out, for a message
+    other_language: str = ""  # a warning, if the text is plainly not in the voice's language; it quotes no text
 
     @property
     def segments(self) -> list[Segment]:
@@ -63,6 +67,9 @@ class ParsedText(NamedTuple):
         if new := [sign for sign in self.unreadable.split() if sign not in reported]:
             log.warning("Left out characters that this voice cannot read: %s", " ".join(new))
             reported.update(new)
+        if self.other_language and _OTHER_LANGUAGE not in reported:
+            log.warning("%s", self.other_language)
+            reported.add(_OTHER_LANGUAGE)
 
 
 def with_pauses(parts: Iterable[Segment | float], usual: float) -> Iterator[Segment | float]:
@@ -99,6 +106,7 @@ class TextFrontEnd:
         """A document's parts. `for_voice` gives the front end of a voice that its markup names."""
         read: list[Segment | float] = []
         unknown: set[str] = set()
+        sentences: dict[TextFrontEnd, list[Sequence[SpokenWord]]] = {}
         pause = 1.0
         for part in parts:
             if not isinstance(part, Paragraph):
@@ -107,10 +115,20 @@ class TextFrontEnd:
             front_end = for_voice(part.voice) if for_voice and part.voice else self
             words, pause = words_of(part.spans, front_end._config, date_order), max(pause, part.pause)
             for sentence in split_sentences(words) if split else [words]:
+                sentences.setdefault(front_end, []).append(sentence)
                 if segment := front_end._segment(sentence, unknown):
                     read.append(segment._replace(pause=pause, voice=part.voice))
                     pause = 1.0
-        return ParsedText(read, " ".join(c if c.isprintable() else ascii(c) for c in sorted(unknown)))
+        warnings = (front_end._language_check.warning(own, unknown) for front_end, own in sentences.items())
+        unreadable = " ".join(c if c.isprintable() else ascii(c) for c in sorted(unknown))
+        return ParsedText(read, unreadable, next(filter(None, warnings), ""))
+
+    @functools.cached_property
+    def _language_check(self) -> LanguageCheck:
+        if not is_english(self.language):
+            return LanguageCheck(self.language, None)
+        config = self._config
+        return LanguageCheck(self.language, config.dictionary if config.has_cmu_dictionary else cmu_dictionary())
 
     def require_speech(self, parsed: ParsedText, text: str) -> None:
         if not parsed.segments:
