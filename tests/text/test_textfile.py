@@ -1,9 +1,11 @@
 """Text files and pipes, as editors and shells write them."""
 
 import io
+import os
 
 import pytest
 
+from tests.support import finish, spawn
 from tf_tts.cli.flagfiles import read_flagfile
 from tf_tts.errors import UserError
 from tf_tts.text.documents.formats import load_document
@@ -69,3 +71,8 @@ def test_a_pipe_has_a_limit_on_a_line_and_on_what_is_waited_for():
         list(arriving_lines(Pipe(b"word " * 99), "it", 50))
     with pytest.raises(UserError, match="over the limit of 50 bytes"):
         all_lines(arriving_lines(Pipe(b"word\n" * 99), "it", 50), "it", 50)
+
+
+def test_text_is_shown_through_a_pipe_that_is_not_utf_8():
+    process = spawn("synthesize", "--text=Say 上 now", "--show_text", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert r"Say \u4e0a now" in finish(process)

@@ -1,6 +1,7 @@
 """The frame of every command: absl flags, a short help, and mistakes reported without a traceback."""
 
 import dataclasses
+import io
 import os
 import sys
 import textwrap
@@ -107,6 +108,8 @@ class Command:
 
     def main(self, read: Callable[[Sequence[str]], Callable[[], int | None]]) -> NoReturn:
         configure_process(os.environ)
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows is not UTF-8, and users' text is printed
+            sys.stdout.reconfigure(errors="backslashreplace")
         leave(self.run(read, sys.argv[1:]))
 
 
