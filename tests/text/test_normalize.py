@@ -16,6 +16,7 @@ from tests.support import SHARED, needs_shared
 from tests.text.english import FRONT_END
 from tf_tts import UserError
 from tf_tts.text.english import kinds, numbers
+from tf_tts.text.escapes import unescaped
 from tf_tts.text.normalize import Normalizer, normalize
 from tf_tts.text.spans import ReadingOptions
 from tf_tts.text.symbols import ARPABET
@@ -153,7 +154,8 @@ def test_no_text_crashes_it_keeps_a_digit_or_loses_a_written_word():
         (segment,) = parsed.segments
         assert 0 not in segment.ids and not re.search(r"\d", re.sub(ARPABET, "", segment.text)), ascii(text)
         if "\n" not in text and "\ud800" not in text:
-            assert " ".join(span.written for span in FRONT_END.spans(segment)).split() == text.split(), ascii(text)
+            written = " ".join(span.written for span in FRONT_END.spans(segment))
+            assert written.split() == unescaped(text).split(), ascii(text)
         assert FRONT_END(f"Go {text}").segments, ascii(text)
 
 

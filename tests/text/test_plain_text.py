@@ -13,6 +13,7 @@ from tf_tts.cli.text_input import Lines, read_text
 from tf_tts.errors import UserError
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.text.documents.formats import load_document, parse_text
+from tf_tts.text.escapes import unescaped
 
 SAID = "The gate is open, so please close it. Tom & I will wait."
 SUBTITLES = {
@@ -132,3 +133,38 @@ def test_a_line_of_only_codes_is_blank(monkeypatch):
         read_text({"text": text, "output_dir": "out"}, SynthesisOptions()),
     ):
         assert isinstance(read, Lines) and list(read.lines) == ["Go.", "", "", "Stop."]
+
+
+@pytest.mark.parametrize(
+    ("escaped", "plain"),
+    [
+        ("[1;31mError:[0m the [33mdisk[0m is full [5m]", "Error: the disk is full [5m]"),
+        ("\x9b31mred", "red"),
+        (
+            r"First line\nsecond line.\nthen\tsome more.\r\n\r\nthe end",
+            "First line\nsecond line.\nthen some more.\n\nthe end",
+        ),
+        (r"The caf\xe9 doesn\xe2\x80\x99t open\xa0today", "The café doesn't open today"),
+        (r"Pay \$5 at http:\/\/a.com, snake\_case\!", "Pay $5 at http://a.com, snake_case!"),
+        (r"Q:\nWhy? A:\n\nBecause.", "Q:\nWhy? A:\n\nBecause."),
+        (r"Go \ud83d on", "Go \ufffd on"),
+    ],
+)
+def test_escapes_of_logs_json_python_and_markdown_are_undone(escaped, plain):
+    assert sentences(escaped) == sentences(plain) and not set("\\\x9b") & set("".join(sentences(escaped)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"C:\users\n1\.git",
+        r"..\tone",
+        r"\\host\nine\_old",
+        r"docs\notes",
+        r"src\top.py",
+        r"CORP\njsmith",
+        "[31m wide",
+    ],
+)
+def test_a_path_or_a_length_is_no_escape(text):
+    assert unescaped(f"See {text} now") == f"See {text} now"
