@@ -1,12 +1,16 @@
 """The real recogniser, at its smallest size. TF_TTS_TEST_RECOGNIZER names a folder that holds openai/whisper-tiny."""
 
+import json
 import os
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 import soundfile
 
-from tests.support import bundled_voice, require, require_modules, run
+from tests.support import bundled_voice, require, require_modules, run, snapshot
+from tf_tts import UserError
 from tf_tts.data.corpus import read_corpus
 from tf_tts.text.normalize import plain_words
 
@@ -58,3 +62,62 @@ def test_a_wrong_model_or_language_is_named(fetched, capsys, caplog):
     assert "has no --language=xx" in cut(f"--recognizer={FOLDER}", "--language=xx")
     cut(f"--recognizer={FOLDER}", "--language=de", status=0)
     assert "sounds like --language=en, not de" in caplog.text and "prepare --language=de" in caplog.text
+
+
+def test_short_names_are_the_models_that_faster_whisper_means():
+    require_modules("faster_whisper")
+    from faster_whisper.utils import _MODELS
+
+    from tf_tts.data.recognition.model_files import SHORT_NAMES
+
+    for name, theirs in _MODELS.items():
+        size = theirs.partition("/")[2].removeprefix("faster-").replace("whisper-", "").removesuffix("-ct2")
+        owner = "distil-whisper/" if size.startswith("distil") else "openai/whisper-"
+        assert SHORT_NAMES[name] == owner + size.removesuffix("-v1")
+
+
+def set_heads(path, heads):
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"alignment_heads": heads}))
+
+
+def as_bfloat16(path):
+    import safetensors.numpy
+
+    header, content = {}, bytearray()
+    for name, array in safetensors.numpy.load_file(path).items():
+        start = len(content)
+        content += ((array.view("<u4") + 0x8000) >> 16).astype("<u2").tobytes()
+        header[name] = {"dtype": "BF16", "shape": array.shape, "data_offsets": [start, len(content)]}
+    text = json.dumps(header).encode()
+    return len(text).to_bytes(8, "little") + text + content
+
+
+def test_a_model_works_as_people_publish_it(fetched, tmp_path):
+    """With bfloat16 weights, a tokenizer in parts and a larger model's alignment heads."""
+    import tokenizers
+
+    from tf_tts.data.recognition.model_files import find_model
+
+    (tuned := tmp_path / "tuned").mkdir()
+    for name in ("config.json", "vocab.json", "merges.txt", "added_tokens.json"):
+        shutil.copyfile(Path(FOLDER, name), tuned / name)
+    (tuned / "model.safetensors").write_bytes(as_bfloat16(Path(FOLDER, "model.safetensors")))
+    (tuned / "generation_config.json").write_text('{"alignment_heads": [[3, 0], [25, 6]]}')
+    run("cut", "--source=take.wav", "--transcribe", "--output_dir=out", "--recognizer=tuned")
+    heard = [plain_words(utterance.text, "en") for utterance in read_corpus("out").utterances]
+    assert heard == [plain_words(sentence, "en") for sentence in SENTENCES]
+    ours, theirs = (tokenizers.Tokenizer.from_file(f"{each}/tokenizer.json") for each in (find_model("tuned"), FOLDER))
+    text = " Grüße -- it's 12 ♪♪ (你好)"
+    assert ours.get_vocab() == theirs.get_vocab() and ours.decode(ids := ours.encode(text).ids) == text
+    assert ids == theirs.encode(text, add_special_tokens=False).ids
+
+    # In CTranslate2's form too, where a user's folder is left as it is.
+    converted, upper = find_model("tuned").rename("converted"), [[layer, h] for layer in (2, 3) for h in range(6)]
+    for heads, wanted in [([[3, 5]], [[3, 5]]), ([[4, 0]], upper), ([[3, 6]], upper), ([[-1, 0]], upper), ([], upper)]:
+        set_heads(converted / "config.json", heads)
+        before = snapshot(converted)
+        assert json.loads((find_model("converted") / "config.json").read_text())["alignment_heads"] == wanted
+        assert snapshot(converted) == before
+    (converted / "model.bin").write_bytes(b"cut")
+    with pytest.raises(UserError, match="model.bin or its config.json is damaged"):
+        find_model("converted")
