@@ -13,7 +13,7 @@ from tf_tts.data.takes.cutting import cut_takes
 from tf_tts.data.takes.settings import CutSettings
 
 COMMAND = Command("cut", __doc__, needs_tensorflow=False)
-COMMAND.flag("source", str, "", "A recording, or a folder of them. M4A, AAC and WebM need the media extra.")
+COMMAND.flag("source", str, "", "A recording, or a folder of them. M4A, WebM and videos need the media extra.")
 COMMAND.flag("output_dir", str, "", "The corpus to make, or to add to.")
 COMMAND.settings(CutSettings, main=CutSettings().to_json())
 

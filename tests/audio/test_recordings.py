@@ -51,6 +51,20 @@ def test_what_a_device_saves_is_its_sound(phone, name):
         read_audio(phone / name, 16000, 0.5)
 
 
+@pytest.mark.parametrize(("layout", "gains"), [("stereo", [1, -1]), ("5.1", [0, 0, 1, 0, 0, 0]), ("7.1", [1, -1] * 4)])
+def test_a_videos_channels_neither_cancel_nor_dilute_its_sound(tmp_path, layout, gains):
+    require_modules("av")
+    import av
+
+    sound = np.pad(SOUND, 12000)
+    with av.open(tmp_path / "a.mkv", "w") as file:
+        stream = file.add_stream("pcm_f32le", rate=48000, layout=layout)
+        frame = av.AudioFrame.from_ndarray(np.outer(sound, np.float32(gains)).reshape(1, -1), "flt", layout)
+        frame.rate = 48000
+        file.mux([*stream.encode(frame), *stream.encode(None)])
+    np.testing.assert_allclose(read_audio(tmp_path / "a.mkv", 48000, 20)[0], sound, atol=1e-6)
+
+
 def test_without_the_extra_they_are_counted(phone, tmp_path, monkeypatch, caplog):
     run("prepare", f"--corpus={phone}", f"--data_dir={tmp_path / 'all'}")
     assert len(PreparedData(str(tmp_path / "all")).entries()) == len(FORMS)

@@ -2,13 +2,15 @@
 
 import json
 import random
+import re
+import sys
 import tracemalloc
 
 import numpy as np
 import pytest
 import soundfile
 
-from tests.support import finish, python_without, require_modules, run, snapshot
+from tests.support import finish, python_without, require_modules, run, snapshot, voiced
 from tests.tones import RATE, SENTENCES, ToneRecognizer, say, write_take
 from tf_tts.data.corpus import read_corpus
 from tf_tts.data.takes.output import OutputCorpus
@@ -74,6 +76,64 @@ def test_a_folder_of_takes_shares_windows_and_may_hold_its_own_corpus(tones, tmp
     assert ToneRecognizer.windows == 1 and "broken.wav cannot be read" in caplog.text
     write_take(tmp_path / "memos/later.wav", SENTENCES[4:])
     assert cut("--transcribe", source="memos", output="memos") == SENTENCES
+
+
+OTHER_CHANNEL = {
+    "inverted": lambda audio, noise: noise / 100 - audio,
+    "offset": lambda audio, noise: audio + 0.5,
+    "only an offset": lambda audio, noise: 0 * audio - 0.5,
+    "only noise": lambda audio, noise: noise,
+}
+
+
+@pytest.mark.parametrize("fault", OTHER_CHANNEL)
+def test_a_faulty_channel_hides_no_speech(tones, tmp_path, fault):
+    audio, words = say(" ".join(SENTENCES[:2]))
+    other = OTHER_CHANNEL[fault](audio, np.random.default_rng(1).normal(0, 0.15, len(audio)))
+    soundfile.write("take.wav", np.stack([other, audio], axis=1), RATE)
+    assert cut("--transcribe") == SENTENCES[:2]
+    assert_whole_words(tmp_path / "out", words)
+
+
+def test_a_channel_with_one_word_in_a_long_take_is_heard(tmp_path):
+    host, guest = np.tile(say(" ".join(SENTENCES))[0], 3), say("Breakfast")[0]
+    soundfile.write("take.wav", np.stack([np.pad(host, (0, len(guest))), np.pad(guest, (len(host), 0))], axis=1), RATE)
+    cut()
+    assert record(tmp_path / "out")["clips"][-1]["end"] > len(host) / RATE + 1
+
+
+def test_a_clipped_clip_is_named(tmp_path, caplog):
+    parts = [np.pad(voiced(1.5) * np.hanning(24000), RATE) * gain for gain in (1, 9, 1)]
+    soundfile.write("take.wav", np.clip(np.concatenate(parts), -1, 1), RATE)
+    cut()
+    assert [clip["notes"] for clip in record(tmp_path / "out")["clips"]] == [[], ["It is heavily clipped."], []]
+    assert "take_0002.wav" in caplog.text and "heavily clipped" in (tmp_path / "out/review.html").read_text()
+
+
+def write_video(path, sentence=None):
+    import av
+
+    with av.open(path, "w") as file:
+        picture = file.add_stream("mpeg4", rate=25, width=16, height=16)
+        sound = file.add_stream("aac", rate=RATE, layout="mono") if sentence else None
+        file.mux([*picture.encode(av.VideoFrame(16, 16, "yuv420p")), *picture.encode(None)])
+        if sound:
+            frame = av.AudioFrame.from_ndarray(say(sentence)[0][None].astype(np.float32), "fltp", "mono")
+            frame.rate, frame.pts = RATE, 0
+            file.mux([*sound.encode(frame), *sound.encode(None)])
+
+
+def test_videos_are_takes_and_every_file_that_is_passed_over_is_named(tones, tmp_path, caplog, monkeypatch, capsys):
+    write_take(tmp_path / "in/c.wav", SENTENCES[2:3])
+    for name, sentence in zip(("a.MOV", "b.mkv", "c.mov", "d.avi", "mute.mkv"), [*SENTENCES[:4], None], strict=True):
+        write_video(tmp_path / "in" / name, sentence)
+    (tmp_path / "in/e.dss").write_bytes(b"a dictaphone's")
+    assert cut("--transcribe", source="in") == SENTENCES[:4]
+    assert all(part in caplog.text for part in ("c.mov has the name and", "mute.mkv has no sound track", "e.dss"))
+    (tmp_path / "in/c.wav").unlink()
+    monkeypatch.setitem(sys.modules, "av", None)
+    cut(source="in", output="light", status=2)
+    assert re.search(r"(?s)5 file\(s\) .* needs the media extra.*b\.mkv", capsys.readouterr().err)
 
 
 def test_a_false_start_is_doubted_whether_or_not_it_is_heard(tones, tmp_path, monkeypatch):

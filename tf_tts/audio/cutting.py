@@ -4,11 +4,27 @@ import itertools
 
 import numpy as np
 
+FRAMES_A_SECOND = 50
 _LEAST_RANGE_DB = 10.0  # a recording whose level varies less than this holds no speech
 
 
 def decibels(rms: np.ndarray) -> np.ndarray:
     return 20 * np.log10(np.maximum(rms, 1e-5))
+
+
+def frame_powers(samples: np.ndarray, hop: int) -> np.ndarray:
+    """From [samples, channels] to [frames, channels]. A DC offset does not count, nor what is short of a frame."""
+    frames = samples[: len(samples) // hop * hop].T.reshape(samples.shape[1], -1, hop)
+    return frames.var(axis=2).T
+
+
+def channels_with_speech(powers: np.ndarray) -> np.ndarray:
+    """Which channels of `frame_powers` hold more than silence or a steady noise. All of them, if none does."""
+    if not len(levels := np.sort(decibels(np.sqrt(powers)), axis=0)):
+        return np.ones(powers.shape[1], bool)
+    outliers = len(levels) // 50  # but a guest may say only a few words of a long take
+    spoken = levels[-1 - min(outliers, FRAMES_A_SECOND // 2)] - levels[outliers] >= _LEAST_RANGE_DB
+    return spoken | (not spoken.any())
 
 
 def loud_frames(levels: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Decoding through PyAV, which is the `media` extra."""
 
 import contextlib
+import itertools
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
@@ -8,25 +9,27 @@ import av
 import numpy as np
 
 # Only containers that hold their own audio. A playlist could name other files, or a server.
-_OPTIONS = {"format_whitelist": "aac,amr,asf,caf,flac,matroska,mov,mp3,ogg,wav", "protocol_whitelist": "none"}
+_CONTAINERS = "aac,ac3,amr,ape,asf,avi,caf,eac3,flac,flv,matroska,mov,mp3,mpeg,mpegts,mxf,ogg,wav,wv"
+_OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
 # Before version 19, PyAV fails to open a file whose tags are not UTF-8, unless it is told not to.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
 _BLOCK = 1 << 16
 
 
-def _blocks(container: Any, stream: Any, layout: Any, rate: int) -> Iterator[np.ndarray]:
-    planar = av.AudioResampler("fltp", layout, rate, _BLOCK)
-    for frame in container.decode(stream):
-        frame.pts = None  # browsers leave gaps in their times
-        yield from (block.to_ndarray().T for block in planar.resample(frame))
-    yield from (block.to_ndarray().T for block in planar.resample(None))
+def _blocks(container: Any, stream: Any, channels: int, rate: int) -> Iterator[np.ndarray]:
+    """With every channel, since FFmpeg's own downmix lets them cancel."""
+    floats = av.AudioResampler("flt", rate=rate, frame_size=_BLOCK)
+    for frame in itertools.chain(container.decode(stream), [None]):
+        if frame is not None:
+            frame.pts = None  # browsers leave gaps in their times
+        yield from (block.to_ndarray().reshape(block.samples, channels) for block in floats.resample(frame))
 
 
 @contextlib.contextmanager
 def decode(
-    file: IO[bytes], unreadable: Callable[[], Exception]
+    file: IO[bytes], unreadable: Callable[..., Exception]
 ) -> Iterator[tuple[str, int, int, None, Iterator[np.ndarray]]]:
-    """The fields of a `Recording`, for the file's first sound track."""
+    """The fields of a `Recording`, for the file's first sound track that can be decoded."""
 
     def guarded(blocks: Iterator[np.ndarray]) -> Iterator[np.ndarray]:
         try:
@@ -39,10 +42,11 @@ def decode(
     except (av.FFmpegError, OSError) as error:  # it seeks to before the start of an empty file
         raise unreadable() from error
     with container:
-        stream: Any = next(iter(container.streams.audio), None)
-        if stream is None or stream.codec_context is None or not stream.rate or not stream.channels:
+        if not (tracks := container.streams.audio) and container.streams.video:
+            raise unreadable("has no sound track")
+        stream: Any = next((each for each in tracks if each.codec_context and each.rate and each.channels), None)
+        if stream is None:
             raise unreadable()
         name = {"mov": "MP4", "matroska": "WebM"}.get(first := container.format.name.split(",")[0], first.upper())
-        layout = "mono" if stream.channels == 1 else "stereo"
-        blocks = guarded(_blocks(container, stream, layout, stream.rate))
-        yield f"{name} {stream.codec_context.name.upper()}", stream.rate, min(stream.channels, 2), None, blocks
+        blocks = guarded(_blocks(container, stream, stream.channels, stream.rate))
+        yield f"{name} {stream.codec_context.name.upper()}", stream.rate, stream.channels, None, blocks

@@ -11,13 +11,20 @@ import numpy as np
 import soundfile
 import soxr
 
+from tf_tts.audio.channels import mix_down
 from tf_tts.dependencies import install_command, is_installed
 from tf_tts.errors import UserError
 
 # In the order in which they are preferred, where one recording is there in two forms.
 CLASSIC_SUFFIXES = (".wav", ".flac", ".ogg", ".mp3")
 _MEDIA_SUFFIXES = (".m4a", ".m4b", ".mp4", ".aac", ".webm", ".weba", ".mka", ".3gp", ".amr", ".wma", ".caf")
-SUFFIXES = (*CLASSIC_SUFFIXES, ".aiff", ".aif", ".opus", ".oga", *_MEDIA_SUFFIXES)
+COMMON_SUFFIXES = (*CLASSIC_SUFFIXES, ".aiff", ".aif", ".opus", ".oga", *_MEDIA_SUFFIXES)
+# Videos and the like. In a corpus, these are more often what the clips were made from than the clips.
+_RARE_MEDIA_SUFFIXES = (
+    *(".mov", ".qta", ".mkv", ".m4v", ".3g2", ".avi", ".wmv", ".asf", ".flv", ".ogv", ".mpg", ".mpeg", ".ts", ".mts"),
+    *(".m2ts", ".mxf", ".m4r", ".3ga", ".mp2", ".ac3", ".wv", ".ape"),
+)
+SUFFIXES = (*COMMON_SUFFIXES, ".aifc", ".w64", ".rf64", *_RARE_MEDIA_SUFFIXES)
 _BLOCK = 1 << 16
 _HEADER_BYTES = 1 << 16
 _UNKNOWN_LENGTH = 1 << 62
@@ -88,9 +95,10 @@ def _open(path: Path, raw: IO[bytes], stack: contextlib.ExitStack) -> Recording:
         file = stack.enter_context(
             _ForwardFile(stack.enter_context(_UnfinishedWav(path, chunk + 4)) if unfinished else path)
         )
-    except soundfile.LibsndfileError as error:
+    except (soundfile.LibsndfileError, TypeError) as error:  # it wants to be told the rate of a .raw
         # Browsers record WebM or MP4, whatever name the page gives the file.
-        is_media = path.suffix.lower() in _MEDIA_SUFFIXES or header[4:8] == b"ftyp" or header[:4] == b"\x1aE\xdf\xa3"
+        is_media = header[4:8] == b"ftyp" or header[:4] == b"\x1aE\xdf\xa3"
+        is_media |= path.suffix.lower() in (*_MEDIA_SUFFIXES, *_RARE_MEDIA_SUFFIXES)
         if not is_installed("av"):
             raise (NeedsMedia if is_media else UnreadableAudio)() from error
         from tf_tts.audio.media_decoding import decode
@@ -135,13 +143,19 @@ def resample(waveform: np.ndarray, rate: int, target: int) -> np.ndarray:
     return np.pad(soxr.resample(waveform, rate, target), (0, 1))[:length]
 
 
-def read_audio(path: Path, sample_rate: int, max_seconds: float) -> tuple[np.ndarray, str]:
-    """Reads a clip as mono float32 [samples] at `sample_rate`, and says what form it had."""
-    blocks, samples = [np.zeros(0, np.float32)], 0
+def read_channels(path: Path, max_seconds: float) -> tuple[np.ndarray, int, str]:
+    """Reads a clip as float32 [samples, channels], with its rate and its form."""
     with open_recording(path) as recording:
         check_length(recording.seconds or 0, max_seconds)
+        blocks, samples = [np.zeros((0, recording.channels), np.float32)], 0
         for block in recording.blocks:
-            blocks.append(block.mean(axis=1))
+            blocks.append(block)
             samples += len(block)
             check_length(samples / recording.rate, max_seconds, whole=False)
-    return resample(np.concatenate(blocks), recording.rate, sample_rate), recording.form
+    return np.concatenate(blocks), recording.rate, recording.form
+
+
+def read_audio(path: Path, sample_rate: int, max_seconds: float) -> tuple[np.ndarray, str]:
+    """Reads a clip as mono float32 [samples] at `sample_rate`, and says what form it had."""
+    samples, rate, form = read_channels(path, max_seconds)
+    return resample(mix_down(samples, rate).waveform, rate, sample_rate), form

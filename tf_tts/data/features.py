@@ -7,6 +7,8 @@ import numpy as np
 import tensorflow as tf
 
 from tf_tts.audio import files, recordings, silence, spectrogram
+from tf_tts.audio.channels import mix_down
+from tf_tts.audio.clipping import is_clipped
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.records import Clip
 from tf_tts.data.settings import DataSettings
@@ -27,6 +29,7 @@ class Extracted(NamedTuple):
     clip: Clip
     form: str  # of the file, such as "WAV PCM_16, 22050 Hz, mono"
     trimmed_seconds: float
+    is_clipped: bool
 
 
 class FeatureExtractor:
@@ -43,11 +46,7 @@ class FeatureExtractor:
         if not utterance.path.is_file():
             raise UserError("is missing, or several folders have a clip of that name")
         text = "" if utterance.text is None else self._normalize(utterance.text)
-        if utterance.path.suffix == ".npy":
-            waveform, form = _read_array(utterance.path).ravel(), "NumPy array"
-            recordings.check_length(len(waveform) / rate, self._settings.max_seconds)
-        else:
-            waveform, form = recordings.read_audio(utterance.path, rate, self._settings.max_seconds)
+        waveform, form, clipped = self._read(utterance.path)
         peak = np.abs(waveform).max(initial=0.0)
         if peak < _SILENT_PEAK:
             raise UserError("is empty or silent")
@@ -71,7 +70,7 @@ class FeatureExtractor:
             mel = self._mel(tf.constant(pcm / files.PCM_SCALE, tf.float32)).numpy()
         embedding = _read_array(utterance.embedding).ravel() if utterance.embedding else np.zeros(0, np.float32)
         clip = Clip(utterance.id, utterance.speaker, text, utterance.text or "", pcm, mel, embedding)
-        return Extracted(clip, form, trimmed)
+        return Extracted(clip, form, trimmed, clipped)
 
     def accepts(self, utterance: Utterance) -> bool:
         try:
@@ -79,6 +78,18 @@ class FeatureExtractor:
         except UserError:
             return False
         return True
+
+    def _read(self, path: Path) -> tuple[np.ndarray, str, bool]:
+        """Mono at our rate, the form that it had, and whether it is clipped, which shows best before any conversion."""
+        rate = self._audio.sample_rate
+        if path.suffix == ".npy":
+            waveform = _read_array(path).ravel()
+            recordings.check_length(len(waveform) / rate, self._settings.max_seconds)
+            return waveform, "NumPy array", is_clipped(waveform[:, None], rate)
+        samples, own_rate, form = recordings.read_channels(path, self._settings.max_seconds)
+        waveform, corrections = mix_down(samples, own_rate)
+        form += f", with {' and '.join(corrections)}" if corrections else ""
+        return recordings.resample(waveform, own_rate, rate), form, is_clipped(samples, own_rate)
 
     def _normalize(self, transcript: str) -> str:
         if len(transcript) > MAX_TRANSCRIPT_CHARACTERS:

@@ -1,13 +1,13 @@
 """Corpora with no table: a transcript beside each clip, or only a folder for each speaker."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from tf_tts.audio.recordings import CLASSIC_SUFFIXES
 from tf_tts.data.cues import read_cues
 from tf_tts.data.split_names import split_folders
-from tf_tts.data.utterance import Folder, Utterance, is_audio
+from tf_tts.data.utterance import Folder, Utterance, is_audio, is_common_audio
 from tf_tts.errors import UserError
 from tf_tts.textfile import read_lines
 
@@ -27,9 +27,14 @@ def _transcript(path: Path, clip: Path) -> str:
     return " ".join(filter(None, labels))
 
 
-def _placed(folder: Folder) -> Iterator[tuple[str, Path, str | None, str | None]]:
-    """Each clip's id and path, and the speaker and the split that its folders give."""
+def _placed(folder: Folder, is_wanted: Callable[[Path], bool]) -> Iterator[tuple[str, Path, str | None, str | None]]:
+    """Each clip's id and path, and the speaker and the split that its folders give.
+
+    Among common audio files, a video or the like is a clip only if it `is_wanted`.
+    """
     clips = list(filter(is_audio, folder.files))
+    if common := {path.with_suffix("") for path in clips if is_common_audio(path)}:
+        clips = [p for p in clips if is_common_audio(p) or (is_wanted(p) and p.with_suffix("") not in common)]
     # A phone's file often stays beside the WAV that was made from it.
     converted = {path.with_suffix("") for path in clips if path.suffix.lower() in CLASSIC_SUFFIXES}
     clips = [path for path in clips if path.suffix.lower() in CLASSIC_SUFFIXES or path.with_suffix("") not in converted]
@@ -49,7 +54,11 @@ def read_sidecars(folder: Folder) -> Iterator[Utterance]:
         for path in folder.files
         if path.suffix.lower() == suffix
     }
-    clips = [(*clip, transcripts.get(clip[1]) or transcripts.get(clip[1].with_suffix(""))) for clip in _placed(folder)]
+
+    def transcript_of(clip: Path) -> Path | None:
+        return transcripts.get(clip) or transcripts.get(clip.with_suffix(""))
+
+    clips = [(*clip, transcript_of(clip[1])) for clip in _placed(folder, lambda path: bool(transcript_of(path)))]
     if any(transcript for *_, transcript in clips):
         for name, path, speaker, split, transcript in clips:
             text = _transcript(transcript, path) if transcript else ""
@@ -58,6 +67,7 @@ def read_sidecars(folder: Folder) -> Iterator[Utterance]:
 
 def read_speakers(folder: Folder) -> Iterator[Utterance]:
     """A subfolder for each speaker, and no text."""
-    clips = [Utterance(name, path, None, speaker, split) for name, path, speaker, split in _placed(folder) if speaker]
+    placed = _placed(folder, lambda _: False)
+    clips = [Utterance(name, path, None, speaker, split) for name, path, speaker, split in placed if speaker]
     if len({clip.speaker for clip in clips}) > 1:
         yield from clips

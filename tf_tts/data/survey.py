@@ -29,6 +29,7 @@ class Survey:
         self._forms: collections.Counter[str] = collections.Counter()
         self._unknown: collections.Counter[str] = collections.Counter()
         self._paces: list[_Pace] = []
+        self._clipped: list[str] = []
         self._trimmed, self._accented = 0.0, 0
 
     def reject(self, path: Path, reason: UserError) -> None:
@@ -41,6 +42,8 @@ class Survey:
         self._trimmed += extracted.trimmed_seconds
         self._unknown.update(unreadable_characters(clip.text, self._language))
         self._accented += any(map(unicodedata.combining, unicodedata.normalize("NFD", clip.transcript)))
+        if extracted.is_clipped:
+            self._clipped.append(path)
         if clip.text:
             self._paces.append(_Pace(path, len(clip.text) * self._audio.sample_rate / len(clip.pcm)))
 
@@ -51,6 +54,7 @@ class Survey:
             for path, pace in self._paces
             if not usual / _ODD_PACE <= pace <= usual * _ODD_PACE
         ]
+        doubts += [f"{path} is heavily clipped; record it again with less gain, or remove it" for path in self._clipped]
         if is_english(self._language) and self._accented > _ACCENTED_SHARE * len(self._paces):
             doubts.insert(0, f"{self._accented} transcripts have accents, which English drops; give their --language")
         return {

@@ -5,7 +5,7 @@ import os
 import unicodedata
 from pathlib import Path
 
-from tf_tts.audio.recordings import SUFFIXES
+from tf_tts.audio.recordings import COMMON_SUFFIXES, SUFFIXES
 from tf_tts.store.card import CARD
 from tf_tts.store.ownership import OwnFiles
 
@@ -37,6 +37,10 @@ def is_audio(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES
 
 
+def is_common_audio(path: Path) -> bool:
+    return path.suffix.lower() in COMMON_SUFFIXES
+
+
 def clip_id(name: str) -> str:
     """A clip's name as a table may write it, with forward slashes and without an audio suffix."""
     name = unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./")
@@ -57,7 +61,9 @@ class Folder:
         self.path, self.name, self.files = path, path.resolve().name, visible_files(path)
         self._clips: dict[str, list[Path]] = {}
         for clip in sorted(filter(is_audio, self.files), key=lambda clip: SUFFIXES.index(clip.suffix.lower())):
-            self._clips.setdefault(clip_id(clip.name).lower(), []).append(clip)
+            namesakes = self._clips.setdefault(clip_id(clip.name).lower(), [])
+            if is_common_audio(clip) or not (namesakes and is_common_audio(namesakes[0])):  # or it is the clip's source
+                namesakes.append(clip)
 
     def matching(self, pattern: str) -> list[Path]:
         return [path for path in self.files if path.match(pattern)]

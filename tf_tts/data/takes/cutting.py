@@ -10,7 +10,7 @@ from tf_tts.data.cues import Cue, read_cues
 from tf_tts.data.recognition.hearing import Journal
 from tf_tts.data.recognition.recognizer import RATE, Recognizer, require_recognizer
 from tf_tts.data.takes.doubts import misfit, with_doubts
-from tf_tts.data.takes.output import METADATA, PAGE, OutputCorpus
+from tf_tts.data.takes.output import CLIPPED, METADATA, PAGE, OutputCorpus
 from tf_tts.data.takes.phrasing import SHORTEST_SECONDS, fits, join
 from tf_tts.data.takes.review import clock, review_page
 from tf_tts.data.takes.settings import CutSettings
@@ -36,7 +36,7 @@ def cut_takes(source: str, output_dir: str, settings: CutSettings) -> None:
     if listens:
         require_recognizer("--transcribe" if settings.transcribe else "A --transcript without times")
     corpus = OutputCorpus(output_dir, [source, settings.transcript or source])
-    found = find_takes(Path(source), corpus.own)
+    found = find_takes(Path(source), corpus.own, [settings.transcript, corpus.own.path(METADATA)])
     if cues and len(found) > 1:
         raise UserError(f"The times in {settings.transcript} are of one take. Name it as the --source.")
     if not (takes := [take for take in found if not corpus.has(take)]):
@@ -139,6 +139,10 @@ def _announce(records: Sequence[dict[str, Any]], corpus: OutputCorpus, language:
         if not clips:
             raise UserError(f"Found {problem} in {', '.join(empty[:3])}. Check the recording, and any transcript.")
         log.warning("Found %s in:%s", problem, first_lines(empty))
+    if clipped := [own.path(clip["path"]) for clip in clips if CLIPPED in clip["notes"]]:
+        log.warning(
+            "%d clip(s) are heavily clipped. Record them again with less gain:%s", len(clipped), first_lines(clipped)
+        )
     minutes = sum(clip["end"] - clip["start"] for clip in clips) / 60
     log.info("Wrote %d clips, of %.1f minutes, in %s.", len(clips), minutes, own.folder)
     if not all(clip["text"] for clip in clips):

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import soundfile
 
+from tf_tts.audio.clipping import is_clipped
 from tf_tts.data.takes.take import Passage, Take
 from tf_tts.errors import UserError
 from tf_tts.store.output_files import naming_failure, require_writable
@@ -17,6 +18,7 @@ from tf_tts.store.ownership import OwnFiles
 from tf_tts.textfile import read_lines
 
 METADATA, PAGE = "metadata.csv", "review.html"
+CLIPPED = "It is heavily clipped."
 _CLIPS, _LEFT_OUT, _RECORDS = "wavs", "left_out", ".takes"
 _CLIP_NAME = re.compile(r"(.+)_\d{4,}")
 
@@ -75,6 +77,7 @@ class OutputCorpus:
             path = f"{_LEFT_OUT}/{name}_left_out.wav" if passage.left_out else f"{_CLIPS}/{name}.wav"
             self.own.write(path, _wav(audio, take))
             notes = [passage.left_out] if passage.left_out else list(dict.fromkeys(passage.doubts))
+            notes += [CLIPPED] if is_clipped(audio, take.rate) else []
             entries.append({"path": path, "start": span[0], "end": span[1], "text": passage.text, "notes": notes})
             lines += [] if passage.left_out else [f"{name}|{' '.join(passage.text.replace('|', ' ').split())}\n"]
         record["unread"] = list(unread)

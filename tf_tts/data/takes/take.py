@@ -8,14 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tf_tts.audio.cutting import cut_at_pauses, decibels, loud_frames
+from tf_tts.audio.channels import mix_down
+from tf_tts.audio.cutting import (
+    FRAMES_A_SECOND,
+    channels_with_speech,
+    cut_at_pauses,
+    decibels,
+    frame_powers,
+    loud_frames,
+)
 from tf_tts.audio.recordings import Recording, UnreadableAudio, open_recording, resample
 from tf_tts.data.cues import Word
 from tf_tts.dependencies import without_native_notices
 from tf_tts.errors import UserError
 
 MARGIN_SECONDS = 0.15  # of quiet, left at each end of a clip
-_FRAMES_A_SECOND = 50
 _CLICK_SECONDS = 0.15
 
 
@@ -46,17 +53,20 @@ def _quietly(blocks: Iterator[np.ndarray]) -> Iterator[np.ndarray]:
 class Take:
     def __init__(self, path: Path, name: str) -> None:
         self.path, self.name = path, name
-        levels, digest = [np.zeros(0, np.float32)], hashlib.sha256()
+        digest = hashlib.sha256()
         with self._opened() as recording:
             self.rate, self.kind = recording.rate, recording.kind
-            hop, rest, samples = max(self.rate // _FRAMES_A_SECOND, 1), np.zeros((0, recording.channels), "f4"), 0
+            hop, rest, samples = max(self.rate // FRAMES_A_SECOND, 1), np.zeros((0, recording.channels), "f4"), 0
+            parts = [rest]
             for block in recording.blocks:
                 samples += len(block)
                 digest.update(block.tobytes())
                 whole, rest = np.split(joined := np.concatenate([rest, block]), [len(joined) // hop * hop])
-                levels.append(decibels(whole.reshape(-1, hop * recording.channels).std(axis=1)))
+                parts.append(frame_powers(whole, hop))
         self.seconds, self.digest, self._frame = samples / self.rate, digest.hexdigest(), hop / self.rate
-        self._levels = np.concatenate([*levels, levels[-1][-1:]])  # the last stands for what is left over
+        powers = np.concatenate(parts)
+        levels = decibels(np.sqrt(powers[:, channels_with_speech(powers)].mean(axis=1)))
+        self._levels = np.concatenate([levels, levels[-1:]])  # the last stands for what is left over
         self._loud = loud_frames(self._levels)
         edges = np.flatnonzero(np.diff(self._loud, prepend=True, append=True))
         self._pauses = edges.reshape(-1, 2) * self._frame
@@ -110,4 +120,5 @@ class Take:
                 yield held[: max(end - offset, 0)]
 
     def read_mono(self, spans: Iterable[tuple[float, float]], rate: int) -> Iterator[np.ndarray]:
-        return (resample(audio.mean(axis=1), self.rate, rate) for audio in self.read(spans))
+        """Each span is mixed down by itself, since a take may be joined from several recordings."""
+        return (resample(mix_down(audio, self.rate).waveform, self.rate, rate) for audio in self.read(spans))
