@@ -126,6 +126,58 @@ def test_only_a_column_of_speakers_makes_speakers(tmp_path, metadata, columns, e
     assert utterances[0].id == "a"
 
 
+def labelled(labels, line="{name}|We met on day {name}, as agreed.|{label}"):
+    return "\n".join(line.format(name=name, label=label) for name, label in zip("abc", labels, strict=True))
+
+
+@pytest.mark.parametrize(
+    "remarks",
+    [
+        ("mumbled", "perfect", "perfect"),
+        ("too fast", "dog barks", "nice"),
+        ("Gut", "Nochmal", "Gut"),
+        ("Anna coughs", "voice crack", "mark"),
+        ("take 1", "take 2", "take 1"),
+        ("Door Slam", "Nice", "Nice"),
+        ("良い", "雑音", "良い"),
+        ("x", "-", "x"),
+        ("OK", "OK", "OK"),
+    ],
+)
+def test_remarks_never_become_speakers(tmp_path, remarks):
+    for delimiter in "|\t;":
+        metadata = labelled(remarks).replace("|", delimiter)
+        with pytest.raises(UserError, match="line 1: .* Give --speaker_column=none if it is, or --speaker_column=3"):
+            read(tmp_path, metadata)
+        clips = read(tmp_path, metadata, speaker_column="none")
+        assert {(u.text[:6], u.speaker) for u in clips} == {("We met", tmp_path.name)}
+        assert tuple(u.speaker for u in read(tmp_path, metadata, speaker_column="3")) == remarks
+
+
+@pytest.mark.parametrize(
+    "names", [("anna", "Jürgen", "Oyelaran"), ("p225", "p226", "p225"), ("Speaker A", "Dr Okafor", "Anna Best")]
+)
+def test_names_and_ids_are_speakers(tmp_path, names):
+    assert tuple(u.speaker for u in read(tmp_path, labelled(names))) == names
+
+
+def test_any_name_is_a_speaker_in_its_clips_paths_or_in_pipers_column(tmp_path):
+    names = ("zorblax", "quux", "zorblax", "quux")
+    files = {f"{name}/{index}.wav": "" for index, name in enumerate(names)}
+    files["metadata.csv"] = "".join(f"{index}|We met there, as agreed.|{name}\n" for index, name in enumerate(names))
+    piper = {f"{index}.wav": "" for index in range(4)}
+    piper["metadata.csv"] = "".join(f"{index}|{name}|We met there, as agreed.\n" for index, name in enumerate(names))
+    for folder in (make(tmp_path / "paths", files), make(tmp_path / "piper", piper)):
+        assert tuple(u.speaker for u in read_corpus(folder).utterances) == names
+
+
+@pytest.mark.parametrize("listing", [{"metadata.csv": "a|One."}, {"wavs/a.txt": "One."}])
+def test_the_videos_that_clips_came_from_do_not_change_a_corpus(tmp_path, listing):
+    before = read_corpus(make(tmp_path, {"wavs/a.wav": ""} | listing))
+    after = read_corpus(make(tmp_path, {"wavs/a.mov": "", "raw/a.mkv": "", "day.avi": ""}))
+    assert after == before
+
+
 def test_row_numbers_are_not_taken_for_clips_that_are_numbers(tmp_path):
     files = {f"wavs/{number}.wav": "" for number in (1, 2, 3)} | {"metadata.csv": "1,3.wav,Three.\n2,1.wav,One."}
     utterances = read_corpus(make(tmp_path, files)).utterances

@@ -1,4 +1,5 @@
 import hashlib
+import json
 import shutil
 
 import numpy as np
@@ -211,3 +212,34 @@ def test_a_cut_shard_is_refused(data, tmp_path):
     shard.write_bytes(shard.read_bytes()[:-1])
     with pytest.raises(UserError, match="train-00000.tfrecord is missing or damaged"):
         PreparedData(str(shard.parent))
+
+
+def test_faulty_channels_give_the_sound_clips_mel_and_a_clipped_clip_is_named(tmp_path, caplog):
+    (corpus := tmp_path / "in").mkdir()
+    speech = np.pad(voiced(0.8) * np.hanning(12800), 12000)
+    left, right = speech + np.random.default_rng(0).normal(0, 1e-3, (2, len(speech)))
+    channels = {"sound": (left, right), "inverted": (left, -right), "offset": (left, right + 0.3)}
+    for name, pair in (channels | {"loud": np.clip([9 * left, 9 * right], -1, 1)}).items():
+        soundfile.write(corpus / f"{name}.wav", np.transpose(pair), 16000)
+        (corpus / f"{name}.txt").write_text("Hello there.")
+    data = prepare(corpus, tmp_path / "out")
+    mels = {entry.id: data.read(entry)["mel"].numpy() for entry in entries(data)}
+    assert all(np.abs(mels[name] - mels["sound"]).mean() < 0.05 for name in channels)
+    for report in (caplog.text, *(path.read_text() for path in tmp_path.glob("out/report.*"))):
+        assert report.count("heavily clipped") == report.count("loud.wav is heavily clipped") == 1
+        assert "an inverted channel" in report and "a DC offset" in report
+
+
+def test_data_keeps_its_doubtful_speakers_and_is_not_out_of_date_for_a_video(tmp_path, capsys, caplog):
+    corpus = write_corpus(tmp_path / "in", TEXTS[:2])
+    (corpus / "metadata.csv").write_text(rows := "c0|Hello there, you.|zorblax\nc1|Good day, all.|quux\n")
+    prepare(corpus, tmp_path / "out", "--speaker_column=3")
+    manifest = json.loads((path := tmp_path / "out/manifest.json").read_text())
+    manifest["settings"]["speaker_column"] = ""  # as when no question was asked
+    path.write_text(json.dumps(manifest))
+    (corpus / "metadata.csv").write_text(rows + "day.mov|All of it, uncut.|quux\n")
+    (corpus / "day.mov").write_bytes(b"")
+    assert {entry.speaker for entry in entries(prepare(corpus, tmp_path / "out"))} == {"zorblax", "quux"}
+    assert "day.mov" in caplog.text
+    prepare(corpus, tmp_path / "out", "--overwrite", status=2)
+    assert "'zorblax' looks like a note" in capsys.readouterr().err and path.exists()

@@ -7,20 +7,28 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tf_tts.data.settings import NO_COLUMN, DataSettings
+from tf_tts.data.speaker_names import first_remark
 from tf_tts.data.tables import SAMPLED_ROWS, Row, Table, heading, role_of
-from tf_tts.data.utterance import Folder, is_audio
+from tf_tts.data.utterance import Folder, is_common_audio
 from tf_tts.errors import UserError
 from tf_tts.text.normalize import normalize
 
 NUMBER = re.compile(r"[-+]?[\d.,: ]*\d ?(s|ms|sec)?")
 NAME = re.compile(r"[\w-]+(?:\.? [\w-]+)?")
-_NOTE = re.compile(r"(?i)good|bad|ok(ay)?|fine|re-?take|redo|nois[ey]|keep|skip|done|todo|check|clipped|true|false")
 _ABBREVIATED = re.compile(r"\S*(?:[\d%&§€$£°+=/]|\w\.\w)\S*|\b\w{1,4}\.")
 _COMPARED_ROWS, _ALIKE = 50, 0.6
 ADVICE = (
     "Name the columns with --id_column, --text_column and --speaker_column, or add a header row such as "
     "id|text|speaker. --layout=ljspeech is id|text|normalised text, piper id|speaker|text, filelist path|text|speaker."
 )
+
+
+class UncertainSpeakers(UserError):
+    """The `column`, counted from 1, could hold speakers or remarks."""
+
+    def __init__(self, message: str, column: int) -> None:
+        super().__init__(message)
+        self.column = column
 
 
 class Columns(NamedTuple):
@@ -69,7 +77,7 @@ def clip_column(table: Table, folder: Folder, settings: DataSettings) -> int:
     taken = {roles.get("text"), roles.get("normalized"), roles.get("speaker")}
 
     def rank(index: int) -> tuple[bool, bool, bool, bool, int]:
-        has_suffix = any(is_audio(Path(cell)) for cell in found[index])
+        has_suffix = any(is_common_audio(Path(cell)) for cell in found[index])
         is_counter = _counts_rows(cells[index])
         return index == roles.get("path"), has_suffix, index not in taken, not is_counter, len(found[index])
 
@@ -91,7 +99,7 @@ def _counts_rows(cells: list[str]) -> bool:
     return len(numbers) == len(cells) > 1 and min(steps) == 1 and 2 * steps.count(1) >= len(steps)
 
 
-def other_columns(table: Table, rows: list[Row], clip: int, settings: DataSettings) -> Columns:
+def other_columns(table: Table, rows: list[Row], clip: int, folder: Folder, settings: DataSettings) -> Columns:
     """By the flags, or else the layout, the header and the cells, in that order. `rows` are those that name a clip."""
     text, speaker = (_given(table, settings, flag) for flag in ("text_column", "speaker_column"))
     if clip in (text, speaker):
@@ -121,7 +129,9 @@ def other_columns(table: Table, rows: list[Row], clip: int, settings: DataSettin
             )
         found = Columns(worded[0], speaker=roles.get("speaker"))
     else:
-        found = _infer(table, rows, clip, others, guess_speaker=not settings.speaker_column)
+        found = _infer(table, rows, clip, others)
+        if not settings.speaker_column:
+            _refuse_remarks(table, rows, clip, found, folder)
     return found._replace(speaker=speaker) if settings.speaker_column else found
 
 
@@ -129,7 +139,7 @@ def _worded(rows: list[Row], indices: list[int]) -> list[int]:
     return [index for index in indices if not all(NUMBER.fullmatch(row.cell(index) or "0") for row in rows)]
 
 
-def _infer(table: Table, rows: list[Row], clip: int, others: list[int], *, guess_speaker: bool) -> Columns:
+def _infer(table: Table, rows: list[Row], clip: int, others: list[int]) -> Columns:
     widest = max(rows, key=lambda row: len(row.cells))
     if table.delimiter in ",;" and any(clip + 1 < len(row.cells) < len(widest.cells) for row in rows):
         raise table.error(
@@ -152,12 +162,21 @@ def _infer(table: Table, rows: list[Row], clip: int, others: list[int], *, guess
         if len(names) == 1:
             text = sum(worded) - names[0]
             _refuse_split_text(table, rows, names[0], text)
-            if guess_speaker and (note := next((row for row in rows if _NOTE.fullmatch(row.cell(names[0]))), None)):
-                raise table.error(
-                    note, f"{note.cell(names[0])!r} looks like a note. Give --speaker_column=none if it is. {ADVICE}"
-                )
             return Columns(text, speaker=names[0])
     raise table.error(widest, f"cannot tell which column is the transcript. {ADVICE}")
+
+
+def _refuse_remarks(table: Table, rows: list[Row], clip: int, columns: Columns, folder: Folder) -> None:
+    if (speaker := columns.speaker) is None:
+        return
+    paths = (folder.find(row.cell(clip)) for row in rows)
+    inner = (path.relative_to(folder.path) if path and path.is_relative_to(folder.path) else "" for path in paths)
+    labelled = [(row.cell(speaker), f"{row.cell(clip)} {path}") for row, path in zip(rows, inner, strict=True)]
+    is_piper = table.delimiter == "|" and (clip, speaker, columns.text) == (0, 1, 2)
+    if remark := first_remark(labelled, is_piper=is_piper):
+        row = next(row for row in rows if row.cell(speaker) == remark)
+        advice = f"Give --speaker_column=none if it is, or --speaker_column={speaker + 1} if it names a speaker."
+        raise UncertainSpeakers(str(table.error(row, f"{remark!r} looks like a note. {advice}")), speaker + 1)
 
 
 def _spells_numbers(rows: list[Row], number: int, text: int | None) -> bool:

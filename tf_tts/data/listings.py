@@ -34,7 +34,7 @@ def read_listing(path: Path, folder: Folder, settings: DataSettings, split: str 
         if table.header and len(row.cells) > len(table.header.cells):
             raise table.error(row, f"it has too many cells. Quote text that holds {table.delimiter!r}.")
     found = [row for row, clip in zip(rows, clips, strict=True) if clip]
-    columns = other_columns(table, found or rows, first, settings)
+    columns = other_columns(table, found or rows, first, folder, settings)
     for row, clip in zip(rows, clips, strict=True):
         name = clip_id(row.cell(first))
         expected = clip or folder.path / (row.cell(first) if name != row.cell(first) else f"wavs/{name}.wav")

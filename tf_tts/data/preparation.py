@@ -1,6 +1,7 @@
 """From corpora to prepared data."""
 
 import collections
+import dataclasses
 import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +12,7 @@ import tqdm
 from tf_tts.audio.recordings import needing_media
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data import report, writing
+from tf_tts.data.columns import UncertainSpeakers
 from tf_tts.data.corpus import Corpus, fingerprint, read_corpus, speakers_fingerprint
 from tf_tts.data.features import Extracted, FeatureExtractor
 from tf_tts.data.prepared import PreparedData
@@ -18,7 +20,7 @@ from tf_tts.data.records import Clip
 from tf_tts.data.settings import DataSettings
 from tf_tts.data.splits import assign_splits, take_share
 from tf_tts.data.survey import Survey
-from tf_tts.data.utterance import Utterance
+from tf_tts.data.utterance import Utterance, is_audio, is_common_audio
 from tf_tts.dependencies import is_installed
 from tf_tts.errors import UserError, first_lines
 
@@ -33,15 +35,16 @@ def prepare(
     paths: Sequence[str], data_dir: str, choose_audio: ChooseAudio, settings: DataSettings, *, overwrite: bool = False
 ) -> PreparedData:
     """Prepares `data_dir`, unless it already holds these recordings with these settings."""
-    corpora = [take_share(read_corpus(path, settings), settings.corpus_share) for path in paths]
+    is_prepared = PreparedData.exists(data_dir) and not overwrite
+    corpora = [take_share(_read(path, settings, is_prepared), settings.corpus_share) for path in paths]
     has_table = any(corpus.is_table for corpus in corpora)
     settings.refuse_idle(
         **dict.fromkeys(("id_column", "text_column", "speaker_column"), (has_table, "a table of clips"))
     )
     audio = _audio(corpora, choose_audio)
+    if is_prepared:
+        return _reuse(PreparedData(data_dir), corpora, audio, settings)
     fingerprints = {"corpus_fingerprint": fingerprint(corpora), "speakers_fingerprint": speakers_fingerprint(corpora)}
-    if PreparedData.exists(data_dir) and not overwrite:
-        return _reuse(PreparedData(data_dir), corpora, fingerprints, audio, settings)
     own = writing.begin(data_dir, "--data_dir", fingerprints["corpus_fingerprint"])
     survey, extractor = Survey(audio, settings.language), FeatureExtractor(audio, settings)
     placed = assign_splits([_without_repeats(corpus, survey) for corpus in corpora], settings, extractor.accepts)
@@ -54,6 +57,17 @@ def prepare(
     report.write(own, data)
     _announce(data)
     return data
+
+
+def _read(path: str, settings: DataSettings, is_prepared: bool) -> Corpus:
+    """Data that has a doubtful column as its speakers keeps them, or its runs could not resume."""
+    try:
+        return read_corpus(path, settings)
+    except UncertainSpeakers as doubt:
+        if not is_prepared:
+            raise
+        log.warning("%s That needs --overwrite. Until then, the column is taken for speakers.", doubt)
+        return read_corpus(path, dataclasses.replace(settings, speaker_column=str(doubt.column)))
 
 
 def _unread(count: int) -> str:
@@ -88,19 +102,25 @@ def _audio(corpora: Sequence[Corpus], choose: ChooseAudio) -> AudioSettings:
     return audio
 
 
-def _reuse(
-    data: PreparedData,
-    corpora: Sequence[Corpus],
-    fingerprints: dict[str, str],
-    audio: AudioSettings,
-    settings: DataSettings,
-) -> PreparedData:
+def _as_prepared(data: PreparedData, corpora: Sequence[Corpus]) -> Sequence[Corpus] | None:
+    """None if they have changed. Data that was prepared without a corpus's videos is not out of date for them."""
+    if fingerprint(corpora) == (stored := data.manifest["corpus_fingerprint"]):
+        return corpora
+    videos = {u.path for each in corpora for u in each.utterances if is_audio(u.path) and not is_common_audio(u.path)}
+    rest = [each._replace(utterances=[u for u in each.utterances if u.path not in videos]) for each in corpora]
+    if not videos or fingerprint(rest) != stored:
+        return None
+    log.warning("These are not in %s. --overwrite takes them in:%s", data.folder, first_lines(sorted(map(str, videos))))
+    return rest
+
+
+def _reuse(data: PreparedData, corpora: Sequence[Corpus], audio: AudioSettings, settings: DataSettings) -> PreparedData:
     changes = [*data.audio.differences(audio), *data.settings.differences(settings)]
-    if data.manifest["corpus_fingerprint"] != fingerprints["corpus_fingerprint"]:
+    if (same := _as_prepared(data, corpora)) is None:
         changes.append("the corpus, whose recordings or transcripts have changed")
     elif "speakers_fingerprint" not in data.manifest:
-        _warn_of_other_speakers(data, corpora)
-    elif data.manifest["speakers_fingerprint"] != fingerprints["speakers_fingerprint"]:
+        _warn_of_other_speakers(data, same)
+    elif data.manifest["speakers_fingerprint"] != speakers_fingerprint(same):
         changes.append("the corpus, whose speakers have changed")
     if data.manifest.get("unread") and is_installed("av"):
         log.warning(
