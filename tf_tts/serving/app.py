@@ -8,6 +8,7 @@ from fastapi import FastAPI, Response
 from tf_tts.serving import openai_api, own_api
 from tf_tts.serving.errors import add_error_handlers
 from tf_tts.serving.gate import Gate
+from tf_tts.serving.hosts import AllowedHosts
 from tf_tts.serving.speaking import Service
 
 _PAGE = {
@@ -30,12 +31,12 @@ def _file_route(name: str, media_type: str) -> Callable[[], Awaitable[Response]]
     return send
 
 
-def make_app(service: Service, key: str) -> FastAPI:
+def make_app(service: Service, key: str, hosts: AllowedHosts) -> FastAPI:
     app = FastAPI(title="tf_tts", docs_url=None, redoc_url=None)  # those pages load their scripts from the internet
     app.include_router(openai_api.routes(service))
     app.include_router(own_api.routes(service))
     for path, file in _PAGE.items():
         app.add_api_route(path, _file_route(*file), methods=["GET", "HEAD"], include_in_schema=False)
     add_error_handlers(app)
-    app.add_middleware(Gate, metrics=service.metrics, key=key, open_paths={*_PAGE, "/health"})
+    app.add_middleware(Gate, metrics=service.metrics, hosts=hosts, key=key, open_paths={*_PAGE, "/health"})
     return app

@@ -1,4 +1,4 @@
-"""What every HTTP request passes first: the key, the limit on its size, and the count."""
+"""What every HTTP request passes first: its host, the key, the limit on its size, and the count."""
 
 import asyncio
 import hmac
@@ -8,6 +8,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tf_tts.serving.errors import RequestError, error_response
+from tf_tts.serving.hosts import AllowedHosts, host_name
 from tf_tts.serving.metrics import CLIENT_LEFT, Metrics
 from tf_tts.serving.settings import MAX_BODY_BYTES, MAX_CHARACTERS
 
@@ -15,8 +16,11 @@ _BODY_SECONDS = 30
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, metrics: Metrics, key: str, open_paths: Collection[str]) -> None:
+    def __init__(
+        self, app: ASGIApp, metrics: Metrics, hosts: AllowedHosts, key: str, open_paths: Collection[str]
+    ) -> None:
         self._app, self._metrics, self._key, self._open_paths = app, metrics, key, open_paths
+        self._hosts = hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         status = promised = CLIENT_LEFT  # a reply's own status counts only once all of it is sent
@@ -40,6 +44,7 @@ class Gate:
     async def _pass(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
         try:
+            self._check_host(scope, headers)
             self._check_key(scope["path"], headers)
             waiting = [await asyncio.wait_for(_whole_body(headers, receive), _BODY_SECONDS)]
         except (RequestError, asyncio.TimeoutError) as error:
@@ -53,6 +58,13 @@ class Gate:
 
         if waiting[0]["type"] == "http.request":
             await self._app(scope, receive_again, send)
+
+    def _check_host(self, scope: Scope, headers: Headers) -> None:
+        """A browser always sends the header, so a request without one may pass."""
+        for header in headers.getlist("host"):
+            if not self._hosts.allows(header, scope["server"][0]):
+                remedy = f"Use localhost, or start it with --allow_host={(host_name(header) or 'NAME')[:255]}"
+                raise RequestError(f"The server does not answer for this host. {remedy}", None, 403, "host_not_allowed")
 
     def _check_key(self, path: str, headers: Headers) -> None:
         scheme, _, given = headers.get("authorization", "").partition(" ")

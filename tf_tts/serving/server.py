@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import gc
-import ipaddress
 import logging
 import os
 import signal
@@ -20,6 +19,7 @@ from tf_tts.cores import usable_cores
 from tf_tts.errors import UserError
 from tf_tts.serving import warnings
 from tf_tts.serving.app import make_app
+from tf_tts.serving.hosts import AllowedHosts, is_loopback
 from tf_tts.serving.metrics import Metrics
 from tf_tts.serving.scheduler import Scheduler
 from tf_tts.serving.settings import KEY_VARIABLE, MAX_BODY_BYTES, STALL_SECONDS, ServerSettings
@@ -52,7 +52,8 @@ class Server(uvicorn.Server):
     """Both protocols on one event loop."""
 
     def __init__(self, service: Service, key: str, http: socket.socket, wyoming: socket.socket | None) -> None:
-        app = make_app(service, key)
+        hosts = AllowedHosts(http.getsockname()[0], service.settings.host, service.settings.allow_host or ())
+        app = make_app(service, key, hosts)
         super().__init__(uvicorn.Config(app, log_level="error", access_log=False, lifespan="off", ws="none"))
         self._service, self._http, self._wyoming = service, http, wyoming
 
@@ -89,7 +90,7 @@ def serve(settings: ServerSettings, paths: Mapping[str, str], **choice: Any) -> 
         http, wyoming = stack.enter_context(_listen(settings.host, settings.port, "port")), None
         if settings.wyoming_port is not None:
             wyoming = stack.enter_context(_listen(settings.host, settings.wyoming_port, "wyoming_port"))
-        if not ipaddress.ip_address(http.getsockname()[0]).is_loopback and not key:
+        if not is_loopback(http.getsockname()[0]) and not key:
             log.warning("Anyone who can reach this machine can use the server. Set %s to ask for a key.", KEY_VARIABLE)
         if key and wyoming:
             log.warning("Wyoming has no keys, so anyone who can reach its port can use it.")

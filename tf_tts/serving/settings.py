@@ -2,6 +2,8 @@
 
 import dataclasses
 
+from tf_tts.errors import UserError
+from tf_tts.serving.hosts import host_name
 from tf_tts.settings import Settings, setting
 from tf_tts.text.settings import TEXT_FORMATS
 
@@ -16,6 +18,9 @@ STALL_SECONDS = 300  # a client that neither reads nor writes for so long loses 
 @dataclasses.dataclass(frozen=True)
 class ServerSettings(Settings):
     host: str = setting("127.0.0.1", "The address to listen on; 0.0.0.0 lets other machines in.")
+    allow_host: list | None = setting(
+        None, "Also answer requests for this host name, such as a reverse proxy's. May be repeated."
+    )
     port: int = setting(8000, "The HTTP port; 0 takes a free one.", low=0, high=65535)
     wyoming_port: int | None = setting(
         None, "Also speak Home Assistant's Wyoming protocol on this port, usually 10200.", low=0, high=65535
@@ -32,3 +37,6 @@ class ServerSettings(Settings):
     def check(self) -> None:
         if not self.host:  # which would mean every address
             self.refuse("host", "is empty; name an address, or leave the flag out")
+        if wrong := [name for name in self.allow_host or () if not host_name(name)]:
+            remedy = "Give one name in ASCII, such as tts.example.org, with no scheme or wildcard."
+            raise UserError(f"--allow_host={wrong[0]} is not a host name or an address. {remedy}")
