@@ -1,5 +1,6 @@
 """A server on a thread of this process, whose workers a test can hold."""
 
+import asyncio
 import contextlib
 import functools
 import http.client
@@ -9,6 +10,9 @@ import threading
 import time
 
 import numpy as np
+import openai
+from wyoming.client import AsyncTcpClient
+from wyoming.event import Event
 
 from tf_tts import load_voice
 from tf_tts.audio.files import to_pcm
@@ -58,6 +62,33 @@ def begin(port, path, body=None, **headers):
     content = json.dumps(body) if isinstance(body, dict) else body
     connection.request("GET" if body is None else "POST", path, content, {"Content-Type": "application/json"} | headers)
     return connection
+
+
+def client_of(server, key="any"):
+    direct = openai.DefaultHttpxClient(trust_env=False)
+    return openai.OpenAI(base_url=f"{server.url}/v1", api_key=key, max_retries=0, http_client=direct)
+
+
+def exchange(server, *script):
+    """Sends each event, and at each string reads up to an event of that type, or to the connection's end."""
+
+    async def talk():
+        heard = []
+        async with AsyncTcpClient(HOST, server.wyoming_port) as client:
+            for step in script:
+                if not isinstance(step, str):
+                    await client.write_event(step if isinstance(step, Event) else step.event())
+                while isinstance(step, str) and (event := await client.read_event()):
+                    heard.append(event)
+                    if event.type == step:
+                        break
+        return heard
+
+    return asyncio.run(asyncio.wait_for(talk(), PATIENCE))
+
+
+def audio_of(events):
+    return b"".join(event.payload for event in events if event.type == "audio-chunk")
 
 
 class Running:

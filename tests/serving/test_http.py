@@ -11,7 +11,7 @@ import soundfile
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.books import assert_sounds_like, decoded
-from tests.servers import assert_is_speech, running
+from tests.servers import assert_is_speech, client_of, running
 from tests.support import bundled_voice
 from tf_tts import Word
 from tf_tts.runtime.options import SynthesisOptions
@@ -27,11 +27,6 @@ CODECS = {"mp3": "mp3", "opus": "opus", "aac": "aac", "flac": "flac", "wav": "pc
 def server():
     with running() as started:
         yield started
-
-
-def client_of(server, key="any"):
-    direct = openai.DefaultHttpxClient(trust_env=False)
-    return openai.OpenAI(base_url=f"{server.url}/v1", api_key=key, max_retries=0, http_client=direct)
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +50,25 @@ def test_each_format_holds_the_librarys_speech(speak, kind, text):
         codec, rate, audio = decoded(reply.content)
         assert codec == CODECS[kind or "mp3"] and reply.response.headers["content-type"].startswith("audio/")
     assert_sounds_like(audio, rate, bundled_voice("litert").synthesize(text))
+
+
+@pytest.mark.parametrize("text", ["Hello there.", TWO + " " * 1000], ids=["whole", "streamed"])
+@pytest.mark.parametrize(
+    ("kind", "rate"), [("pcm", 16000), ("wav", 32000), ("flac", 44100), ("mp3", 48000), ("aac", 24000), ("opus", 48000)]
+)
+def test_each_format_comes_at_the_sample_rate_asked_for(speak, kind, rate, text):
+    content = speak(input=text, response_format=kind, extra_body={"sample_rate": rate}).content
+    found, audio = (rate, np.frombuffer(content, "<i2") / 32768) if kind == "pcm" else decoded(content)[1:]
+    assert found == rate
+    assert_sounds_like(audio, rate, bundled_voice("litert").synthesize(text))
+
+
+def test_a_field_that_is_not_openais_takes_effect_or_is_named(speak):
+    given = {"pitch": -2, "speaking_rate": 0.5, "seed": None, "stream": False, "lang_code": "a"}
+    reply = speak(input=TWO, voice="john", speed=2, response_format="wav", extra_body=given)
+    assert_is_speech(pcm_of(reply.content), "john", TWO, pitch=-2, sentence_pause=0.125)
+    assert "content-length" in reply.response.headers
+    assert "no effect: lang_code." in reply.response.headers["x-warnings"]
 
 
 def test_names_map_to_our_voices(server, speak):
@@ -103,7 +117,9 @@ def test_server_sent_events_hold_the_same_audio(speak):
         ({"speed": 0}, 400, "speed"),
         ({"input": "a" * 4097}, 400, "input"),
         ({"input": "a" * 2_000_000}, 413, None),
-        ({"input": " "}, 400, None),
+        ({"input": ""}, 400, "input"),
+        ({"extra_body": {"sample_rate": 4000}}, 400, "sample_rate"),
+        ({"extra_body": {"sample_rate": 22050}, "response_format": "opus"}, 400, "sample_rate"),
         ({"input": 'a <break time="3000s"/>'}, 400, None),
         ({"voice": "tf_tts/bundled"}, 400, "voice"),
         ({"voice": "john/anna"}, 400, None),

@@ -88,7 +88,9 @@ def test_sigterm_finishes_what_is_under_way_in_the_light_install():
         with socket.create_connection((HOST, wyoming_port)):
             process.send_signal(signal.SIGTERM)
             assert reply.read().count(one[44:]) == 60 and reply.isclosed()
-            assert finish(process).splitlines() == ["Finishing what is under way. Ctrl-C stops at once."]
+            log = finish(process)
+        assert log.endswith("Finishing what is under way. Ctrl-C stops at once.\n")
+        assert "60 unreadable" in log and "private" not in log and "你" not in log
     finally:
         process.kill()
 

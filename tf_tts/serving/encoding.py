@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tf_tts.audio.formats import FORMATS, WAV, AudioFormat, open_encoder, wav_header
+from tf_tts.serving.errors import RequestError
 
 PCM = AudioFormat("PCM")
 OPENAI_PCM_RATE = 24_000
@@ -15,15 +16,26 @@ class ReplyFormat(NamedTuple):
     media_type: str
     whole: AudioFormat
     streamed: AudioFormat
+    rates: tuple[int, ...] = ()  # that a request may ask for; none for any
+
+    def at_rate(self, rate: int) -> "ReplyFormat":
+        if self.rates and rate not in self.rates:
+            choices = ", ".join(map(str, self.rates))
+            message = (
+                f"This format cannot have a sample_rate of {rate}. Choose from {choices}, or use wav, flac or pcm."
+            )
+            raise RequestError(message, "sample_rate", code="invalid_value")
+        return self._replace(whole=self.whole._replace(rates=(rate,)), streamed=self.streamed._replace(rates=(rate,)))
 
 
 # PyAV writes what libsndfile would go back to amend, and its MP3 encoder can be told to hurry.
 _MP3 = FORMATS["mp3"]._replace(container="mp3", codec="libmp3lame")
 _PCM_24K = PCM._replace(rates=(OPENAI_PCM_RATE,))
+_OPUS_RATES = (8000, 12000, 16000, 24000, 48000)
 REPLY_FORMATS = {
-    "mp3": ReplyFormat("audio/mpeg", _MP3, _MP3),
-    "opus": ReplyFormat("audio/ogg", FORMATS["opus"], FORMATS["opus"]),
-    "aac": ReplyFormat("audio/aac", FORMATS["aac"], FORMATS["aac"]),
+    "mp3": ReplyFormat("audio/mpeg", _MP3, _MP3, _MP3.rates),
+    "opus": ReplyFormat("audio/ogg", FORMATS["opus"], FORMATS["opus"], _OPUS_RATES),
+    "aac": ReplyFormat("audio/aac", FORMATS["aac"], FORMATS["aac"], FORMATS["aac"].rates),
     "flac": ReplyFormat("audio/flac", FORMATS["flac"], AudioFormat("flac", "flac")),
     "wav": ReplyFormat("audio/wav", WAV, PCM),
     "pcm": ReplyFormat("audio/pcm", _PCM_24K, _PCM_24K),
@@ -40,8 +52,8 @@ class ReplyEncoder:
 
     def __init__(self, kind: ReplyFormat, rate: int, *, whole: bool) -> None:
         self._whole, self._file = whole, io.BytesIO() if whole else _Unseekable()
-        if kind.whole == WAV and not whole:
-            self._file.write(wav_header(rate))
+        if kind.whole.container == WAV.container and not whole:
+            self._file.write(wav_header(kind.streamed.rate_for(rate)))
         self._encoder = open_encoder(self._file, kind.whole if whole else kind.streamed, rate)
 
     def write(self, audio: np.ndarray) -> bytes:

@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from tf_tts.errors import UserError
+from tf_tts.serving.controls import CONTROLS
 from tf_tts.serving.scheduler import Busy
 
 _TYPES = {429: "rate_limit_error", 500: "server_error"}
@@ -22,8 +23,8 @@ class RequestError(UserError):
 
 
 def for_clients(message: str) -> str:
-    """A request's fields have the names of flags, without the dashes."""
-    return re.sub(r"(?<![\w'-])--(?=[a-z])", "", message)
+    """A request's fields have the names of flags, without the dashes. Other flags stay as they are."""
+    return re.sub(rf"(?<![\w'-])--(?=(?:{'|'.join(CONTROLS)})\b)", "", message)
 
 
 def error_response(error: RequestError, headers: Mapping[str, str] | None = None) -> Response:

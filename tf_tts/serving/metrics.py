@@ -14,4 +14,5 @@ class Metrics:
         self.audio = Counter("tf_tts_audio_seconds", "Speech made.", ("voice",), registry=registry)
         self.work = Counter("tf_tts_work_seconds", "Time that the workers were busy.", registry=registry)
         self.cut_off = Counter("tf_tts_cut_off_sentences", "Sentences that ran to the cap.", registry=registry)
+        self.left_out = Counter("tf_tts_left_out_words", "Words not spoken.", ("voice", "cause"), registry=registry)
         self.first_audio = Histogram("tf_tts_first_audio_seconds", "From a request to its audio.", registry=registry)

@@ -1,17 +1,20 @@
 """OpenAI's speech API."""
 
 import base64
+import dataclasses
 import json
 import time
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.serving.controls import CONTROLS
 from tf_tts.serving.encoding import REPLY_FORMATS, ReplyEncoder
 from tf_tts.serving.errors import RequestError
+from tf_tts.serving.report import Report
 from tf_tts.serving.responses import StepResponse
 from tf_tts.serving.scheduler import Step
 from tf_tts.serving.speaking import Reading, Service
@@ -33,14 +36,24 @@ class VoiceId(BaseModel):
     id: str
 
 
-class SpeechRequest(BaseModel):
+class _Speech(BaseModel):
+    model_config = ConfigDict(extra="allow")  # clients send other servers' fields, and must still get speech
+
     model: str
-    input: Annotated[str, Field(max_length=_MAX_INPUT)]
+    input: Annotated[str, Field(min_length=1, max_length=_MAX_INPUT)]
     voice: str | VoiceId
     instructions: Annotated[str | None, Field(max_length=_MAX_INPUT, description="Has no effect.")] = None
     response_format: FormatName | None = "mp3"
     speed: Annotated[float | None, Field(ge=0.25, le=4, allow_inf_nan=False)] = 1.0
     stream_format: Literal["audio", "sse"] | None = "audio"
+    # These are not OpenAI's, but other servers have them.
+    sample_rate: Annotated[int | None, Field(ge=8000, le=48_000)] = None
+    stream: Annotated[bool | None, Field(description="If false, the reply comes whole.")] = True
+
+
+# Here null stands for the default, as it does in OpenAI's own fields.
+_CONTROLS: dict[str, Any] = {name: (kind | None, field) for name, (kind, field) in CONTROLS.items()}
+SpeechRequest: Any = create_model("SpeechRequest", __base__=_Speech, **_CONTROLS)
 
 
 def _require_model(voices: VoiceTable, name: str) -> None:
@@ -68,14 +81,29 @@ def _event(**fields: Any) -> bytes:
     return f"data: {json.dumps(fields)}\n\n".encode()
 
 
-def _job(service: Service, voice: ServedVoice, speaker: str | None, request: SpeechRequest) -> Iterator[Step]:
-    speed, name = request.speed or 1, request.response_format or "mp3"
-    options = SynthesisOptions(
-        speaker=speaker, speaking_rate=speed, sentence_pause=SynthesisOptions.sentence_pause / speed
+def _options(request: _Speech, speaker: str | None) -> SynthesisOptions:
+    """`speed` multiplies the speaking rate, and shortens the pauses to match."""
+    given = {name: value for name in CONTROLS if (value := getattr(request, name)) is not None}
+    if speaker and given.setdefault("speaker", speaker) != speaker:
+        raise RequestError("The voice names one speaker, and speaker another. Give one of them.", "speaker")
+    options, speed = SynthesisOptions(**given), request.speed or 1
+    return dataclasses.replace(
+        options, speaking_rate=options.speaking_rate * speed, sentence_pause=options.sentence_pause / speed
     )
-    reading, frames = Reading(service, voice, request.input, options), 0
-    whole = reading.is_one_part or (name == "flac" and len(request.input) <= _WHOLE_FLAC_CHARACTERS)
-    encoder = ReplyEncoder(REPLY_FORMATS[name], reading.rate, whole=whole)
+
+
+def _job(
+    service: Service, voice: ServedVoice, request: _Speech, options: SynthesisOptions, report: Report
+) -> Iterator[Step]:
+    name = request.response_format or "mp3"
+    kind = REPLY_FORMATS[name].at_rate(request.sample_rate) if request.sample_rate else REPLY_FORMATS[name]
+    others = {"instructions": request.instructions or None, **(request.model_extra or {})}
+    if ignored := [field for field, value in others.items() if value is not None]:
+        report.warnings.append(f"These fields have no effect: {', '.join(ignored)}. /openapi.json lists those that do.")
+    reading, frames = Reading(service, voice, request.input, options, report), 0
+    is_short_flac = name == "flac" and len(request.input) <= _WHOLE_FLAC_CHARACTERS
+    whole = reading.is_one_part or is_short_flac or request.stream is False
+    encoder = ReplyEncoder(kind, reading.rate, whole=whole)
     for content, parts, last in reading.encoded(encoder, streamed=not whole):
         if request.stream_format == "sse":
             frames += sum(len(part.mel) for part in parts)
@@ -83,7 +111,7 @@ def _job(service: Service, voice: ServedVoice, speaker: str | None, request: Spe
             if last:  # our tokens are symbols and frames
                 symbols = sum(len(segment.ids) for segment in reading.parsed.segments)
                 usage = {"input_tokens": symbols, "output_tokens": frames, "total_tokens": symbols + frames}
-                content += _event(type="speech.audio.done", usage=usage)
+                content += _event(type="speech.audio.done", usage=usage, **report.fields())
         yield Step(content, last)
 
 
@@ -99,7 +127,9 @@ def routes(service: Service) -> APIRouter:
         voice, speaker = _choose(voices, request.model, getattr(request.voice, "id", str(request.voice)))
         audio_type = REPLY_FORMATS[request.response_format or "mp3"].media_type
         media_type = "text/event-stream" if request.stream_format == "sse" else audio_type
-        return StepResponse(service.scheduler, _job(service, voice, speaker, request), media_type)
+        report = Report(service.metrics, voice.name)
+        job = _job(service, voice, request, _options(request, speaker), report)
+        return StepResponse(service.scheduler, job, media_type, report)
 
     @router.get("/models")
     async def list_models() -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Our own routes: the voices, speech with word times and every control, health, and metrics."""
 
 import base64
-import dataclasses
 import json
 from collections.abc import Iterator
 from typing import Annotated, Any
@@ -12,20 +11,15 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from tf_tts.runtime import prosody
 from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.serving.controls import CONTROLS
 from tf_tts.serving.encoding import REPLY_FORMATS, ReplyEncoder
 from tf_tts.serving.openai_api import FormatName
+from tf_tts.serving.report import Report
 from tf_tts.serving.responses import StepResponse
 from tf_tts.serving.scheduler import Step
 from tf_tts.serving.settings import MAX_CHARACTERS
 from tf_tts.serving.speaking import Reading, Service
 from tf_tts.serving.voices import ServedVoice
-
-# A reference is a file's name.
-_CONTROLS: dict[str, Any] = {
-    field.name: (field.type, Field(field.default, description=field.metadata["help"]))
-    for field in dataclasses.fields(SynthesisOptions)
-    if field.name != "reference"
-}
 
 
 class _Text(BaseModel):
@@ -37,24 +31,28 @@ class _Text(BaseModel):
     stream: Annotated[bool, Field(description="A line of JSON for each part, as it is made.")] = False
 
 
-TimedSpeechRequest: Any = create_model("TimedSpeechRequest", __base__=_Text, **_CONTROLS)
+TimedSpeechRequest: Any = create_model("TimedSpeechRequest", __base__=_Text, **CONTROLS)
 
 
-def _job(service: Service, voice: ServedVoice, request: _Text, options: SynthesisOptions) -> Iterator[Step]:
-    reading, kind = Reading(service, voice, request.text, options), REPLY_FORMATS[request.format]
+def _job(
+    service: Service, voice: ServedVoice, request: _Text, options: SynthesisOptions, report: Report
+) -> Iterator[Step]:
+    reading, kind = Reading(service, voice, request.text, options, report), REPLY_FORMATS[request.format]
+    if any(sign.isalpha() for word in report.unreadable for sign in word):  # it has words, unlike "..." or an emoji
+        voice.engine.front_end.require_speech(reading.parsed, request.text)
     encoder = ReplyEncoder(kind, reading.rate, whole=not request.stream)
     words: list[dict[str, Any]] = []
-    samples, truncated = 0, False
+    samples = 0
     for content, parts, last in reading.encoded(encoder, streamed=request.stream):
         words += [word._asdict() for part in parts for word in part.words]
         samples += sum(len(part.audio) for part in parts)
-        truncated |= any(part.truncated for part in parts)
         if not (request.stream or last):
             yield Step(b"")
             continue
         reply = {"audio": base64.b64encode(content).decode(), "words": words, "seconds": samples / reading.rate}
-        reply |= {"sample_rate": kind.whole.rate_for(reading.rate), "truncated": truncated}
-        yield Step(json.dumps(reply | {"warnings": reading.warnings}).encode() + b"\n", last)
+        reply |= {"sample_rate": kind.whole.rate_for(reading.rate), "truncated": report.truncated}
+        reply |= {"dropped": report.dropped, "unreadable": report.unreadable, "warnings": report.warnings}
+        yield Step(json.dumps(reply).encode() + b"\n", last)
         words = []
 
 
@@ -75,9 +73,11 @@ def routes(service: Service) -> APIRouter:
 
     @router.post("/api/speech")
     async def speak(request: TimedSpeechRequest) -> Response:
-        options = SynthesisOptions(**{name: getattr(request, name) for name in _CONTROLS})
-        job = _job(service, service.voices.named(request.voice), request, options)
-        return StepResponse(service.scheduler, job, "application/x-ndjson" if request.stream else "application/json")
+        options = SynthesisOptions(**{name: getattr(request, name) for name in CONTROLS})
+        voice = service.voices.named(request.voice)
+        report = Report(service.metrics, voice.name)
+        media_type = "application/x-ndjson" if request.stream else "application/json"
+        return StepResponse(service.scheduler, _job(service, voice, request, options, report), media_type, report)
 
     @router.get("/api/voices")
     async def list_voices() -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """One request's speech, within the server's limits."""
 
 import dataclasses
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tf_tts.errors import UserError
@@ -10,12 +11,17 @@ from tf_tts.runtime.speech import Speech
 from tf_tts.serving import warnings
 from tf_tts.serving.encoding import ReplyEncoder
 from tf_tts.serving.metrics import Metrics
+from tf_tts.serving.report import Report
 from tf_tts.serving.scheduler import Scheduler
 from tf_tts.serving.settings import MAX_AUDIO_SECONDS, MAX_FRAMES, MAX_PAUSE_SECONDS, ServerSettings
 from tf_tts.serving.voices import ServedVoice, VoiceTable
-from tf_tts.text.documents.formats import format_of
-from tf_tts.text.front_end import with_pauses
+from tf_tts.text.documents.form import parts_of
+from tf_tts.text.documents.formats import format_of, parse_text
+from tf_tts.text.front_end import Segment, with_pauses
 from tf_tts.text.pauses import check_total
+from tf_tts.text.unreadable import unreadable_words
+
+_SILENCE_SECONDS = 0.25
 
 
 class Service(NamedTuple):
@@ -27,10 +33,32 @@ class Service(NamedTuple):
     settings: ServerSettings
 
 
+def or_silence(parts: Sequence[Segment | float]) -> Sequence[Segment | float]:
+    """Chat apps send a reply a piece at a time, and give up on the rest if "---" or an emoji gets an error."""
+    has_sound = any(isinstance(part, Segment) or part >= _SILENCE_SECONDS for part in parts)
+    return parts if has_sound else [_SILENCE_SECONDS]
+
+
+def _count(words: Iterable[str]) -> int:
+    return sum(len(word.split()) for word in words)
+
+
+def _with_cut_off(speech: Iterable[Speech], parts: Sequence[Segment | float]) -> Iterator[tuple[Speech, int]]:
+    """Each with the number of words that it lost at the cap: those that were not reached, and at least one."""
+    sizes = (_count(word.written for word in part.words) for part in parts if isinstance(part, Segment))
+    ends, done = list(itertools.accumulate(sizes)), 0
+    for part in speech:
+        reached = done + _count(word.text for word in part.words)
+        done = next((end for end in ends if end > done), reached) if part.truncated else reached
+        yield part, max(done - reached, int(part.truncated))
+
+
 class Reading:
     """Made on a worker, since reading a long text takes a while."""
 
-    def __init__(self, service: Service, voice: ServedVoice, text: str, options: SynthesisOptions) -> None:
+    def __init__(
+        self, service: Service, voice: ServedVoice, text: str, options: SynthesisOptions, report: Report
+    ) -> None:
         if (options.max_frames or 0) > MAX_FRAMES:
             options.refuse("max_frames", f"must be at most {MAX_FRAMES} in a server")
         options = dataclasses.replace(
@@ -38,19 +66,26 @@ class Reading:
             max_frames=options.max_frames or (None if options.split_sentences else MAX_FRAMES),
             text_format=options.text_format or (None if format_of(text) == "ssml" else service.settings.text_format),
         )
-        self._service, self._voice, self._options = service, voice, options
-        self.rate, self.warnings = voice.engine.audio.sample_rate, list[str]()
-        with warnings.collected(self.warnings):
-            self.parsed = voice.engine.read(text, options)
+        self._service, self._voice, self._options, self._report = service, voice, options, report
+        self.rate = voice.engine.audio.sample_rate
+        with warnings.collected() as records:
+            document = parts_of(parse_text(text, options.text_format, split=options.split_sentences))
+            self.parsed = voice.engine.read_parts(document, options)
             self.parsed.warn()
         check_total(with_pauses(self.parsed.parts, options.sentence_pause), MAX_PAUSE_SECONDS)
-        self.is_one_part = len(self.parsed.parts) == 1 and not service.settings.early_audio
+        if self.parsed.other_language:  # it quotes no text, so the log may have all of it
+            report.warn(self.parsed.other_language)
+        report.add_reading(unreadable_words(document, self.parsed), records)
+        self._parts = or_silence(self.parsed.parts)
+        self.is_one_part = len(self._parts) == 1 and not service.settings.early_audio
 
-    def speech(self, *, streamed: bool) -> Iterator[Speech]:
+    def speech(self, parts: Sequence[Segment | float], *, streamed: bool) -> Iterator[Speech]:
+        """`parts` are its own, or those that its text has within a longer one."""
         metrics, seconds, early = self._service.metrics, 0.0, streamed and self._service.settings.early_audio
-        for part in self._voice.engine.speak(self.parsed.parts, self._options, early=early, retry=True):
+        speech = self._voice.engine.speak(parts, self._options, early=early, retry=True)
+        for part, cut_off in _with_cut_off(speech, parts):
             metrics.audio.labels(self._voice.name).inc(len(part.audio) / self.rate)
-            metrics.cut_off.inc(part.truncated)
+            self._report.add_speech(part.dropped, cut_off)
             if (seconds := seconds + len(part.audio) / self.rate) > MAX_AUDIO_SECONDS:
                 raise UserError(f"The speech runs past {MAX_AUDIO_SECONDS // 60} minutes. Send less text at a time.")
             yield part
@@ -59,7 +94,7 @@ class Reading:
         """The bytes of each turn on a worker, the parts that it made, and whether it is the last."""
         content, parts = b"", list[Speech]()
         try:
-            for part in self.speech(streamed=streamed):
+            for part in self.speech(self._parts, streamed=streamed):
                 content, parts = content + encoder.write(part.audio), [*parts, part]
                 if not self.is_one_part and (part.audio.any() or len(parts) > 1):  # a pause is not worth a turn
                     yield content, parts, False

@@ -1,4 +1,4 @@
-"""Warnings about a request's text, which are for its client and must stay out of the server's log."""
+"""Warnings about a request's text, which may quote it and so must not go straight to the server's log."""
 
 import contextlib
 import logging
@@ -11,7 +11,7 @@ _local = threading.local()
 
 class _Collector(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        getattr(_local, "messages", []).append(record.getMessage())
+        getattr(_local, "records", []).append(record)
 
 
 @contextlib.contextmanager
@@ -30,10 +30,10 @@ def diverted() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def collected(messages: list[str]) -> Iterator[None]:
+def collected() -> Iterator[list[logging.LogRecord]]:
     """Those of this thread."""
-    _local.messages = messages
+    _local.records = []
     try:
-        yield
+        yield _local.records
     finally:
-        del _local.messages
+        del _local.records

@@ -20,6 +20,7 @@ from tf_tts.runtime.options import require_type
 from tf_tts.runtime.speech import silence
 from tf_tts.serving.errors import for_clients
 from tf_tts.serving.metrics import CLIENT_LEFT
+from tf_tts.serving.report import Report
 from tf_tts.serving.scheduler import Busy, Step
 from tf_tts.serving.settings import MAX_BODY_BYTES, STALL_SECONDS
 from tf_tts.serving.speaking import Reading, Service
@@ -181,7 +182,10 @@ class Connection:
                     await self._send(AudioChunk(rate, _SAMPLE_BYTES, 1, content[start : start + _CHUNK_BYTES]))
 
     def _job(self, utterance: Utterance, text: str) -> Iterator[Step]:
-        speech = Reading(self._service, utterance.voice, text, utterance.options).speech(streamed=True)
+        report = Report(self._service.metrics, utterance.voice.name)
+        reading = Reading(self._service, utterance.voice, text, utterance.options, report)
+        utterance.voice.engine.front_end.require_speech(reading.parsed, text)
+        speech = reading.speech(reading.parsed.parts, streamed=True)
         pause = silence(utterance.options.sentence_pause * utterance.has_spoken, utterance.voice.engine.audio)
         for part in itertools.chain(pause, speech):
             yield Step(to_pcm(part.audio).tobytes())

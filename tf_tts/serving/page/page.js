@@ -60,8 +60,7 @@ async function speak() {
   const reply = await call("api/speech", { method: "POST", body, signal: underWay.signal });
   if (!reply.audio) return; // a newer request cut it short
   show(reply);
-  const notes = [...reply.warnings, ...(reply.truncated ? ["A sentence was cut off."] : [])];
-  report([`${reply.seconds.toFixed(1)} seconds.`, ...notes].join(" "));
+  report([`${reply.seconds.toFixed(1)} seconds.`, ...reply.warnings].join(" "));
   await audio.play().catch(() => {}); // a phone may want the play button pressed
 }
 
