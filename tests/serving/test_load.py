@@ -85,7 +85,9 @@ def test_sigterm_finishes_what_is_under_way_in_the_light_install():
         wyoming_port, port = (int(re.search(r"127.0.0.1:(\d+)", process.stdout.readline())[1]) for _ in range(2))
         one = begin(port, SPEECH, asking("A private matter 你.", "wav")).getresponse().read()
         reply = begin(port, SPEECH, asking("A private matter 你. " * 60, "wav")).getresponse()
-        with socket.create_connection((HOST, wyoming_port)):
+        with socket.create_connection((HOST, wyoming_port)), socket.create_connection((HOST, wyoming_port)) as idle:
+            idle.sendall(b'{"type": "synthesize-start"}\n{"type": "ping"}\n')
+            assert b"pong" in idle.recv(1000)
             process.send_signal(signal.SIGTERM)
             assert reply.read().count(one[44:]) == 60 and reply.isclosed()
             log = finish(process)

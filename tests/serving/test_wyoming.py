@@ -1,17 +1,17 @@
 """Wyoming, through its own client and as Home Assistant drives it."""
 
-import asyncio
 import random
 import socket
 
 import numpy as np
 import pytest
-from wyoming.client import AsyncTcpClient
 from wyoming.event import Event
 from wyoming.info import Describe, Info
 from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, SynthesizeStop, SynthesizeVoice
 
-from tests.servers import HOST, PATIENCE, assert_is_speech, running, wait_until
+from tests.servers import HOST, PATIENCE, assert_is_speech, audio_of, exchange, running, wait_until
+from tf_tts.serving.utterance import Utterance
+from tf_tts.serving.wyoming_api import _lull_seconds
 
 JOHN = SynthesizeVoice("john")
 TEXT = 'Dr. Lee paid $3.50 for it. "Why?" she asked. It was J. K. Smith, e.g. a friend. 🙂'
@@ -23,28 +23,6 @@ def server():
         yield started
 
 
-def exchange(server, *script):
-    """Sends each event, and at each string reads up to an event of that type, or to the connection's end."""
-
-    async def talk():
-        heard = []
-        async with AsyncTcpClient(HOST, server.wyoming_port) as client:
-            for step in script:
-                if not isinstance(step, str):
-                    await client.write_event(step if isinstance(step, Event) else step.event())
-                while isinstance(step, str) and (event := await client.read_event()):
-                    heard.append(event)
-                    if event.type == step:
-                        break
-        return heard
-
-    return asyncio.run(asyncio.wait_for(talk(), PATIENCE))
-
-
-def audio_of(events):
-    return b"".join(event.payload for event in events if event.type == "audio-chunk")
-
-
 def others(events):
     return [event.type for event in events if event.type != "audio-chunk"]
 
@@ -53,14 +31,37 @@ def test_describe_and_synthesize_on_one_connection(server):
     info, *events = exchange(server, Event("unknown"), Describe(), "info", Synthesize(TEXT, JOHN), "audio-stop")
     (program,) = Info.from_event(info).tts
     assert program.installed and program.supports_synthesize_streaming
-    assert [(voice.name, voice.languages) for voice in program.voices][:2] == [("bundled", ["en"]), ("john", ["en"])]
+    assert [voice.name for voice in program.voices][:2] == ["bundled", "john"]
+    for voice in program.voices:
+        assert {"en", "en-US", "en-GB", "en-AU", "en_US"} < set(voice.languages)
+        assert all(tag[:2] == "en" for tag in voice.languages)
     assert others(events) == ["audio-start", "audio-stop"] and events[0].data["rate"] == 22050
     assert_is_speech(np.frombuffer(audio_of(events), "<i2"), "john", TEXT)
 
 
+def test_a_language_chooses_the_closest_voice(server, monkeypatch):
+    for name, language in {"john": "pt", "ljspeech": "pt-br"}.items():
+        monkeypatch.setattr(server.service.voices.voices[name].engine.front_end, "language", language)
+    chosen = {
+        "en-US": "bundled",
+        "pt": "john",
+        "pt-PT": "john",
+        "pt-BR": "ljspeech",
+        "pt_BR": "ljspeech",
+        "de": "bundled",
+    }
+    for tag, name in chosen.items():
+        utterance = Utterance(server.service, Synthesize("", SynthesizeVoice(language=tag)).event().data)
+        assert (utterance.voice.name, bool(utterance.report.warnings)) == (name, tag == "de")
+
+
+def test_a_slow_writers_usual_gaps_are_no_lulls():
+    assert _lull_seconds([]) < 1 and all(gap * 1.5 < _lull_seconds([0, gap]) < 4 for gap in (0.3, 1, 2))
+
+
 def test_text_in_any_pieces_sounds_as_it_does_whole_and_only_once(server, monkeypatch):
     monkeypatch.setattr("tf_tts.serving.wyoming_api._LULL_SECONDS", PATIENCE)
-    chance, text = random.Random(0), TEXT[:-2].replace('"Why?" she', "Why, she")
+    chance, text = random.Random(0), f"See No. 7 on p. 12.\n\n{TEXT}"
     whole = audio_of(exchange(server, Synthesize(text, JOHN), "audio-stop"))
     for count in (1, 9, len(text) - 1):
         cuts = [0, *sorted(chance.sample(range(1, len(text)), count)), len(text)]
@@ -71,7 +72,8 @@ def test_text_in_any_pieces_sounds_as_it_does_whole_and_only_once(server, monkey
 
 
 @pytest.mark.parametrize("first", ["One moment. ", "One moment.", "One moment\n", "One moment. I", "**One moment.**"])
-def test_a_sentence_is_heard_before_the_text_ends(server, first):
+def test_a_sentence_is_heard_before_the_text_ends(server, first, monkeypatch):
+    monkeypatch.setattr("tf_tts.serving.wyoming_api._LULL_SECONDS", 0.01)
     script = [SynthesizeStart(), SynthesizeChunk(first), "audio-chunk", SynthesizeChunk(" 🙂"), SynthesizeStop()]
     assert others(exchange(server, *script, "synthesize-stopped")) == [
         "audio-start",
@@ -85,7 +87,6 @@ def test_a_sentence_is_heard_before_the_text_ends(server, first):
     [
         (Synthesize("Hi", SynthesizeVoice("tf_tts/bundled")), "no voice named"),
         (Synthesize("Hi", SynthesizeVoice(speaker="al")), "no speaker named"),
-        (Synthesize("..."), "Nothing to say"),
         (Synthesize("a" * 10_001), "over 10,000 characters"),
         (Event("synthesize", {"text": 5}), "must be a string"),
         (Event("synthesize", {"text": "Hi", "voice": "john"}), "must be an object"),
@@ -98,7 +99,7 @@ def test_a_fault_gets_an_error_and_ends_the_connection(server, event, message):
 
 
 def test_a_lull_does_not_split_a_number_and_a_stream_with_no_pieces_says_its_whole_text(server, monkeypatch):
-    monkeypatch.setattr("tf_tts.serving.wyoming_api._LULL_SECONDS", 0)
+    monkeypatch.setattr("tf_tts.serving.wyoming_api._lull_seconds", lambda gaps: 0)
     whole, end = Synthesize("It is 21.5 now.", JOHN), [SynthesizeStop(), "synthesize-stopped"]
     expected = audio_of(exchange(server, whole, "audio-stop"))
     pieces = [SynthesizeChunk("It is 21."), Event("ping"), "pong", SynthesizeChunk("5 now.")]

@@ -1,5 +1,6 @@
 """The HTTP application: both APIs, and the page."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
@@ -31,12 +32,12 @@ def _file_route(name: str, media_type: str) -> Callable[[], Awaitable[Response]]
     return send
 
 
-def make_app(service: Service, key: str, hosts: AllowedHosts) -> FastAPI:
+def make_app(service: Service, key: str, hosts: AllowedHosts, stopping: asyncio.Future[None]) -> FastAPI:
     app = FastAPI(title="tf_tts", docs_url=None, redoc_url=None)  # those pages load their scripts from the internet
     app.include_router(openai_api.routes(service))
     app.include_router(own_api.routes(service))
     for path, file in _PAGE.items():
         app.add_api_route(path, _file_route(*file), methods=["GET", "HEAD"], include_in_schema=False)
     add_error_handlers(app)
-    app.add_middleware(Gate, metrics=service.metrics, hosts=hosts, key=key, open_paths={*_PAGE, "/health"})
+    app.add_middleware(Gate, service.metrics, hosts, key, {*_PAGE, "/health"}, stopping)
     return app

@@ -11,16 +11,23 @@ from tf_tts.serving.errors import RequestError, error_response
 from tf_tts.serving.hosts import AllowedHosts, host_name
 from tf_tts.serving.metrics import CLIENT_LEFT, Metrics
 from tf_tts.serving.settings import MAX_BODY_BYTES, MAX_CHARACTERS
+from tf_tts.serving.stopping import arrives
 
 _BODY_SECONDS = 30
 
 
 class Gate:
     def __init__(
-        self, app: ASGIApp, metrics: Metrics, hosts: AllowedHosts, key: str, open_paths: Collection[str]
+        self,
+        app: ASGIApp,
+        metrics: Metrics,
+        hosts: AllowedHosts,
+        key: str,
+        open_paths: Collection[str],
+        stopping: asyncio.Future[None],
     ) -> None:
-        self._app, self._metrics, self._key, self._open_paths = app, metrics, key, open_paths
-        self._hosts = hosts
+        self._app, self._metrics, self._stopping = app, metrics, stopping
+        self._hosts, self._key, self._open_paths = hosts, key, open_paths
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         status = promised = CLIENT_LEFT  # a reply's own status counts only once all of it is sent
@@ -46,9 +53,8 @@ class Gate:
         try:
             self._check_host(scope, headers)
             self._check_key(scope["path"], headers)
-            waiting = [await asyncio.wait_for(_whole_body(headers, receive), _BODY_SECONDS)]
-        except (RequestError, asyncio.TimeoutError) as error:
-            refusal = error if isinstance(error, RequestError) else RequestError("The body never came.", None, 408)
+            waiting = [await self._body(headers, receive)]
+        except RequestError as refusal:
             response = error_response(refusal, {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else None)
             await response(scope, receive, send)
             return
@@ -58,6 +64,15 @@ class Gate:
 
         if waiting[0]["type"] == "http.request":
             await self._app(scope, receive_again, send)
+
+    async def _body(self, headers: Headers, receive: Receive) -> Message:
+        body = asyncio.ensure_future(_whole_body(headers, receive))
+        try:
+            if not await arrives(body, self._stopping, _BODY_SECONDS):
+                raise RequestError("The body never came.", None, 408)
+            return body.result()
+        finally:
+            body.cancel()
 
     def _check_host(self, scope: Scope, headers: Headers) -> None:
         """A browser always sends the header, so a request without one may pass."""

@@ -12,6 +12,7 @@ from types import FrameType
 from typing import Any
 
 import uvicorn
+from fastapi import FastAPI
 
 from tf_tts import dependencies
 from tf_tts.backends.litert import model as litert
@@ -24,10 +25,14 @@ from tf_tts.serving.metrics import Metrics
 from tf_tts.serving.scheduler import Scheduler
 from tf_tts.serving.settings import KEY_VARIABLE, MAX_BODY_BYTES, STALL_SECONDS, ServerSettings
 from tf_tts.serving.speaking import Service
+from tf_tts.serving.stopping import drop_clients_that_do_not_read
 from tf_tts.serving.voices import VoiceTable
 from tf_tts.serving.wyoming_api import Connection
 
 log = logging.getLogger(__name__)
+
+_UNSENT_BYTES = 1 << 17
+_UVICORN: dict[str, Any] = {"log_level": "error", "access_log": False, "lifespan": "off", "ws": "none"}
 
 
 def _listen(host: str, port: int, flag: str) -> socket.socket:
@@ -40,6 +45,8 @@ def _listen(host: str, port: int, flag: str) -> socket.socket:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if hasattr(socket, "TCP_USER_TIMEOUT"):  # closing a connection would wait for its last bytes to be read
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * STALL_SECONDS)
+    if hasattr(socket, "TCP_NOTSENT_LOWAT"):  # or the kernel takes megabytes, and a slow reader looks like an idle one
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
     return listener
 
 
@@ -52,24 +59,31 @@ class Server(uvicorn.Server):
     """Both protocols on one event loop."""
 
     def __init__(self, service: Service, key: str, http: socket.socket, wyoming: socket.socket | None) -> None:
-        hosts = AllowedHosts(http.getsockname()[0], service.settings.host, service.settings.allow_host or ())
-        app = make_app(service, key, hosts)
-        super().__init__(uvicorn.Config(app, log_level="error", access_log=False, lifespan="off", ws="none"))
-        self._service, self._http, self._wyoming = service, http, wyoming
+        super().__init__(uvicorn.Config(self._make_app, factory=True, **_UVICORN))
+        self._service, self._key, self._http, self._wyoming = service, key, http, wyoming
+        self._wyoming_transports: dict[asyncio.Task[None], asyncio.WriteTransport] = {}
+
+    def _make_app(self) -> FastAPI:
+        """uvicorn calls this once its event loop runs."""
+        self._stopping: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        settings = self._service.settings
+        hosts = AllowedHosts(self._http.getsockname()[0], settings.host, settings.allow_host or ())
+        return make_app(self._service, self._key, hosts, self._stopping)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup([self._http])
-        self._closing: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         if self._wyoming:
             self.servers.append(await asyncio.start_server(self._connected, sock=self._wyoming, limit=MAX_BODY_BYTES))
             log.info("Wyoming is at tcp://%s", _address(self._wyoming))
         log.info("Serving %s at http://%s", ", ".join(self._service.voices.voices), _address(self._http))
 
     def _connected(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        task = asyncio.create_task(Connection(self._service, reader, writer).run(self._closing))
+        task = asyncio.create_task(Connection(self._service, reader, writer, self._stopping).run())
         # uvicorn waits for these tasks as it shuts down.
         self.server_state.tasks.add(task)
         task.add_done_callback(self.server_state.tasks.discard)
+        self._wyoming_transports[task] = writer.transport
+        task.add_done_callback(self._wyoming_transports.pop)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         if self.should_exit and sig == signal.SIGINT:  # uvicorn would cancel each request, and log its traceback
@@ -78,8 +92,13 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         log.info("Finishing what is under way. Ctrl-C stops at once.")
-        self._closing.set_result(None)
+        self._stopping.set_result(None)
+        dropping = asyncio.create_task(drop_clients_that_do_not_read(self._transports))
         await super().shutdown()
+        dropping.cancel()
+
+    def _transports(self) -> list[asyncio.WriteTransport]:
+        return [*self._wyoming_transports.values(), *(each.transport for each in self.server_state.connections)]
 
 
 def serve(settings: ServerSettings, paths: Mapping[str, str], **choice: Any) -> None:

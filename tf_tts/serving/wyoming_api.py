@@ -1,10 +1,12 @@
 """Home Assistant's Wyoming protocol: describe, synthesize, and text that comes in pieces."""
 
 import asyncio
+import collections
 import contextlib
-import itertools
+import dataclasses
 import json
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, cast
 
 from wyoming.audio import AudioChunk, AudioStart, AudioStop
@@ -17,19 +19,20 @@ from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, Synthesize
 from tf_tts.audio.files import to_pcm
 from tf_tts.errors import UserError
 from tf_tts.runtime.options import require_type
-from tf_tts.runtime.speech import silence
+from tf_tts.serving import stopping
 from tf_tts.serving.errors import for_clients
+from tf_tts.serving.languages import language_tags
 from tf_tts.serving.metrics import CLIENT_LEFT
-from tf_tts.serving.report import Report
 from tf_tts.serving.scheduler import Busy, Step
 from tf_tts.serving.settings import MAX_BODY_BYTES, STALL_SECONDS
-from tf_tts.serving.speaking import Reading, Service
+from tf_tts.serving.speaking import Reading, Service, or_silence
 from tf_tts.serving.utterance import Utterance
 from tf_tts.serving.voices import VoiceTable
-from tf_tts.text.front_end import NothingToSay
+from tf_tts.text.arriving import Taken
 
 _CHUNK_BYTES, _SAMPLE_BYTES = 4096, 2
-_LULL_SECONDS = 0.5  # after which a closing mark is taken to end its sentence, with no space seen after it
+# After a lull, a closing mark is taken to end its sentence, with no word seen after it.
+_LULL_SECONDS, _LULL_GAPS, _MOST_GAP_SECONDS = 0.5, 3, 1.0
 
 
 def _info(voices: VoiceTable) -> Info:
@@ -38,7 +41,7 @@ def _info(voices: VoiceTable) -> Info:
         TtsVoice(
             name=name,
             description=name,  # which Home Assistant's menu shows
-            languages=[voice.engine.front_end.language],
+            languages=language_tags(voice.engine.front_end.language),
             speakers=[TtsVoiceSpeaker(each) for each in voice.engine.speakers.names] or None,
             **about,
         )
@@ -46,6 +49,15 @@ def _info(voices: VoiceTable) -> Info:
     ]
     program = TtsProgram("tf_tts", description="tf_tts", voices=listed, supports_synthesize_streaming=True, **about)
     return Info(tts=[program])
+
+
+def _lull_seconds(gaps: Iterable[float]) -> float:
+    """From the latest gaps between pieces. A slow language model's are no lulls, or "example." would lose its "com"."""
+    return _LULL_SECONDS + _LULL_GAPS * min(max(gaps, default=0), _MOST_GAP_SECONDS)
+
+
+class _Stopping(Exception):
+    """The server is stopping, and a text that has not ended is idle."""
 
 
 class _LimitedReader:
@@ -69,22 +81,26 @@ class _LimitedReader:
 
 
 class Connection:
-    def __init__(self, service: Service, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    def __init__(
+        self, service: Service, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, stop: asyncio.Future[None]
+    ) -> None:
         self._service, self._reader, self._writer = service, cast(asyncio.StreamReader, _LimitedReader(reader)), writer
+        self._stopping = stop
         self._reading: asyncio.Future[Event | None] | None = None
 
-    async def run(self, closing: asyncio.Future[None]) -> None:
-        """Until the client leaves or errs, or the server is `closing` and nothing is under way."""
+    async def run(self) -> None:
+        """Until the client leaves or errs, or the server is stopping and nothing is under way."""
         try:
-            while not closing.done():
-                await asyncio.wait((self._read(), closing), return_when=asyncio.FIRST_COMPLETED)
+            while not self._stopping.done():
+                await asyncio.wait((self._read(), self._stopping), return_when=asyncio.FIRST_COMPLETED)
                 if self._read().done():
                     await self._answer(await self._next_event())
-        except (UserError, Busy) as error:
+        except (UserError, Busy, _Stopping) as error:
             # Home Assistant waits for audio until the connection closes.
-            self._count(429 if isinstance(error, Busy) else 400)
+            status, code = {Busy: (429, "busy"), _Stopping: (503, "stopping")}.get(type(error), (400, "bad-request"))
+            self._count(status)
             with contextlib.suppress(OSError):
-                await self._send(Error(for_clients(str(error)), "busy" if isinstance(error, Busy) else "bad-request"))
+                await self._send(Error(for_clients(str(error)), code))
         except EOFError:
             pass
         except (OSError, asyncio.TimeoutError):
@@ -93,6 +109,8 @@ class Connection:
             if self._reading and not self._reading.cancel():
                 self._reading.exception()  # or asyncio logs it
             self._writer.close()
+            with contextlib.suppress(OSError):  # so that a server which is stopping sends the last of the audio
+                await self._writer.wait_closed()
 
     def _count(self, status: int) -> None:
         self._service.metrics.requests.labels("wyoming", status).inc()
@@ -104,7 +122,7 @@ class Connection:
     async def _next_event(self) -> Event:
         reading, self._reading = self._read(), None
         try:
-            event = await asyncio.wait_for(reading, STALL_SECONDS)
+            event = await reading
         except (AttributeError, KeyError, TypeError, RecursionError) as error:
             raise UserError("That is not a Wyoming event. Send a line of JSON with a type.") from error
         if event is None:
@@ -112,10 +130,11 @@ class Connection:
         require_type("data", event.data, dict, "an object")
         return event
 
-    async def _send(self, message: Eventable) -> None:
+    async def _send(self, message: Event | Eventable) -> None:
         if self._writer.is_closing():
             raise ConnectionResetError
-        await asyncio.wait_for(async_write_event(message.event(), self._writer), STALL_SECONDS)
+        event = message if isinstance(message, Event) else message.event()
+        await asyncio.wait_for(async_write_event(event, self._writer), STALL_SECONDS)
 
     async def _answer(self, event: Event) -> None:
         """The protocol has a server ignore what it does not know."""
@@ -125,7 +144,7 @@ class Connection:
             text = event.data.get("text")
             await self._send(Pong(text and str(text).encode(errors="replace").decode()))
         elif (streamed := SynthesizeStart.is_type(event.type)) or Synthesize.is_type(event.type):
-            utterance = Utterance.asked_for(self._service, event.data)
+            utterance = Utterance(self._service, event.data)
             with self._service.scheduler.admitted():
                 try:
                     await (self._take_pieces(utterance) if streamed else self._take_whole(utterance, event))
@@ -136,57 +155,71 @@ class Connection:
 
     async def _take_whole(self, utterance: Utterance, event: Event) -> None:
         utterance.add(event.data)
-        await self._say(utterance, utterance.pending, must_speak=True)
-        await self._send(AudioStop())
+        await self._finish(utterance)
 
     async def _take_pieces(self, utterance: Utterance) -> None:
         """All of the text also comes in a synthesize event, for servers that cannot stream. That is only a fallback."""
-        whole, has_pieces = None, False
+        whole, has_pieces, last_text = None, False, time.monotonic()
+        gaps = collections.deque[float](maxlen=8)
         while True:
-            arrived, _ = await asyncio.wait([self._read()], timeout=_LULL_SECONDS)
-            if not arrived:
-                await self._say_sentences(utterance, after_lull=True)
+            await self._await_event(utterance, last_text, _lull_seconds(gaps))
             if SynthesizeStop.is_type((event := await self._next_event()).type):
                 break
             if SynthesizeChunk.is_type(event.type):
+                gaps.append((time.monotonic() - last_text) * has_pieces)
                 has_pieces = True
                 utterance.add(event.data)
                 await self._say_sentences(utterance, after_lull=False)
+                last_text = time.monotonic() if event.data["text"] else last_text
             elif Synthesize.is_type(event.type):
-                whole = event
+                whole, last_text = event, time.monotonic()
             elif SynthesizeStart.is_type(event.type):
                 raise UserError("The last text has not ended. Send synthesize-stop before another synthesize-start.")
             else:
                 await self._answer(event)
         if whole and not has_pieces:
             utterance.add(whole.data)
-        await self._say(utterance, utterance.pending)
-        if not utterance.has_spoken:
-            await self._send(AudioStart(utterance.voice.engine.audio.sample_rate, _SAMPLE_BYTES, 1))
-        await self._send(AudioStop())
+        await self._finish(utterance)
         await self._send(SynthesizeStopped())
 
+    async def _await_event(self, utterance: Utterance, last_text: float, lull: float) -> None:
+        """A server that is stopping does not wait for an idle client, and says the text that it has."""
+        is_idle = self._stopping.done() and time.monotonic() - last_text > stopping.IDLE_SECONDS
+        if not is_idle:  # pings alone do not make it wait
+            if await stopping.arrives(self._read(), self._stopping, lull):
+                return
+            await self._say_sentences(utterance, after_lull=True)
+            if await stopping.arrives(self._read(), self._stopping, STALL_SECONDS):
+                return
+        if not self._stopping.done():
+            raise asyncio.TimeoutError
+        await self._finish(utterance)
+        raise _Stopping("The server is stopping, and has said the text that it had. Send the rest when it is back.")
+
+    async def _finish(self, utterance: Utterance) -> None:
+        """The protocol has no headers, so audio-stop carries the report. Clients ignore unknown fields."""
+        await self._say(utterance, utterance.text.finish, last=True)
+        stop = AudioStop().event()
+        await self._send(Event(stop.type, stop.data | utterance.report.fields()))
+
     async def _say_sentences(self, utterance: Utterance, *, after_lull: bool) -> None:
-        if utterance.may_have_sentence:
-            text = await self._service.scheduler.run(lambda: utterance.take_sentences(after_lull=after_lull))
-            await self._say(utterance, text)
+        if utterance.text.may_have_sentence(after_lull=after_lull):
+            await self._say(utterance, lambda: utterance.text.take(after_lull=after_lull))
 
-    async def _say(self, utterance: Utterance, text: str, *, must_speak: bool = False) -> None:
+    async def _say(self, utterance: Utterance, take: Callable[[], Taken], *, last: bool = False) -> None:
         rate = utterance.voice.engine.audio.sample_rate
-        with contextlib.suppress(*[] if must_speak else [NothingToSay]):
-            async for content, _ in self._service.scheduler.steps(self._job(utterance, text)):
-                if not utterance.has_spoken:
-                    await self._send(AudioStart(rate, _SAMPLE_BYTES, 1))
-                    utterance.has_spoken = True
-                for start in range(0, len(content), _CHUNK_BYTES):
-                    await self._send(AudioChunk(rate, _SAMPLE_BYTES, 1, content[start : start + _CHUNK_BYTES]))
+        async for content, _ in self._service.scheduler.steps(self._job(utterance, take, last)):
+            if content and not utterance.has_spoken:
+                await self._send(AudioStart(rate, _SAMPLE_BYTES, 1))
+                utterance.has_spoken = True
+            for start in range(0, len(content), _CHUNK_BYTES):
+                await self._send(AudioChunk(rate, _SAMPLE_BYTES, 1, content[start : start + _CHUNK_BYTES]))
 
-    def _job(self, utterance: Utterance, text: str) -> Iterator[Step]:
-        report = Report(self._service.metrics, utterance.voice.name)
-        reading = Reading(self._service, utterance.voice, text, utterance.options, report)
-        utterance.voice.engine.front_end.require_speech(reading.parsed, text)
-        speech = reading.speech(reading.parsed.parts, streamed=True)
-        pause = silence(utterance.options.sentence_pause * utterance.has_spoken, utterance.voice.engine.audio)
-        for part in itertools.chain(pause, speech):
-            yield Step(to_pcm(part.audio).tobytes())
+    def _job(self, utterance: Utterance, take: Callable[[], Taken], last: bool) -> Iterator[Step]:
+        text, parts = take()
+        if parts or last:
+            options = dataclasses.replace(utterance.options, text_format=utterance.text.text_format)
+            reading = Reading(self._service, utterance.voice, text, options, utterance.report)
+            for part in reading.speech(parts if utterance.has_spoken else or_silence(parts), streamed=True):
+                yield Step(to_pcm(part.audio).tobytes())
         yield Step(b"", last=True)

@@ -1,19 +1,226 @@
-"""Text that arrives in pieces."""
+"""Text that arrives in pieces, read as it would be if it were whole.
 
+What follows a sentence can change how it is read: "No." before "7", a quotation before "she asked". So the text so far
+is read with several continuations, and a sentence is taken once they all read it alike and a few more words have come.
+"""
+
+import itertools
 import re
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
 
-from tf_tts.text.documents.form import Paragraph, TextSpan
-from tf_tts.text.front_end import TextFrontEnd
+from tf_tts.errors import UserError
+from tf_tts.text.documents.form import Part, parts_of
+from tf_tts.text.documents.formats import format_of, may_open_ssml, parse_text
+from tf_tts.text.front_end import ParsedText, Segment, with_pauses
+from tf_tts.text.sentences import MAX_PIECE_CHARACTERS
 
-_ANY_OPENING = "Robin"
+# The end of a quotation, a reporting verb, a name on a long line, a number, and a word that is not a name.
+_NEW_SENTENCES = ('Oh."', "Robin said.", "Robin" + " went" * 15 + ".", "7 went.", "The end.")
+_CLOSED_MARKUP = "Robin`**~~](a) -->%%."
+# These carry a sentence on, or make a heading of its line.
+_SAME_SENTENCE, _HEADING_END, _UNDERLINE = "said.", "Robin", "Robin\n==="
+_LONGEST_UNDERLINED = 70
+_WORDS_AHEAD = 3
+_GROWTH = 1.1  # between two readings, so that a long table is not read anew at every word
+# How these are read depends on the lines before them.
+_NEW_BLOCKS = ("\n- Robin.", "\n2. Robin.", "\n\n    Robin.", " | Robin |\n| Robin | Robin |")
+
+_MAY_END = re.compile(rf"[.!?…。？！।۔؟\n]|.{{{MAX_PIECE_CHARACTERS}}}")
+_TO_LAST_WHOLE_WORD = re.compile(r".*[\s。？！]", re.DOTALL)
+_WORD = re.compile(r"[^\s。？！]+[。？！]*")
+_CLOSED = re.compile(r"[.!?…。？！।۔؟][\"'”’»)\]*_]*\s*$")
+_LINE_END = re.compile(r"[^-,\s][^\S\n]*\n+\Z")  # of a line that is not plainly wrapped
+_DOT_WITHIN_WORD = re.compile(r"(?:^|[\d$=−-]|\b[^\W\d](?<!['’].)|www|[@/:._]\w+)\.$")  # .5, 21.5, a.m., www.a.org
+_LINK_LABEL = re.compile(r"\[\^|[^\W\d]\]\[")
+# Of the text that has been taken: past the first, what is not needed is dropped, and past the second, all of it.
+_USUAL_CONTEXT, _MOST_CONTEXT = 200, 10_000
 
 
-def finished_length(front_end: TextFrontEnd, arriving: str) -> int:
-    """How many characters of a text that is still arriving are whole lines and sentences."""
-    rest = arriving.rpartition("\n")[2]
-    # After a space, a word that could start a sentence shows whether the last one has ended.
-    line = Paragraph((TextSpan(rest + _ANY_OPENING * rest[-1:].isspace()),))
-    sentences = front_end.read([line], split=True, date_order="mdy").segments
-    finished = "".join(word.written for sentence in sentences[:-1] for word in sentence.words)
-    ends = [0, *(sign.end() for sign in re.finditer(r"\S", rest))]
-    return len(arriving) - len(rest) + ends[min(len(finished.replace(" ", "")), len(ends) - 1)]
+class Taken(NamedTuple):
+    text: str  # as it arrived
+    parts: list[Segment | float]  # with every pause, so that all of them together are the whole text's
+
+
+def _sound(part: Segment | float) -> Hashable:
+    if not isinstance(part, Segment):
+        return part
+    return part.ids.tobytes(), tuple(prosody for prosody, _ in itertools.groupby(word.prosody for word in part.words))
+
+
+def _sounds(parts: Sequence[Segment | float]) -> list[Hashable]:
+    return [_sound(part) for part in parts]
+
+
+def _sentences(parts: Sequence[Segment | float]) -> list[Hashable]:
+    """Their sounds, without the pauses."""
+    return [_sound(part) for part in parts if isinstance(part, Segment)]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _after_lull(whole_words: str, last_word: str) -> tuple[str, list[str]]:
+    """The text with its sentence or line closed, if it looks closed. Otherwise, ways to carry it on."""
+    if _CLOSED.search(last_word[-80:]) and not _DOT_WITHIN_WORD.search(last_word[-80:]):
+        return f"{whole_words}{last_word} ", []
+    if last_word:
+        return whole_words, [last_word[-80:], f"{last_word[-80:]} {_SAME_SENTENCE}"]
+    if _CLOSED.search(whole_words[-80:]):
+        return whole_words, []
+    return (whole_words + "\n", []) if _LINE_END.search(whole_words[-80:]) else (whole_words, [_SAME_SENTENCE])
+
+
+class ArrivingText:
+    """`read` is a voice's. `text_format` is that of a text which is not SSML."""
+
+    def __init__(
+        self, read: Callable[[Sequence[Part]], ParsedText], text_format: str | None, sentence_pause: float
+    ) -> None:
+        self._read_parts, self._given_format, self._sentence_pause = read, text_format, sentence_pause
+        self._text = ""
+        self._cut = 0  # what lies before it has been taken, and is kept as context
+        self._taken: list[Segment | float] = []  # the parts of that
+        self._fixed_format: str | None = None
+        self._opening: list[Segment | float] = []  # a pause, where the context has had to be dropped
+        self._examined = 0  # the text's length up to its last whole word, at the last take
+
+    def __len__(self) -> int:
+        """The characters that it holds and that have not been taken."""
+        return len(self._text) - self._cut
+
+    @property
+    def text_format(self) -> str:
+        if self._fixed_format:
+            return self._fixed_format
+        return "ssml" if format_of(self._text) == "ssml" else format_of(self._text, self._given_format)
+
+    def add(self, piece: str) -> None:
+        self._text += piece
+
+    def may_have_sentence(self, *, after_lull: bool = False) -> bool:
+        """A quick look, which spares most pieces a reading. Other formats can be read only once they are whole."""
+        if self.text_format not in ("plain", "markdown") or self._may_be_ssml():
+            return False
+        if not after_lull and len(self._whole_words()) <= self._examined * _GROWTH:
+            return False
+        return bool(_MAY_END.search(self._text, self._cut, len(self._text) if after_lull else self._horizon()))
+
+    def take(self, *, after_lull: bool = False) -> Taken:
+        """The sentences that no more text could change.
+
+        After a lull, a closing mark or a line break is taken to be followed by a new sentence, if by anything.
+        """
+        if not self.may_have_sentence(after_lull=after_lull):
+            return Taken("", [])
+        try:
+            return self._take(after_lull)
+        except UserError:  # the rest of the text may mend it, and `finish` raises it otherwise
+            return Taken("", [])
+
+    def finish(self) -> Taken:
+        """All that is left, once the text has ended."""
+        if not self._starts_as_taken(parts := self._read(self._text)):
+            self._drop_context()
+            parts = self._read(self._text)
+        return Taken(self._text[self._cut :], self._untaken(parts))
+
+    def _take(self, after_lull: bool) -> Taken:
+        self._examined = len(self._whole_words())
+        if (settled := self._settled(after_lull)) and not self._starts_as_taken(settled):
+            self._drop_context()
+            settled = self._settled(after_lull)
+        if not settled or (cut := self._end_of(settled)) is None:
+            return Taken("", [])
+        taken = Taken(self._text[self._cut : cut], self._untaken(settled))
+        start = self._context_start(cut, settled) if cut > _USUAL_CONTEXT else 0
+        kept = self._read(self._text[start:cut]) if start else settled
+        self._fixed_format, self._opening, self._taken = self.text_format, [], kept
+        self._text, self._cut, self._examined = self._text[start:], cut - start, self._examined - start
+        if self._cut > _MOST_CONTEXT:
+            self._drop_context()
+        return taken
+
+    def _read(self, text: str) -> list[Segment | float]:
+        parsed = self._read_parts(parts_of(parse_text(text, self.text_format)))
+        return list(with_pauses(parsed.parts, self._sentence_pause))
+
+    def _may_be_ssml(self) -> bool:
+        return not self._fixed_format and (may_open_ssml(self._text) or self._text.lstrip().startswith("<!"))
+
+    def _whole_words(self) -> str:
+        return match[0] if (match := _TO_LAST_WHOLE_WORD.match(self._text)) else ""
+
+    def _horizon(self) -> int:
+        """Where the last few words of an unfinished paragraph start. A rule may look that far: "W. 145th Street"."""
+        text = self._whole_words()
+        paragraph = max(text.rfind("\n\n"), self._cut)
+        starts = [word.start() for word in _WORD.finditer(text, paragraph)]
+        return min(starts[-_WORDS_AHEAD:], default=len(text))
+
+    def _continued(self, after_lull: bool) -> list[str]:
+        """Ways in which the text might go on. The first is the likeliest to show that no sentence has ended."""
+        text, is_markdown = self._whole_words(), self.text_format == "markdown"
+        if after_lull:
+            text, endings = _after_lull(text, self._text[len(text) :])
+            shortened = []
+        else:
+            is_short = len(text.rstrip().rpartition("\n")[2]) <= _LONGEST_UNDERLINED
+            endings = [_SAME_SENTENCE, _HEADING_END, *[_UNDERLINE] * (is_markdown and is_short)]
+            shortened = [text[: self._horizon()] + "Robin."]
+        if is_markdown and self._awaits_later_lines(text):
+            return []
+        endings += [*_NEW_SENTENCES, *[_CLOSED_MARKUP] * is_markdown]
+        return [*shortened, *(text + ending for ending in endings)]
+
+    def _awaits_later_lines(self, markdown: str) -> bool:
+        """A table is known by its second line, and a footnote's or a link's label by a definition near the end."""
+        rest = markdown[self._cut :]
+        lines = markdown.rpartition("\n\n")[2].split("\n")
+        return (len(lines) <= 2 and "|" in lines[0]) or bool(_LINK_LABEL.search(rest))
+
+    def _settled(self, after_lull: bool) -> list[Segment | float]:
+        """The parts with which every continued text starts, if they end in a sentence that has not been taken."""
+        settled: list[Segment | float] | None = None
+        for text in self._continued(after_lull):
+            parts = self._read(text)[:-1]  # the last holds the continuation
+            pairs = zip(parts if settled is None else settled, parts, strict=False)
+            settled = [part for part, _ in itertools.takewhile(lambda pair: _sound(pair[0]) == _sound(pair[1]), pairs)]
+            while settled and not isinstance(settled[-1], Segment):
+                settled.pop()
+            if (found := _sentences(settled)) == _sentences(self._taken)[: len(found)]:
+                return []
+        return settled or []
+
+    def _end_of(self, parts: Sequence[Segment | float]) -> int | None:
+        """Where the text that is read as these parts ends."""
+        assert isinstance(last := parts[-1], Segment)
+        last_word, wanted = _letters(last.words[-1].written.rpartition(" ")[2]), _sentences(parts)
+        for word in _WORD.finditer(self._text, self._cut):
+            if last_word in _letters(word[0]) and _sentences(self._read(self._text[: word.end()])) == wanted:
+                return word.end()
+        return None
+
+    def _starts_as_taken(self, parts: Sequence[Segment | float]) -> bool:
+        return _sentences(parts)[: len(taken := _sentences(self._taken))] == taken
+
+    def _untaken(self, parts: list[Segment | float]) -> list[Segment | float]:
+        ends = [0, *(index + 1 for index, part in enumerate(parts) if isinstance(part, Segment))]
+        rest = parts[ends[len(_sentences(self._taken))] :]
+        return self._opening + rest if rest and isinstance(rest[0], Segment) else rest
+
+    def _drop_context(self) -> None:
+        """The rest is read alone. So no word is lost or said twice, even where a sentence went on after all."""
+        self._text, self._cut, self._taken, self._examined = self._text[self._cut :], 0, [], 0
+        self._opening = [self._sentence_pause]
+
+    def _context_start(self, cut: int, parts: Sequence[Segment | float]) -> int:
+        """The start of the last sentences taken, if what follows `cut` needs no more context than those. Else 0."""
+        kept = self._text[self._cut : cut]
+        count = len(self._read(kept))
+        for ending in (self._text[cut:] + " Robin.", *_NEW_BLOCKS):
+            with_all = self._read(self._text[:cut] + ending)[len(parts) :]
+            if _sounds(with_all) != _sounds(self._read(kept + ending)[count:]):
+                return 0
+        return self._cut

@@ -1,0 +1,138 @@
+"""Text that arrives in pieces is read as it is whole."""
+
+import itertools
+import random
+
+import pytest
+
+from tests.support import bundled_voice
+from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.text.arriving import ArrivingText
+from tf_tts.text.front_end import ParsedText, Segment, with_pauses
+
+PROSE = [
+    "See No. 7 on p. 12.", "Dr. Lee paid $3.50.", '"Why?" she asked.', '"Who is it?" Old Tom said.', "Wow! that hurt.",
+    "It was J. K. Smith, e.g. a friend.", "Come at 5 p.m.", "The max. speed is 5 ft. 3 in.",
+    "She said no. 20 people left.", "Yes!",
+    'He said, "Stop. Wait here. I will go."', "(It rained. We left.)", "Plan B.", "Thomas lives on Elm St.", "Well...",
+    "The end.", "Pens, ink, etc.", "and so on", "No.", "7", "Jan. 5, 2020 was cold.", "Go to www.a.org.", "🙂", "---",
+    "Chapter 2", "Big Title", "1. One.", "2. Two", "- An item.", "- Next", 'Wait. <break time="1s"/>', "你好。",
+    "It ran on and on, " * 11, "a hyphen-\nated word.", "# Title. More", "Go to 60 W. 145th Street.",
+]  # fmt: skip
+MARKDOWN = [
+    "**Bold. Still bold.**", "[One. Two](http://a.example/b.c)", "`a. B`", "\n```\nx = 1. Y\n\nZ. W\n```\n",
+    "\n\n| A. B | C |\n|---|---|\n| 1. | Two. Three |\n| 4 | 5 |\n\n", "\n\n1. A.\n1. B. C.\n   - D.\n1. E.\n\n",
+    "<!-- Not. This. -->", "![A cat. Asleep.](c.png)", "~~Gone. Away.~~", "\n\nOne. Title\n===\n", "*A.* B",
+    "> Said. So.",
+]  # fmt: skip
+OPTIONS = SynthesisOptions()
+
+
+def arriving(text_format=None):
+    engine = bundled_voice("litert")._engine
+    return ArrivingText(lambda parts: engine.read_parts(parts, OPTIONS), text_format, OPTIONS.sentence_pause)
+
+
+def in_pieces(pieces, text_format=None, lulls=False):
+    """The parts that are taken before the text ends, and those after."""
+    text, early, given = arriving(text_format), [], ""
+    for piece in pieces:
+        text.add(piece)
+        for after_lull in (False, True)[: 1 + lulls]:
+            taken = text.take(after_lull=after_lull)
+            early, given = early + taken.parts, given + taken.text
+    rest = text.finish()
+    assert given + rest.text == "".join(pieces)
+    return early, rest.parts
+
+
+def sounds(parts):
+    return [part.ids.tolist() if isinstance(part, Segment) else part for part in parts]
+
+
+def whole(text, text_format=None):
+    parsed = bundled_voice("litert")._engine.read(text, SynthesisOptions(text_format=text_format))
+    return list(with_pauses(parsed.parts, OPTIONS.sentence_pause))
+
+
+def random_pieces(chance, phrases, count):
+    text = "Hello. " + "".join(chance.choice(phrases) + chance.choice([" "] * 4 + ["\n", "\n\n"]) for _ in range(count))
+    cuts = sorted(chance.sample(range(1, len(text)), (len(text) - 1) // chance.choice([1, 4, 20])))
+    return [text[start:end] for start, end in itertools.pairwise([0, *cuts, len(text)])]
+
+
+@pytest.mark.parametrize(("text_format", "phrases"), [(None, PROSE), ("markdown", PROSE + MARKDOWN * 2)])
+def test_any_pieces_give_the_whole_texts_sounds_and_pauses(text_format, phrases):
+    chance, taken_early, total = random.Random(0), 0, 0
+    for count in [4] * 10 + [20]:
+        early, late = in_pieces(pieces := random_pieces(chance, phrases, count), text_format)
+        found, expected = sounds(early + late), sounds(whole("".join(pieces), text_format))
+        if text_format:  # a blank line late in a list lengthens the pauses between its first items too
+            found, expected = ([0.75 if part == 0.5 else part for part in parts] for parts in (found, expected))
+        assert found == expected, pieces
+        taken_early, total = taken_early + len(early), total + len(early + late)
+    assert taken_early > 0.5 * total
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See No. |7 on p. |12.", "See No.| 7 on p.| 12.", "It is 21.|5 now.", "Dr. |Lee is in. |Go.",
+        '"Why?" |she asked.', '"Why?" |Tom |asked.', 'He said, "Stop. |Wait."', "J. |K. |Smith", "Go to www.|a.|org.",
+        "One.|\n\n|Two.\n|- Three.", "1. |One. |", "The max. |speed.", "Plan B. Th|omas left.", "On Jan. |5.",
+        "It is $.|05 now.", "a hyphen-\n|ated word.", '"Who?" Old Tom |said.', "At 9 a.|m. |today.", "One. t|wo.",
+    ],
+)  # fmt: skip
+def test_a_lull_does_not_end_a_sentence_that_may_go_on(text):
+    early, late = in_pieces(text.split("|"), lulls=True)
+    assert sounds(early + late) == sounds(whole(text.replace("|", "")))
+
+
+@pytest.mark.parametrize("text_format", [None, "markdown"])
+@pytest.mark.parametrize(
+    ("text", "lulls"),
+    [
+        ("It is. We are all here ", False),
+        ("It is.\n\n", False),
+        *((f"It is{end}", True) for end in (".", "! ", "\n", ". I", ".\n")),
+    ],
+)
+def test_a_finished_sentence_is_taken_before_the_text_ends(text, lulls, text_format):
+    early, _ = in_pieces([text], text_format, lulls)
+    assert [part.text[:5] for part in early] == ["It is"]
+
+
+def test_a_sentence_that_goes_on_after_a_lull_loses_and_repeats_no_word():
+    early, late = in_pieces(["One. Wow! ", "that hurt. Two\n", "more. We ", "left"], lulls=True)
+    said = " ".join(part.text for part in early + late if isinstance(part, Segment))
+    assert said == "One. Wow! that hurt. Two more. We left"
+
+
+@pytest.mark.parametrize("opening", ["", '<?xml version="1.0"?>\n', "<!-- One. Two. Three. -->\n"])
+def test_ssml_is_read_once_it_is_whole(opening):
+    text = f"{opening}<speak>One. Two. <sub alias='three'>Four. Five.</sub></speak>"
+    early, late = in_pieces(list(text), "markdown", lulls=True)
+    assert not early and sounds(late) == sounds(whole(text))
+
+
+def test_a_long_table_is_not_read_anew_at_every_word():
+    texts = ArrivingText(lambda parts: readings.append(parts) or ParsedText([], ""), "markdown", 0.25)
+    readings = []
+    for word in ("| A | B |\n|---|---|\n" + "| one | two |\n" * 200).split(" "):
+        texts.add(word + " ")
+        texts.take()
+    assert 10 < len(readings) < 80
+
+
+def test_the_work_grows_only_as_the_text_does():
+    engine, sizes = bundled_voice("litert")._engine, []
+
+    def read(parts):
+        sizes.append(sum(len(part.text) for part in parts))
+        return engine.read_parts(parts, OPTIONS)
+
+    text = ArrivingText(read, None, 0.25)
+    for _ in range(25):
+        text.add("This sentence is one of very many. ")
+        text.take()
+    assert max(sizes) < 500 and len(text) < 80
