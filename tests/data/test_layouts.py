@@ -155,7 +155,7 @@ def test_remarks_never_become_speakers(tmp_path, remarks):
 
 
 @pytest.mark.parametrize(
-    "names", [("anna", "Jürgen", "Oyelaran"), ("p225", "p226", "p225"), ("Speaker A", "Dr Okafor", "Anna Best")]
+    "names", [("anna", "Ju\u0308rgen", "Oyelaran"), ("p225", "p226", "p225"), ("Speaker A", "Dr Okafor", "Anna Best")]
 )
 def test_names_and_ids_are_speakers(tmp_path, names):
     assert tuple(u.speaker for u in read(tmp_path, labelled(names))) == names

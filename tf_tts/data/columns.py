@@ -14,7 +14,7 @@ from tf_tts.errors import UserError
 from tf_tts.text.normalize import normalize
 
 NUMBER = re.compile(r"[-+]?[\d.,: ]*\d ?(s|ms|sec)?")
-NAME = re.compile(r"[\w-]+(?:\.? [\w-]+)?")
+NAME = re.compile(r"[\w\u0300-\u036f-]+(?:\.? [\w\u0300-\u036f-]+)?")  # an accent may be a character of its own
 _ABBREVIATED = re.compile(r"\S*(?:[\d%&§€$£°+=/]|\w\.\w)\S*|\b\w{1,4}\.")
 _COMPARED_ROWS, _ALIKE = 50, 0.6
 ADVICE = (
