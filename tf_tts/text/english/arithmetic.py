@@ -2,12 +2,14 @@
 
 import re
 
-from tf_tts.text.english.amounts import OPERAND, VULGAR
+from tf_tts.text.english.amounts import OPERAND, SUPERSCRIPT, VULGAR
 from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import FUNCTION_WORDS, word_set
 from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Reading, rule
 
 _TASKS = word_set("solve multiply compute calculate evaluate what what's simplify out")
+_POWER = re.compile(rf"(?:[{SUPERSCRIPT}]|\^\d+)$")
+_ONLY_TERM = rf"\d+(?![\d^{SUPERSCRIPT}]| ?[a-z]{{1,2}}[²³])"  # as in 2³²-1, unlike the ranges 10³-10⁶ and 5 m²-9 m²
 
 
 def in_formula(found: Candidate) -> bool:
@@ -28,8 +30,12 @@ def crosses(found: Candidate) -> Reading:
     return "times" if is_scaled or in_formula(found) or found.follows(_TASKS, 3) else "by"
 
 
-@rule(rf"(?<=[\w){TAKEN_NUMBER}{TAKEN_WORDS}])(?P<gap> ?)(?P<sign>[*/–-])(?P=gap)(?=[\w({TAKEN_NUMBER}])", "[*/–-]")
+@rule(rf"(?<=[\w){TAKEN_NUMBER}{TAKEN_WORDS}])(?P<gap> ?)(?P<sign>[*/–^-])(?P=gap)(?=[\w({TAKEN_NUMBER}])", "[*/–^-]")
 def operators(found: Candidate) -> Reading:
+    if found["sign"] == "^":
+        return "to the power of" if found.after.startswith("(") else None
+    if found["sign"] in "-–" and _POWER.search(found.before) and re.match(_ONLY_TERM, found.after):
+        return "minus"
     if not re.match(r"[\d($]|[a-z]\b", found.after) or not re.search(
         r"(?:[\d)²³%]|(?:\b|\d)[a-z])$", found.before[-2:]
     ):
@@ -42,9 +48,14 @@ def operators(found: Candidate) -> Reading:
     return "minus" if is_sum else None
 
 
-@rule(r"(?<![A-Za-z'])[a-z]{2}(?![A-Za-z'])", "=")
+@rule(
+    rf"(?<![A-Za-z'])(?:[a-z]{{2}}(?![A-Za-z'])|[aA](?=[₀-₉{TAKEN_NUMBER}{TAKEN_WORDS}]))",
+    rf"=|[aA][₀-₉{TAKEN_NUMBER}{TAKEN_WORDS}]",
+)
 def products(found: Candidate) -> Reading:
-    """Two variables side by side, as in "E = mc²"."""
+    """Variables that would pass for a word: two side by side, as in "E = mc²", or the one in "a₁"."""
+    if len(found[0]) == 1:
+        return letters(found[0]) if re.match(r"[₀-₉⁰¹²³⁴-⁹⁻ⁿ^]", found.after) else None
     is_term = re.search(r"[=+−] ?\d*$", found.before) and re.match(r"[²³^]| ?[-+−=]|\.?$", found.after)
     return letters(found[0]) if is_term and found[0] not in FUNCTION_WORDS and found[0] != "pi" else None
 
