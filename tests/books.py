@@ -1,6 +1,7 @@
 """Small EPUBs, and what an audio file holds."""
 
 import io
+import re
 import zipfile
 
 import av
@@ -26,8 +27,11 @@ def picture(codec="png"):
     return bytes([*encoder.encode(frame), *encoder.encode(None)][0])
 
 
-def write_epub(path, version=3, pages=PAGES, contents=CONTENTS, extra=(), folder=""):
-    """The archive and the manifest list the pages in the reverse of the spine's order."""
+def write_epub(path, version=3, pages=PAGES, contents=CONTENTS, extra=(), folder="", manifest=None):
+    """The archive and the manifest list the pages in the reverse of the spine's order.
+
+    `manifest` replaces the pages' items. The spine names those as p0, p1 and so on.
+    """
     labels = {link: title.replace("&", "&amp;") for link, title in contents.items()}
     if version == 3:
         listing = '<item id="toc" href="toc" properties="nav"/><item href="cover" properties="cover-image"/>'
@@ -38,12 +42,13 @@ def write_epub(path, version=3, pages=PAGES, contents=CONTENTS, extra=(), folder
         points = (f'<navLabel><text>{title}</text></navLabel><content src="{link}"/>' for link, title in labels.items())
         toc = f"<ncx><navMap>{''.join(f'<navPoint>{point}</navPoint>' for point in points)}</navMap></ncx>"
     items = [f'<item id="p{index}" href="{name.replace(" ", "%20")}"/>' for index, name in enumerate(pages)]
-    spine = "".join(f'<itemref idref="p{index}"/>' for index in range(len(pages)))
+    count = len(re.findall(r' id="p\d', manifest)) if manifest else len(pages)
+    spine = "".join(f'<itemref idref="p{index}"/>' for index in range(count))
     package = (
         '<package xmlns="http://www.idpf.org/2007/opf" xmlns:dc="http://purl.org/dc/elements/1.1/"><metadata>'
         '<dc:title>Pets</dc:title><dc:creator>Zoë</dc:creator><meta name="cover" content="art"/></metadata>'
-        f'<manifest>{listing}{"".join(reversed(items))}</manifest><spine><itemref idref="toc" linear="no"/>{spine}'
-        "</spine></package>"
+        f"<manifest>{listing}{manifest or ''.join(reversed(items))}</manifest>"
+        f'<spine><itemref idref="toc" linear="no"/>{spine}</spine></package>'
     )
     files = {"META-INF/container.xml": CONTAINER, "book/package.opf": package, "book/toc": toc, "book/cover": picture()}
     for name, body in reversed(pages.items()):

@@ -23,10 +23,10 @@ def outline(document):
 @pytest.mark.parametrize(
     ("written", "expected"),
     [
-        ("A **bold**, *un*even ~~old~~ `x_y` &amp; \\*so\\*", "A bold, uneven old x_y & *so*"),
+        ("A **bold**, *un*even ~~old~~ `x_y` &amp; \\*so\\*", "A bold, uneven x_y & *so*"),
         ("See [the map](https://example.org/a_b 'Map') and [this][1].\n\n[1]: file:///x", "See the map and this."),
         ("![A badge](b.svg)Text<!-- hidden --> <b>here</b>", "Text here"),
-        ("Title {#top}\n=====\n\n## Part {#p}\n> Quoted\n> on.\n\n---", "Title {#top}|Part|Quoted on."),
+        ("Title {#top}\n=====\n\n## Part {#p}\n> Quoted\n> on.\n\n---", "Title|Part|Quoted on."),
         ("- [x] Milk\n  - Oat\n\n3. Go\n1. Stop", "Milk|Oat|3. Go|4. Stop"),
         ("| Name | Age |\n|---|--:|\n| Al | 3 |", "Name, Age|Al, 3"),
         ("So.[^a] On.\n\n[^a]: A note.", "So. On."),

@@ -5,13 +5,15 @@ import re
 from tf_tts.text.documents.form import SECTION_CHARACTERS, Paragraph, Part, TextSpan
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
+# Browsers show Latin-1's control codes as Windows' quotation marks and dashes.
+_SHOWN = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)} | _INVISIBLE
 # Where a paragraph that never ends is cut: after what is surely a sentence, or else anywhere between words.
 _CUTS = (re.compile(r"[a-z]{4}[.!?][\"”]?\s(?=\s*[A-Z\"“])"), re.compile(r"\s"), re.compile("."))
 
 
 def as_shown(text: str) -> str:
     """Marked-up text as a browser shows it: without soft hyphens, and with each run of white space as one space."""
-    return re.sub(r"\s+", " ", text.translate(_INVISIBLE))
+    return re.sub(r"\s+", " ", text.translate(_SHOWN))
 
 
 class ParagraphBuilder:

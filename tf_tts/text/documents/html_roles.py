@@ -1,4 +1,4 @@
-"""What an HTML element is to a listener: hidden, a footnote's mark, or a drop capital."""
+"""What an HTML element is to a listener: hidden, a footnote's mark, a power, or a drop capital."""
 
 import itertools
 import re
@@ -7,18 +7,31 @@ from bs4 import NavigableString, Tag
 
 from tf_tts.text.english.words import FUNCTION_WORDS, word_set
 
-_UNREAD_TAGS = word_set(
-    "title script style template noscript nav svg iframe audio video canvas select textarea del rt rp annotation"
+UNREAD_TAGS = word_set(
+    "title script style template noscript nav iframe audio video canvas select textarea del s strike rt rp "
+    "annotation annotation-xml mphantom desc metadata defs"  # of MathML and SVG
 )
+_UNREAD_DTBOOK_TAGS = word_set("note noteref pagenum linenum")
 _UNREAD_ROLES = word_set(
     "noteref footnote footnotes backlink page-list toc landmarks navigation "  # as epub:type or role
 )
-_UNREAD_CLASSES = word_set("footnote footnotes footnote-ref fnanchor noteref pagenum pageno headerlink mw-editsection")
+_UNREAD_CLASSES = word_set(
+    "footnote footnotes footnote-ref fnanchor noteref pagenum pageno headerlink mw-editsection "
+    "katex-html"  # which repeats its MathML
+)
+_PLACEHOLDER = re.compile(
+    r"(?:heading|header|title|image|img|picture|graphic|art|logo|ornament|math|equation|formula)?[\W_]*"
+    r"|(?:image|img|equation|eq)[\W_]*\d+|\S+\.(?:png|jpe?g|gif|svg)"
+    r"|.{0,30}\b(?:not available|unavailable)\W*|no alt.*",
+    re.IGNORECASE,
+)
+_SCRIPT = re.compile(r"(?:^|\s|vertical-align:)(su[bp])(?:er)?(?:script)?(?![\w-])", re.IGNORECASE)
 _NOTE_SIGN = re.compile(r"\[[^\]]{1,20}\]|[*†‡§¶#↩\ufe0e]{1,3}")
 _NOTE_NUMBER = re.compile(r"[\[({]?\d{1,4}(?:[,–-] ?\d{1,4}){0,5}[\])}]?")
 _BASE_OF_POWER = re.compile(
     r"(?:(?<![^\W\d])(?:[^\W\d]{1,2}|sin|cos|tan|sec|feet|inch(?:es)?|miles?|met(?:er|re)s?)"
-    r"|(?<!\d)(?!1[1-9]\d\d$|20[0-4][1-9]$)\d+|(?<![a-z]{2})\))$"  # a number, but not a year
+    r"|(?<!\d)(?!1[1-9]\d\d$|20[0-4][1-9]$)\d+|(?<![a-z]{2})[)\]]"  # a number, but not a year
+    r"|[₀-₉]|=(?: ?[\w()]+ ?[-+−×·*/]){0,4} ?[\w()]+)$"  # or a term of an equation
 )
 _WORDS_END = re.compile(r"(?<!\bp\.)(?<!\bpp\.)(?<!\d:)(?<=[\w.,;:!?”’\")\]…])$")
 _DROP_CAPITAL = re.compile(r"drop|initial|lettrine|first-?(?:letter|char)", re.IGNORECASE)
@@ -39,15 +52,27 @@ def is_unread(element: Tag, before: str) -> bool:
     roles = f"{attribute(element, 'epub:type')} {attribute(element, 'role')}".replace("doc-", "").split()
     style = attribute(element, "style").replace(" ", "").lower()
     return (
-        element.name in _UNREAD_TAGS
+        element.name in UNREAD_TAGS
+        or (element.name in _UNREAD_DTBOOK_TAGS and element.find_parent("dtbook") is not None)
         or element.get("hidden") not in (None, "until-found")
-        or "display:none" in style
+        or ("display:none" in style and "mwe-math" not in attribute(element, "class"))  # Wikipedia's formulas
         or ("mso-list:ignore" in style and not re.search(r"\w[.)]", short_text(element)))  # Word's bullets
         or not _UNREAD_ROLES.isdisjoint(roles)
         or ("pagebreak" in roles and 0 < len(short_text(element).split()) <= 2)  # some wrap the page's text
         or not _UNREAD_CLASSES.isdisjoint(attribute(element, "class").lower().split())
-        or _is_note_mark(element, before)
+        or is_note_mark(element, before)
     )
+
+
+def styled_script(element: Tag) -> str | None:
+    """Either "sub" or "sup" for a span that is one by its style or class, as word processors write them."""
+    found = element.name == "span" and _SCRIPT.search(f"{attribute(element, 'class')} {attribute(element, 'style')}")
+    return found[1].lower() if found else None
+
+
+def is_placeholder(alternative: str) -> bool:
+    """Whether the text that stands in for a picture or a formula says nothing of it."""
+    return bool(_PLACEHOLDER.fullmatch(alternative.strip()))
 
 
 def is_power(before: str) -> bool:
@@ -61,13 +86,14 @@ def _may_take_note(before: str) -> bool:
     return bool(_WORDS_END.search(before)) and not is_power(before)
 
 
-def _is_note_mark(element: Tag, before: str) -> bool:
+def is_note_mark(element: Tag, before: str) -> bool:
     if element.name not in ("a", "sup") or not (text := short_text(element)):
         return False
     is_number = bool(_NOTE_NUMBER.fullmatch(text))
     if element.name == "sup":
         is_link = (element.find("a") is not None and len(text) <= 3) or "reference" in attribute(element, "class")
-        return is_link or bool(_NOTE_SIGN.fullmatch(text)) or (is_number and _may_take_note(before))
+        is_letter = re.fullmatch("[a-h]", text) and re.search(r"(?:\b[a-z]{3,}|[.,;:!?”])$", before)
+        return is_link or bool(_NOTE_SIGN.fullmatch(text)) or (bool(is_number or is_letter) and _may_take_note(before))
     if "#" not in attribute(element, "href"):
         return False
     is_raised = (raised := element.find("sup")) is not None and short_text(raised) == text

@@ -1,0 +1,53 @@
+"""The text of an SVG drawing, and the choice among a switch's branches."""
+
+import re
+
+from bs4 import NavigableString, Tag
+
+from tf_tts.text.documents.html_roles import attribute
+
+_READ_NAMESPACES = (
+    "http://www.w3.org/1998/Math/MathML",
+    "http://www.w3.org/1999/xhtml",
+    "http://www.idpf.org/2007/ops",
+)
+_TEXTS = ("text", "flowroot", "foreignobject")
+_PHRASE_WORDS = 3
+
+
+def has_own_text(page: Tag) -> bool:
+    """Whether a page has words outside its drawings."""
+    waiting = [page]
+    while waiting:
+        for child in waiting.pop().contents:
+            if type(child) is NavigableString and child.strip():
+                return True
+            if isinstance(child, Tag) and child.name not in ("svg", "title", "script", "style"):
+                waiting.append(child)
+    return False
+
+
+def has_phrases(drawing: Tag) -> bool:
+    """Unlike an icon, or a chart with its labels."""
+    return any(len(each.get_text(" ").split()) >= _PHRASE_WORDS for each in drawing.find_all(_TEXTS))
+
+
+def baseline(element: Tag) -> str | None:
+    """What tells one line of a drawing's text from the next. None for a `tspan` that stays on its line."""
+    if element.name != "tspan" or attribute(element, "dy").strip("0.emxp "):
+        return str(id(element))
+    return attribute(element, "y") or None
+
+
+def chosen_branch(switch: Tag) -> list[Tag]:
+    """EPUB's switch has cases and a default. Of SVG's, the first branch whose conditions hold is shown."""
+    branches = switch.find_all(True, recursive=False)
+    known = (each for each in branches if attribute(each, "required-namespace") in _READ_NAMESPACES)
+    defaults = (each for each in branches if each.name == "default")
+    return [*known, *defaults, *filter(_holds, branches), *branches][:1]
+
+
+def _holds(branch: Tag) -> bool:
+    needs = attribute(branch, "requiredextensions").split()
+    languages = attribute(branch, "systemlanguage") or "en"
+    return all(each in _READ_NAMESPACES for each in needs) and bool(re.search(r"\ben\b", languages))
