@@ -23,7 +23,7 @@ MARKDOWN = [
     "**Bold. Still bold.**", "[One. Two](http://a.example/b.c)", "`a. B`", "\n```\nx = 1. Y\n\nZ. W\n```\n",
     "\n\n| A. B | C |\n|---|---|\n| 1. | Two. Three |\n| 4 | 5 |\n\n", "\n\n1. A.\n1. B. C.\n   - D.\n1. E.\n\n",
     "<!-- Not. This. -->", "![A cat. Asleep.](c.png)", "~~Gone. Away.~~", "\n\nOne. Title\n===\n", "*A.* B",
-    "> Said. So.",
+    "> Said. So.", "%%Not. This one, not at all.%%", "[One. Two and three and four](a.b)",
 ]  # fmt: skip
 OPTIONS = SynthesisOptions()
 
@@ -100,6 +100,20 @@ def test_a_lull_does_not_end_a_sentence_that_may_go_on(text):
 def test_a_finished_sentence_is_taken_before_the_text_ends(text, lulls, text_format):
     early, _ = in_pieces([text], text_format, lulls)
     assert [part.text[:5] for part in early] == ["It is"]
+
+
+@pytest.mark.parametrize("text", ["Hi <!|-- Not. |This. --> there.", "See !|[A cat. |Asleep.]|(c.png) now."])
+def test_a_lull_does_not_break_markup(text):
+    early, late = in_pieces(text.split("|"), "markdown", lulls=True)
+    assert sounds(early + late) == sounds(whole(text.replace("|", ""), "markdown"))
+
+
+@pytest.mark.parametrize(
+    "opening", ["---\ntitle: One. Two and three and four.\n---\n", "%% One. Two and so on. %%\n\n"]
+)
+def test_what_markdown_leaves_unread_is_not_taken_before_it_closes(opening):
+    early, late = in_pieces([f"{word} " for word in f"{opening}Hi.".split(" ")], "markdown")
+    assert sounds(early + late) == sounds(whole("Hi."))
 
 
 def test_a_sentence_that_goes_on_after_a_lull_loses_and_repeats_no_word():

@@ -17,7 +17,14 @@ from tf_tts.text.sentences import MAX_PIECE_CHARACTERS
 
 # The end of a quotation, a reporting verb, a name on a long line, a number, and a word that is not a name.
 _NEW_SENTENCES = ('Oh."', "Robin said.", "Robin" + " went" * 15 + ".", "7 went.", "The end.")
-_CLOSED_MARKUP = "Robin`**~~](a) -->%%."
+# By the Markdown that each would close.
+_CLOSINGS = {
+    **{mark: f"Robin{mark}." for mark in ("`", "*", "**", "_", "~~")},
+    "[": "Robin](a) said.",
+    "<!--": "Robin --> said.",
+    "%%": "Robin%%\nsaid.",
+    "---": "\n---\n\nRobin.",
+}
 # These carry a sentence on, or make a heading of its line.
 _SAME_SENTENCE, _HEADING_END, _UNDERLINE = "said.", "Robin", "Robin\n==="
 _LONGEST_UNDERLINED = 70
@@ -31,7 +38,8 @@ _TO_LAST_WHOLE_WORD = re.compile(r".*[\s。？！]", re.DOTALL)
 _WORD = re.compile(r"[^\s。？！]+[。？！]*")
 _CLOSED = re.compile(r"[.!?…。？！।۔؟][\"'”’»)\]*_]*\s*$")
 _LINE_END = re.compile(r"[^-,\s][^\S\n]*\n+\Z")  # of a line that is not plainly wrapped
-_DOT_WITHIN_WORD = re.compile(r"(?:^|[\d$=−-]|\b[^\W\d](?<!['’].)|www|[@/:._]\w+)\.$")  # .5, 21.5, a.m., www.a.org
+# As in .5, 21.5, a.m., www.a.org, <!-- and ![An image.](a)
+_MARK_WITHIN_WORD = re.compile(r"(?:^|[\d$=−-]|\b[^\W\d](?<!['’].)|www|[@/:._]\w+)\.$|^<?!$|\]$")
 _LINK_LABEL = re.compile(r"\[\^|[^\W\d]\]\[")
 # Of the text that has been taken: past the first, what is not needed is dropped, and past the second, all of it.
 _USUAL_CONTEXT, _MOST_CONTEXT = 200, 10_000
@@ -63,7 +71,7 @@ def _letters(text: str) -> str:
 
 def _after_lull(whole_words: str, last_word: str) -> tuple[str, list[str]]:
     """The text with its sentence or line closed, if it looks closed. Otherwise, ways to carry it on."""
-    if _CLOSED.search(last_word[-80:]) and not _DOT_WITHIN_WORD.search(last_word[-80:]):
+    if _CLOSED.search(last_word[-80:]) and not _MARK_WITHIN_WORD.search(last_word[-80:]):
         return f"{whole_words}{last_word} ", []
     if last_word:
         return whole_words, [last_word[-80:], f"{last_word[-80:]} {_SAME_SENTENCE}"]
@@ -147,7 +155,7 @@ class ArrivingText:
         return list(with_pauses(parsed.parts, self._sentence_pause))
 
     def _may_be_ssml(self) -> bool:
-        return not self._fixed_format and (may_open_ssml(self._text) or self._text.lstrip().startswith("<!"))
+        return not self._fixed_format and (may_open_ssml(self._text) or self._text.lstrip().startswith(("<!", "<?")))
 
     def _whole_words(self) -> str:
         return match[0] if (match := _TO_LAST_WHOLE_WORD.match(self._text)) else ""
@@ -171,7 +179,9 @@ class ArrivingText:
             shortened = [text[: self._horizon()] + "Robin."]
         if is_markdown and self._awaits_later_lines(text):
             return []
-        endings += [*_NEW_SENTENCES, *[_CLOSED_MARKUP] * is_markdown]
+        endings += _NEW_SENTENCES
+        if is_markdown:
+            endings += [closing for opening, closing in _CLOSINGS.items() if opening in text]
         return [*shortened, *(text + ending for ending in endings)]
 
     def _awaits_later_lines(self, markdown: str) -> bool:
