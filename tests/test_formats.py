@@ -9,6 +9,7 @@ import tensorflow as tf
 
 from tests.support import ROOT, assert_alike, metrics, run
 from tf_tts import Speech, UserError, load_voice
+from tf_tts.runtime import limiter
 from tf_tts.runtime.speech import join
 
 FIXTURES = sorted((ROOT / "tests/formats").glob("*.tar.xz"))
@@ -53,7 +54,8 @@ def litert_folder(request, tmp_path):
 
 
 @pytest.mark.parametrize(("vocoder", "tolerance"), [("waveglow", 2e-3), ("harmonic", 0.02), ("griffin_lim", 0.1)])
-def test_stored_litert_exports_say_what_their_voices_said(litert_folder, vocoder, tolerance):
+def test_stored_litert_exports_say_what_their_voices_said(litert_folder, vocoder, tolerance, monkeypatch):
+    monkeypatch.setattr(limiter, "limit", lambda samples: samples.clip(-1, 1))  # as the stored audio was
     voice, expected = load_voice(litert_folder / vocoder), np.load(litert_folder / f"{vocoder}.npz")
     speech = join(voice.stream("Two cats", max_frames=60))
     assert_alike(speech, Speech(expected["audio"], voice.sample_rate, expected["mel"]), tolerance)

@@ -14,6 +14,7 @@ from tf_tts.audio import fundamental, spectrogram
 from tf_tts.audio.settings import PRESETS
 from tf_tts.export.saved_model import export_voice
 from tf_tts.models.catalog import read_card
+from tf_tts.runtime import limiter
 from tf_tts.runtime.speech import join
 from tf_tts.store import bundled
 from tf_tts.store.weights import read_weights
@@ -36,7 +37,7 @@ def test_the_list_names_each_voice_first_and_each_has_a_notice_and_a_sample(caps
 
 
 @pytest.mark.parametrize("name", bundled.VOICES)
-@pytest.mark.parametrize("options", [{}, {"pitch": -3, "speaking_rate": 1.3, "volume": -2, "seed": 4}])
+@pytest.mark.parametrize("options", [{}, {"pitch": -3, "speaking_rate": 1.3, "volume": 12, "seed": 4}])
 def test_blocks_equal_the_whole(name, options):
     parts = list(named(name).stream(TEXT, **options))
     assert len(parts) > 1
@@ -75,12 +76,20 @@ def test_the_measure_of_formants_sees_them_move():
 def test_volume_is_in_decibels_and_a_vocoder_without_pulses_refuses_pitch():
     voice = bundled_voice("litert")
     np.testing.assert_allclose(voice.synthesize("Hi.", volume=-20).audio, voice.synthesize("Hi.").audio / 10, atol=1e-6)
-    assert np.abs(voice.synthesize("Hi.", volume=20).audio).max() <= 1
     for vocoder in ("griffin_lim", "bundled"):
         with pytest.raises(UserError, match="--pitch needs"):
             bundled_voice("litert", vocoder).synthesize("Hi.", pitch=1)
     with pytest.raises(UserError, match="--pitch=13 must be at most 12"):
         voice.synthesize("Hi.", pitch=13)
+
+
+@pytest.mark.parametrize("name", bundled.VOICES)
+def test_no_voice_clips_and_its_sibilants_have_no_spikes(name, monkeypatch):
+    text = "The smell of fresh bread drifted across the square."
+    for volume in (0, 20):
+        assert np.abs(named(name).synthesize(text, volume=volume).audio).max() <= limiter.CEILING + 1e-6
+    monkeypatch.setattr(limiter, "limit", lambda samples: samples)
+    assert np.abs(named(name).synthesize(text).audio).max() < 1
 
 
 @pytest.mark.parametrize(("name", "preset"), [(None, "16k"), ("john", "22k")])
@@ -100,7 +109,7 @@ def test_a_saved_model_takes_the_controls_row_by_row(name, tmp_path):
     texts, pitches, volumes = (
         ["hello there.", "a longer line to say.", "", "no.", "no."],
         [0, 2.5, 0, 13, 0],
-        [0, -6, 0, 0, np.nan],
+        [14, -6, 0, 0, np.nan],
     )
     said = model.signatures["speak_adjusted"](
         text=tf.constant(texts),

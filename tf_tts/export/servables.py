@@ -12,6 +12,7 @@ from tf_tts.backends.tensorflow.vocoders import VocoderGraph
 from tf_tts.data.lookup import table
 from tf_tts.export.batch_decoder import BatchDecoder, Status, SymbolBatch, status_of
 from tf_tts.export.draws import random_inputs
+from tf_tts.export.limiter import at_volume
 from tf_tts.runtime.options import MAX_SEED, MAX_SEMITONES, MAX_SIGMA, VOLUMES
 from tf_tts.runtime.speakers import MAX_SECONDS, MIN_REFERENCE_SECONDS
 from tf_tts.runtime.vocoding import MAX_MEL_FRAMES, MAX_MEL_VALUE
@@ -243,12 +244,12 @@ class VoiceServable(Servable):
             length, (seed, sigma, pitch, volume), padded = row
             inputs = {name: part[:length] for name, part in padded.items()}
             inputs |= random_inputs(self._vocoder, length, seed, sigma) | {"pitch_ratio": 2 ** (pitch / 12)}
-            return tf.cond(length > 0, lambda: 10 ** (volume / 20) * self._vocoder(inputs), lambda: tf.zeros([0]))
+            hop = self._audio.hop_size
+            return tf.cond(length > 0, lambda: at_volume(self._vocoder(inputs), hop, volume), lambda: tf.zeros([0]))
 
         signature = tf.RaggedTensorSpec([None], ragged_rank=0)
-        rows = tf.map_fn(vocode, [frames, controls, spectra], fn_output_signature=signature).to_tensor()
         return {
-            "audio": tf.clip_by_value(tf.where(tf.math.is_nan(rows), 0.0, rows), -1.0, 1.0),
+            "audio": tf.map_fn(vocode, [frames, controls, spectra], fn_output_signature=signature).to_tensor(),
             "lengths": frames * self._audio.hop_size,
             "sample_rate": tf.fill(tf.shape(frames), self._audio.sample_rate),
         }

@@ -17,11 +17,14 @@ class Block(NamedTuple):
 
 
 def apply_in_windows(
-    blocks: Iterable[Block], apply: Callable[[np.ndarray, int], np.ndarray], reach: int | None
+    blocks: Iterable[Block],
+    apply: Callable[[np.ndarray, int], np.ndarray],
+    reach: int | None,
+    window: int | None = None,
 ) -> Iterator[Block]:
     """Runs `apply(frames, index of the first)`, which gives a row for each frame, on windows of bounded length.
 
-    A row may depend on `reach` frames to either side, or with None on all of them.
+    A row may depend on `reach` frames to either side, or with None on all of them. A `window` is another bound.
     """
     reach = WHOLE if reach is None else max(reach, 1)
     held, first, done = None, 0, 0  # `held` starts at frame `first`, and `done` rows have been given
@@ -29,7 +32,7 @@ def apply_in_windows(
         held = block.frames if held is None else np.concatenate([held, block.frames])
         ready = first + len(held) - (0 if block.last else reach)
         while done < ready:
-            stop = min(ready, done + max(_BLOCK_FRAMES, _BLOCK_REACHES * reach))
+            stop = min(ready, done + max(window or _BLOCK_FRAMES, _BLOCK_REACHES * reach))
             rows = apply(held[: stop + reach - first], first)
             yield Block(rows[done - first : stop - first], block.last and stop == ready)
             spent = max(stop - reach - first, 0)

@@ -9,6 +9,7 @@ import numpy as np
 
 from tf_tts.audio import formats
 from tf_tts.audio.settings import AudioSettings
+from tf_tts.runtime.limiter import limit
 from tf_tts.runtime.options import require_type
 from tf_tts.store import storage
 
@@ -71,7 +72,7 @@ def at_audio_settings(speech: Speech, audio: AudioSettings) -> Speech:
     """Another voice's sentence, resampled to whole frames of ours. Its mel means nothing here, so it is silence."""
     import soxr  # here, since `tf_tts.litert` runs where only LiteRT is installed
 
-    samples = np.clip(soxr.resample(speech.audio, speech.sample_rate, audio.sample_rate), -1, 1)
-    samples = np.pad(samples, (0, -len(samples) % audio.hop_size))
+    samples = soxr.resample(speech.audio, speech.sample_rate, audio.sample_rate)
+    samples = limit(np.pad(samples, (0, -len(samples) % audio.hop_size)).reshape(-1, audio.hop_size)).ravel()
     mel = _silent_mel(len(samples) // audio.hop_size, audio)
     return dataclasses.replace(speech, audio=samples, sample_rate=audio.sample_rate, mel=mel)

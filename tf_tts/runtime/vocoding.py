@@ -7,7 +7,7 @@ import numpy as np
 
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
-from tf_tts.runtime import draws
+from tf_tts.runtime import draws, limiter
 from tf_tts.runtime.blocks import Block, apply_in_windows
 from tf_tts.runtime.mel_scales import check_scale
 from tf_tts.runtime.options import SynthesisOptions
@@ -77,10 +77,9 @@ def vocode_blocks(
     vocoder: Vocoder, blocks: Iterable[Block], options: SynthesisOptions
 ) -> Iterator[tuple[Speech, bool]]:
     """Each part of the audio, and whether it is the last."""
-    audio, gain = vocoder.audio, np.float32(10 ** (options.volume / 20))
-    for rows, last in vocoder(blocks, options):
-        waveform = np.clip(np.nan_to_num(gain * rows[:, audio.mel_bins :].ravel()), -1, 1)
-        yield Speech(waveform, audio.sample_rate, rows[:, : audio.mel_bins].copy()), last
+    audio = vocoder.audio
+    for rows, last in limiter.at_volume(vocoder(blocks, options), audio.mel_bins, options.volume):
+        yield Speech(rows[:, audio.mel_bins :].ravel(), audio.sample_rate, rows[:, : audio.mel_bins].copy()), last
 
 
 def vocode_frames(vocoder: Vocoder, frames: np.ndarray, options: SynthesisOptions) -> np.ndarray:

@@ -11,6 +11,7 @@ import tensorflow as tf
 
 from tf_tts.audio import excitation, ripple, spectrogram, stft
 from tf_tts.audio.settings import AudioSettings
+from tf_tts.audio.sibilance import pulses_to_noise, sibilance
 from tf_tts.models.convnext import ConvNeXt
 from tf_tts.models.layers import Conv, Dense, Module, Standardizer
 from tf_tts.models.mode import Mode
@@ -75,10 +76,16 @@ class SourceFilter(Module):
         pulses = excitation.pulses(
             phase, excitation.per_sample(tf.reshape(hz, [-1]), self.audio) / self.audio.sample_rate
         )
+        pulse_gain, delay, noise_gain = self._filters(envelope, voicing, stft.with_closing_frame(curves))
+        if not mode.training:  # or the network could learn to undo it
+            share = sibilance(tf.reshape(envelope, [-1, self.audio.mel_bins]), spectrogram.centres_hz(self.audio))
+            breath, fine = breath * (1 - share), excitation.upsample(stft.with_closing_frame(share), self._parts)
+            points, nyquist = _points_hz(self.audio), self.audio.sample_rate / 2
+            pulse_gain, noise_gain = pulses_to_noise(pulse_gain, noise_gain, fine, points, nyquist)
         # Breath comes in puffs, once in each cycle.
         puffs = 1 + breath[:, :1] * tf.cos(2 * np.pi * phase) + breath[:, 1:] * tf.sin(2 * np.pi * phase)
         sources = tf.reshape(pulses, [-1]), tf.reshape(puffs, [-1]) * tf.reshape(noise, [-1])
-        return self._filter(*sources, *self._filters(envelope, voicing, stft.with_closing_frame(curves)))
+        return self._filter(*sources, pulse_gain, delay, noise_gain)
 
     def _filters(self, envelope: tf.Tensor, voicing: tf.Tensor, curves: tf.Tensor) -> list[tf.Tensor]:
         """Each [subframes, points]. The network's curves correct a plain guess: low harmonics, and noise above."""

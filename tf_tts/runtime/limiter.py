@@ -1,0 +1,33 @@
+"""The volume control, and the limiter that keeps all speech below full scale."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from tf_tts.runtime.blocks import WHOLE, Block, apply_in_windows
+
+CEILING = 10 ** (-1 / 20)  # leaves room for the overshoot of resampling and of lossy codecs
+REACH = 3  # frames over which the gain falls before a peak, and rises after it
+
+
+def at_volume(blocks: Iterable[Block], mel_bins: int, decibels: float) -> Iterator[Block]:
+    """For a `Vocoder`'s rows. A lower volume comes after the limiter, so that it changes nothing but the level."""
+    before, after = (np.float32(10 ** (part / 20)) for part in (max(decibels, 0), min(decibels, 0)))
+
+    def apply(rows: np.ndarray, _: int) -> np.ndarray:
+        return np.hstack([rows[:, :mel_bins], after * limit(np.nan_to_num(before * rows[:, mel_bins:]))])
+
+    return apply_in_windows(blocks, apply, REACH, window=WHOLE)
+
+
+def limit(samples: np.ndarray) -> np.ndarray:
+    """Turns [frames, hop] down smoothly around each frame that would pass the ceiling."""
+    peaks = np.abs(samples).max(axis=1)
+    if peaks.max() <= CEILING:
+        return samples
+    allowed = np.pad(np.float32(CEILING) / np.maximum(peaks, np.float32(CEILING)), REACH, constant_values=1)
+    held = np.minimum.reduce([allowed[:-3], allowed[1:-2], allowed[2:-1], allowed[3:]])
+    # Each of the three covers the frames on both sides of an edge, so their mean is low enough for both.
+    edges = ((held[:-2] + held[1:-1] + held[2:]) / 3)[:, None]
+    ramp = np.arange(samples.shape[1], dtype=np.float32) / samples.shape[1]
+    return samples * (edges[:-1] * (1 - ramp) + edges[1:] * ramp)
