@@ -9,6 +9,7 @@ If TF_TTS_API_KEY is set, HTTP clients must send it as a bearer token.
 from collections.abc import Callable, Sequence
 
 from tf_tts.cli.command import Command, chosen
+from tf_tts.cli.process import return_freed_memory
 from tf_tts.cli.voice_flags import add_device_flag, add_lexicon_flag, add_voice_flags, device_choice, voice_choice
 from tf_tts.dependencies import import_extra
 from tf_tts.devices import use_device
@@ -41,6 +42,7 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
         from tf_tts.serving.voices import paths_by_name
 
         use_device(device)
+        return_freed_memory()
         paths = paths_by_name(choice.pop("path") or [])
         for path in paths.values():
             warn_of_idle_gpu(device, path, **choice)

@@ -1,4 +1,4 @@
-"""The part of `benchmark.py` that checks that memory stays flat: in a server, and over a book."""
+"""The part of `benchmark.py` that checks memory: what a worker costs, and that a server and a book stay flat."""
 
 import os
 import random
@@ -6,7 +6,8 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice, pairwise
 from pathlib import Path
 
 import speed_serving
@@ -15,6 +16,8 @@ from tf_tts.text.lexicon import cmu_dictionary
 
 REQUESTS, LIMIT = 10_000, 1.1
 _SENTENCES_AN_HOUR = 800
+WORKERS, MEGABYTES, MEGABYTES_A_WORKER = (3, 9), 450, 50  # the first is the default on two cores
+_KINDS = (("bundled", "wav"), ("john", "mp3"), ("ljspeech", "opus"), ("john", "flac"))
 
 
 def _sentences() -> Iterator[str]:
@@ -24,8 +27,32 @@ def _sentences() -> Iterator[str]:
         yield f"{chance.choice(speed_serving.SENTENCES)[:-1]}, {chance.choice(words)} {chance.randrange(100)}."
 
 
-def _resident_megabytes(process: int) -> float:
-    return int(re.findall(r"VmRSS:\s+(\d+)", Path(f"/proc/{process}/status").read_text())[0]) * 1024 / 1e6
+def _resident_megabytes(process: int, field: str = "VmRSS") -> float:
+    return int(re.findall(rf"{field}:\s+(\d+)", Path(f"/proc/{process}/status").read_text())[0]) * 1024 / 1e6
+
+
+def _peak_for_workers(workers: int) -> float:
+    """With sentences of up to 30 words, in each voice in turn and then in all at once."""
+    short = speed_serving.SENTENCES
+    texts = short + [f"{first[:-1]} and {second.lower()}" for first, second in pairwise(short)]
+    with speed_serving.server(sys.executable, "tf_tts.serve", f"--workers={workers}") as (port, process):
+        endpoints = [speed_serving.ours(port, *kind) for kind in _KINDS]
+        for _round in range(2):
+            for endpoint in endpoints:
+                endpoint.under_load(texts)
+            with ThreadPoolExecutor(2) as pool:
+                list(pool.map(lambda endpoint: endpoint.under_load(texts), endpoints))
+        return _resident_megabytes(process, "VmHWM")
+
+
+def of_workers(_: Path) -> bool:
+    few, many = map(_peak_for_workers, WORKERS)
+    each = (many - few) / (WORKERS[1] - WORKERS[0])
+    print(
+        f"\nThe server peaks at {few:.0f} MB with {WORKERS[0]} workers, and at {each:.0f} MB more for each further one."
+    )
+    print(f"The limits are {MEGABYTES} and {MEGABYTES_A_WORKER}.")
+    return few > MEGABYTES or each > MEGABYTES_A_WORKER
 
 
 def of_server(_: Path) -> bool:
@@ -33,7 +60,7 @@ def of_server(_: Path) -> bool:
     texts, sizes = _sentences(), []
     with speed_serving.server(sys.executable, "tf_tts.serve") as (port, process):
         for _tenth in range(10):
-            for voice, kind in (("bundled", "wav"), ("john", "mp3"), ("ljspeech", "opus"), ("john", "flac")):
+            for voice, kind in _KINDS:
                 speed_serving.ours(port, voice, kind).under_load(list(islice(texts, REQUESTS // 40)))
             sizes.append(_resident_megabytes(process))
     listed = ", ".join(f"{size:.0f}" for size in sizes)
@@ -73,4 +100,4 @@ def of_book(folder: Path) -> bool:
     return missed
 
 
-CASES = {"server_memory": of_server, "book_memory": of_book}
+CASES = {"worker_memory": of_workers, "server_memory": of_server, "book_memory": of_book}

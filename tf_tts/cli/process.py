@@ -1,8 +1,10 @@
 """Setting up and ending a command's process. A program that imports tf_tts gets none of this."""
 
+import ctypes
 import gc
 import logging
 import os
+import platform
 import signal
 import sys
 from collections.abc import MutableMapping
@@ -11,6 +13,8 @@ from typing import NoReturn, TextIO
 import tqdm
 
 from tf_tts import dependencies
+
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 
 
 def discard(stream: TextIO) -> None:
@@ -33,6 +37,13 @@ class _Console(logging.Handler):
 def collect_less_often() -> None:
     """Importing TensorFlow and tracing make millions of lasting objects, which Python would search again and again."""
     gc.set_threshold(50_000)
+
+
+def return_freed_memory() -> None:
+    """glibc would keep a heap for each thread, as large as the most that the thread ever held."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, value in ((_M_ARENA_MAX, 1), (_M_MMAP_THRESHOLD, 1 << 20)):
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def configure_process(environment: MutableMapping[str, str]) -> None:

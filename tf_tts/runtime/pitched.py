@@ -32,11 +32,16 @@ class PitchedVocoder:
     """
 
     def __init__(
-        self, parts: Mapping[str, Callable[[Arrays], Arrays]], spec: VocoderSpec, own: PitchedSpec, audio: AudioSettings
+        self,
+        parts: Mapping[str, Callable[[Arrays], Arrays]],
+        spec: VocoderSpec,
+        own: PitchedSpec,
+        audio: AudioSettings,
+        window: int | None = None,
     ) -> None:
         assert spec.reach is not None
         self._parts, self.spec, self._own, self.audio = parts, spec, own, audio
-        self._sound_reach = spec.reach
+        self._sound_reach, self._window = spec.reach, window
         self.reach: int | None = spec.reach + own.pitch_reach + own.corrections * own.correction_reach
 
     def check(self, options: SynthesisOptions) -> None:
@@ -62,7 +67,7 @@ class PitchedVocoder:
             return np.hstack([inputs["mel"], audio.reshape(len(frames), -1)])
 
         phased = self._with_phase(blocks, options.pitch_ratio)
-        return apply_in_windows(phased, sound, self._sound_reach + passes * own.correction_reach)
+        return apply_in_windows(phased, sound, self._sound_reach + passes * own.correction_reach, self._window)
 
     def _find_pitch(self, frames: np.ndarray, _: int) -> np.ndarray:
         mel = frames[:, : self.audio.mel_bins]
