@@ -6,7 +6,7 @@ import soundfile
 
 from tests.support import ROOT, run
 from tf_tts.data.prepared import PreparedData
-from tf_tts.loading import load_engine
+from tf_tts.loading import load_engine, load_voice
 from tf_tts.training import verdict
 from tf_tts.training.verdict import Outcome, Reader, judge
 
@@ -55,6 +55,7 @@ def skips(read, text):
     [
         (fades_after_a_comma, "fades"),
         (skips, "skips"),
+        (lambda read, text: (said := read(text, ""))._replace(timing=said.timing._replace(dropped=(0,))), "skips"),
         (lambda read, text: (said := read(text, ""))._replace(timing=said.timing._replace(truncated=True)), "not stop"),
         (lambda read, text: (said := read(text, ""))._replace(audio=np.repeat(said.audio, 3)[::4]), "Its pitch is"),
         (lambda read, text: (said := read(text, ""))._replace(audio=0 * said.audio), "whispers"),
@@ -68,6 +69,13 @@ def test_a_fault_means_train_longer(read, data, say, reason):
 
 def test_a_voice_that_says_its_recordings_is_ready(read, data):
     assert str(judge(read, data, data.entries())).startswith("Verdict: ready.")
+
+
+def test_clear_words_are_not_called_unclear_for_a_few_takes_of_one_line_by_someone_else(read):
+    voice, audio = load_voice("ljspeech"), read.vocoder.audio
+    takes = [voice.synthesize(LINES[0], speaking_rate=rate).mel for rate in (0.8, 1, 1.1)]
+    assert not verdict._unclear([read(LINES[0], "").mel] * 3, takes, audio)
+    assert verdict._unclear([read(line, "").mel for line in LINES[1:4]], takes, audio)
 
 
 def test_a_fault_with_unfit_data_is_blamed_on_that(read, data, tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tf_tts.audio import fundamental, spectrogram
-from tf_tts.audio.distortion import DECIBELS_A_NEPER, mel_cepstral_distortion
+from tf_tts.audio.distortion import DECIBELS_A_NEPER, phonetic_distance
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.prepared import Entry, PreparedData
 from tf_tts.runtime.options import SynthesisOptions
@@ -22,7 +22,8 @@ _CLIPS, _JOINED_WORDS = 4, 8
 _STRETCH, _FADE_DB = 6, 18.0  # so many sounds in a row hold a vowel; and how far below the speaker's level is a fade
 _WORD_FADE_DB = 16.0  # below the sentence's usual word
 _PACES = (0.65, 1.6)  # of the recordings' length
-_SEMITONES, _UNCLEAR = 2.0, 0.85
+_SEMITONES = 2.0
+_UNCLEAR, _LEAST_COMPARED_SECONDS = 0.9, 5  # clear speech in any voice gives 0.4 to 0.8, and other words about 1
 _LEAST_MINUTES, _LEAST_RANGE_DB, _PITCH_SPREAD_SEMITONES, _LEAST_CORRELATION = 2.0, 20.0, 7.0, 0.5
 _SURVEYED = 20
 
@@ -103,7 +104,7 @@ def judge(say: Callable[[str, str], Spoken | None], data: PreparedData, entries:
     theirs = [fundamental.track(clip["audio"].numpy(), audio).median_hz for clip in clips]
     faults += _pitch_faults(ours, theirs)
     if not faults and _unclear([said.mel for said in spoken], mels, audio):
-        faults.append("Its words are unclear: they are hardly more like their own recordings than like others.")
+        faults.append("Its words are unclear: they hardly follow the sounds of their own recordings.")
 
     if not faults:
         return Verdict(Outcome.READY, [f"In {len(everything)} sentences: no fades or skips, and the speaker's pitch."])
@@ -139,7 +140,9 @@ def _fades_after_a_pause(said: Spoken, audio: AudioSettings) -> bool:
 
 
 def _skips(said: Spoken) -> bool:
-    """Whether a stretch of sounds got no time at all."""
+    """Whether a word was dropped, or a stretch of sounds got no time at all."""
+    if said.timing.dropped:
+        return True
     unreached = len(said.sounds) + 1 - len(said.timing.symbol_starts)
     heard = (np.diff(np.append(said.timing.symbol_starts, [len(said.mel)] * unreached)) > 0)[said.sounds]
     return not said.timing.truncated and any(
@@ -157,15 +160,14 @@ def _pitch_faults(ours: list[float | None], theirs: list[float | None]) -> list[
 
 
 def _unclear(ours: list[np.ndarray], theirs: list[np.ndarray], audio: AudioSettings) -> bool:
-    if len(ours) < 2:
+    """A recording played backwards has the same speaker, room and sounds, and differs only in what it says."""
+    if sum(map(len, theirs)) < _LEAST_COMPARED_SECONDS * audio.frames_per_second:
         return False
-    ours, theirs = ([spectrogram.natural_log(mel, audio) for mel in mels] for mels in (ours, theirs))
-    ours, theirs = ([mel - mel.mean(axis=0) for mel in mels] for mels in (ours, theirs))
-    own, other = (
-        sum(mel_cepstral_distortion(mel, theirs[index - shift], warp=True) for index, mel in enumerate(ours))
-        for shift in (0, 1)
+    pairs = [[spectrogram.natural_log(mel, audio) for mel in pair] for pair in zip(ours, theirs, strict=True)]
+    forwards, backwards = (
+        sum(len(recorded) * phonetic_distance(said, recorded[::way]) for said, recorded in pairs) for way in (1, -1)
     )
-    return own > _UNCLEAR * other
+    return forwards > _UNCLEAR * backwards
 
 
 def _data_troubles(data: PreparedData) -> list[str]:
