@@ -8,6 +8,7 @@ import numpy as np
 import soundfile
 import tensorflow as tf
 
+from tf_tts.audio.channels import mix_down
 from tf_tts.audio.recordings import CLASSIC_SUFFIXES
 from tf_tts.data.utterance import visible_files
 from tf_tts.errors import UserError
@@ -24,7 +25,8 @@ def _read_folder(flag: str, folder: str, rate: int, seconds: float) -> list[np.n
     for path in paths[:: max(-(-len(paths) // _MAX_FILES), 1)]:
         try:
             with soundfile.SoundFile(path) as file:
-                sounds.append(librosa.load(file, sr=rate, duration=seconds)[0])
+                channels = np.atleast_2d(librosa.load(file, sr=rate, duration=seconds, mono=False)[0])
+                sounds.append(mix_down(channels.T, rate).waveform)
         except (soundfile.LibsndfileError, librosa.ParameterError) as error:
             raise UserError(f"{path}, in --encoder.{flag}, cannot be read as audio. Remove it.") from error
     if not (sounds := [sound for sound in sounds if sound.any()]):
