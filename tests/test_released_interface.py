@@ -23,7 +23,7 @@ CALLS = {
     "Voice.stream": "(self, text, **options)",
     "Voice.vocode": "(self, mel, **options)",
     "Voice.sentences": "(self, text)",
-    "Speech": "(audio, sample_rate, mel, alignments=(), truncated=False, words=())",
+    "Speech": "(audio, sample_rate, mel, alignments=(), truncated=False, words=(), dropped=())",
     "Speech.save": "(self, path)",
     "Word": "(text, start, end)",
 }

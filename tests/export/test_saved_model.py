@@ -70,6 +70,15 @@ def test_the_export_equals_the_voice(ask, voice):
         assert_row(served, row, voice.synthesize(text).audio)
 
 
+def test_the_export_starts_anew_at_a_dropped_word_as_the_voice_does(ask, voice):
+    texts = ["Rice, beans, peas, milk, soap, nuts, oil.", "Hi.", "Ore, off, or figs."]
+    served, started_anew = ask("serving_default", text=texts), []
+    for row, speech in enumerate(map(voice.synthesize, texts)):
+        assert_row(served, row, speech.audio)
+        started_anew.append(not speech.alignments[0][-1, :3].any())  # the last run did not see the first word
+    assert any(started_anew) and not served["status"].any()
+
+
 def test_an_export_keeps_a_users_pronunciations(ask, voice):
     cat, dog = (ask("serving_default", text=[word])["audio"] for word in ("Cat", "Dog"))
     np.testing.assert_array_equal(cat, dog)
@@ -107,7 +116,8 @@ def test_symbols_mels_and_wav_files(ask, voice):
     served = ask("speak_wav", text=["Hi.", ""])
     (pcm, rate), (nothing, _) = (soundfile.read(io.BytesIO(file), dtype="int16") for file in served["wav_bytes"])
     assert rate == 16000 and not len(nothing) and served["status"].tolist() == [0, 4]
-    np.testing.assert_allclose(pcm, to_pcm(hi.audio), atol=4)
+    samples = ask("serving_default", text=["Hi.", ""])["audio"][0]
+    np.testing.assert_allclose(pcm, to_pcm(samples), atol=1)  # TensorFlow scales by 32,768
 
 
 def test_symbols_with_lengths_survive_the_padding_of_tensorflow_serving(ask, voice):

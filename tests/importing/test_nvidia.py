@@ -10,6 +10,7 @@ import tensorflow as tf
 from tests.support import QUICK, SHARED, assert_same, needs_shared, run, snapshot, stored
 from tests.torch_files import Module, save
 from tf_tts import UserError, load_voice
+from tf_tts.export.free_running import LoopControls, generate
 from tf_tts.export.nvidia_tokenizer import NvidiaTokenizer
 from tf_tts.importing.torch_file import read_checkpoint
 from tf_tts.models.mode import Mode
@@ -238,9 +239,7 @@ def test_tacotron_equals_nvidias(tmp_path):
     ids, mel = NvidiaTokenizer(voice.card.text.symbols)(tf.constant(text)).ids, np.load(TINY / "clip_mel.npy")
     assert ids.numpy().tolist() == TextFrontEnd(voice.card.text).ids(text).tolist() == expected["ids"].tolist()
     forced = model(ids[None], tf.shape(ids), tf.constant(mel[None]), tf.shape(mel)[:1], mode=Mode()).prediction
-    free, _ = model.generate(
-        ids[None], tf.shape(ids), tf.constant([30]), stop_threshold=1.0, prenet_dropout=0.0, seed=0
-    )
+    free = generate(model, ids[None], tf.shape(ids), tf.constant([30]), LoopControls(1.0, 0.0, 0)).prediction
     for kind, result in (("forced", forced), ("free", free)):
         parts = {"decoder": result.decoder_mel, "postnet": result.mel, **result._asdict()}
         for part in ("decoder", "postnet", "stop_logits", "alignment"):

@@ -7,6 +7,7 @@ import tensorflow as tf
 
 from tests.support import assert_same
 from tf_tts.audio.settings import AudioSettings
+from tf_tts.export import free_running
 from tf_tts.models.cells import CellState, Gru
 from tf_tts.models.mode import Mode, keep_factors
 from tf_tts.models.tacotron.distances import DISTANCES
@@ -111,7 +112,7 @@ def test_a_speakers_mean_mel_is_fitted_and_shifts_the_decoder_on_every_path():
         return model(ids, ID_LENGTHS, mel, lengths, mode=Mode(), tuned=tuned, speaker=speaker).prediction.decoder_mel
 
     lengths = tf.fill([3], 12)
-    free, _ = model.generate(ids, ID_LENGTHS, lengths, stop_threshold=1.0, prenet_dropout=0.0, seed=0, speaker=speaker)
+    free, _ = generate(model, ids, ID_LENGTHS, lengths, speaker)
     for tuned in (False, True):
         np.testing.assert_allclose(forced(free.decoder_mel, lengths, tuned=tuned), free.decoder_mel, atol=1e-4)
 
@@ -168,9 +169,9 @@ def test_the_reverse_decoder_runs_backwards_in_time():
     assert np.argmax(before["reverse_decoder"].alignment[0, 7]) > 3  # it starts from the end of the text
 
 
-def generate(model, ids, lengths, caps, **options):
-    options = {"stop_threshold": 1.0, "prenet_dropout": 0.0, "seed": 0} | options
-    return model.generate(tf.constant(ids), lengths, tf.constant(caps), **options)
+def generate(model, ids, lengths, caps, speaker=None, **options):
+    controls = free_running.LoopControls(1.0, 0.0, 0)._replace(**options)
+    return free_running.generate(model, tf.constant(ids), lengths, tf.constant(caps), controls, speaker)[:2]
 
 
 @pytest.mark.parametrize("name", VARIANTS)
@@ -189,13 +190,6 @@ def test_each_row_runs_to_its_own_end_as_it_would_alone(name):
     alone, _ = generate(model, ids[1:2, :3], ID_LENGTHS[1:2], [5], prenet_dropout=0.5)
     assert together.lengths.numpy().tolist() == [12, 5, 9]
     np.testing.assert_allclose(together.mel[1, :5], alone.mel[0, :5], atol=1e-4)
-
-
-def test_a_stop_counts_only_in_the_second_half_of_the_text():
-    result, stopped = generate(build(DTC), batch()[0], ID_LENGTHS, [60, 60, 60], stop_threshold=0.0)
-    late = result.alignment.numpy().argmax(axis=2) >= ID_LENGTHS.numpy()[:, None] // 2
-    assert stopped.numpy().all() and result.lengths.numpy().tolist() == (2 * (late.argmax(axis=1) + 1)).tolist()
-    assert result.lengths[0] > result.lengths[1]
 
 
 def test_the_window_hides_symbols_far_from_the_last_peak():

@@ -233,10 +233,12 @@ def test_a_sentence_at_the_cap_is_split_and_one_that_still_fails_sets_the_status
 
 
 def test_a_decoder_that_loops_gets_a_second_try_before_any_split(monkeypatch):
-    count = decoding._Decoding._count_until_stop
-    monkeypatch.setattr(
-        decoding._Decoding, "_count_until_stop", lambda self, steps: count(self, steps) if self._options.seed else 1
-    )
+    steps = decoding._Decoding._run
+
+    def never_stops_at_first(self, *arguments):
+        return ((frames, stop * bool(self._options.seed), weights) for frames, stop, weights in steps(self, *arguments))
+
+    monkeypatch.setattr(decoding._Decoding, "_run", never_stops_at_first)
     voice, text = bundled_voice("litert"), "We are all alone."
     assert voice.synthesize(text).truncated
     mended = voice.synthesize(parse_text(text))
@@ -271,9 +273,9 @@ def test_a_piped_line_is_heard_before_the_next_is_written():
             process.stdin.write(f"{line}\r\n".encode())
             process.stdin.flush()
             if len(line) > 1:
-                expected, header = to_pcm(voice.synthesize(line).audio), 44 * (number == 0)
+                expected, header = to_pcm(join(voice.stream(line)).audio), 44 * (number == 0)
                 heard = np.frombuffer(process.stdout.read(header + expected.nbytes)[header:], "<i2")
-                np.testing.assert_allclose(heard, expected, atol=8)
+                np.testing.assert_array_equal(heard, expected)  # in the same blocks, on as many threads
         rest, messages = process.communicate()
         watchdog.cancel()
     assert process.returncode == 0 and not rest and b"line 2: Nothing to say" in messages

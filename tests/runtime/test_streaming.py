@@ -13,7 +13,6 @@ import soundfile
 
 from tests.support import bundled_voice, run
 from tf_tts import UserError, Word, load_voice
-from tf_tts.audio.files import to_pcm
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.backends.tensorflow import tracing
 from tf_tts.backends.tensorflow.waveglow import WaveGlowGraph
@@ -22,6 +21,7 @@ from tf_tts.models.waveglow.settings import WaveGlowSettings
 from tf_tts.runtime import blocks
 from tf_tts.runtime.blocks import Block, apply_in_windows, at_speaking_rate
 from tf_tts.runtime.decoding import best_path
+from tf_tts.runtime.limiter import limit
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import join
 from tf_tts.runtime.timestamps import as_srt, as_vtt
@@ -79,7 +79,7 @@ def test_chunked_waveglow_equals_whole_waveglow(changes, monkeypatch):
         weight.assign_add(chance.normal(0, 0.2, weight.shape).astype(np.float32))
     vocoder, mel = WaveGlowGraph(model).vocoder(), chance.normal(-4, 1, (300, 4)).astype(np.float32)
     options = SynthesisOptions(sigma=0.1)
-    whole = np.clip(next(vocoder([blocks.Block(mel, True)], options)).frames[:, 4:].ravel(), -1, 1)
+    whole = limit(next(vocoder([blocks.Block(mel, True)], options)).frames[:, 4:]).ravel()
     assert len(whole) == 300 * 10
     monkeypatch.setattr(blocks, "_BLOCK_FRAMES", 1)
     parts = [part for part, _ in vocode_blocks(vocoder, cut_anywhere(mel, random.Random(0)), options)]
@@ -105,7 +105,7 @@ def test_audio_comes_before_its_sentence_is_decoded_and_no_length_is_traced_anew
     step = stepper.step
     monkeypatch.setattr(stepper, "step", lambda state, factors: steps.append(len(factors)) or step(state, factors))
     next(stream := voice.stream(LONG))
-    assert 0 < sum(steps) < len(join(stream).alignments[0]) / 5
+    assert 0 < sum(steps) < len(join(stream).alignments[0]) / 3
     voice.synthesize("A text of yet another length.")
     with pytest.raises(UserError, match="no speaker named"):
         voice.stream("Hi.", speaker="nobody")
@@ -177,5 +177,5 @@ def test_the_command_pipes_audio_and_writes_times(voice, backend, tmp_path, monk
     run("synthesize", *flags, f"--timestamps={tmp_path / 'a.json'}", f"--timestamps={tmp_path / 'a.SRT'}")
     expected, (pcm, rate) = voice.synthesize("It costs $5."), soundfile.read(io.BytesIO(pipe.getvalue()), dtype="int16")
     assert rate == 16000 and "\nIt costs $5.\n" in (tmp_path / "a.SRT").read_text()
-    np.testing.assert_allclose(pcm, to_pcm(expected.audio), atol=4)
+    assert np.linalg.norm(pcm / 32767 - expected.audio) < 2e-3 * np.linalg.norm(expected.audio)
     assert [Word(**word) for word in json.loads((tmp_path / "a.json").read_text())] == list(expected.words)

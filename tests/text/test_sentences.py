@@ -12,7 +12,7 @@ from tf_tts.text.spans import SpokenWord
     [
         "J. K. Rowling met Dr. Smith at 7:45 a.m. today.|They left at 5 p.m.|John stayed.",
         '"Is it late?" she asked.|"Stop!" Tom said.|He said, "Go home. Now."|Then he left.',
-        '"A stranger helped me carry my suitcase up the steps.|Truly."',
+        '"A stranger helped me carry my suitcase up the steps. Truly."',
         "“Why?”|No idea",
         "It costs $3.50.|Mr. and Mrs. Lee paid, e.g. with cash, etc.|Nobody minded.",
         "The U.S. Army came to the U.S.|It was late.",

@@ -84,8 +84,8 @@ class ClipEvaluator:
             return np.full((1, self._audio.mel_bins), self._audio.silence, np.float32), None, False
         sentence = self._acoustic(ids, speaker, self._options)
         frames = np.concatenate([block.frames for block in at_speaking_rate(sentence, self._options.speaking_rate)])
-        _, alignment, truncated = sentence.timing()
-        return frames, alignment, not truncated and reached_the_end(alignment)
+        _, alignment, truncated, dropped = sentence.timing()
+        return frames, alignment, not (truncated or dropped) and reached_the_end(alignment)
 
 
 def severity(figures: dict[str, Any]) -> tuple[float, ...]:

@@ -8,6 +8,7 @@ import tensorflow as tf
 
 from tf_tts.backends.tensorflow.acoustic import AcousticGraph
 from tf_tts.backends.tensorflow.duration import DurationGraph
+from tf_tts.export.free_running import LoopControls, generate
 from tf_tts.export.nvidia_tokenizer import NvidiaTokenizer
 from tf_tts.export.tokenizer import Tokenizer, WordTokenizer
 from tf_tts.models.layers import masked
@@ -19,7 +20,7 @@ from tf_tts.text.rules import MAX_TEXT_BYTES
 
 class Status(enum.IntFlag):
     TRUNCATED = 1  # the decoder reached its cap
-    UNREADABLE = 2  # some characters were left out
+    LEFT_OUT = 2  # some characters could not be read, or the decoder dropped a word
     EMPTY = 4  # nothing could be said; from this bit on, a row is silent
     TOO_LONG = 8  # over MAX_TEXT_BYTES, so nothing was said
     NO_SPEAKER = 16  # an unknown name or an unusable reference, so nothing was said
@@ -40,7 +41,7 @@ class SymbolBatch(NamedTuple):
     def of(cls, ids: tf.RaggedTensor, unreadable: tf.Tensor, empty: tf.Tensor, too_long: tf.Tensor) -> "SymbolBatch":
         lengths = tf.maximum(tf.cast(ids.row_lengths(), tf.int32), 1)
         padded = ids.to_tensor(shape=[tf.size(lengths), tf.reduce_max(lengths)])
-        faults = {Status.UNREADABLE: unreadable, Status.EMPTY: empty & ~too_long, Status.TOO_LONG: too_long}
+        faults = {Status.LEFT_OUT: unreadable, Status.EMPTY: empty & ~too_long, Status.TOO_LONG: too_long}
         return cls(padded, lengths, status_of(faults))
 
     def with_faults(self, faults: Mapping[Status, tf.Tensor]) -> "SymbolBatch":
@@ -81,18 +82,12 @@ class BatchDecoder:
             return _by_durations(self._graph, batch, speakers, silent)
         settings = self.model.settings
         seconds = CAP_SECONDS + CAP_SECONDS_A_SYMBOL * tf.cast(batch.lengths, tf.float32)
-        prediction, stopped = self.model.generate(
-            batch.ids,
-            batch.lengths,
-            tf.where(silent, 0, tf.cast(seconds * self.model.audio.frames_per_second, tf.int32)),
-            stop_threshold=SynthesisOptions().stop_threshold,
-            prenet_dropout=settings.synthesis_dropout,
-            seed=seeds,
-            window=settings.window,
-            speaker=speakers,
-        )
+        caps = tf.where(silent, 0, tf.cast(seconds * self.model.audio.frames_per_second, tf.int32))
+        controls = LoopControls(SynthesisOptions().stop_threshold, settings.synthesis_dropout, seeds, settings.window)
+        prediction, stopped, dropped = generate(self.model, batch.ids, batch.lengths, caps, controls, speakers)
         spectra = {"mel": prediction.mel} | ({} if prediction.linear is None else {"linear": prediction.linear})
-        return Mels(spectra, prediction.lengths, batch.status + status_of({Status.TRUNCATED: ~stopped & ~silent}))
+        faults = status_of({Status.TRUNCATED: ~stopped & ~silent, Status.LEFT_OUT: dropped})
+        return Mels(spectra, prediction.lengths, batch.status | faults)
 
 
 def _by_durations(graph: DurationGraph, batch: SymbolBatch, speakers: tf.Tensor, silent: tf.Tensor) -> Mels:

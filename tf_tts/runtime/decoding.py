@@ -1,9 +1,10 @@
 """The decoding loop: an `Acoustic` made of a backend that can take an attention decoder's steps."""
 
+import collections
 import dataclasses
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -14,9 +15,11 @@ from tf_tts.runtime import draws
 from tf_tts.runtime.blocks import WHOLE, Block, apply_in_windows
 from tf_tts.runtime.options import CAP_SECONDS, CAP_SECONDS_A_SYMBOL, SynthesisOptions
 from tf_tts.runtime.protocols import Timing
+from tf_tts.runtime.word_tracking import Levels, WordTracker, kinds_of
 
 _FIRST_SECONDS, _DOUBLINGS = 0.15, 4  # the first audio comes soon, and later blocks waste less on their margins
-_RETRY_DROPOUT, _RETRY_WINDOW = 0.25, 6
+RETRY_DROPOUT, _RETRY_WINDOW = 0.25, 6
+REPEATS = 2  # of a run that drops its first word
 _LONGEST_MOVE = 4  # symbols in a step; fast speech at a large r passes several
 
 
@@ -48,8 +51,10 @@ class DecoderBackend(Protocol):
 
 
 class Autoregressive:
-    def __init__(self, backend: DecoderBackend, spec: DecoderSpec, audio: AudioSettings) -> None:
-        self.backend, self.spec, self.audio = backend, spec, audio
+    def __init__(
+        self, backend: DecoderBackend, spec: DecoderSpec, audio: AudioSettings, symbols: Sequence[str]
+    ) -> None:
+        self.backend, self.spec, self.audio, self.kinds = backend, spec, audio, kinds_of(symbols)
 
     def check(self, options: SynthesisOptions) -> None:
         if options.attention_window is not None and not self.spec.takes_window:
@@ -60,7 +65,7 @@ class Autoregressive:
         return dataclasses.replace(
             options,
             seed=options.seed ^ 1,
-            prenet_dropout=options.prenet_dropout or self.spec.prenet_dropout or _RETRY_DROPOUT,
+            prenet_dropout=options.prenet_dropout or self.spec.prenet_dropout or RETRY_DROPOUT,
             attention_window=(options.attention_window or _RETRY_WINDOW) if self.spec.takes_window else None,
         )
 
@@ -78,7 +83,10 @@ class _Decoding:
     ) -> None:
         self._backend, self._spec, self._frame_rate = model.backend, model.spec, model.audio.frames_per_second
         self._ids, self._speaker, self._options, self._lead = ids, speaker, options, lead
+        self._kinds = model.kinds[ids] * (not options.runs_to_cap)  # one unbroken run is wanted, so no word is tracked
+        self._step_seconds = model.spec.reduction / self._frame_rate
         self._alignments: list[np.ndarray] = []
+        self._dropped: list[int] = []
         self._stopped = False
 
     def __iter__(self) -> Iterator[Block]:
@@ -87,11 +95,10 @@ class _Decoding:
         )
 
     def timing(self) -> Timing:
-        alignment = np.concatenate(self._alignments)
+        alignment = np.stack(self._alignments)
         path = best_path(alignment)
-        return Timing(
-            self._spec.reduction * np.searchsorted(path, np.arange(path[-1] + 1)), alignment, not self._stopped
-        )
+        starts = self._spec.reduction * np.searchsorted(path, np.arange(path[-1] + 1))
+        return Timing(starts, alignment, not self._stopped, tuple(self._dropped))
 
     def _cap(self) -> int:
         # In float32, so that it rounds as a SavedModel's does.
@@ -106,34 +113,53 @@ class _Decoding:
         return itertools.chain([first + self._lead + self._spec.postnet_reach], later)
 
     def _decode(self) -> Iterator[Block]:
-        backend, spec, options, cap = self._backend, self._spec, self._options, self._cap()
-        dropout = spec.prenet_dropout if options.prenet_dropout is None else options.prenet_dropout
-        factors = draws.prenet_factors(options.seed, dropout, math.ceil(cap / spec.reduction), spec.prenet_units)
-        state, taken = backend.encode(self._ids, self._speaker, options.attention_window), 0
-        for size in self._block_sizes():
-            room, goal, made = (
-                cap - taken * spec.reduction,
-                min(taken + math.ceil(size / spec.reduction), len(factors)),
-                [],
-            )
-            while taken < goal and not self._stopped:
-                state, steps = backend.step(state, factors[taken : min(taken + backend.stride, goal)])
-                count = self._count_until_stop(steps)
-                made.append(steps.frames[: count * spec.reduction])
-                self._alignments.append(steps.alignment[:count])
-                taken += count
-            last = self._stopped or taken == len(factors)
-            yield Block(np.concatenate(made)[:room], last)
-            if last:
-                return
+        cap, reduction, sizes = self._cap(), self._spec.reduction, self._block_sizes()
+        made, given, wanted = list[np.ndarray](), 0, next(sizes)
+        for frames in self._steps(math.ceil(cap / reduction)):
+            if len(made) * reduction >= wanted:
+                yield Block(np.concatenate(made), False)
+                made, given, wanted = [], given + len(made) * reduction, next(sizes)
+            made.append(frames)
+        yield Block(np.concatenate(made)[: cap - given], True)
 
-    def _count_until_stop(self, steps: Steps) -> int:
-        for index, (stop, weights) in enumerate(zip(steps.stop, steps.alignment, strict=True)):
-            # On a very short text the stop net fires at once, so it is heeded only in the text's second half.
-            if stop > np.float32(self._options.stop_threshold) and weights.argmax() >= len(self._ids) // 2:
-                self._stopped = True
-                return index + 1
-        return len(steps.stop)
+    def _steps(self, most: int) -> Iterator[np.ndarray]:
+        """Each step's frames, once they are sure to stay. From a word that is dropped, the decoder starts anew."""
+        start, repeats, after_pause, levels = 0, 0, False, Levels()
+        while room := most - len(self._alignments):
+            tracker = WordTracker(
+                self._kinds[start:], self._step_seconds, levels, after_pause=after_pause, last_try=repeats == REPEATS
+            )
+            held, given = collections.deque[tuple[np.ndarray, np.ndarray]](), 0
+            for frames, stop, weights in self._run(self._ids[start:], room, repeats):
+                tracker.add(frames, bool(stop > np.float32(self._options.stop_threshold)), weights)
+                held.append((frames, weights))
+                at_cap = tracker.steps == room and not tracker.ended
+                for _ in range((room if at_cap else tracker.steps_before_due) - given):
+                    frames, weights = held.popleft()
+                    self._alignments.append(np.concatenate([np.zeros(start, np.float32), weights]))
+                    given += 1
+                    yield frames
+                if tracker.ended:
+                    break
+            if tracker.last_try_failed:
+                self._dropped.append(start)
+            if not tracker.ended or not (word := tracker.due):
+                self._stopped = tracker.ended
+                return
+            start, repeats = start + word.first, 0 if word.first else repeats + 1
+            after_pause, levels = word.must_be_loud, tracker.levels
+
+    def _run(self, ids: np.ndarray, steps: int, repeats: int) -> Iterator[tuple[np.ndarray, float, np.ndarray]]:
+        """Each step's frames, stop and alignment. A run that `repeats` another differs from it by its dropout."""
+        backend, spec, options = self._backend, self._spec, self._options
+        dropout = spec.prenet_dropout if options.prenet_dropout is None else options.prenet_dropout
+        dropout = max(dropout, RETRY_DROPOUT) if repeats else dropout
+        factors = draws.prenet_factors(options.seed ^ repeats, dropout, steps, spec.prenet_units)
+        state = backend.encode(ids, self._speaker, options.attention_window)
+        for taken in range(0, steps, backend.stride):
+            state, made = backend.step(state, factors[taken : taken + backend.stride])
+            frames = made.frames.reshape(len(made.stop), spec.reduction, -1)
+            yield from zip(frames, made.stop, made.alignment, strict=True)
 
 
 def best_path(alignment: np.ndarray) -> np.ndarray:

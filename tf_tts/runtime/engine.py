@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from tf_tts.runtime import prosody
+from tf_tts.runtime import limiter, prosody
 from tf_tts.runtime.blocks import at_speaking_rate
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.protocols import Acoustic, SentenceStream, Vocoder
 from tf_tts.runtime.retries import decode_uncut
 from tf_tts.runtime.speakers import SpeakerTable
 from tf_tts.runtime.speech import Speech, at_audio_settings, join, silence
-from tf_tts.runtime.timestamps import time_words
+from tf_tts.runtime.timestamps import time_words, words_at
 from tf_tts.runtime.vocoding import vocode_blocks, vocode_frames
 from tf_tts.text.config import TextConfig
 from tf_tts.text.documents.form import Chapter, Document, Part, paragraphs_of, parts_of, sections_of
@@ -124,7 +124,7 @@ class Engine:
             pieces = decode_uncut(self.acoustic, self.front_end, segment, speaker, options)
         else:
             reach = self.vocoder.reach
-            lead = int(reach * options.speaking_rate) + 1 if early and reach is not None else None
+            lead = int((reach + limiter.REACH) * options.speaking_rate) + 1 if early and reach is not None else None
             pieces = [(segment, self.acoustic(segment.ids, speaker, options, lead))]
         for piece, sentence in pieces:
             for speech in self._vocode(piece, sentence, options, first):
@@ -146,14 +146,22 @@ class Engine:
         for speech, last in said:
             frames += len(speech.mel)
             if last:
-                starts, alignment, truncated = sentence.timing()
+                (starts, alignment, truncated, places), spans = sentence.timing(), self.front_end.spans(segment)
                 if truncated:
                     log.warning(
                         "Reached the cap of %d frames without stopping, on %r. Raise --max_frames, or train longer.",
                         options.max_frames or round(frames * options.speaking_rate),
                         segment.text,
                     )
+                if dropped := words_at(spans, places):
+                    log.warning(
+                        "Dropped %s from %r, in several tries. Reword it, or use another voice.",
+                        ", ".join(map(repr, dropped)),
+                        segment.text,
+                    )
                 bounds = first + np.append(np.minimum(warp(starts), frames), frames)
-                words = time_words(self.front_end.spans(segment), bounds / self.audio.frames_per_second)
-                speech = dataclasses.replace(speech, alignments=(alignment,), truncated=truncated, words=words)
+                words = time_words(spans, bounds / self.audio.frames_per_second)
+                speech = dataclasses.replace(
+                    speech, alignments=(alignment,), truncated=truncated, words=words, dropped=dropped
+                )
             yield speech

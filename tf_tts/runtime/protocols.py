@@ -14,6 +14,7 @@ class Timing(NamedTuple):
     symbol_starts: np.ndarray  # the frame at which each symbol starts, up to the last that was reached
     alignment: np.ndarray  # [steps, symbols], for plots and `Speech.alignments`
     truncated: bool  # whether the sentence was cut off at its cap
+    dropped: tuple[int, ...] = ()  # the first symbol of each word that got no time in any try
 
 
 class SentenceStream(Protocol):

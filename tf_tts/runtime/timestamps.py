@@ -1,5 +1,6 @@
 """When each word is said, and those times as JSON or subtitles."""
 
+import bisect
 import html
 import json
 import os
@@ -27,6 +28,13 @@ def time_words(spans: Sequence[Span], bounds: np.ndarray) -> tuple[Word, ...]:
 
     # The space after a word holds its last sound as often as not, so it counts as the word's.
     return tuple(Word(s.written, when(s.first), when(s.last + 2)) for s in spans if s.first < len(bounds) - 1)
+
+
+def words_at(spans: Sequence[Span], symbols: Sequence[int]) -> tuple[str, ...]:
+    """The written words that hold these symbols. A symbol before the first belongs to a word that was cut in two."""
+    firsts = [span.first for span in spans]
+    found = {max(bisect.bisect(firsts, symbol) - 1, 0) for symbol in symbols}
+    return tuple(span.written for index, span in enumerate(spans) if index in found)
 
 
 def as_json(sentences: Sentences) -> Iterator[str]:

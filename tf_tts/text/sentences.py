@@ -9,7 +9,6 @@ from tf_tts.text.normalize import spoken_text
 from tf_tts.text.spans import SpokenWord
 
 MAX_PIECE_CHARACTERS = 160
-_SHORT_QUOTATION = 40
 _ENDING = re.compile(r"(?P<mark>[.!?]|\.\.\.)(?P<closing>[\"')\]*_]{0,4})$")
 _BREAKS = tuple(map(re.compile, (r"[.!?][\"')]? ", r"[,;:][\"')]? ", r" (?![A-Z012 ]*\})")))  # never within phonemes
 _OPENS, _CLOSES = re.compile(r"[(\[*_]*[\"'“‘«„]|[(\[]"), re.compile(r"[\"'”’»“)\]][.,;:!?)*_]{0,4}$")
@@ -37,8 +36,7 @@ def _quoted(words: Sequence[SpokenWord]) -> set[int]:
             opened, size = index, 0
         size += len(word.spoken) + 1
         if opened is not None and _CLOSES.search(word.written[-8:]):
-            # After a long sentence, a Tacotron may stop short of a last one of one word, so that one stands alone.
-            inside.update(range(opened, index - (size > _SHORT_QUOTATION)) if size <= MAX_PIECE_CHARACTERS else ())
+            inside.update(range(opened, index) if size <= MAX_PIECE_CHARACTERS else ())
             opened = None
     return inside
 

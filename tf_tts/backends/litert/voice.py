@@ -1,13 +1,13 @@
 """A LiteRT export as the runtime's parts."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.backends.litert.card import read_card
-from tf_tts.backends.litert.model import Model
+from tf_tts.backends.litert.model import load, vocoder_window
 from tf_tts.errors import UserError
 from tf_tts.runtime.decoding import Autoregressive, DecoderSpec, Steps
 from tf_tts.runtime.engine import Engine
@@ -26,9 +26,7 @@ class _Stepper:
     stride = 1
 
     def __init__(self, folder: str, window_input: str) -> None:
-        self._encoder, self._decoder, self._postnet = (
-            Model(folder, name) for name in ("encoder", "decoder", "postnet")
-        )
+        self._encoder, self._decoder, self._postnet = (load(folder, name) for name in ("encoder", "decoder", "postnet"))
         self._window_input = window_input
 
     def encode(self, ids: np.ndarray, speaker: np.ndarray, window: int | None) -> Arrays:
@@ -55,29 +53,30 @@ class LiteRtExport:
     def engine(self, vocoder: Vocoder, lexicon: PathLike | None = None) -> Engine:
         card = self._card
         with self._reporting_damage():
-            text, acoustic = read_text_config(self.folder, card["reading"]), self._acoustic()
+            text = read_text_config(self.folder, card["reading"])
+            acoustic = self._acoustic(text.symbols)
             vectors = {name: np.array(vector, np.float32) for name, vector in card["speakers"].items()}
             speakers = SpeakerTable(vectors, self._embedder, (card["speaker_encoder"] or {}).get("trained_on", 0))
         return Engine(text.with_lexicon(lexicon), speakers, acoustic, vocoder)
 
-    def _acoustic(self) -> Acoustic:
+    def _acoustic(self, symbols: Sequence[str]) -> Acoustic:
         card = self._card
         if (reach := card["decoder_reach"]) is not None:
-            return DurationBased(Model(self.folder, "encoder"), Model(self.folder, "decoder"), reach, self.audio)
+            return DurationBased(load(self.folder, "encoder"), load(self.folder, "decoder"), reach, self.audio)
         window = card["window_input"]
         spec = DecoderSpec(
             card["reduction"], card["prenet_units"], card["prenet_dropout"], card["postnet_reach"], bool(window)
         )
-        return Autoregressive(_Stepper(self.folder, window), spec, self.audio)
+        return Autoregressive(_Stepper(self.folder, window), spec, self.audio, symbols)
 
     def vocoder(self) -> Vocoder:
         card = self._card
         with self._reporting_damage():
             spec = VocoderSpec(card["vocoder_reach"], card["draws"], card["sigma"], card["denoises"], card["shifts"])
             if card["pitched"]:
-                parts = {name: Model(self.folder, name) for name in PARTS}
-                return PitchedVocoder(parts, spec, PitchedSpec(**card["pitched"]), self.audio)
-            stages = [[Model(self.folder, name) for name in stage] for stage in card["stages"]]
+                parts = {name: load(self.folder, name) for name in PARTS}
+                return PitchedVocoder(parts, spec, PitchedSpec(**card["pitched"]), self.audio, vocoder_window())
+            stages = [[load(self.folder, name) for name in stage] for stage in card["stages"]]
 
         def run(arrays: Arrays) -> np.ndarray:
             for stage in stages:
@@ -93,7 +92,7 @@ class LiteRtExport:
     def _embedder(self) -> Embedder | None:
         if not (encoder := self._card["speaker_encoder"]):
             return None
-        model = Model(self.folder, "speaker_encoder")
+        model = load(self.folder, "speaker_encoder")
 
         def of_waveform(waveform: np.ndarray) -> tuple[np.ndarray, float]:
             outputs = model({"waveform": waveform if len(waveform) else np.zeros(1, np.float32)})

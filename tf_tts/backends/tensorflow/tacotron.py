@@ -43,7 +43,7 @@ class TacotronGraph(AcousticGraph):
         )
 
     def acoustic(self, *, jit: bool) -> Autoregressive:
-        return Autoregressive(_Stepper(self, jit=jit), self.spec, self.audio)
+        return Autoregressive(_Stepper(self, jit=jit), self.spec, self.audio, self.model.symbols)
 
     def encode(
         self, ids: tf.Tensor, speaker: tf.Tensor, window: tf.Tensor, padded_length: tf.Tensor | None = None

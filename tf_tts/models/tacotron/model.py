@@ -17,7 +17,6 @@ from tf_tts.models.tacotron.attention import Memory, mean_place
 from tf_tts.models.tacotron.cbhg import CbhgEncoder, CbhgPostnet
 from tf_tts.models.tacotron.convolutions import ConvEncoder, ConvPostnet
 from tf_tts.models.tacotron.decoder import ResidualDecoder, StackedDecoder
-from tf_tts.models.tacotron.free_running import LoopControls, run_freely
 from tf_tts.models.tacotron.latent import ClipLatent
 from tf_tts.models.tacotron.second_decoders import (
     DecoderOutputs,
@@ -25,8 +24,6 @@ from tf_tts.models.tacotron.second_decoders import (
     force_coarse,
     force_forward,
     force_reversed,
-    step_counts,
-    ungroup,
 )
 from tf_tts.models.tacotron.settings import Tacotron1Settings, Tacotron2Settings
 from tf_tts.models.tacotron.speakers import SpeakerMeanMel
@@ -63,7 +60,7 @@ class Tacotron(Module):
     ) -> None:
         super().__init__("tacotron")
         self.settings, self.audio, mel_bins = settings, audio, audio.mel_bins
-        self.statistics = Standardizer(mel_bins)
+        self.symbols, self.statistics = tuple(symbols), Standardizer(mel_bins)
         kind: type[ResidualDecoder | StackedDecoder]
         if isinstance(settings, Tacotron1Settings):
             outputs = audio.fft_bins if settings.predicts_linear else mel_bins
@@ -131,31 +128,8 @@ class Tacotron(Module):
             (self.coarse_decoder, force_coarse, self.settings.coarse_reduction),
         )
         decoders = {each.name: run(each, targets, r, mode, tuned=tuned) for each, run, r in passes if each is not None}
-        prediction = self._finish(decoders["decoder"], mel_lengths, mode, tuned)
+        prediction = self.finish(decoders["decoder"], mel_lengths, mode, tuned)
         return TeacherForcedOutputs(prediction, decoders, divergence, path)
-
-    def generate(
-        self,
-        ids: tf.Tensor,
-        id_lengths: tf.Tensor,
-        max_frames: tf.Tensor,
-        *,
-        stop_threshold: tf.Tensor | float,
-        prenet_dropout: tf.Tensor | float,
-        seed: tf.Tensor | int,
-        window: tf.Tensor | int = 0,
-        speaker: tf.Tensor | None = None,
-    ) -> tuple[Prediction, tf.Tensor]:
-        """Free running, each row to its own stop or to its `max_frames` [B].
-
-        Also returns which rows stopped by themselves, bool [B]. A row does not depend on the others.
-        """
-        memory, reduction = self.make_memory(ids, id_lengths, speaker), self.reduction
-        controls = LoopControls(step_counts(max_frames, reduction), stop_threshold, prenet_dropout, seed, window)
-        last, outputs = run_freely(self.decoder, memory, controls, reduction)
-        lengths = tf.minimum(last.steps * reduction, max_frames)
-        decoded = ungroup(outputs, lengths, reduction, self.audio.mel_bins)
-        return self._finish(decoded, lengths, Mode(), tuned=False), last.stopped
 
     def make_memory(
         self, ids: tf.Tensor, id_lengths: tf.Tensor, speaker: tf.Tensor | None, padded_length: tf.Tensor | None = None
@@ -187,7 +161,8 @@ class Tacotron(Module):
     def _speaker_mean(self, speaker: tf.Tensor | None) -> tuple[tf.Tensor, ...]:
         return () if self.speaker_mean is None else (self.statistics(self.speaker_mean(speaker)),)
 
-    def _finish(self, decoded: DecoderOutputs, lengths: tf.Tensor, mode: Mode, tuned: bool) -> Prediction:
+    def finish(self, decoded: DecoderOutputs, lengths: tf.Tensor, mode: Mode, tuned: bool) -> Prediction:
+        """A decoder's outputs, of `lengths` [B] frames, through the postnet."""
         mask = tf.sequence_mask(lengths, tf.shape(decoded.frames)[1])
         decoder_mel = masked(self.statistics.undo(decoded.frames), mask)
         return Prediction(decoder_mel, *self.refine(decoded.frames, mask, mode, tuned), *decoded[1:], lengths)
