@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tf_tts.text.documents.form import Chapter, Document
     from tf_tts.text.documents.formats import load_document
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Chapter", "Document", "Speech", "UserError", "Voice", "Word", "load_document", "load_voice"]
 _MODULES = {"Speech": "runtime.speech", "Word": "runtime.speech", "Voice": "runtime.voice", "load_voice": "loading"}
 _MODULES |= {
