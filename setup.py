@@ -4,8 +4,16 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 HERE = Path(__file__).parent
+LITERT = "ai-edge-litert>=2.4.1"  # earlier ones can give wrong audio for a second input of the same length
 MEDIA = "av>=17"
-SERVE = [MEDIA, "fastapi>=0.115", "prometheus-client>=0.20", "uvicorn[standard]>=0.30", "wyoming>=1.11"]
+SERVE = [
+    MEDIA,
+    "fastapi>=0.115.7",
+    "prometheus-client>=0.20",
+    "starlette>=0.42",
+    "uvicorn[standard]>=0.30",
+    "wyoming>=1.11",
+]
 VERSION = re.findall(r'__version__ = "(.+)"', (HERE / "tf_tts" / "__init__.py").read_text(encoding="utf-8"))[0]
 # Elsewhere, TensorFlow runs the bundled voice.
 HAS_LITERT_WHEEL = (
@@ -35,8 +43,8 @@ setup(
     },
     install_requires=[
         "absl-py>=2.1",
-        f"ai-edge-litert>=2; {HAS_LITERT_WHEEL}",
-        "beautifulsoup4>=4.13",
+        f"{LITERT}; {HAS_LITERT_WHEEL}",
+        "beautifulsoup4>=4.13.5",
         "defusedxml>=0.7.1",
         "filelock>=3.21",
         "keras>=3.3",
@@ -47,9 +55,9 @@ setup(
         "numpy>=1.26",
         "pyyaml>=6",
         "scipy>=1.11",
-        "soundfile>=0.12",
+        "soundfile>=0.12.1",
         "soxr>=0.3.2",
-        "tensorboard>=2.16",
+        "tensorboard>=2.16.2",
         "tensorflow>=2.16.2",
         "tqdm>=4.66",
         "webencodings>=0.5.1",
@@ -64,12 +72,12 @@ setup(
         "espeak": ["phonemizer>=3.4"],  # GPL, and needs the espeak-ng program
         "media": [MEDIA],
         "serve": SERVE,
-        "transcribe": [MEDIA, "faster-whisper>=1.1", "rapidfuzz>=3", "safetensors>=0.4"],
-        "numbers": ["unicode-rbnf>=2.4"],
-        "litert": ["ai-edge-litert>=2"],  # already installed wherever it is known to have a wheel
+        "transcribe": [MEDIA, "faster-whisper>=1.2.1", "rapidfuzz>=3", "safetensors>=0.4"],
+        "numbers": ["unicode-rbnf>=2.4.1"],
+        "litert": [LITERT],  # already installed wherever it is known to have a wheel
         "tune": ["ray[tune]>=2.44"],
-        "umap": ["umap-learn>=0.5"],
-        "wer": ["jiwer>=3", "torch>=2.2", "transformers>=4.40"],
-        "dev": ["build", *SERVE, "mypy", "openai", "pytest", "pytest-xdist", "ruff", "types-setuptools", "types-tqdm"],
+        "umap": ["umap-learn>=0.5.8"],
+        "wer": ["jiwer>=3", "torch>=2.4", "transformers>=5.1"],  # Transformers 4 refuses Keras 3
+        "dev": [*SERVE, "mypy", "openai", "pytest", "pytest-xdist", "ruff", "types-setuptools", "types-tqdm"],
     },
 )

@@ -42,15 +42,15 @@ setup(
     data_files=[("share/doc/tf-tts-lite", [(ROOT / "LICENSE").as_posix()])],
     install_requires=[
         "absl-py>=2.1",
-        "ai-edge-litert>=2",
-        "beautifulsoup4>=4.13",
+        "ai-edge-litert>=2.4.1",  # see ../setup.py
+        "beautifulsoup4>=4.13.5",
         "defusedxml>=0.7.1",
         "filelock>=3.21",
         "markdown-it-py>=3",
         "mdit-py-plugins>=0.4.1",
         "numpy>=1.26",
         "pyyaml>=6",
-        "soundfile>=0.12",
+        "soundfile>=0.12.1",
         "soxr>=0.3.2",
         "tqdm>=4.66",
         "webencodings>=0.5.1",
@@ -58,9 +58,16 @@ setup(
     extras_require={
         "espeak": ["phonemizer>=3.4"],  # GPL, and needs the espeak-ng program
         "media": [MEDIA],
-        "serve": [MEDIA, "fastapi>=0.115", "prometheus-client>=0.20", "uvicorn[standard]>=0.30", "wyoming>=1.11"],
-        "transcribe": [MEDIA, "faster-whisper>=1.1", "rapidfuzz>=3", "safetensors>=0.4"],
-        "numbers": ["unicode-rbnf>=2.4"],
+        "serve": [
+            MEDIA,
+            "fastapi>=0.115.7",
+            "prometheus-client>=0.20",
+            "starlette>=0.42",
+            "uvicorn[standard]>=0.30",
+            "wyoming>=1.11",
+        ],
+        "transcribe": [MEDIA, "faster-whisper>=1.2.1", "rapidfuzz>=3", "safetensors>=0.4"],
+        "numbers": ["unicode-rbnf>=2.4.1"],
         "plot": ["matplotlib>=3.7"],
     },
     cmdclass={"sdist": SelfContainedSdist},

@@ -11,17 +11,20 @@ os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.update(AWS_EC2_METADATA_DISABLED="true", NO_GCE_CHECK="true", CUDA_VISIBLE_DEVICES="")
 os.environ.pop("TF_CONFIG", None)
 
-import tensorflow as tf  # noqa: E402
+from tests import support  # noqa: E402
 
-from tests import support, toy  # noqa: E402, F401  (importing the toy adds it to the catalog)
-from tests.untrained import FLOWS, untrained  # noqa: E402
-from tf_tts.audio.settings import AudioSettings  # noqa: E402
-from tf_tts.models.stored import pack  # noqa: E402
+if not support.LIGHT:
+    import tensorflow as tf
 
-# Devices are fixed by the first op, and some tests train on two replicas in this process.
-tf.config.set_logical_device_configuration(
-    tf.config.list_physical_devices("CPU")[0], [tf.config.LogicalDeviceConfiguration()] * 2
-)
+    from tests import toy  # noqa: F401  (importing the toy adds it to the catalog)
+    from tests.untrained import FLOWS, untrained
+    from tf_tts.audio.settings import AudioSettings
+    from tf_tts.models.stored import pack
+
+    # Devices are fixed by the first op, and some tests train on two replicas in this process.
+    tf.config.set_logical_device_configuration(
+        tf.config.list_physical_devices("CPU")[0], [tf.config.LogicalDeviceConfiguration()] * 2
+    )
 logging.getLogger("tf_tts").setLevel(logging.INFO)
 
 
@@ -52,6 +55,8 @@ def shared_folder(tmp_path_factory):
 
 @pytest.fixture(params=["litert", "tensorflow"], scope="session")
 def backend(request):
+    if support.LIGHT and request.param == "tensorflow":
+        pytest.skip("needs the full install")
     return request.param
 
 

@@ -15,6 +15,7 @@ import soundfile
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
+LIGHT = not importlib.util.find_spec("tensorflow")  # as under tools/test_light
 needs_shared = pytest.mark.skipif(not SHARED.parent.is_dir(), reason="needs the development data beside the checkout")
 
 TEXTS = [
@@ -78,6 +79,8 @@ def command_module(name):
 
 def run(name, *arguments, status=0):
     """Runs a command in this process."""
+    if LIGHT and name not in ("synthesize", "serve", "cut"):
+        pytest.skip("needs the full install")
     module = command_module(name)
     assert module.COMMAND.run(module.read, [str(argument) for argument in arguments]) == status
 

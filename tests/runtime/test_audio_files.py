@@ -116,7 +116,7 @@ def test_a_named_pipe_that_closes_is_named(tmp_path):
 def test_standard_output_on_a_full_disk_gives_one_message():
     command = [sys.executable, "-m", "tf_tts.synthesize", "--text=Hi", "--output=-"]
     with open("/dev/full", "wb") as full:
-        buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+        buffered = os.environ | {"PYTHONUNBUFFERED": "", "PYTHONWARNINGS": "ignore::FutureWarning"}
         ended = subprocess.run(command, cwd=ROOT, env=buffered, stdout=full, stderr=subprocess.PIPE, text=True)
     (line,) = ended.stderr.splitlines()
     assert ended.returncode == 2 and "Cannot write standard output (No space left" in line

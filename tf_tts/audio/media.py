@@ -34,7 +34,7 @@ def read_cover(content: bytes) -> Any | None:
         picture = av.open(io.BytesIO(content), "r", format=_PICTURES[content[:3]])
     except av.FFmpegError:
         return None
-    return picture if picture.streams.video[0].width else None
+    return picture if picture.streams.video[0].codec_context.width else None
 
 
 class MediaEncoder:
