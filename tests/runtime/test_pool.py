@@ -54,4 +54,4 @@ def test_voices_share_their_vocoder_and_a_few_interpreters_and_say_what_they_wou
     with ThreadPoolExecutor(4) as threads:
         for together, alone in zip(list(threads.map(say, range(12))), [*map(say, range(6))] * 2, strict=True):
             np.testing.assert_array_equal(together, alone)
-    assert len(made) <= 7 + 4
+    assert len(made) <= 7 + 2 * 3

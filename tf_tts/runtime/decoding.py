@@ -85,7 +85,7 @@ class _Decoding:
         self._ids, self._speaker, self._options, self._lead = ids, speaker, options, lead
         self._kinds = model.kinds[ids] * (not options.runs_to_cap)  # one unbroken run is wanted, so no word is tracked
         self._step_seconds = model.spec.reduction / self._frame_rate
-        self._alignments: list[np.ndarray] = []
+        self._alignments: list[np.ndarray] = []  # each step's, over the symbols of its run
         self._dropped: list[int] = []
         self._stopped = False
 
@@ -95,7 +95,9 @@ class _Decoding:
         )
 
     def timing(self) -> Timing:
-        alignment = np.stack(self._alignments)
+        alignment = np.zeros((len(self._alignments), len(self._ids)), np.float32)
+        for row, weights in zip(alignment, self._alignments, strict=True):
+            row[-len(weights) :] = weights
         path = best_path(alignment)
         starts = self._spec.reduction * np.searchsorted(path, np.arange(path[-1] + 1))
         return Timing(starts, alignment, not self._stopped, tuple(self._dropped))
@@ -125,18 +127,19 @@ class _Decoding:
     def _steps(self, most: int) -> Iterator[np.ndarray]:
         """Each step's frames, once they are sure to stay. From a word that is dropped, the decoder starts anew."""
         start, repeats, after_pause, levels = 0, 0, False, Levels()
+        threshold = float(np.float32(self._options.stop_threshold))  # rounded as a SavedModel's is
         while room := most - len(self._alignments):
             tracker = WordTracker(
                 self._kinds[start:], self._step_seconds, levels, after_pause=after_pause, last_try=repeats == REPEATS
             )
             held, given = collections.deque[tuple[np.ndarray, np.ndarray]](), 0
             for frames, stop, weights in self._run(self._ids[start:], room, repeats):
-                tracker.add(frames, bool(stop > np.float32(self._options.stop_threshold)), weights)
+                tracker.add(frames, stop > threshold, weights)
                 held.append((frames, weights))
                 at_cap = tracker.steps == room and not tracker.ended
                 for _ in range((room if at_cap else tracker.steps_before_due) - given):
                     frames, weights = held.popleft()
-                    self._alignments.append(np.concatenate([np.zeros(start, np.float32), weights]))
+                    self._alignments.append(weights)
                     given += 1
                     yield frames
                 if tracker.ended:
@@ -159,7 +162,7 @@ class _Decoding:
         for taken in range(0, steps, backend.stride):
             state, made = backend.step(state, factors[taken : taken + backend.stride])
             frames = made.frames.reshape(len(made.stop), spec.reduction, -1)
-            yield from zip(frames, made.stop, made.alignment, strict=True)
+            yield from zip(frames, made.stop.tolist(), made.alignment, strict=True)
 
 
 def best_path(alignment: np.ndarray) -> np.ndarray:

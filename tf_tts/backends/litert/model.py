@@ -17,12 +17,15 @@ from tf_tts.store import storage
 
 _MOST_THREADS = 8  # each model has a pool of its own
 _SHARED_WINDOW = 256  # frames; a vocoder's interpreter keeps 90 kB for each frame of its longest call
+_SMALL = ("encoder", "decoder", "postnet", "pitch")  # the models that make no samples
 _NOTHING = contextlib.nullcontext()
 
 
 class _Shared(NamedTuple):
     calls: int
-    pool: "Pool[_Runner]"
+    # Apart, or small interpreters would take the spares from the large ones, in which most of the time is spent.
+    large: "Pool[_Runner]"
+    small: "Pool[_Runner]"
     models: "dict[tuple[str, str], Model]"
 
 
@@ -36,7 +39,7 @@ def is_available() -> bool:
 @contextlib.contextmanager
 def concurrent_calls(count: int) -> Iterator[None]:
     """The models that are loaded within this take so many calls at once between them, each on a share of the cores."""
-    token = _SHARED.set(_Shared(count, Pool(spares=count - 1), {}) if count > 1 else None)
+    token = _SHARED.set(_Shared(count, Pool(spares=count - 1), Pool(spares=count - 1), {}) if count > 1 else None)
     try:
         yield
     finally:
@@ -80,9 +83,10 @@ class Model:
             raise UserError(f"{folder} is not a whole LiteRT export: {path} is damaged. Copy it again.") from error
         self.inputs: list[str] = list(first.inputs)
         self._turns, self._started = threading.Lock(), False
-        self._runners = shared.pool if shared else first
+        self._runners: _Runner | Pool[_Runner] = first
         if shared:
-            shared.pool.add(self._new_runner, first)
+            self._runners = shared.small if name in _SMALL else shared.large
+            self._runners.add(self._new_runner, first)
 
     def _new_runner(self) -> _Runner:
         return _Runner(self._litert.Interpreter(model_content=self._content, num_threads=self._threads))
