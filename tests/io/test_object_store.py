@@ -51,10 +51,11 @@ def test_the_whole_path_runs_in_a_bucket_and_equals_a_disk(store, corpus, tmp_pa
 
     command("export", "--voice=s3://voices/run", "--export_dir=s3://voices/export")
     assert {key.split("/")[1] for key in keys(client, "export/")} - {""} == {"1"}
-    command("synthesize", "--voice=s3://voices/export", "--text=Two cats", "--output=s3://voices/cats.wav")
+    to_cap = ["--stop_threshold=1", "--max_frames=40"]  # a voice of four steps would drop its words
+    command("synthesize", "--voice=s3://voices/export", "--text=Two cats", "--output=s3://voices/cats.wav", *to_cap)
     client.download_file("voices", "cats.wav", tmp_path / "cats.wav")
     command("train", *recipe, f"--run_dir={tmp_path / 'run'}", "--max_steps=4")
-    expected = load_voice(tmp_path / "run").synthesize("Two cats").audio
+    expected = load_voice(tmp_path / "run").synthesize("Two cats", stop_threshold=1, max_frames=40).audio
     np.testing.assert_allclose(soundfile.read(tmp_path / "cats.wav")[0], expected, atol=1e-3)
 
 
