@@ -112,3 +112,8 @@ def test_a_stream_has_the_header_for_all_of_its_unreadable_text_and_headers_stay
 def test_the_log_names_another_language_without_its_text(server, caplog):
     assert "train --language=de" in by_wyoming(server, "Guten Tag, wie geht es Ihnen?")[2][0]
     assert "German" in caplog.text and "Guten" not in caplog.text
+
+
+def test_the_client_is_told_of_text_in_another_language_and_the_log_gets_none_of_it(server, caplog):
+    (warning,) = json.loads(server.ask("/api/speech", {"text": "Guten Tag, wie geht es Ihnen?"})[1])["warnings"]
+    assert "seems to be in German" in warning and "Guten" not in caplog.text + warning

@@ -15,6 +15,7 @@ from tf_tts.data import writing
 from tf_tts.data.prepared import Entry, PreparedData
 from tf_tts.store import storage
 from tf_tts.store.ownership import OwnFiles
+from tf_tts.text.symbols import printable
 
 _SAMPLES, _LISTED = 3, 500
 
@@ -34,9 +35,7 @@ def conversions(manifest: dict[str, Any]) -> list[str]:
 
 
 def unknown_characters(manifest: dict[str, Any]) -> list[str]:
-    return [
-        f"{ascii(c) if not c.isprintable() else c} ({count})" for c, count in manifest["unknown_characters"].items()
-    ]
+    return [f"{printable(c)} ({count})" for c, count in manifest["unknown_characters"].items()]
 
 
 def _to_check(manifest: dict[str, Any]) -> list[str]:

@@ -16,7 +16,7 @@ from tf_tts.serving.scheduler import Scheduler
 from tf_tts.serving.settings import MAX_AUDIO_SECONDS, MAX_FRAMES, MAX_PAUSE_SECONDS, ServerSettings
 from tf_tts.serving.voices import ServedVoice, VoiceTable
 from tf_tts.text.documents.form import parts_of
-from tf_tts.text.documents.formats import format_of, parse_text
+from tf_tts.text.documents.formats import parse_text, unless_ssml
 from tf_tts.text.front_end import Segment, with_pauses
 from tf_tts.text.pauses import check_total
 from tf_tts.text.unreadable import unreadable_words
@@ -64,7 +64,7 @@ class Reading:
         options = dataclasses.replace(
             options,
             max_frames=options.max_frames or (None if options.split_sentences else MAX_FRAMES),
-            text_format=options.text_format or (None if format_of(text) == "ssml" else service.settings.text_format),
+            text_format=options.text_format or unless_ssml(text, service.settings.text_format),
         )
         self._service, self._voice, self._options, self._report = service, voice, options, report
         self.rate = voice.engine.audio.sample_rate

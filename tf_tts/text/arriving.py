@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tf_tts.errors import UserError
 from tf_tts.text.documents.form import Part, parts_of
-from tf_tts.text.documents.formats import format_of, may_open_ssml, parse_text
+from tf_tts.text.documents.formats import format_of, may_open_ssml, parse_text, unless_ssml
 from tf_tts.text.front_end import ParsedText, Segment, with_pauses
 from tf_tts.text.sentences import MAX_PIECE_CHARACTERS
 
@@ -33,10 +33,11 @@ _GROWTH = 1.1  # between two readings, so that a long table is not read anew at 
 # How these are read depends on the lines before them.
 _NEW_BLOCKS = ("\n- Robin.", "\n2. Robin.", "\n\n    Robin.", " | Robin |\n| Robin | Robin |")
 
-_MAY_END = re.compile(rf"[.!?…。？！।۔؟\n]|.{{{MAX_PIECE_CHARACTERS}}}")
+_END_MARKS = ".!?…。？！।۔؟"
+_MAY_END = re.compile(rf"[{_END_MARKS}\n]|.{{{MAX_PIECE_CHARACTERS}}}")
 _TO_LAST_WHOLE_WORD = re.compile(r".*[\s。？！]", re.DOTALL)
 _WORD = re.compile(r"[^\s。？！]+[。？！]*")
-_CLOSED = re.compile(r"[.!?…。？！।۔؟][\"'”’»)\]*_]*\s*$")
+_CLOSED = re.compile(rf"[{_END_MARKS}][\"'”’»)\]*_]*\s*$")
 _LINE_END = re.compile(r"[^-,\s][^\S\n]*\n+\Z")  # of a line that is not plainly wrapped
 # As in .5, 21.5, a.m., www.a.org, <!-- and ![An image.](a)
 _MARK_WITHIN_WORD = re.compile(r"(?:^|[\d$=−-]|\b[^\W\d](?<!['’].)|www|[@/:._]\w+)\.$|^<?!$|\]$")
@@ -100,9 +101,7 @@ class ArrivingText:
 
     @property
     def text_format(self) -> str:
-        if self._fixed_format:
-            return self._fixed_format
-        return "ssml" if format_of(self._text) == "ssml" else format_of(self._text, self._given_format)
+        return self._fixed_format or format_of(self._text, unless_ssml(self._text, self._given_format))
 
     def add(self, piece: str) -> None:
         self._text += piece

@@ -21,16 +21,12 @@ from tf_tts.text.rules import MAX_TEXT_BYTES
 from tf_tts.text.sentences import halves, split_sentences
 from tf_tts.text.spans import Prosody, SpokenWord
 from tf_tts.text.symbol_ids import SymbolTable
-from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK, is_english, is_sound
+from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK, is_english, is_sound, printable
 
 log = logging.getLogger(__name__)
 
 _WORDS_CACHED = 20_000
 _OTHER_LANGUAGE = "other language"  # among the characters that have been reported
-
-
-class NothingToSay(UserError):
-    """The text has no word that the voice can read."""
 
 
 class Segment(NamedTuple):
@@ -120,7 +116,7 @@ class TextFrontEnd:
                     read.append(segment._replace(pause=pause, voice=part.voice))
                     pause = 1.0
         warnings = (front_end._language_check.warning(own, unknown) for front_end, own in sentences.items())
-        unreadable = " ".join(c if c.isprintable() else ascii(c) for c in sorted(unknown))
+        unreadable = " ".join(map(printable, sorted(unknown)))
         return ParsedText(read, unreadable, next(filter(None, warnings), ""))
 
     @functools.cached_property
@@ -133,7 +129,7 @@ class TextFrontEnd:
     def require_speech(self, parsed: ParsedText, text: str) -> None:
         if not parsed.segments:
             cause = f"this voice cannot read {parsed.unreadable}" if parsed.unreadable else "it has no words"
-            raise NothingToSay(f"Nothing to say for {text[:40]!r}: {cause}. Give text in the language {self.language}.")
+            raise UserError(f"Nothing to say for {text[:40]!r}: {cause}. Give text in the language {self.language}.")
 
     def halves(self, segment: Segment) -> list[Segment]:
         """Two shorter segments with the same words, or none."""

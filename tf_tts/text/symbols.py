@@ -75,6 +75,11 @@ def unreadable_characters(text: str, language: str) -> list[str]:
     return [c for c in text if c not in _NOT_LETTERS and not _is_letter(c) and not c.isdecimal()]
 
 
+def printable(character: str) -> str:
+    """For a message: itself, or its escape."""
+    return character if character.isprintable() else ascii(character)
+
+
 def make_symbols(alphabet: Iterable[str], *, phonemes: bool) -> tuple[str, ...]:
     sounds = [PHONEME_MARK + phoneme for phoneme in PHONEMES] if phonemes else []
     return (PAD, END, *PUNCTUATION, *sorted(alphabet), *sounds)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from tf_tts.text.documents.form import Part, paragraphs_of
 from tf_tts.text.front_end import ParsedText
+from tf_tts.text.symbols import printable
 from tf_tts.text.written import english_form, written_words
 
 
@@ -14,7 +15,7 @@ def unreadable_words(parts: Sequence[Part], parsed: ParsedText) -> list[str]:
         return []
 
     def has_sign(text: str) -> bool:
-        return any((sign if sign.isprintable() else ascii(sign)) in signs for sign in text.lower())
+        return any(printable(sign) in signs for sign in text.lower())
 
     # The written form is not enough, since a sign such as "§" may be read in one place and not in another.
     words = [word for segment in parsed.segments for word in segment.words]

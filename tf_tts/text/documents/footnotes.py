@@ -6,8 +6,9 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 
 from tf_tts.text.documents.form import Paragraph, Part
+from tf_tts.text.english.amounts import SUPERSCRIPT
 
-_RAISED = "[⁰¹²³⁴-⁹]{1,4}"
+_RAISED = f"[{SUPERSCRIPT}]{{1,4}}"
 _LABEL = re.compile(rf"\[(\w{{1,4}})\]|({_RAISED})|\(?(\d{{1,4}})(?:[.):]\s?|\s)(?!\d\b)|([*†‡§]{{1,3}})(?!\s?\*)")
 _TYPED_MARK = re.compile(rf"(?:(?<=[a-z]{{3}})|(?<=[.,;:!?”’\"\]]))(?:\[(\d{{1,4}})\]|({_RAISED}))")
 _HEADING = re.compile(r"(?:(?:foot|end)?[ -]?notes?|references|sources)\W*", re.IGNORECASE)

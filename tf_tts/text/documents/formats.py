@@ -32,6 +32,11 @@ def format_of(text: str, given: str | None = None) -> str:
     return given or ("ssml" if _SSML_START.match(text) else "subtitles" if opens_subtitles(text) else "plain")
 
 
+def unless_ssml(text: str, default: str | None) -> str | None:
+    """A server's `default` format, or None for SSML, which is read as such whatever the default."""
+    return None if _SSML_START.match(text) else default
+
+
 def may_open_ssml(arriving: str) -> bool:
     """For text of which too little may have come for `format_of` to tell."""
     return arriving.lstrip().startswith(("<?xml", "<speak"))

@@ -60,7 +60,7 @@ def is_unread(element: Tag, before: str) -> bool:
         or not _UNREAD_ROLES.isdisjoint(roles)
         or ("pagebreak" in roles and 0 < len(short_text(element).split()) <= 2)  # some wrap the page's text
         or not _UNREAD_CLASSES.isdisjoint(attribute(element, "class").lower().split())
-        or is_note_mark(element, before)
+        or _is_note_mark(element, before)
     )
 
 
@@ -86,7 +86,7 @@ def _may_take_note(before: str) -> bool:
     return bool(_WORDS_END.search(before)) and not is_power(before)
 
 
-def is_note_mark(element: Tag, before: str) -> bool:
+def _is_note_mark(element: Tag, before: str) -> bool:
     if element.name not in ("a", "sup") or not (text := short_text(element)):
         return False
     is_number = bool(_NOTE_NUMBER.fullmatch(text))

@@ -11,7 +11,7 @@ from markdown_it.rules_core import StateCore
 
 from tf_tts.text.english.words import word_set
 
-INTERRUPTING: RuleOptionsType = {"alt": ["paragraph", "reference", "blockquote", "list"]}
+_INTERRUPTING: RuleOptionsType = {"alt": ["paragraph", "reference", "blockquote", "list"]}
 CODE_SPAN = r"``[^\n]{1,500}?``|`[^`]{1,500}`"
 _KINDS = word_set(
     "note abstract summary info todo tip hint important success question faq help warning caution attention failure "
@@ -33,8 +33,8 @@ def blocks_plugin(parser: MarkdownIt) -> None:
     ruler = parser.block.ruler
     rules: list[RuleFuncBlockType] = [_comment, _fenced_admonition, _indented_admonition]
     for rule in rules:
-        ruler.before("fence", rule.__name__, rule, INTERRUPTING)
-    ruler.at("fence", _fence, INTERRUPTING)
+        ruler.before("fence", rule.__name__, rule, _INTERRUPTING)
+    ruler.at("fence", _fence, _INTERRUPTING)
     ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     ruler.at("reference", _reference)
     parser.core.ruler.after("block", "callouts", _callouts)

@@ -26,7 +26,7 @@ def crosses(found: Candidate) -> Reading:
     if not re.match(rf" ?[\d.{VULGAR}$£€]", found.after):
         is_variable = re.match(r" ?[-+−=*/^²³)]", found.after) or re.search(r"[-+−=] ?[\d.]+$", found.before)
         return "X" if is_variable and found[0] == "x" else "times"
-    is_scaled = re.match(r" ?(?:10[⁰¹²³⁴-⁹⁻^]|[$£€])", found.after) or found.before.endswith("%")
+    is_scaled = re.match(rf" ?(?:10[{SUPERSCRIPT}⁻^]|[$£€])", found.after) or found.before.endswith("%")
     return "times" if is_scaled or in_formula(found) or found.follows(_TASKS, 3) else "by"
 
 
@@ -55,7 +55,7 @@ def operators(found: Candidate) -> Reading:
 def products(found: Candidate) -> Reading:
     """Variables that would pass for a word: two side by side, as in "E = mc²", or the one in "a₁"."""
     if len(found[0]) == 1:
-        return letters(found[0]) if re.match(r"[₀-₉⁰¹²³⁴-⁹⁻ⁿ^]", found.after) else None
+        return letters(found[0]) if re.match(rf"[₀-₉{SUPERSCRIPT}⁻ⁿ^]", found.after) else None
     is_term = re.search(r"[=+−] ?\d*$", found.before) and re.match(r"[²³^]| ?[-+−=]|\.?$", found.after)
     return letters(found[0]) if is_term and found[0] not in FUNCTION_WORDS and found[0] != "pi" else None
 
