@@ -4,12 +4,14 @@ import json
 import shutil
 import signal
 
+import numpy as np
 import pytest
 
 from tests.limits import files_of_at_most
 from tests.support import TOY, finish, metrics, python_without, run, snapshot, train, train_flags
 from tests.tones import write_take
 from tf_tts import UserError
+from tf_tts.runtime.speech import Speech
 from tf_tts.store.ownership import LISTING, OwnFiles
 from tf_tts.store.publishing import publish
 
@@ -121,6 +123,20 @@ def test_a_failed_write_names_its_file(command, corpus, data, trained, tmp_path,
         run(command, *(flag.format(tmp_path / "out") for flag in flags), status=2)
     (line,) = capsys.readouterr().err.splitlines()
     assert str(tmp_path / "out") in line and "File too large" in line and not list(tmp_path.rglob("*.partial"))
+
+
+def test_a_full_disk_spares_the_file_that_was_there(corpus, tmp_path):
+    own = OwnFiles(str(tmp_path), "--output_dir")
+    for name in ("report.html", "speech.wav", "speakers.json"):
+        own.write(name, b"earlier")
+    speech = Speech(np.zeros(16000, np.float32), 16000, np.zeros((80, 80), np.float32))
+    with files_of_at_most(8000):
+        with pytest.raises(UserError, match="report.html"):
+            own.write("report.html", bytes(9000))
+        with pytest.raises(UserError, match="speech.wav"):
+            speech.save(tmp_path / "speech.wav")
+        run("embed", f"--corpus={corpus}", f"--output={tmp_path / 'speakers.json'}", status=2)
+    assert [path.read_bytes() for path in tmp_path.iterdir() if path.name != LISTING] == [b"earlier"] * 3
 
 
 def test_a_shard_that_is_damaged_at_its_own_size_is_named(corpus, data, tmp_path, capsys):

@@ -14,7 +14,7 @@ from tf_tts.data.settings import DataSettings
 from tf_tts.errors import UserError
 from tf_tts.models.speaker.error_rate import equal_error_rate
 from tf_tts.runtime.speakers import Embedder
-from tf_tts.store import storage
+from tf_tts.store.output_files import write_whole
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ def write_speakers_json(embedder: Embedder, corpora: Sequence[str], settings: Da
             log.warning("Left out a clip: %s", reason)
     if not entries:
         raise UserError("No clip could be embedded. Mend those above.")
-    storage.write_output(output, json.dumps(entries).encode())
+    write_whole(output, json.dumps(entries).encode())
     log.info("Wrote %d embeddings to %s.", len(entries), output)
     sample = list(entries.values())[:: -(-len(entries) // 3000)]  # the pairs grow as its square
     rate = equal_error_rate(np.array([each["embedding"] for each in sample]), [str(each["name"]) for each in sample])

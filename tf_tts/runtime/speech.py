@@ -11,7 +11,7 @@ from tf_tts.audio import formats
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.runtime.limiter import limit
 from tf_tts.runtime.options import require_type
-from tf_tts.store import storage
+from tf_tts.store.output_files import write_whole
 
 _SILENCE_FRAMES = 1000  # in one part
 
@@ -36,7 +36,7 @@ class Speech:
         """Writes the type of file that the extension names: .wav, .flac, .ogg, .mp3, .opus, .aac, .m4a or .m4b."""
         require_type("path", path, (str, os.PathLike), "a string or a Path")
         kind = formats.format_for(os.fspath(path))
-        storage.write_output(os.fspath(path), formats.encode(self.audio, kind, self.sample_rate))
+        write_whole(os.fspath(path), formats.encode(self.audio, kind, self.sample_rate))
 
 
 def join(parts: Iterable[Speech]) -> Speech:

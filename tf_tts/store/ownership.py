@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from tf_tts.errors import UserError
 from tf_tts.store import storage
-from tf_tts.store.output_files import naming_failure
+from tf_tts.store.output_files import naming_failure, write_whole
 
 LISTING = ".tf_tts_files"
 
@@ -87,7 +87,7 @@ class OwnFiles:
 
     def write(self, name: str, content: bytes) -> None:
         with self.writing(name):
-            storage.write_output(self.path(name), content)
+            write_whole(self.path(name), content)
 
     def remove(self, names: Iterable[str]) -> int:
         """Those of them that are still ours. Returns how many."""
