@@ -17,6 +17,7 @@ from tf_tts.devices import use_gpus
 from tf_tts.errors import UserError
 from tf_tts.store import storage
 from tf_tts.store.card import ModelCard
+from tf_tts.store.output_files import write_whole
 from tf_tts.training.journal import read_metrics
 from tf_tts.training.launch import plan_runs, train
 from tf_tts.training.lock import hold_run
@@ -40,6 +41,7 @@ def search(base: TrainRequest, trials: Sequence[Trial], settings: TuneSettings, 
     os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "1" if os.environ.get("RAY_ADDRESS") else "0")
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     os.environ.setdefault("RAY_CHDIR_TO_TRIAL_DIR", "0")  # so that relative paths hold
+    os.environ.setdefault("RAY_worker_niceness", "0")  # at Ray's own 15, trials barely run on a busy machine
     ray, tune = (import_extra(module, "tune", "tune") for module in ("ray", "ray.tune"))
     if ModelCard.exists(base.run_dir):
         raise UserError(f"--run_dir={base.run_dir} holds a run. Give the search a folder of its own.")
@@ -155,5 +157,5 @@ def _conclude(trials: Sequence[Trial], requests: Sequence[TrainRequest], errors:
         log.info("%.4f at step %d  %s  %s", loss, step, folder, " ".join(trials[index].drawn))
     loss, step, _, index = ranked[0]
     heading = f"# The best of {len(trials)} trials, with a validation loss of {loss:.4f} at step {step}.\n"
-    storage.write_output(output, (heading + trials[index].recipe).encode())
+    write_whole(output, (heading + trials[index].recipe).encode())
     log.info("Wrote %s.", output)
