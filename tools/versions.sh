@@ -11,19 +11,26 @@ uv() {
   "$root/.venv-uv/bin/uv" "$@"
 }
 
-# Makes a virtual environment afresh, so that "newest" means today's, and installs into it.
-new_environment() { # FOLDER PYTHON_VERSION UV_PIP_INSTALL_ARGUMENT...
-  local python=$root/.venv-python$2
+# Prints the path of conda-forge's Python, and installs it in the checkout if need be.
+conda_python() { # VERSION
+  local python=$root/.venv-python$1
   if ! command -v micromamba >/dev/null; then
-    echo "error: this needs micromamba, to get Python $2 from conda-forge. Install it, and put it on PATH." >&2
+    echo "error: this needs micromamba, to get Python $1 from conda-forge. Install it, and put it on PATH." >&2
     return 2
   fi
   (
     flock 9
     [ -x "$python/bin/python" ] ||
-      micromamba create --quiet --yes --prefix "$python" --override-channels --channel conda-forge "python=$2"
-  ) 9<"$root/setup.py"
-  uv venv --quiet --clear --python "$python/bin/python" "$1"
+      micromamba create --quiet --yes --prefix "$python" --override-channels --channel conda-forge "python=$1"
+  ) 9<"$root/setup.py" >&2 || return
+  echo "$python/bin/python"
+}
+
+# Makes a virtual environment afresh, so that "newest" means today's, and installs into it.
+new_environment() { # FOLDER PYTHON_VERSION UV_PIP_INSTALL_ARGUMENT...
+  local python
+  python=$(conda_python "$2") || return
+  uv venv --quiet --clear --python "$python" "$1"
   uv pip install --quiet --python "$1" "${@:3}"
 }
 

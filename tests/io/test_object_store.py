@@ -61,14 +61,7 @@ def test_the_whole_path_runs_in_a_bucket_and_equals_a_disk(store, corpus, tmp_pa
 
 def test_a_live_run_is_refused_and_a_dead_one_is_not(store, data):
     client, environment = store
-    flags = [
-        *QUICK,
-        *WAVEGLOW,
-        f"--data_dir={data}",
-        "--run_dir=s3://voices/locked",
-        "--save_every=5",
-        "--log_every=12",
-    ]
+    flags = [*QUICK, *TOY, f"--data_dir={data}", "--run_dir=s3://voices/locked", "--save_every=5", "--log_every=12"]
     first = spawn("train", *flags, env=environment)
     try:
         assert any("step 12 " in line for line in first.stdout)

@@ -53,7 +53,7 @@ def test_five_and_five_steps_equal_ten(data, recipe, ten_steps, tmp_path):
     assert metrics(tmp_path)[-1]["epoch"] >= 2
 
 
-@pytest.mark.parametrize("split", [["--replicas=2", "--jit"], ["--accumulate=2"], ["--max_clips_at_once=2"]])
+@pytest.mark.parametrize("split", [["--replicas=2", "--jit"], ["--accumulate=2"]])
 def test_a_split_batch_gives_the_whole_ones_update(data, recipe, ten_steps, tmp_path, split):
     """With unequal lengths and clipping, and even with dropout, which is keyed by example."""
     train(data, tmp_path, *recipe, "--max_steps=2", *split)
@@ -68,6 +68,15 @@ def test_a_split_batch_gives_the_whole_ones_update(data, recipe, ten_steps, tmp_
         if "--replicas=2" in split:
             assert ours["replica_0_loss"] != ours["replica_1_loss"]
             assert ours["replica_0_loss"] + ours["replica_1_loss"] == pytest.approx(2 * ours["loss"], 1e-5)
+
+
+def test_a_limit_on_clips_at_once_gives_the_accumulated_update(data, tmp_path):
+    """Both flags make one graph, so the test above speaks for this flag too."""
+    limited, accumulated = (
+        stored(train(data, tmp_path / name, *TOY, *SENSITIVE, "--toy.width=200", "--max_steps=2", f"--{name}=2"))
+        for name in ("max_clips_at_once", "accumulate")
+    )
+    assert_same(limited, accumulated, 1e-6)
 
 
 def workers(*flags):
