@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import io
 import os
 import shutil
 import tempfile
@@ -81,23 +82,31 @@ def _lock_path(path: str, is_folder: bool) -> str:
 
 def write_whole(path: str, content: bytes) -> None:
     """If the write fails, an earlier file stays as it was."""
-    with drafted(path) as draft:
-        draft.write(content)
+    with naming_failure(path):
+        _write(path, io.BytesIO(content))
 
 
 @contextlib.contextmanager
 def drafted(path: str) -> Iterator[IO[bytes]]:
     """What is written goes to `path` if the block ends well. The draft has no name, so not even a kill leaves it."""
-    folder = _nearest_folder(os.path.dirname(os.path.realpath(path)))
-    beside = is_ordinary(path) and os.access(folder, os.W_OK)
-    with naming_failure(path), tempfile.TemporaryFile(dir=folder if beside else None) as draft:
+    with naming_failure(path), tempfile.TemporaryFile(dir=_draft_folder(path)) as draft:
         yield draft
         draft.seek(0)
-        # An empty file is most often a temporary one, which its maker holds open and will read.
-        if beside and not (os.path.exists(path) and os.path.getsize(path) == 0):
-            _replace(os.path.realpath(path), draft)
-        else:
-            storage.write_output(path, draft)
+        _write(path, draft)
+
+
+def _draft_folder(path: str) -> str | None:
+    """Where a file can be made and then renamed to `path`, if anywhere."""
+    folder = _nearest_folder(os.path.dirname(os.path.realpath(path)))
+    return folder if is_ordinary(path) and os.access(folder, os.W_OK) else None
+
+
+def _write(path: str, content: IO[bytes]) -> None:
+    # An empty file is most often a temporary one, which its maker holds open and will read.
+    if _draft_folder(path) and not (os.path.exists(path) and os.path.getsize(path) == 0):
+        _replace(os.path.realpath(path), content)
+    else:
+        storage.write_output(path, content)
 
 
 def _replace(path: str, content: IO[bytes]) -> None:
