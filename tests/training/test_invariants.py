@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import socket
+from unittest import mock
 
 import pytest
 
@@ -20,6 +21,7 @@ from tests.support import (
     train_flags,
     wait_for_step,
 )  # fmt: skip
+from tf_tts.training.step import TrainStep
 
 # Adam's update hardly depends on the gradient's size; with a large epsilon it does, so errors of scale show.
 SENSITIVE = ["--epsilon=1", "--learning_rate=1", "--clip_norm=0.5"]
@@ -70,13 +72,15 @@ def test_a_split_batch_gives_the_whole_ones_update(data, recipe, ten_steps, tmp_
             assert ours["replica_0_loss"] + ours["replica_1_loss"] == pytest.approx(2 * ours["loss"], 1e-5)
 
 
-def test_a_limit_on_clips_at_once_gives_the_accumulated_update(data, tmp_path):
+def test_a_limit_on_clips_at_once_gives_the_accumulated_update(data, tmp_path, monkeypatch):
     """Both flags make one graph, so the test above speaks for this flag too."""
+    monkeypatch.setattr("tf_tts.training.trainer.TrainStep", made := mock.Mock(wraps=TrainStep))
     limited, accumulated = (
         stored(train(data, tmp_path / name, *TOY, *SENSITIVE, "--toy.width=200", "--max_steps=2", f"--{name}=2"))
         for name in ("max_clips_at_once", "accumulate")
     )
     assert_same(limited, accumulated, 1e-6)
+    assert [call.args[-1] for call in made.call_args_list] == [2, 2]  # parts: a whole batch has that update too
 
 
 def workers(*flags):
