@@ -15,7 +15,7 @@ import soundfile
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
-LIGHT = not importlib.util.find_spec("tensorflow")  # as under tools/test_light
+LIGHT = not importlib.util.find_spec("tensorflow")  # as under tools/ci/test_light
 needs_shared = pytest.mark.skipif(not SHARED.parent.is_dir(), reason="needs the development data beside the checkout")
 
 TEXTS = [

@@ -1,4 +1,4 @@
-"""What has gone wrong, or could, with another version of a dependency. tools/test_light runs this on both ends."""
+"""What has gone wrong, or could, with another version of a dependency. tools/ci/test_light runs this on both ends."""
 
 import os
 import re

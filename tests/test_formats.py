@@ -1,4 +1,4 @@
-"""What each release stored must open in every later one. tools/make_format_fixture.py writes the fixtures."""
+"""What each release stored must open in every later one. tests/formats/make_fixture.py writes the fixtures."""
 
 import json
 import shutil

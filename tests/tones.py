@@ -3,7 +3,7 @@
 import numpy as np
 import soundfile
 
-from tf_tts.data.cues import Word
+from tf_tts.data.cues import TranscribedWord
 
 RATE = 16000
 SENTENCES = [
@@ -26,7 +26,7 @@ def say(text, pause=0.8, between=0.04):
         tone = 0.3 * np.sin(2 * np.pi * (_LOWEST + _STEP * VOCABULARY.index(word)) * np.arange(length) / RATE)
         tone[length // 2 - 6 * _HOP : length // 2 + 6 * _HOP] *= len(word) < 8
         parts += [tone, np.zeros(round(RATE * {".": pause, ",": max(0.16, between)}.get(word[-1], between)))]
-        words.append(Word(word, start, start + length / RATE))
+        words.append(TranscribedWord(word, start, start + length / RATE))
     audio = np.concatenate(parts)
     return audio + np.random.default_rng(0).normal(0, 1e-3, len(audio)), words
 
@@ -58,5 +58,5 @@ class ToneRecognizer:
         for frame in np.flatnonzero(spectra.max(axis=1) > 0.18 * _HOP):
             text = " " + VOCABULARY[spectra[frame].argmax() - _LOWEST // _STEP]
             start = words.pop().start if words and words[-1].text == text else frame / 100
-            words.append(Word(text, start, (frame + 1) / 100, 0.2 if text == " Thursday." else 0.9))
+            words.append(TranscribedWord(text, start, (frame + 1) / 100, 0.2 if text == " Thursday." else 0.9))
         return words

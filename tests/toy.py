@@ -10,7 +10,7 @@ import sys
 import tensorflow as tf
 
 from tf_tts.backends.tensorflow.vocoders import VocoderGraph
-from tf_tts.models.adversarial.losses import Verdict, adversarial_terms
+from tf_tts.models.adversarial.losses import DiscriminatorOutput, adversarial_terms
 from tf_tts.models.catalog import CATALOG, ModelKind, Role
 from tf_tts.models.layers import Dense, Module, Standardizer
 from tf_tts.models.terms import Term
@@ -26,7 +26,7 @@ class ToySettings(Settings):
     PREFIX = "toy."
 
     width: int = setting(4, "Units in the hidden layer.", low=1)
-    adversarial: float = setting(0.0, "Weight of a discriminator's verdict.")
+    adversarial: float = setting(0.0, "Weight of the adversarial loss.")
 
 
 class Toy(Module):
@@ -69,8 +69,8 @@ class ToyTask(VocoderTask):
         real, made = batch["signal"], tf.reshape(self.model(batch["mel"]), [-1, batch["signal"].shape[1]])
         terms = {"error": Term(tf.reduce_sum(tf.square(made - real)), "samples", 1.0)}
         if weight := self.card.settings.adversarial:
-            verdicts = [[Verdict(scores := self.judge(signal), [scores])] for signal in (real, made)]
-            terms |= adversarial_terms(*verdicts, weight, weight)
+            outputs = [[DiscriminatorOutput(scores := self.judge(signal), [scores])] for signal in (real, made)]
+            terms |= adversarial_terms(*outputs, weight, weight)
         return terms
 
 

@@ -7,9 +7,9 @@ import argparse
 
 from tf_tts import loading
 from tf_tts.errors import UserError
-from tf_tts.runtime import outputs
+from tf_tts.outputs import speaking
+from tf_tts.outputs.paths import OutputPaths
 from tf_tts.runtime.options import SynthesisOptions
-from tf_tts.runtime.targets import Targets
 from tf_tts.store.publishing import is_litert_export, newest_first
 from tf_tts.text.documents.formats import parse_text
 
@@ -28,8 +28,8 @@ def main() -> None:
         options = SynthesisOptions(seed=given.seed, speaker=given.speaker)
         if not (export := next(filter(is_litert_export, newest_first(given.voice)), None)):
             raise UserError(f"{given.voice} is not a whole LiteRT export. Export with --format=litert.")
-        (targets := Targets(given.output)).check_files()
-        outputs.speak_document(loading.load_engine(export), parse_text(given.text), targets, options)
+        (targets := OutputPaths(given.output)).check_files()
+        speaking.speak_document(loading.load_engine(export), parse_text(given.text), targets, options)
     except (UserError, OSError) as error:
         parser.exit(2, f"error: {error}\n")
 

@@ -20,10 +20,10 @@ from tf_tts.cli.voice_flags import add_device_flag, add_lexicon_flag, add_voice_
 from tf_tts.dependencies import import_extra
 from tf_tts.devices import use_device
 from tf_tts.errors import UserError
-from tf_tts.runtime.numbered_targets import NumberedTargets
+from tf_tts.outputs.numbered_files import NumberedFiles
+from tf_tts.outputs.paths import OutputPaths
+from tf_tts.outputs.progress import Tally
 from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
-from tf_tts.runtime.progress import Tally
-from tf_tts.runtime.targets import Targets
 from tf_tts.store.bundled import VOICES
 from tf_tts.text.documents.form import Document
 from tf_tts.text.documents.formats import parse_text
@@ -111,9 +111,9 @@ def _check(given: dict[str, Any]) -> None:
         raise UserError('Give something to say: --text="Hello", --text_file, or text through a pipe.')
 
 
-def _targets(given: dict[str, Any]) -> tuple[Targets, NumberedTargets | None]:
+def _targets(given: dict[str, Any]) -> tuple[OutputPaths, NumberedFiles | None]:
     audio = given.get("output") or given.get("output_dir", "")
-    targets = Targets(audio, given.get("mel_output"), given.get("plot"), given.get("timestamps", ()))
+    targets = OutputPaths(audio, given.get("mel_output"), given.get("plot"), given.get("timestamps", ()))
     inputs = [*filter(None, map(given.get, ("text_file", "mel", "lexicon", "cover"))), *given.get("reference", ())]
     if given.get("plot"):
         import_extra("matplotlib", "plot", "--plot")
@@ -122,7 +122,7 @@ def _targets(given: dict[str, Any]) -> tuple[Targets, NumberedTargets | None]:
             targets.check_files(inputs)
         return targets, None
     piped = [] if {"text", "text_file"} & given.keys() else ["/dev/stdin"]  # the shell may have opened a file for it
-    return targets, NumberedTargets(targets, given.get("output_format", "wav"), [*inputs, *piped])
+    return targets, NumberedFiles(targets, given.get("output_format", "wav"), [*inputs, *piped])
 
 
 def _sizes(text: Document | Lines, given: dict[str, Any]) -> list[int]:
@@ -163,12 +163,12 @@ def read(arguments: Sequence[str]) -> Callable[[], int | None]:
 
     def work() -> int:
         from tf_tts import loading
-        from tf_tts.runtime import outputs
+        from tf_tts.outputs import speaking
 
         use_device(device)
         loading.warn_of_idle_gpu(device, **choice)
         if text is None:
-            outputs.vocode_file(loading.load_vocoder(**choice), given["mel"], targets, options)
+            speaking.vocode_file(loading.load_vocoder(**choice), given["mel"], targets, options)
             return 0
         jit = given.get("jit", not sizes or sum(sizes) > _JIT_CHARACTERS)
         engine = loading.load_engine(**choice, lexicon=given.get("lexicon"), jit=jit)
@@ -176,17 +176,17 @@ def read(arguments: Sequence[str]) -> Callable[[], int | None]:
             log.warning("--jit is for a voice that TensorFlow runs, and LiteRT runs this one.")
         if given.get("show_text"):
             whole = parse_text("\n\n".join(text.lines), "plain") if isinstance(text, Lines) else text
-            outputs.show_text(engine, whole, options)
+            speaking.show_text(engine, whole, options)
         if not targets.audio:
             return 0
         if isinstance(text, Lines) and files:
-            tally = outputs.speak_each(engine, *text, files, options)
+            tally = speaking.speak_each(engine, *text, files, options)
         elif isinstance(text, Lines):
-            tally = outputs.speak_as_it_comes(engine, *text, targets, options)
+            tally = speaking.speak_as_it_comes(engine, *text, targets, options)
         elif files:
-            tally = outputs.speak_chapters(engine, text, files, options)
+            tally = speaking.speak_chapters(engine, text, files, options)
         else:
-            tally = outputs.speak_document(engine, text, targets, options)
+            tally = speaking.speak_document(engine, text, targets, options)
         return 0 if options.runs_to_cap else _status(tally)
 
     def locked_work() -> int:

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from tf_tts.text.front_end import Span
-from tools.check_alignments import repeats, skips
+from tf_tts.text.front_end import WordSpan
+from tools.bench.check_alignments import repeats, skips
 
-WORDS = [Span("one", 0, 2), Span("two", 4, 6), Span("three", 8, 10)]
+WORDS = [WordSpan("one", 0, 2), WordSpan("two", 4, 6), WordSpan("three", 8, 10)]
 
 
 @pytest.mark.parametrize(

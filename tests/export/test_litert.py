@@ -18,7 +18,7 @@ from tf_tts.models.parts import find_vocoder
 from tf_tts.models.stored import pack
 from tf_tts.store import bundled
 from tf_tts.store.card import Speakers
-from tools.make_bundled_litert import write_bundled_vocoder, write_bundled_voice
+from tools.build.make_bundled_litert import write_bundled_vocoder, write_bundled_voice
 
 TEXTS = ["Hello there.", "A longer line, which costs $5 to say."]
 CONTROLS = {"seed": 5, "prenet_dropout": 0.25, "attention_window": 5, "speaking_rate": 1.2}

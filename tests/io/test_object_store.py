@@ -1,4 +1,4 @@
-"""The commands against S3, as moto plays it on loopback. tools/test_io runs this."""
+"""The commands against S3, as moto plays it on loopback. tools/ci/test_io runs this."""
 
 import os
 

@@ -18,7 +18,7 @@ from tf_tts.runtime import limiter
 from tf_tts.runtime.speech import join
 from tf_tts.store import bundled
 from tf_tts.store.weights import read_weights
-from tools.measure_pitch_shift import compare
+from tools.bench.measure_pitch_shift import compare
 
 TEXT = "We were away a year ago, and nobody knew where."
 named = functools.cache(load_voice)
@@ -28,7 +28,7 @@ def test_the_list_names_each_voice_first_and_each_has_a_notice_and_a_sample(caps
     run("synthesize", "--list_voices")
     assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == [*bundled.VOICES]
     for name, voice in bundled.VOICES.items():
-        assert "tools/build_voices" in Path(voice.folder, "NOTICE.txt").read_text()
+        assert "tools/build/build_voices" in Path(voice.folder, "NOTICE.txt").read_text()
         sample = soundfile.info(Path(__file__).parents[2] / f"docs/samples/{name}.wav")
         assert sample.samplerate == named(name).sample_rate
     run("synthesize", "--list_voices", "--text=Hi", status=2)

@@ -15,7 +15,7 @@ from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import join
 from tf_tts.runtime.voice import Voice
 from tf_tts.runtime.word_tracking import Kind, Levels, WordTracker
-from tools.check_dropped_words import short_word_texts, silent_words
+from tools.bench.check_dropped_words import short_word_texts, silent_words
 
 SYMBOLS, TEXT = " ,.abcdefghijklmnopqrstuvwxyz", "rice, oil, tea and nuts."
 

@@ -1,4 +1,4 @@
-"""What works, and what is said, in an install that lacks TensorFlow or LiteRT. tools/check_install makes real ones."""
+"""What works, and what is said, without TensorFlow or LiteRT. tools/ci/check_install makes real installs."""
 
 import json
 import sys

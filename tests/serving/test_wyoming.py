@@ -10,8 +10,8 @@ from wyoming.info import Describe, Info
 from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, SynthesizeStop, SynthesizeVoice
 
 from tests.servers import HOST, PATIENCE, assert_is_speech, audio_of, exchange, running, wait_until
-from tf_tts.serving.utterance import Utterance
 from tf_tts.serving.wyoming_api import _lull_seconds
+from tf_tts.serving.wyoming_audio import WyomingAudio
 
 JOHN = SynthesizeVoice("john")
 TEXT = 'Dr. Lee paid $3.50 for it. "Why?" she asked. It was J. K. Smith, e.g. a friend. 🙂'
@@ -51,7 +51,7 @@ def test_a_language_chooses_the_closest_voice(server, monkeypatch):
         "de": "bundled",
     }
     for tag, name in chosen.items():
-        utterance = Utterance(server.service, Synthesize("", SynthesizeVoice(language=tag)).event().data)
+        utterance = WyomingAudio(server.service, Synthesize("", SynthesizeVoice(language=tag)).event().data)
         assert (utterance.voice.name, bool(utterance.report.warnings)) == (name, tag == "de")
 
 

@@ -90,7 +90,7 @@ def test_english_with_names_loans_or_code_is_not(text):
 def test_no_list_of_names_or_loans_is_and_no_line_of_our_prompts():
     chance, items = random.Random(0), f"{NAMES}|{LOANS}".split("|")
     lists = [chance.choice([", ", "; "]).join(chance.sample(items, chance.randint(3, 9))) for _ in range(100)]
-    prompts = (ROOT / "tools/quickstart_prompts.txt").read_text(encoding="utf-8").splitlines()
+    prompts = (ROOT / "tools/build/quickstart_prompts.txt").read_text(encoding="utf-8").splitlines()
     assert not [text for text in (*lists, *prompts, *NAMES.split("|")) if warning(text)]
 
 

@@ -12,8 +12,8 @@ from tf_tts.text import homographs, lstm
 from tf_tts.text.letter_to_sound import letter_to_sound
 from tf_tts.text.lexicon import cmu_dictionary, corrections
 from tf_tts.text.symbols import PHONEMES
-from tools import homograph_data
-from tools.train_letter_to_sound import is_held_out, without_stress
+from tools.build import homograph_data
+from tools.build.train_letter_to_sound import is_held_out, without_stress
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from tf_tts.loading import load_engine, load_voice
 from tf_tts.training import verdict
 from tf_tts.training.verdict import Outcome, Reader, judge
 
-LINES = (ROOT / "tools/quickstart_prompts.txt").read_text().splitlines()[:12]
+LINES = (ROOT / "tools/build/quickstart_prompts.txt").read_text().splitlines()[:12]
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import librosa
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.audio import excitation, pitch, ripple, smoothing, spectrogram, stft
+from tf_tts.audio import excitation, harmonic_comb, pitch, smoothing, spectrogram, stft
 from tf_tts.audio.settings import AudioSettings
 
 _ONSET_SECONDS, _ONSET_GAIN = 0.019, 0.8
@@ -20,9 +20,9 @@ def synthesize(
     mel: tf.Tensor, audio: AudioSettings, noise: tf.Tensor, pitch_ratio: tf.Tensor | float = 1.0
 ) -> tf.Tensor:
     """Mels [T, mels] and standard normal `noise` [T * hop] to [T * hop] samples."""
-    levels, bins = ripple.bounded_levels(mel, audio), _bins_hz(audio)
+    levels, bins = harmonic_comb.bounded_levels(mel, audio), _bins_hz(audio)
     hz, voicing = pitch.track(levels, audio)
-    envelope = spectrogram.to_bins(ripple.remove(_sharpen_onsets(levels, audio), hz, audio), audio)
+    envelope = spectrogram.to_bins(harmonic_comb.remove(_sharpen_onsets(levels, audio), hz, audio), audio)
     fine = excitation.filter_analysis(audio)
     envelope, voicing = (
         excitation.upsample(stft.with_closing_frame(x), excitation.subframes(audio))
@@ -51,7 +51,7 @@ def _sharpen_formants(envelope: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
     bins = _bins_hz(audio)
     sharper = envelope + _FORMANT_GAIN * (envelope - envelope @ smoothing.along(bins, _FORMANT_HZ).astype(np.float32))
     before, after = (tf.reduce_sum(tf.exp(2 * x), axis=1, keepdims=True) for x in (envelope, sharper))
-    outside = np.interp(bins, [20, ripple.LOWEST_HZ + 20, audio.max_hz, 1.1 * audio.max_hz], [-3, 0, 0, -4])
+    outside = np.interp(bins, [20, harmonic_comb.LOWEST_HZ + 20, audio.max_hz, 1.1 * audio.max_hz], [-3, 0, 0, -4])
     return sharper + tf.math.log(before / after) / 2 + outside.astype(np.float32)
 
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.audio import ripple, smoothing, spectrogram
+from tf_tts.audio import harmonic_comb, smoothing, spectrogram
 from tf_tts.audio.settings import AudioSettings
 
-_CANDIDATES = np.linspace(np.log(ripple.LOWEST_HZ), np.log(ripple.HIGHEST_HZ), 256)
+_CANDIDATES = np.linspace(np.log(harmonic_comb.LOWEST_HZ), np.log(harmonic_comb.HIGHEST_HZ), 256)
 _RIPPLE_HZ, _FADE_HZ, _TOP_HZ = 110, 900, 1400  # what is slower than the first is envelope; higher bands are too wide
 _NEAR_SECONDS, _FAR_SECONDS, _FAR_RATIO = 0.009, 0.1, 0.036
 _DECISIVENESS = 8.0
@@ -28,7 +28,9 @@ def templates(audio: AudioSettings, log_hz: tuple[float, ...]) -> np.ndarray:
     """[mels, pitches]: each column measures how deep a ripple of its pitch is."""
     centres = spectrogram.centres_hz(audio)
     detail = np.eye(audio.mel_bins) - smoothing.along(centres, _RIPPLE_HZ)
-    ripples = ripple.comb_mels(np.array(log_hz), audio) @ detail * np.exp(-centres / _FADE_HZ) * (centres < _TOP_HZ)
+    ripples = (
+        harmonic_comb.comb_mels(np.array(log_hz), audio) @ detail * np.exp(-centres / _FADE_HZ) * (centres < _TOP_HZ)
+    )
     return detail @ (ripples / (np.linalg.norm(ripples, axis=1, keepdims=True) + 1e-8)).T
 
 

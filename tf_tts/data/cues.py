@@ -20,14 +20,14 @@ _SHEET_ROW = re.compile(rf'"?{_SECONDS}"?([\t;]) ?"?\d|"?\d+\.[\deE+-]+"?(,) ?"?
 _UNSPOKEN = re.compile(r"\[[^\[\]]{0,200}\]|[♪♫]|^\([^()]*\)$|^(?:-|>>)\s+|^[A-Z][A-Z_ ]{1,20}\d*:(?= .*[a-z])")
 
 
-class Word(NamedTuple):
+class TranscribedWord(NamedTuple):
     text: str  # with the space before it, where the language has one
     start: float
     end: float
     probability: float = 1.0
 
 
-def text_of(words: Iterable[Word]) -> str:
+def text_of(words: Iterable[TranscribedWord]) -> str:
     return "".join(word.text for word in words).strip()
 
 
@@ -36,7 +36,7 @@ class Cue(NamedTuple):
     end: float
     text: str
     place: str  # in its file, such as "line 3"
-    words: tuple[Word, ...] = ()
+    words: tuple[TranscribedWord, ...] = ()
     exact: bool = False  # whether a person chose its times as cuts
 
 
@@ -114,10 +114,10 @@ def _segment(entry: dict[str, Any], place: str) -> Cue:
     else:
         start, end = entry.get("timestamp") or (entry["start"], entry["end"])
     timed = entry.get("words") or []
-    words: tuple[Word, ...] = ()
+    words: tuple[TranscribedWord, ...] = ()
     if all("start" in word and "end" in word for word in timed):
         space = " " * (" " in entry["text"].strip() and not any(word["word"].startswith(" ") for word in timed))
-        words = tuple(Word(space + word["word"], float(word["start"]), float(word["end"])) for word in timed)
+        words = tuple(TranscribedWord(space + word["word"], float(word["start"]), float(word["end"])) for word in timed)
     return Cue(float(start), math.inf if end is None else float(end), _spoken(entry["text"]), place, words)
 
 

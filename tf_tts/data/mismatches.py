@@ -8,8 +8,8 @@ from tf_tts.audio.recordings import resample
 from tf_tts.data import report, writing
 from tf_tts.data.prepared import PreparedData
 from tf_tts.data.recognition.checking import check_transcripts
-from tf_tts.data.recognition.hearing import LONGEST_SECONDS, Journal
 from tf_tts.data.recognition.recognizer import RATE, Recognizer
+from tf_tts.data.recognition.transcription import LONGEST_SECONDS, Journal
 from tf_tts.errors import first_lines
 
 log = logging.getLogger(__name__)

@@ -15,7 +15,7 @@ from tf_tts.runtime.options import MAX_SEMITONES, RATES, VOLUMES, SynthesisOptio
 from tf_tts.runtime.protocols import SentenceStream, Vocoder
 from tf_tts.runtime.speech import Speech, join
 from tf_tts.runtime.vocoding import vocode_blocks
-from tf_tts.text.front_end import Span
+from tf_tts.text.front_end import WordSpan
 from tf_tts.text.spans import Prosody
 
 UNCHANGED = Prosody()
@@ -40,7 +40,7 @@ def _options_for(prosody: Prosody, options: SynthesisOptions, vocoder: Vocoder) 
 
 
 def vocode_in_runs(
-    vocoder: Vocoder, sentence: SentenceStream, spans: Sequence[Span], options: SynthesisOptions
+    vocoder: Vocoder, sentence: SentenceStream, spans: Sequence[WordSpan], options: SynthesisOptions
 ) -> tuple[Speech, Callable[[np.ndarray], np.ndarray]]:
     """The speech, and a function from the decoded frames' indices to its own."""
     frames = np.concatenate([block.frames for block in sentence])

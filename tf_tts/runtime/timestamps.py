@@ -11,7 +11,7 @@ import numpy as np
 
 from tf_tts.errors import UserError
 from tf_tts.runtime.speech import Word
-from tf_tts.text.front_end import Span
+from tf_tts.text.front_end import WordSpan
 
 Sentences = Iterable[Sequence[Word]]
 
@@ -20,7 +20,7 @@ _CUE_CHARACTERS = 42
 _PLAIN = str.maketrans("<>{}", "＜＞｛｝")
 
 
-def time_words(spans: Sequence[Span], bounds: np.ndarray) -> tuple[Word, ...]:
+def time_words(spans: Sequence[WordSpan], bounds: np.ndarray) -> tuple[Word, ...]:
     """`bounds` are the seconds at which each symbol starts, and then the end. Words never reached are left out."""
 
     def when(symbol: int) -> float:
@@ -30,7 +30,7 @@ def time_words(spans: Sequence[Span], bounds: np.ndarray) -> tuple[Word, ...]:
     return tuple(Word(s.written, when(s.first), when(s.last + 2)) for s in spans if s.first < len(bounds) - 1)
 
 
-def words_at(spans: Sequence[Span], symbols: Sequence[int]) -> tuple[str, ...]:
+def words_at(spans: Sequence[WordSpan], symbols: Sequence[int]) -> tuple[str, ...]:
     """The written words that hold these symbols. A symbol before the first belongs to a word that was cut in two."""
     firsts = [span.first for span in spans]
     found = {max(bisect.bisect(firsts, symbol) - 1, 0) for symbol in symbols}

@@ -17,7 +17,7 @@ from tf_tts.serving.errors import RequestError
 from tf_tts.serving.report import Report
 from tf_tts.serving.responses import StepResponse
 from tf_tts.serving.scheduler import Step
-from tf_tts.serving.speaking import Reading, Service
+from tf_tts.serving.speaking import Service, SpeechJob
 from tf_tts.serving.voices import ServedVoice, VoiceTable
 
 MODELS = ("tts-1", "tts-1-hd", "gpt-4o-mini-tts")
@@ -100,16 +100,16 @@ def _job(
     others = {"instructions": request.instructions or None, **(request.model_extra or {})}
     if ignored := [field for field, value in others.items() if value is not None]:
         report.warnings.append(f"These fields have no effect: {', '.join(ignored)}. /openapi.json lists those that do.")
-    reading, frames = Reading(service, voice, request.input, options, report), 0
+    job, frames = SpeechJob(service, voice, request.input, options, report), 0
     is_short_flac = name == "flac" and len(request.input) <= _WHOLE_FLAC_CHARACTERS
-    whole = reading.is_one_part or is_short_flac or request.stream is False
-    encoder = ReplyEncoder(kind, reading.rate, whole=whole)
-    for content, parts, last in reading.encoded(encoder, streamed=not whole):
+    whole = job.is_one_part or is_short_flac or request.stream is False
+    encoder = ReplyEncoder(kind, job.rate, whole=whole)
+    for content, parts, last in job.encoded(encoder, streamed=not whole):
         if request.stream_format == "sse":
             frames += sum(len(part.mel) for part in parts)
             content = content and _event(type="speech.audio.delta", audio=base64.b64encode(content).decode())
             if last:  # our tokens are symbols and frames
-                symbols = sum(len(segment.ids) for segment in reading.parsed.segments)
+                symbols = sum(len(segment.ids) for segment in job.parsed.segments)
                 usage = {"input_tokens": symbols, "output_tokens": frames, "total_tokens": symbols + frames}
                 content += _event(type="speech.audio.done", usage=usage, **report.fields())
         yield Step(content, last)

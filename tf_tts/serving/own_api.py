@@ -18,7 +18,7 @@ from tf_tts.serving.report import Report
 from tf_tts.serving.responses import StepResponse
 from tf_tts.serving.scheduler import Step
 from tf_tts.serving.settings import MAX_CHARACTERS
-from tf_tts.serving.speaking import Reading, Service
+from tf_tts.serving.speaking import Service, SpeechJob
 from tf_tts.serving.voices import ServedVoice
 
 
@@ -37,20 +37,20 @@ TimedSpeechRequest: Any = create_model("TimedSpeechRequest", __base__=_Text, **C
 def _job(
     service: Service, voice: ServedVoice, request: _Text, options: SynthesisOptions, report: Report
 ) -> Iterator[Step]:
-    reading, kind = Reading(service, voice, request.text, options, report), REPLY_FORMATS[request.format]
+    job, kind = SpeechJob(service, voice, request.text, options, report), REPLY_FORMATS[request.format]
     if any(sign.isalpha() for word in report.unreadable for sign in word):  # it has words, unlike "..." or an emoji
-        voice.engine.front_end.require_speech(reading.parsed, request.text)
-    encoder = ReplyEncoder(kind, reading.rate, whole=not request.stream)
+        voice.engine.front_end.require_speech(job.parsed, request.text)
+    encoder = ReplyEncoder(kind, job.rate, whole=not request.stream)
     words: list[dict[str, Any]] = []
     samples = 0
-    for content, parts, last in reading.encoded(encoder, streamed=request.stream):
+    for content, parts, last in job.encoded(encoder, streamed=request.stream):
         words += [word._asdict() for part in parts for word in part.words]
         samples += sum(len(part.audio) for part in parts)
         if not (request.stream or last):
             yield Step(b"")
             continue
-        reply = {"audio": base64.b64encode(content).decode(), "words": words, "seconds": samples / reading.rate}
-        reply |= {"sample_rate": kind.whole.rate_for(reading.rate), "truncated": report.truncated}
+        reply = {"audio": base64.b64encode(content).decode(), "words": words, "seconds": samples / job.rate}
+        reply |= {"sample_rate": kind.whole.rate_for(job.rate), "truncated": report.truncated}
         reply |= {"dropped": report.dropped, "unreadable": report.unreadable, "warnings": report.warnings}
         yield Step(json.dumps(reply).encode() + b"\n", last)
         words = []

@@ -53,7 +53,7 @@ def _with_cut_off(speech: Iterable[Speech], parts: Sequence[Segment | float]) ->
         yield part, max(done - reached, int(part.truncated))
 
 
-class Reading:
+class SpeechJob:
     """Made on a worker, since reading a long text takes a while."""
 
     def __init__(

@@ -25,9 +25,9 @@ from tf_tts.serving.languages import language_tags
 from tf_tts.serving.metrics import CLIENT_LEFT
 from tf_tts.serving.scheduler import Busy, Step
 from tf_tts.serving.settings import MAX_BODY_BYTES, STALL_SECONDS
-from tf_tts.serving.speaking import Reading, Service, or_silence
-from tf_tts.serving.utterance import Utterance
+from tf_tts.serving.speaking import Service, SpeechJob, or_silence
 from tf_tts.serving.voices import VoiceTable
+from tf_tts.serving.wyoming_audio import WyomingAudio
 from tf_tts.text.arriving import Taken
 
 _CHUNK_BYTES, _SAMPLE_BYTES = 4096, 2
@@ -144,7 +144,7 @@ class Connection:
             text = event.data.get("text")
             await self._send(Pong(text and str(text).encode(errors="replace").decode()))
         elif (streamed := SynthesizeStart.is_type(event.type)) or Synthesize.is_type(event.type):
-            utterance = Utterance(self._service, event.data)
+            utterance = WyomingAudio(self._service, event.data)
             with self._service.scheduler.admitted():
                 try:
                     await (self._take_pieces(utterance) if streamed else self._take_whole(utterance, event))
@@ -153,11 +153,11 @@ class Connection:
                     raise
             self._count(200)
 
-    async def _take_whole(self, utterance: Utterance, event: Event) -> None:
+    async def _take_whole(self, utterance: WyomingAudio, event: Event) -> None:
         utterance.add(event.data)
         await self._finish(utterance)
 
-    async def _take_pieces(self, utterance: Utterance) -> None:
+    async def _take_pieces(self, utterance: WyomingAudio) -> None:
         """All of the text also comes in a synthesize event, for servers that cannot stream. That is only a fallback."""
         whole, has_pieces, last_text = None, False, time.monotonic()
         gaps = collections.deque[float](maxlen=8)
@@ -182,7 +182,7 @@ class Connection:
         await self._finish(utterance)
         await self._send(SynthesizeStopped())
 
-    async def _await_event(self, utterance: Utterance, last_text: float, lull: float) -> None:
+    async def _await_event(self, utterance: WyomingAudio, last_text: float, lull: float) -> None:
         """A server that is stopping does not wait for an idle client, and says the text that it has."""
         is_idle = self._stopping.done() and time.monotonic() - last_text > stopping.IDLE_SECONDS
         if not is_idle:  # pings alone do not make it wait
@@ -196,17 +196,17 @@ class Connection:
         await self._finish(utterance)
         raise _Stopping("The server is stopping, and has said the text that it had. Send the rest when it is back.")
 
-    async def _finish(self, utterance: Utterance) -> None:
+    async def _finish(self, utterance: WyomingAudio) -> None:
         """The protocol has no headers, so audio-stop carries the report. Clients ignore unknown fields."""
         await self._say(utterance, utterance.text.finish, last=True)
         stop = AudioStop().event()
         await self._send(Event(stop.type, stop.data | utterance.report.fields()))
 
-    async def _say_sentences(self, utterance: Utterance, *, after_lull: bool) -> None:
+    async def _say_sentences(self, utterance: WyomingAudio, *, after_lull: bool) -> None:
         if utterance.text.may_have_sentence(after_lull=after_lull):
             await self._say(utterance, lambda: utterance.text.take(after_lull=after_lull))
 
-    async def _say(self, utterance: Utterance, take: Callable[[], Taken], *, last: bool = False) -> None:
+    async def _say(self, utterance: WyomingAudio, take: Callable[[], Taken], *, last: bool = False) -> None:
         rate = utterance.voice.engine.audio.sample_rate
         async for content, _ in self._service.scheduler.steps(self._job(utterance, take, last)):
             if content and not utterance.has_spoken:
@@ -215,11 +215,11 @@ class Connection:
             for start in range(0, len(content), _CHUNK_BYTES):
                 await self._send(AudioChunk(rate, _SAMPLE_BYTES, 1, content[start : start + _CHUNK_BYTES]))
 
-    def _job(self, utterance: Utterance, take: Callable[[], Taken], last: bool) -> Iterator[Step]:
+    def _job(self, utterance: WyomingAudio, take: Callable[[], Taken], last: bool) -> Iterator[Step]:
         text, parts = take()
         if parts or last:
             options = dataclasses.replace(utterance.options, text_format=utterance.text.text_format)
-            reading = Reading(self._service, utterance.voice, text, options, utterance.report)
-            for part in reading.speech(parts if utterance.has_spoken else or_silence(parts), streamed=True):
+            job = SpeechJob(self._service, utterance.voice, text, options, utterance.report)
+            for part in job.speech(parts if utterance.has_spoken else or_silence(parts), streamed=True):
                 yield Step(to_pcm(part.audio).tobytes())
         yield Step(b"", last=True)

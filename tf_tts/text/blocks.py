@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"\d{1,3}[.)] ")
 _NUMBERED_HEADING = re.compile(r"(?i:chapter|part|section|book|act|scene) (?:\d+|[IVXL]+|[A-Z][a-z]+)\b")
 
 
-class Block(NamedTuple):
+class TextBlock(NamedTuple):
     text: str
     pause: float  # that it wants on each side
     level: int = 0  # of a heading that is marked or numbered as one, from 1
@@ -49,7 +49,7 @@ def _names_a_chapter(line: str, pause: float) -> bool:
     return pause == HEADING_PAUSE or not _NUMBERED_HEADING.sub("", line).lstrip()[:1].islower()
 
 
-def split_blocks(text: str) -> Iterator[Block]:
+def split_blocks(text: str) -> Iterator[TextBlock]:
     """A single line break is a space, unless it starts an item or ends a heading."""
     lines = [line.strip() for line in text.splitlines()]
     held: list[str] = []
@@ -73,5 +73,5 @@ def split_blocks(text: str) -> Iterator[Block]:
         if ends or starts_item or _HEADING_MARK.match(following):
             is_numbered = _NUMBERED_HEADING.match(held[0]) and len(held) <= 2 and len(held[0]) <= _LONGEST_HEADING
             level = heading[0].count("#") if heading else int(bool(is_numbered and _names_a_chapter(held[0], pause)))
-            yield Block("\n".join(held), pause, level)
+            yield TextBlock("\n".join(held), pause, level)
             held = []

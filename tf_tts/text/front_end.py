@@ -39,7 +39,7 @@ class Segment(NamedTuple):
     voice: str | None = None  # the one that markup asks for
 
 
-class Span(NamedTuple):
+class WordSpan(NamedTuple):
     """A word's place in a segment's ids."""
 
     written: str
@@ -157,18 +157,18 @@ class TextFrontEnd:
         braced = (f"{{{name[1:]}}}" if name.startswith(PHONEME_MARK) and name[1:] else name for name in names)
         return "".join(name for name in braced if name != END).replace("}{", " ")
 
-    def spans(self, segment: Segment) -> list[Span]:
+    def spans(self, segment: Segment) -> list[WordSpan]:
         """Each word takes as many of the segment's units as it has alone. A mark that has none joins a neighbour."""
         units = self._units(segment.ids)
         totals = np.cumsum([0, *(self._units_in_word(word.spoken) for word in segment.words)])
         bounds = totals * len(units) // max(totals[-1], 1)  # espeak-ng may say a word otherwise in a sentence
-        spans: list[Span] = []
+        spans: list[WordSpan] = []
         opening = ""
         for (written, _, prosody), start, end in zip(segment.words, bounds, bounds[1:], strict=False):
             if not written:  # the rest of a word that began in the last segment
                 continue
             if start < end:
-                spans.append(Span(opening + written, int(units[start, 0]), int(units[end - 1, 1]), prosody))
+                spans.append(WordSpan(opening + written, int(units[start, 0]), int(units[end - 1, 1]), prosody))
                 opening = ""
             elif spans:
                 spans[-1] = spans[-1]._replace(written=f"{spans[-1].written} {written}")

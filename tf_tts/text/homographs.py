@@ -1,4 +1,4 @@
-"""Choosing a homograph's reading from its sentence. `tools/train_homographs.py` makes the weights.
+"""Choosing a homograph's reading from its sentence. `tools/build/train_homographs.py` makes the weights.
 
 A reading scores by how likely the tagger finds the classes of word that it can be. One that had labelled examples also
 has weights of its own, which is how "bass" is told from "bass".
@@ -21,25 +21,25 @@ WEIGHTS = lstm.DATA / "homographs.npz"
 LEAST_PROBABILITY = 1e-4
 
 
-class Reading(NamedTuple):
+class HomographReading(NamedTuple):
     name: str
     classes: str  # the initials of `CLASSES`
     phonemes: str
 
 
 @functools.cache
-def readings() -> Mapping[str, Sequence[Reading]]:
+def readings() -> Mapping[str, Sequence[HomographReading]]:
     """Of each homograph. A form in -s has its stem's names."""
     table = collections.defaultdict(list)
     with (lstm.DATA / "homographs.tsv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t"):
             sounds = (row["phonemes"], with_s(row["phonemes"]))
             for word, phonemes in zip(row["words"].split(), sounds, strict=False):
-                table[word].append(Reading(row["reading"], row["classes"], phonemes))
+                table[word].append(HomographReading(row["reading"], row["classes"], phonemes))
     return dict(table)
 
 
-def class_mask(reading: Reading) -> list[bool]:
+def class_mask(reading: HomographReading) -> list[bool]:
     return [name in reading.classes for name in CLASSES]
 
 
@@ -62,7 +62,7 @@ class Classifier:
         self._weights, self._tag = weights, Tagger(weights)
         self._own = dict(zip(weights["readings"].tolist(), weights["reading/kernel"], strict=True))
 
-    def __call__(self, tokens: Sequence[str], indices: Sequence[int]) -> Iterator[Reading]:
+    def __call__(self, tokens: Sequence[str], indices: Sequence[int]) -> Iterator[HomographReading]:
         """The readings of the homographs at `indices`."""
         tagged = self._tag(tokens)
         for index in indices:

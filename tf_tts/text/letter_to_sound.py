@@ -1,4 +1,4 @@
-"""Phonemes for a word that no dictionary has. `tools/train_letter_to_sound.py` makes the weights.
+"""Phonemes for a word that no dictionary has. `tools/build/train_letter_to_sound.py` makes the weights.
 
 Each letter gets a label of zero to two phonemes. The labels are chosen from the last letter to the first,
 since English stress is counted from a word's end.

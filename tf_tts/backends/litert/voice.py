@@ -10,8 +10,8 @@ from tf_tts.backends.litert.card import read_card
 from tf_tts.backends.litert.model import load, vocoder_window
 from tf_tts.errors import UserError
 from tf_tts.runtime.decoding import Autoregressive, DecoderSpec, Steps
+from tf_tts.runtime.duration import DurationBased
 from tf_tts.runtime.engine import Engine
-from tf_tts.runtime.expanding import DurationBased
 from tf_tts.runtime.pitched import PARTS, PitchedSpec, PitchedVocoder
 from tf_tts.runtime.protocols import Acoustic, Vocoder
 from tf_tts.runtime.speakers import Embedder, SpeakerTable

@@ -12,7 +12,7 @@ from tf_tts.models.duration.losses import Recordings, teacher_force
 from tf_tts.models.duration.model import Decoded, DurationModel
 from tf_tts.models.mode import Mode
 from tf_tts.runtime.blocks import PITCH_CHANNELS
-from tf_tts.runtime.expanding import DurationBased, alignment_of
+from tf_tts.runtime.duration import DurationBased, alignment_of
 from tf_tts.runtime.vocoding import Arrays
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from tf_tts.data.cues import Word, text_of
+from tf_tts.data.cues import TranscribedWord, text_of
 from tf_tts.data.recognition.comparison import Comparison, compare
-from tf_tts.data.recognition.hearing import LONGEST_SECONDS, Journal, Piece, hear
 from tf_tts.data.recognition.recognizer import RATE, Recognizer
+from tf_tts.data.recognition.transcription import LONGEST_SECONDS, Journal, Piece, hear
 
 
 def check_transcripts(
@@ -17,10 +17,10 @@ def check_transcripts(
     """`clips` are float32 [samples] at `RATE`. One that is too long for Whisper gives None."""
     too_long: set[int] = set()
 
-    def compared(text: str, words: Sequence[Word]) -> Comparison:
+    def compared(text: str, words: Sequence[TranscribedWord]) -> Comparison:
         return compare(text, text_of(words), recognizer.language)
 
-    def accepts(text: str, words: Sequence[Word]) -> bool:
+    def accepts(text: str, words: Sequence[TranscribedWord]) -> bool:
         return not compared(text, words).match
 
     def pieces() -> Iterator[Piece]:

@@ -5,7 +5,7 @@ import logging
 import numpy as np
 
 from tf_tts.cores import usable_cores
-from tf_tts.data.cues import Word
+from tf_tts.data.cues import TranscribedWord
 from tf_tts.dependencies import import_extra
 from tf_tts.errors import UserError
 from tf_tts.text.symbols import ENGLISH, without_region
@@ -62,7 +62,7 @@ class Recognizer:
 
         return bool(get_speech_timestamps(np.pad(audio, RATE // 4)))
 
-    def __call__(self, audio: np.ndarray) -> list[Word]:
+    def __call__(self, audio: np.ndarray) -> list[TranscribedWord]:
         """`audio` is float32 [samples] at `RATE`."""
         segments, _ = self._whisper.transcribe(
             audio,
@@ -76,4 +76,6 @@ class Recognizer:
         # The first segment is of all of the audio. Later ones are what it imagines after the last word.
         first = next(iter(segments), None)
         words = first.words if first else []
-        return [Word(each.word, float(each.start), float(each.end), float(each.probability)) for each in words]
+        return [
+            TranscribedWord(each.word, float(each.start), float(each.end), float(each.probability)) for each in words
+        ]

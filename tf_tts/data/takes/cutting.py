@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from tf_tts.data.cues import Cue, read_cues
-from tf_tts.data.recognition.hearing import Journal
 from tf_tts.data.recognition.recognizer import RATE, Recognizer, require_recognizer
-from tf_tts.data.takes.doubts import misfit, with_doubts
+from tf_tts.data.recognition.transcription import Journal
+from tf_tts.data.takes.flagging import misfit, with_doubts
 from tf_tts.data.takes.output import CLIPPED, METADATA, PAGE, OutputCorpus
 from tf_tts.data.takes.phrasing import SHORTEST_SECONDS, fits, join
 from tf_tts.data.takes.review import clock, review_page

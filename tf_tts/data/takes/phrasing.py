@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from tf_tts.data.cues import Word, text_of
+from tf_tts.data.cues import TranscribedWord, text_of
 from tf_tts.data.takes.take import MARGIN_SECONDS, Passage, Take
 
 SHORTEST_SECONDS = 1.5
@@ -44,7 +44,7 @@ def _cuts(take: Take, passage: Passage) -> Iterator[tuple[float, Passage, Passag
             )
 
 
-def of_words(start: float, end: float, words: Sequence[Word]) -> Passage:
+def of_words(start: float, end: float, words: Sequence[TranscribedWord]) -> Passage:
     return Passage(start, end, text_of(words), tuple(words))
 
 

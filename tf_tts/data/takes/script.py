@@ -22,7 +22,7 @@ _SLACK = 30  # letters by which the ends of a match may be out
 _FOUND, _SURELY_FOUND, _FARTHER_COSTS = 0.6, 0.9, 0.08  # shares of the letters that agree
 
 
-class Span(NamedTuple):
+class ScriptMatch(NamedTuple):
     first: int  # in words
     end: int
     agreement: float
@@ -44,7 +44,7 @@ class Script:
     def _near(self, offset: int) -> range:
         return range(bisect.bisect_left(self._offsets, offset - _SLACK), bisect.bisect(self._offsets, offset + _SLACK))
 
-    def _search(self, heard: str, start: int, stop: int) -> Span:
+    def _search(self, heard: str, start: int, stop: int) -> ScriptMatch:
         """The best match among those letters of the text, from one word's start to another's end."""
         start = max(start, 0)
         rough = fuzz.partial_ratio_alignment(heard, self._letters[start:stop])
@@ -59,9 +59,9 @@ class Script:
             key=lambda s: (distances[s], abs(self._offsets[s[1]] - self._offsets[s[0]] - len(heard))),
             default=None,
         )
-        return Span(*best, 1 - distances[best] / len(heard)) if best else Span(0, 0, 0)
+        return ScriptMatch(*best, 1 - distances[best] / len(heard)) if best else ScriptMatch(0, 0, 0)
 
-    def _locate(self, text: str, place: int) -> Span | None:
+    def _locate(self, text: str, place: int) -> ScriptMatch | None:
         """A text may say the same thing twice, so the match that is nearest to the reader's `place` is favoured."""
         if not (heard := self._letters_of(text)):
             return None
@@ -98,13 +98,13 @@ class Script:
             del spans[index]
         return passages, list(self._unread(sorted(spans.values()), whole))
 
-    def _unread(self, spans: list[Span], whole: bool) -> Iterator[str]:
+    def _unread(self, spans: list[ScriptMatch], whole: bool) -> Iterator[str]:
         edges = [edge for span in spans for edge in span[:2]]
         edges = [0, *edges, len(self._words)] if whole else edges[1:-1]
         yield from (self._text(first, end) for first, end in zip(edges[::2], edges[1::2], strict=True) if first < end)
 
 
-def _repeated(spans: dict[int, Span]) -> Iterator[int]:
+def _repeated(spans: dict[int, ScriptMatch]) -> Iterator[int]:
     """People read again what they got wrong, so the later reading is kept, unless it is only a part of the earlier."""
     reader: dict[int, int] = {}  # of each word
     for index, span in spans.items():

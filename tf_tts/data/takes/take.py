@@ -18,7 +18,7 @@ from tf_tts.audio.cutting import (
     loud_frames,
 )
 from tf_tts.audio.recordings import Recording, UnreadableAudio, open_recording, resample
-from tf_tts.data.cues import Word
+from tf_tts.data.cues import TranscribedWord
 from tf_tts.dependencies import without_native_notices
 from tf_tts.errors import UserError
 
@@ -32,7 +32,7 @@ class Passage(NamedTuple):
     start: float
     end: float
     text: str = ""
-    words: tuple[Word, ...] = ()  # timed from the take's start
+    words: tuple[TranscribedWord, ...] = ()  # timed from the take's start
     doubts: tuple[str, ...] = ()
     left_out: str = ""  # why
 

@@ -7,16 +7,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import tqdm
 
-from tf_tts.data.cues import Word
-from tf_tts.data.recognition.hearing import LONGEST_SECONDS, Journal, Piece, hear
+from tf_tts.data.cues import TranscribedWord
 from tf_tts.data.recognition.recognizer import RATE, WINDOW_SECONDS, Recognizer
-from tf_tts.data.takes.doubts import misfit
+from tf_tts.data.recognition.transcription import LONGEST_SECONDS, Journal, Piece, hear
+from tf_tts.data.takes.flagging import misfit
 from tf_tts.data.takes.phrasing import divide, of_words
 from tf_tts.data.takes.settings import CutSettings
 from tf_tts.data.takes.take import MARGIN_SECONDS, Passage, Take
 
 
-def _shifted(words: Sequence[Word], seconds: float) -> list[Word]:
+def _shifted(words: Sequence[TranscribedWord], seconds: float) -> list[TranscribedWord]:
     return [word._replace(start=word.start + seconds, end=word.end + seconds) for word in words]
 
 
@@ -37,10 +37,10 @@ def transcribe(
     """For each take in turn. Short takes share the recogniser's windows."""
     stretches = [take.stretches(settings.min_pause, 0, LONGEST_SECONDS - 2 * MARGIN_SECONDS) for take in takes]
 
-    def worded(take: Take, stretch: Passage, words: Sequence[Word]) -> Passage:
+    def worded(take: Take, stretch: Passage, words: Sequence[TranscribedWord]) -> Passage:
         return of_words(stretch.start, stretch.end, _shifted(words, take.with_margins(stretch)[0]))
 
-    def accepts(take: Take, stretch: Passage, words: Sequence[Word]) -> bool:
+    def accepts(take: Take, stretch: Passage, words: Sequence[TranscribedWord]) -> bool:
         return bool(words) and not misfit(take, worded(take, stretch, words), recognizer.language)
 
     pieces = (

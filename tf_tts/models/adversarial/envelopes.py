@@ -3,9 +3,9 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.audio import ripple, smoothing
+from tf_tts.audio import harmonic_comb, smoothing
 from tf_tts.audio.settings import AudioSettings
-from tf_tts.models.adversarial.losses import Verdict
+from tf_tts.models.adversarial.losses import DiscriminatorOutput
 from tf_tts.models.adversarial.patches import PatchDiscriminator
 from tf_tts.models.layers import Module, project
 from tf_tts.models.mode import Mode
@@ -27,11 +27,11 @@ class EnvelopeDiscriminators(Module):
             for index, (frames, bands) in enumerate(_PATCHES)
         ]
 
-    def call(self, mel: tf.Tensor, hz: tf.Tensor, *, mode: Mode) -> list[Verdict]:
+    def call(self, mel: tf.Tensor, hz: tf.Tensor, *, mode: Mode) -> list[DiscriminatorOutput]:
         """Of crops [B, T, mels] of one known length, at pitches [B, T]."""
         audio, (_, frames, mels) = self._audio, mel.shape
-        levels = ripple.bounded_levels(tf.reshape(mel, [-1, mels]), audio)
-        envelope = tf.reshape(ripple.remove(levels, tf.reshape(hz, [-1]), audio), [-1, frames, mels])
+        levels = harmonic_comb.bounded_levels(tf.reshape(mel, [-1, mels]), audio)
+        envelope = tf.reshape(harmonic_comb.remove(levels, tf.reshape(hz, [-1]), audio), [-1, frames, mels])
         over_time, over_bands = (
             smoothing.along(np.arange(size), deviation).astype(np.float32)
             for size, deviation in ((frames, _SMOOTH_FRAMES), (mels, _SMOOTH_BANDS))

@@ -9,7 +9,7 @@ from tf_tts.models.terms import Term
 from tf_tts.store.weights import DISCRIMINATOR
 
 
-class Verdict(NamedTuple):
+class DiscriminatorOutput(NamedTuple):
     """One discriminator's. Each tensor leads with the batch axis."""
 
     scores: tf.Tensor  # 1 for real, 0 for generated
@@ -22,12 +22,15 @@ def sum_of_means(x: tf.Tensor) -> tf.Tensor:
 
 
 def adversarial_terms(
-    real: Sequence[Verdict], generated: Sequence[Verdict], adversarial_weight: float, feature_weight: float
+    real: Sequence[DiscriminatorOutput],
+    generated: Sequence[DiscriminatorOutput],
+    adversarial_weight: float,
+    feature_weight: float,
 ) -> dict[str, Term]:
     """Sums over the discriminators, to be divided by the count of "examples"."""
 
-    def misses(verdicts: Sequence[Verdict], wanted: float) -> tf.Tensor:
-        return tf.add_n([sum_of_means(tf.square(verdict.scores - wanted)) for verdict in verdicts])
+    def misses(outputs: Sequence[DiscriminatorOutput], wanted: float) -> tf.Tensor:
+        return tf.add_n([sum_of_means(tf.square(output.scores - wanted)) for output in outputs])
 
     differences = [
         sum_of_means(tf.abs(tf.stop_gradient(theirs) - ours))

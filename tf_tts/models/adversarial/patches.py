@@ -2,7 +2,7 @@
 
 import tensorflow as tf
 
-from tf_tts.models.adversarial.losses import Verdict
+from tf_tts.models.adversarial.losses import DiscriminatorOutput
 from tf_tts.models.layers import Dense, Module, like
 
 _SLOPE = 0.1
@@ -26,13 +26,13 @@ class PatchDiscriminator(Module):
         self.hidden = [Dense(f"hidden_{index}", 5 * channels, channels) for index in range(3)]
         self.score = Dense("score", channels, 1)
 
-    def call(self, ratio: tf.Tensor, level: tf.Tensor) -> Verdict:
+    def call(self, ratio: tf.Tensor, level: tf.Tensor) -> DiscriminatorOutput:
         x = self.embed(tf.concat([self._patches(ratio), tf.reduce_mean(self._patches(level), 3, True)], axis=3))
         x, features = self.narrow(tf.nn.leaky_relu(x + like(self.place, x), _SLOPE)), []
         for layer in self.hidden:
             x += tf.nn.leaky_relu(layer(_neighbourhoods(x)), _SLOPE)
             features.append(x)
-        return Verdict(self.score(x), features)
+        return DiscriminatorOutput(self.score(x), features)
 
     def _patches(self, x: tf.Tensor) -> tf.Tensor:
         frames, bins = self._patch

@@ -7,7 +7,7 @@ import tensorflow as tf
 
 from tf_tts.audio import spectrogram, stft
 from tf_tts.audio.settings import AudioSettings
-from tf_tts.models.adversarial.losses import Verdict, sum_of_means
+from tf_tts.models.adversarial.losses import DiscriminatorOutput, sum_of_means
 from tf_tts.models.adversarial.patches import PatchDiscriminator
 from tf_tts.models.layers import Module, project
 from tf_tts.models.mode import Mode
@@ -70,14 +70,14 @@ class SpectrogramDiscriminators(Module):
             for index, (analysis, patch) in enumerate(zip(resolutions(audio), _PATCHES, strict=True))
         ]
 
-    def call(self, spectra: list[tf.Tensor], envelope: tf.Tensor, *, mode: Mode) -> list[Verdict]:
+    def call(self, spectra: list[tf.Tensor], envelope: tf.Tensor, *, mode: Mode) -> list[DiscriminatorOutput]:
         """`envelope` [B, T + 1, mels] has the log levels from the spectra's first frame to just past their last."""
-        verdicts = []
+        outputs = []
         for member, spectrum, analysis in zip(self.members, spectra, resolutions(self._audio), strict=True):
             level = self._expected(envelope, analysis)
             ratio = 1.5 * tf.math.log(spectrum * tf.exp(-level) + 0.1)
-            verdicts.append(member(tf.cast(ratio, mode.dtype), tf.cast(level / 2 + 2, mode.dtype)))
-        return verdicts
+            outputs.append(member(tf.cast(ratio, mode.dtype), tf.cast(level / 2 + 2, mode.dtype)))
+        return outputs
 
     def _expected(self, envelope: tf.Tensor, analysis: AudioSettings) -> tf.Tensor:
         audio, times = self._audio, self._audio.hop_size // analysis.hop_size

@@ -4,7 +4,7 @@ import math
 
 import tensorflow as tf
 
-from tf_tts.models.adversarial.losses import Verdict
+from tf_tts.models.adversarial.losses import DiscriminatorOutput
 from tf_tts.models.hifigan.layers import SLOPE, SignalConv, SpectralConv
 from tf_tts.models.layers import Module
 from tf_tts.models.mode import Mode
@@ -36,12 +36,12 @@ class _Stack(Module):
             inputs = units
         self.hidden, self.score = layers, kind("score", inputs, 1, 3)
 
-    def call(self, x: tf.Tensor, *, mode: Mode) -> Verdict:
+    def call(self, x: tf.Tensor, *, mode: Mode) -> DiscriminatorOutput:
         features = []
         for layer in self.hidden:
             features.append(x := tf.nn.leaky_relu(layer(x, mode=mode), SLOPE))
         scores = self.score(x, mode=mode)
-        return Verdict(scores, [*features, scores])
+        return DiscriminatorOutput(scores, [*features, scores])
 
 
 class WaveformDiscriminators(Module):
@@ -53,14 +53,14 @@ class WaveformDiscriminators(Module):
             for index in range(_SCALES)
         ]
 
-    def call(self, signal: tf.Tensor, *, mode: Mode) -> list[Verdict]:
+    def call(self, signal: tf.Tensor, *, mode: Mode) -> list[DiscriminatorOutput]:
         """Of [B, samples]."""
-        signal, verdicts = tf.cast(signal, mode.dtype), []
+        signal, outputs = tf.cast(signal, mode.dtype), []
         for period, member in zip(_PERIODS, self.periods, strict=True):
             padded = tf.pad(signal, [[0, 0], [0, -signal.shape[1] % period]], "REFLECT")
-            verdicts.append(member(tf.reshape(padded, [-1, padded.shape[1] // period, period, 1]), mode=mode))
+            outputs.append(member(tf.reshape(padded, [-1, padded.shape[1] // period, period, 1]), mode=mode))
         x = signal[:, :, None, None]
         for member in self.scales:
-            verdicts.append(member(x, mode=mode))
+            outputs.append(member(x, mode=mode))
             x = tf.nn.avg_pool2d(tf.pad(x, [[0, 0], [2, 2], [0, 0], [0, 0]]), [4, 1], [2, 1], "VALID")
-        return verdicts
+        return outputs

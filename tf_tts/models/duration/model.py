@@ -8,7 +8,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.audio import fundamental, noise_floor, ripple, smoothing, spectrogram
+from tf_tts.audio import fundamental, harmonic_comb, noise_floor, smoothing, spectrogram
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.models.aligner import STATES, Aligner, States, after_pause, sounds_among, states_of
 from tf_tts.models.convnext import ConvNeXt
@@ -51,7 +51,7 @@ class _CorpusStatistics(Standardizer):
 def _combs(audio: AudioSettings) -> np.ndarray:
     """[pitches, mels]: the ripple of each pitch."""
     centres = spectrogram.centres_hz(audio)
-    combs = ripple.comb_mels(_PITCHES, audio)
+    combs = harmonic_comb.comb_mels(_PITCHES, audio)
     combs -= np.array([comb @ smoothing.along(centres, hz) for comb, hz in zip(combs, np.exp(_PITCHES), strict=True)])
     return (combs * np.interp(centres, [1600, 2200], [1, 0])).astype(np.float32)
 
@@ -125,7 +125,7 @@ class DurationModel(Module):
 
     def decode(self, rows: tf.Tensor, log_hz: tf.Tensor, present: tf.Tensor | None, mode: Mode) -> Decoded:
         """The decoder gives an envelope and how deep the harmonics are. Where they lie follows from the pitch."""
-        mels, comb = self.audio.mel_bins, project(ripple.shares(log_hz, _PITCHES), _combs(self.audio))
+        mels, comb = self.audio.mel_bins, project(harmonic_comb.shares(log_hz, _PITCHES), _combs(self.audio))
         height = tf.expand_dims(log_hz - self.statistics.log_hz, 2) / PITCH_SPREAD
         x = self.decoder_input(tf.concat([rows, like(height, rows), like(comb / 2, rows)], axis=2))
         output = tf.cast(self.decoder_output(self.decoder(x, present, mode=mode)), tf.float32)

@@ -18,7 +18,7 @@ class DurationSettings(Settings):
     speaker_dim: int = setting(32, "Size of each speaker's learned vector; 0 treats all clips as one person's.", low=0)
     dropout: float = setting(0.1, "Dropout in the encoder.", low=0, high=0.95, adjustable=True)
     adversarial_weight: float = setting(
-        0.0, "Weight of a discriminator's verdict on the mel, which undoes its blur.", low=0, adjustable=True
+        0.0, "Weight of the adversarial loss on the mel, which undoes its blur.", low=0, adjustable=True
     )
     denoise_db: float = setting(
         14.0, "How far the recordings' steady hiss and hum are lowered in speech.", low=0, high=60, adjustable=True

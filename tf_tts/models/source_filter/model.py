@@ -9,7 +9,7 @@ import math
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.audio import excitation, ripple, spectrogram, stft
+from tf_tts.audio import excitation, harmonic_comb, spectrogram, stft
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.audio.sibilance import pulses_to_noise, sibilance
 from tf_tts.models.convnext import ConvNeXt
@@ -50,12 +50,12 @@ class SourceFilter(Module):
         return cls(card.settings, card.audio)
 
     def find_pitch(self, mel: tf.Tensor, mode: Mode) -> PitchLogits:
-        return self.pitch(self.statistics(mel), ripple.bounded_levels(mel, self.audio), mode=mode)
+        return self.pitch(self.statistics(mel), harmonic_comb.bounded_levels(mel, self.audio), mode=mode)
 
     def envelope(self, mel: tf.Tensor, hz: tf.Tensor) -> tf.Tensor:
         """Mels [B, T, mels] at pitches [B, T] to band levels with no harmonics, where white noise has 0."""
-        levels = ripple.bounded_levels(mel, self.audio)
-        smooth = ripple.remove(tf.reshape(levels, [-1, self.audio.mel_bins]), tf.reshape(hz, [-1]), self.audio)
+        levels = harmonic_comb.bounded_levels(mel, self.audio)
+        smooth = harmonic_comb.remove(tf.reshape(levels, [-1, self.audio.mel_bins]), tf.reshape(hz, [-1]), self.audio)
         return tf.reshape(smooth, tf.shape(levels)) - spectrogram.noise_level(self.audio)
 
     def call(

@@ -15,7 +15,7 @@ class SourceFilterSettings(Settings):
     discriminator_channels: int = setting(32, "Width of the discriminators.", low=1)
     segment_frames: int = setting(32, "Frames in each training crop.", low=8, adjustable=True)
     adversarial_weight: float = setting(
-        0.2, "Weight of the discriminators' verdict; 0 trains without them.", low=0, adjustable=True
+        0.2, "Weight of the adversarial loss; 0 trains without discriminators.", low=0, adjustable=True
     )
     feature_weight: float = setting(1.0, "Weight of matching their features, against that.", low=0, adjustable=True)
     blur: float = setting(

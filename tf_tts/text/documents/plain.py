@@ -1,6 +1,6 @@
 """Plain text as a document."""
 
-from tf_tts.text.blocks import Block, split_blocks
+from tf_tts.text.blocks import TextBlock, split_blocks
 from tf_tts.text.documents.builder import ParagraphBuilder
 from tf_tts.text.documents.form import Document, TextSpan, divided_at_headings
 from tf_tts.text.escapes import unescaped
@@ -14,7 +14,7 @@ def parse_plain(text: str, *, split: bool = True) -> Document:
             builder.add_silence(part)
             continue
         words = unescaped(part)
-        for block in split_blocks(words) if split else [Block(words, 1.0)]:
+        for block in split_blocks(words) if split else [TextBlock(words, 1.0)]:
             builder.end_paragraph(block.pause)
             builder.heading = block.level
             builder.add(TextSpan(block.text))

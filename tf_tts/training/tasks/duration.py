@@ -63,6 +63,6 @@ class DurationTask(VoiceTask):
                 tf.ensure_shape(tf.gather(x, batch["judged"], batch_dims=1), [None, _JUDGED, x.shape[2]])
                 for x in (batch["mel"], forced.decoded.mel, batch["pitch"])
             )
-            verdicts = [self._discriminators(mel, pitch[:, :, 0], mode=mode) for mel in (real, generated)]
-            terms |= adversarial_terms(verdicts[0], verdicts[1], weight, weight)
+            outputs = [self._discriminators(mel, pitch[:, :, 0], mode=mode) for mel in (real, generated)]
+            terms |= adversarial_terms(outputs[0], outputs[1], weight, weight)
         return terms

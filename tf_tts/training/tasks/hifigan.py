@@ -39,8 +39,8 @@ class HifiGanTask(VocoderTask):
         error = sum_of_means(tf.abs(self._full_band_mel(real) - self._full_band_mel(generated)))
         terms = {"mel": Term(error, "examples", settings.mel_weight)}
         if mode.training:  # the discriminators keep changing, so their opinion cannot rank checkpoints
-            verdicts = [self._discriminators(signal, mode=mode) for signal in (real, generated)]
-            terms |= adversarial_terms(verdicts[0], verdicts[1], 1.0, settings.feature_weight)
+            outputs = [self._discriminators(signal, mode=mode) for signal in (real, generated)]
+            terms |= adversarial_terms(outputs[0], outputs[1], 1.0, settings.feature_weight)
         return terms
 
     def _full_band_mel(self, signals: tf.Tensor) -> tf.Tensor:

@@ -93,6 +93,6 @@ class SourceFilterTask(VocoderTask):
         terms |= pitch_terms(self.model.find_pitch(batch["mel"], mode), batch["pitch"])
         # The discriminators keep changing, so their opinion cannot rank checkpoints.
         if (weight := settings.adversarial_weight) and mode.training:
-            verdicts = [self._discriminators(x, envelope[:, margin : 1 - margin], mode=mode) for x in (real, generated)]
-            terms |= adversarial_terms(verdicts[0], verdicts[1], weight, weight * settings.feature_weight)
+            outputs = [self._discriminators(x, envelope[:, margin : 1 - margin], mode=mode) for x in (real, generated)]
+            terms |= adversarial_terms(outputs[0], outputs[1], weight, weight * settings.feature_weight)
         return terms

@@ -1,0 +1,1 @@
+"""Speech on its way into files, pipes and books: progress, and resuming."""

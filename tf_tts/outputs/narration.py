@@ -1,0 +1,64 @@
+"""Speaking a document of any length, a section at a time, in memory that does not grow."""
+
+import contextlib
+from collections.abc import Generator, Iterator, Sequence
+
+from tf_tts.outputs.progress import Progress, Tally
+from tf_tts.outputs.unfinished import UnfinishedWork
+from tf_tts.runtime.engine import Engine
+from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.speech import Speech, delayed, silence
+from tf_tts.text.documents.form import Document, characters_in, parts_of, sections_of
+from tf_tts.text.front_end import ParsedText, Segment
+
+
+class Narration:
+    def __init__(
+        self, engine: Engine, options: SynthesisOptions, tally: Tally, kept: UnfinishedWork | None, *, early: bool
+    ) -> None:
+        self._engine, self._options, self._tally, self._kept, self._early = engine, options, tally, kept, early
+
+    def speak(self, document: Document, *, joined: bool) -> Generator[tuple[int, Speech], None, None]:
+        """Each part, with its chapter's index. Unless the chapters are `joined`, each starts its times anew."""
+        rate, samples, last, after_words = self._engine.audio.sample_rate, 0, 0, False
+        with contextlib.closing(Progress(characters_in(parts_of(document)))) as progress:
+            for index, characters, parsed in self._sections(document):
+                if not joined and index != last:
+                    samples, after_words = 0, False
+                if after_words and isinstance(parsed.parts[0], Segment):
+                    for part in silence(self._options.sentence_pause * parsed.parts[0].pause, self._engine.audio):
+                        samples += len(part.audio)
+                        yield last, part
+                if len(document.chapters) > 1:
+                    progress.place = f"chapter {index + 1} of {len(document.chapters)}, "
+                start, last, after_words = samples / rate, index, isinstance(parsed.parts[-1], Segment)
+                for part in self._section(parsed.parts, characters, progress):
+                    samples += len(part.audio)
+                    yield index, delayed(part, start)
+
+    def _sections(self, document: Document) -> Iterator[tuple[int, int, ParsedText]]:
+        """Those with a word or a pause, each with its chapter's index and its share of the characters."""
+        characters, reported = 0, set[str]()
+        for index, chapter in enumerate(document.chapters):
+            for section in sections_of(chapter):
+                parsed = self._engine.read_parts(section, self._options)
+                parsed.warn(reported)
+                characters += characters_in(section)
+                if parsed.parts:
+                    yield index, characters, parsed
+                    characters = 0
+
+    def _section(self, parts: Sequence[Segment | float], characters: int, progress: Progress) -> Iterator[Speech]:
+        name = self._kept.name_of(parts) if self._kept else ""
+        if self._kept and (earlier := self._kept.replay(name)):
+            yield from self._tally.counted(earlier)
+            progress.advance(characters, skipped=True)
+            return
+        spoken = self._engine.speak(_counted(parts, characters, progress), self._options, early=self._early, retry=True)
+        yield from self._kept.keep(name, self._tally.timed(spoken)) if self._kept else self._tally.timed(spoken)
+
+
+def _counted(parts: Sequence[Segment | float], characters: int, progress: Progress) -> Iterator[Segment | float]:
+    for index, part in enumerate(parts):
+        yield part
+        progress.advance(characters * (index + 1) // len(parts) - characters * index // len(parts))

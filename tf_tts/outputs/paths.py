@@ -1,0 +1,118 @@
+"""Writing one stretch of speech to the files that were asked for."""
+
+import contextlib
+import json
+import sys
+import tempfile
+from collections.abc import Generator, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tf_tts.audio.files import to_pcm
+from tf_tts.audio.formats import Tags, closing_encoder, format_for, open_encoder, wav_header
+from tf_tts.errors import UserError
+from tf_tts.runtime import timestamps
+from tf_tts.runtime.options import STANDARD_OUTPUT
+from tf_tts.runtime.speech import Speech, Word, join
+from tf_tts.store.arrays import npy_bytes
+from tf_tts.store.output_files import drafted, hold_outputs, is_ordinary, naming_failure, require_writable, write_whole
+from tf_tts.store.ownership import same_file
+
+
+class OutputPaths(NamedTuple):
+    """Files or, where there is one for each line or chapter, folders."""
+
+    audio: str
+    mel: str | None = None
+    plot: str | None = None
+    timestamps: Sequence[str] = ()  # each in the format that its ending names
+
+    @property
+    def paths(self) -> list[str]:
+        return [path for path in (self.audio, self.mel, self.plot, *self.timestamps) if path]
+
+    def check_files(self, inputs: Sequence[str] = ()) -> None:
+        """Refuses now what would fail only after all of the speech is made."""
+        format_for(self.audio)
+        for path in self.timestamps:
+            timestamps.ending_of(path)
+        taken = list(inputs)
+        for path in self.paths[self.audio == STANDARD_OUTPUT :]:
+            require_writable(path)
+            if is_ordinary(path) and any(same_file(path, other) for other in taken):
+                raise UserError(f"{path} is named twice, so one file would replace the other. Choose another path.")
+            taken.append(path)
+
+    def locked(self) -> contextlib.AbstractContextManager[None]:
+        """Keeps other runs off these files."""
+        return hold_outputs(self.paths[self.audio == STANDARD_OUTPUT :])
+
+
+def _pipe(parts: Iterable[Speech], rate: int) -> Generator[Speech, None, None]:
+    """Writes each part to standard output, and passes it on."""
+    _print_bytes(wav_header(rate))
+    for part in parts:
+        _print_bytes(to_pcm(part.audio).tobytes())
+        yield part
+
+
+def _print_bytes(content: bytes) -> None:
+    try:
+        with naming_failure("standard output"):
+            sys.stdout.buffer.write(content)
+            sys.stdout.buffer.flush()
+    except UserError:
+        with contextlib.suppress(OSError):
+            sys.stdout.close()  # or Python would try the same bytes again as it exits
+        raise
+
+
+def _save(parts: Iterable[Speech], rate: int, path: str, tags: Tags | None) -> Generator[Speech, None, None]:
+    """The same for a file, which is replaced only once all of the audio is made."""
+    with drafted(path) as draft, closing_encoder(open_encoder(draft, format_for(path), rate, tags)) as encoder:
+        for part in parts:
+            encoder.write(part.audio)
+            yield part
+
+
+def write(parts: Iterable[Speech], rate: int, title: str, targets: OutputPaths, tags: Tags | None = None) -> float:
+    """Returns the seconds written. Memory does not grow with the audio, unless a mel or a plot needs all of it."""
+    kept: list[Speech] = []
+    samples = 0
+    written = _pipe(parts, rate) if targets.audio == STANDARD_OUTPUT else _save(parts, rate, targets.audio, tags)
+    with (
+        naming_failure(" or ".join(targets.timestamps) or targets.audio),
+        tempfile.SpooledTemporaryFile(1 << 16, "w+") as sentences,
+        contextlib.closing(written),
+    ):
+        for part in written:
+            samples += len(part.audio)
+            kept += [part] if targets.mel or targets.plot else []
+            if part.words and targets.timestamps:
+                print(json.dumps(part.words), file=sentences)
+        for path in targets.timestamps:
+            sentences.seek(0)
+            words = ([Word(*word) for word in json.loads(line)] for line in sentences)
+            with drafted(path) as draft:
+                draft.writelines(map(str.encode, timestamps.FORMATS[timestamps.ending_of(path)](words)))
+    if kept:
+        _write_spectra(join(kept), title, targets)
+    return samples / rate
+
+
+def _write_spectra(speech: Speech, title: str, targets: OutputPaths) -> None:
+    if targets.mel:
+        write_whole(targets.mel, npy_bytes(speech.mel))
+    if targets.plot:
+        from tf_tts.plots import plot  # here, since matplotlib takes longer to load than a sentence takes to say
+
+        alignment = _block_diagonal(speech.alignments) if speech.alignments else None
+        write_whole(targets.plot, plot(title, {"predicted": speech.mel}, alignment))
+
+
+def _block_diagonal(alignments: Sequence[np.ndarray]) -> np.ndarray:
+    ends = np.cumsum([each.shape[1] for each in alignments])
+    return np.vstack(
+        [np.pad(a, [(0, 0), (end - a.shape[1], ends[-1] - end)]) for a, end in zip(alignments, ends, strict=True)]
+    )

@@ -1,0 +1,176 @@
+"""What `synthesize` does: a document, its chapters or some lines, spoken into files or a pipe."""
+
+import contextlib
+import itertools
+import logging
+import os
+from collections.abc import Iterable, Iterator, Sequence
+
+from tf_tts.audio.formats import MAX_WAV_SAMPLES, WAV, Tags, format_for
+from tf_tts.errors import UserError
+from tf_tts.outputs.narration import Narration
+from tf_tts.outputs.numbered_files import NumberedFiles
+from tf_tts.outputs.paths import OutputPaths, write
+from tf_tts.outputs.progress import Progress, Tally
+from tf_tts.outputs.unfinished import UnfinishedWork
+from tf_tts.runtime.engine import Engine
+from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
+from tf_tts.runtime.protocols import Vocoder
+from tf_tts.runtime.speech import Speech, delayed, silence
+from tf_tts.runtime.vocoding import vocode_mel
+from tf_tts.store import storage
+from tf_tts.store.arrays import read_npy
+from tf_tts.store.output_files import is_ordinary
+from tf_tts.text.blocks import is_rule
+from tf_tts.text.documents.form import Document, characters_in, parts_of, sections_of
+from tf_tts.text.front_end import ParsedText
+
+log = logging.getLogger(__name__)
+
+_CHARACTERS_A_SECOND = 14  # of slow speech
+_UNFINISHED = ".unfinished"
+
+
+def show_text(engine: Engine, document: Document, options: SynthesisOptions) -> None:
+    """Prints each segment, and under it the symbols that the model gets."""
+    reported: set[str] = set()
+    for parsed in engine.read_sections(document, options):
+        parsed.warn(reported)
+        for segment in parsed.segments:
+            print(f"{segment.text}\n  {engine.symbols(segment)}")
+
+
+@contextlib.contextmanager
+def _narrated(
+    engine: Engine,
+    document: Document,
+    targets: OutputPaths,
+    folder: str | None,
+    options: SynthesisOptions,
+    tally: Tally,
+    *,
+    joined: bool,
+) -> Iterator[Iterator[tuple[int, Speech]]]:
+    """Until the block ends well, `folder` keeps what is spoken of a text that has several sections."""
+    engine.require_speech(document, options)
+    engine.speak([], options)  # refuses wrong options before any file is made
+    is_long = len(document.chapters) > 1 or len(list(sections_of(document))) > 1
+    kept = UnfinishedWork(folder, engine, options) if folder and is_long and not (targets.mel or targets.plot) else None
+    narration = Narration(engine, options, tally, kept, early=targets.audio == STANDARD_OUTPUT)
+    try:
+        with contextlib.closing(narration.speak(document, joined=joined)) as parts:
+            yield parts
+    except BaseException:
+        if kept and kept.holds_speech():
+            log.info("What is spoken so far is in %s. The same command goes on from there.", folder)
+        elif kept:
+            kept.remove()
+        raise
+    if kept:
+        kept.remove()
+
+
+def speak_document(engine: Engine, document: Document, targets: OutputPaths, options: SynthesisOptions) -> Tally:
+    rate, tally, tags = engine.audio.sample_rate, Tally(), Tags(document.title, document.author, document.cover)
+    piped = targets.audio == STANDARD_OUTPUT
+    seconds = characters_in(parts_of(document)) / _CHARACTERS_A_SECOND / options.speaking_rate
+    if not piped and format_for(targets.audio) == WAV and seconds * rate > MAX_WAV_SAMPLES:
+        raise UserError(f"About {seconds / 3600:.0f} hours do not fit in {targets.audio}. Write FLAC, MP3 or M4B.")
+
+    def marked(parts: Iterable[tuple[int, Speech]]) -> Iterator[Speech]:
+        samples = 0
+        for index, own in itertools.groupby(parts, lambda pair: pair[0]):
+            tags.chapters.append((samples / rate, document.chapters[index].title or f"Part {len(tags.chapters) + 1}"))
+            for _, part in own:
+                samples += len(part.audio)
+                yield part
+
+    has_folder = not piped and is_ordinary(targets.audio)
+    folder = os.path.abspath(targets.audio) + _UNFINISHED if has_folder else None
+    with _narrated(engine, document, targets, folder, options, tally, joined=True) as parts:
+        tally.written = write(marked(parts), rate, document.chapters[0].text, targets, tags)
+    log.info("Wrote %s: %s.", "to the pipe" if piped else targets.audio, tally)
+    return tally
+
+
+def speak_chapters(engine: Engine, document: Document, files: NumberedFiles, options: SynthesisOptions) -> Tally:
+    """A file for each chapter."""
+    tally, number, folders = Tally(), 0, files.folders
+    files.expect(len(document.chapters))
+    folder = None if storage.is_remote(folders.audio) else storage.join(folders.audio, _UNFINISHED)
+    with _narrated(engine, document, folders, folder, options, tally, joined=False) as parts:
+        for number, (index, own) in enumerate(itertools.groupby(parts, lambda pair: pair[0]), start=1):
+            chapter = document.chapters[index]
+            tags, speech = Tags(chapter.title, document.author, document.cover), (part for _, part in own)
+            tally.written += files.write(number, speech, engine.audio.sample_rate, chapter.text, tags)
+    files.remove_earlier(number)
+    log.info("Wrote %d chapters in %s: %s.", number, folders.audio, tally)
+    return tally
+
+
+def _read_lines(
+    engine: Engine, source: str, lines: Iterable[str], options: SynthesisOptions, *, strict: bool
+) -> Iterator[tuple[str, ParsedText]]:
+    """Skips blank lines and rules and, unless `strict`, warns of a line that cannot be said and goes on."""
+    for number, line in enumerate(map(str.strip, lines), start=1):
+        if line and not is_rule(line):
+            try:
+                yield line, engine.read(line, options)
+            except UserError as error:
+                if strict:
+                    raise UserError(f"{source}, line {number}: {error}") from error
+                log.warning("%s, line %d: %s", source, number, error)
+
+
+def speak_each(
+    engine: Engine, source: str, lines: Iterable[str], files: NumberedFiles, options: SynthesisOptions
+) -> Tally:
+    """A file for each line. A list of lines is checked first, and others are said as they come."""
+    texts, tally, number = _read_lines(engine, source, lines, options, strict=True), Tally(), 0
+    known = list(texts) if isinstance(lines, Sequence) else []
+    files.expect(len(known))
+    with contextlib.closing(Progress(sum(len(text) for text, _ in known))) as progress:
+        for number, (text, parsed) in enumerate(known or texts, start=1):
+            parsed.warn()
+            speech = tally.timed(engine.speak(parsed.parts, options, retry=True))
+            tally.written += files.write(number, speech, engine.audio.sample_rate, text)
+            progress.advance(len(text))
+    files.remove_earlier(number)
+    log.info("Wrote %d clips in %s: %s.", number, files.folders.audio, tally)
+    return tally
+
+
+def speak_as_it_comes(
+    engine: Engine, source: str, lines: Iterable[str], targets: OutputPaths, options: SynthesisOptions
+) -> Tally:
+    """Into standard output, each line before the next is read."""
+    tally, rate = Tally(), engine.audio.sample_rate
+    engine.speak([], options)  # refuses wrong options before the first line comes
+
+    def parts() -> Iterator[Speech]:
+        samples = 0
+        for _, parsed in _read_lines(engine, source, lines, options, strict=False):
+            parsed.warn()
+            pause = list(silence(options.sentence_pause * bool(samples), engine.audio))
+            start = (samples + sum(len(part.audio) for part in pause)) / rate
+            for part in itertools.chain(pause, tally.timed(engine.speak(parsed.parts, options, early=True))):
+                samples += len(part.audio)
+                yield delayed(part, start)
+        if not samples:
+            raise UserError(f"There is nothing to say in {source}. Give some words.")
+
+    tally.written = write(parts(), rate, source, targets)
+    log.info("Wrote to the pipe: %s.", tally)
+    return tally
+
+
+def vocode_file(vocoder: Vocoder, path: str, targets: OutputPaths, options: SynthesisOptions) -> None:
+    try:
+        mel = read_npy(path)
+    except (ValueError, EOFError) as error:
+        raise UserError(f"--mel={path} is not a .npy file of numbers. Write it with numpy.save.") from error
+    try:
+        speech = vocode_mel(vocoder, mel, options)
+    except UserError as error:
+        raise UserError(f"--mel={path}: {error}") from error
+    write([speech], speech.sample_rate, path, targets)

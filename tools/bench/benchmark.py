@@ -1,0 +1,165 @@
+"""Times tf_tts against PyTorch and Piper, one after the other on this machine, and prints a table.
+
+  python tools/bench/benchmark.py [--only CASE...] [--text_file FILE]
+
+It installs the peers into .venv-peer on first use. Each case runs in a process of its own,
+whose peak memory is shown. It exits 1 if a row misses its target.
+"""
+
+import argparse
+import functools
+import json
+import math
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import memory_growth
+import speed_serving
+
+TOOLS = Path(__file__).parent
+PEERS = (
+    "torch==2.13.0 librosa matplotlib fastdtw piper-tts[http]==1.8.0 huggingface_hub",
+    "--no-deps torchaudio waveglow-cli==0.0.2",
+)
+
+
+class Row(NamedTuple):
+    title: str
+    peer: str  # its case in speed_peers.py
+    target: float | None  # how many times as fast
+    setup: str = ""
+    memory: Callable[[float], float] | None = None  # from the peer's peak to the limit on ours, in GB
+
+
+# By our case in speed_ours.py.
+ROWS = {
+    "tacotron_training": Row("Tacotron 2, a training step", "tacotron_training", 6, memory=lambda _: 2.2),
+    "tacotron_inference": Row("Tacotron 2, inference", "tacotron_inference", 1.5, "setup_tacotron"),
+    "tacotron_int8": Row("The same in int8, by LiteRT", "tacotron_inference", 4, "setup_tacotron"),
+    "waveglow_training": Row("WaveGlow, a training step", "waveglow_training", 2, memory=float),
+    "waveglow_recomputing": Row("The same, recomputing", "waveglow_training", None, memory=lambda peer: peer / 2),
+    "waveglow_batch": Row("The same at batch 3, recomputing", "waveglow_batch", None, memory=lambda peer: peer / 2),
+    "waveglow_inference": Row("WaveGlow, inference", "waveglow_inference", 2.5, "setup_waveglow", memory=float),
+    "waveglow_int8": Row("The same in int8, by LiteRT", "waveglow_inference", 3, "setup_waveglow"),
+    "speech": Row("Bundled voice, a second of audio", "speech", 1.5),
+    "tensorflow_speech": Row("The same through TensorFlow", "speech", 1.5),
+    "john_speech": Row("`john`, at 22.05 kHz, a second of audio", "speech", 3),
+    "waveglow_speech": Row("Bundled voice and WaveGlow, a second of audio", "speech", None),
+    "exported_speech": Row("That pair's SavedModel", "speech", None, "setup_export"),
+    "first_audio": Row("That pair's first audio of 20 words", "first_audio", 3),
+}
+PROCESS, PROCESS_SPEED, PROCESS_MEMORY, PROCESS_REPEATS = "process", 3, 0.7, 5
+LIMITS = {
+    "start": ("From the shell, a first sentence through TensorFlow takes {:.1f} s more than importing it.", 3),
+    "growth": ("Ten times the text takes {:.1f} times as long.", 11),
+    "exit_time": ("On one core, `train` exits {:.1f} s after it has finished.", 10),
+}
+
+
+class Result(NamedTuple):
+    seconds: float
+    gigabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3g} s, {self.gigabytes:.2f} GB"
+
+
+@functools.cache
+def peer_python(venv: Path) -> Path:
+    python = venv / "bin" / "python"
+    if not (venv / "ready").exists() or (venv / "ready").read_text() != str(PEERS):
+        subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+        for requirements in PEERS:
+            subprocess.run([python, "-m", "pip", "install", "--quiet", *requirements.split()], check=True)
+        (venv / "ready").write_text(str(PEERS))
+    return python
+
+
+def execute(*command: str | Path) -> tuple[str, Result]:
+    """What a process prints, and what all of it takes."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        start = time.perf_counter()
+        _, status, usage = os.wait4(subprocess.Popen(command, stdout=output, stderr=errors).pid, 0)
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        errors.seek(0)
+        if status:
+            raise SystemExit(errors.read())
+        return output.read(), Result(seconds, usage.ru_maxrss * 1024 / 1e9)
+
+
+@functools.cache
+def measure(*command: str | Path) -> Result:
+    """For a case, which prints its own figure last."""
+    output, whole = execute(*command)
+    return whole._replace(seconds=json.loads(output.splitlines()[-1]))
+
+
+def piper_model(peer: Path) -> str:
+    return json.loads(execute(peer, TOOLS / "speed_peers.py", "piper_model")[0].splitlines()[-1])
+
+
+def compare_processes(peer: Path, text_file: Path, folder: str) -> bool:
+    """Each command from start to exit, in turns, after one run to warm the disk's cache. True if ours misses."""
+    model = piper_model(peer)
+    commands: list[list[str | Path]] = [
+        [peer, "-m", "piper", "--model", model, "--input-file", text_file, "--output-file", f"{folder}/peer.wav"],
+        [sys.executable, "-m", "tf_tts.synthesize", f"--text_file={text_file}", f"--output={folder}/ours.wav"],
+    ]
+    turns = [[execute(*command)[1] for command in commands] for _ in range(1 + PROCESS_REPEATS)][1:]
+    theirs, ours = (Result(*map(statistics.median, zip(*runs, strict=True))) for runs in zip(*turns, strict=True))
+    ratio, memory = theirs.seconds / ours.seconds, ours.gigabytes / theirs.gigabytes
+    print(f"| The whole command, on {text_file.name} | {theirs} | {ours} | {ratio:.2f} | {PROCESS_SPEED} |")
+    print(
+        f"\nThe whole command takes {memory:.2f} of the peer's peak memory. The limit is {PROCESS_MEMORY}.", flush=True
+    )
+    return ratio < PROCESS_SPEED or memory > PROCESS_MEMORY
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    cases = [*ROWS, PROCESS, *LIMITS, "serving", *memory_growth.CASES]
+    parser.add_argument("--only", nargs="+", choices=cases, default=cases, metavar="CASE")
+    parser.add_argument("--text_file", type=Path, default=TOOLS / "fresh_sentences.txt", help="for the whole command")
+    parser.add_argument("--peer_venv", type=Path, default=TOOLS.parents[1] / ".venv-peer")
+    arguments, missed = parser.parse_args(), False
+    print("| Work | Peer | tf_tts | Times as fast | Target |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+
+        def ours(case: str) -> Result:
+            return measure(sys.executable, TOOLS / "speed_ours.py", case, folder)
+
+        for case, row in ROWS.items():
+            if case in arguments.only:
+                if row.setup:
+                    ours(row.setup)
+                peer = measure(peer_python(arguments.peer_venv), TOOLS / "speed_peers.py", row.peer)
+                ratio = peer.seconds / ours(case).seconds
+                limit = row.memory(peer.gigabytes) if row.memory else math.inf
+                targets = "; ".join([f"{row.target}"] * bool(row.target) + [f"{limit:.3g} GB"] * bool(row.memory))
+                print(f"| {row.title} | {peer} | {ours(case)} | {ratio:.2f} | {targets} |", flush=True)
+                missed |= ratio < (row.target or 0) or ours(case).gigabytes > limit
+        if PROCESS in arguments.only:
+            missed |= compare_processes(peer_python(arguments.peer_venv), arguments.text_file, folder)
+        for case, (sentence, limit) in LIMITS.items():
+            if case in arguments.only:
+                print(f"\n{sentence.format(ours(case).seconds)} The limit is {limit}.", flush=True)
+                missed |= ours(case).seconds > limit
+        if "serving" in arguments.only:
+            peer_command = peer_python(arguments.peer_venv)
+            missed |= speed_serving.compare(peer_command, piper_model(peer_command))
+        for case, measure_growth in memory_growth.CASES.items():
+            if case in arguments.only:
+                missed |= measure_growth(Path(folder))
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
