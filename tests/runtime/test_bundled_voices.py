@@ -8,6 +8,7 @@ import pytest
 import soundfile
 import tensorflow as tf
 
+from tests.pitch_shift import pitch_and_formant_shift
 from tests.support import assert_alike, bundled_voice, metrics, run, stored, train, voiced
 from tf_tts import UserError, load_voice
 from tf_tts.audio import fundamental, spectrogram
@@ -18,7 +19,6 @@ from tf_tts.runtime import limiter
 from tf_tts.runtime.speech import join
 from tf_tts.store import bundled
 from tf_tts.store.weights import read_weights
-from tools.bench.measure_pitch_shift import compare
 
 TEXT = "We were away a year ago, and nobody knew where."
 named = functools.cache(load_voice)
@@ -63,14 +63,14 @@ def test_the_bundled_files_say_what_the_bundled_weights_do(name):
 def test_a_pitch_shift_keeps_the_timing_and_the_formants(name, vocoder, semitones):
     plain, shifted = (named(name, vocoder=vocoder).synthesize(TEXT, pitch=pitch) for pitch in (0, semitones))
     assert plain.words == shifted.words and len(plain.audio) == len(shifted.audio)
-    pitch, formants = compare(plain.audio, shifted.audio, plain.sample_rate)
+    pitch, formants = pitch_and_formant_shift(plain.audio, shifted.audio, plain.sample_rate)
     assert pitch == pytest.approx(semitones, abs=0.1) and abs(formants) < 0.6
 
 
 def test_the_measure_of_formants_sees_them_move():
     audio = named("john").synthesize(TEXT).audio
     faster = np.interp(np.arange(0, len(audio) - 1, 2 ** (3 / 12)), np.arange(len(audio)), audio)
-    assert compare(audio, faster, 22050) == pytest.approx((3, 3), abs=0.5)
+    assert pitch_and_formant_shift(audio, faster, 22050) == pytest.approx((3, 3), abs=0.5)
 
 
 def test_volume_is_in_decibels_and_a_vocoder_without_pulses_refuses_pitch():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
+from tests.short_words import short_word_texts, silent_words
 from tests.support import assert_alike, bundled_voice
 from tests.untrained import untrained_voice
 from tf_tts.audio.settings import AudioSettings
@@ -15,7 +16,6 @@ from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import join
 from tf_tts.runtime.voice import Voice
 from tf_tts.runtime.word_tracking import Kind, Levels, WordTracker
-from tools.bench.check_dropped_words import short_word_texts, silent_words
 
 SYMBOLS, TEXT = " ,.abcdefghijklmnopqrstuvwxyz", "rice, oil, tea and nuts."
 

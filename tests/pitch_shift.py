@@ -1,18 +1,10 @@
-"""Measures what --pitch does to each bundled voice's pitch and formants.
-
-python -m tools.bench.measure_pitch_shift SENTENCES
-"""
-
-import sys
-from pathlib import Path
+"""Measures how far the pitch and the formants differ between two clips of the same speech."""
 
 import numpy as np
 import scipy.ndimage
 
-import tf_tts
 from tf_tts.audio import fundamental
 from tf_tts.audio.settings import AudioSettings
-from tf_tts.store.bundled import VOICES
 
 _LOG_HZ = np.linspace(np.log(500), np.log(4500), 200)
 _SEMITONES = np.linspace(-8, 8, 161)
@@ -29,7 +21,7 @@ def _voiced_frames(audio: np.ndarray, rate: int, places: np.ndarray) -> tuple[np
     return track.hz[frames], track.voiced[frames], smooth
 
 
-def compare(before: np.ndarray, after: np.ndarray, rate: int) -> tuple[float, float]:
+def pitch_and_formant_shift(before: np.ndarray, after: np.ndarray, rate: int) -> tuple[float, float]:
     """The semitones by which the pitch moved, and the stretch of the envelopes that fits them best to each other."""
     places, bins = np.linspace(0, 1, 200), np.fft.rfftfreq(1024, 1 / rate)
     (hz, voiced, ours), (other_hz, also, theirs) = (_voiced_frames(x, rate, places) for x in (before, after))
@@ -41,16 +33,3 @@ def compare(before: np.ndarray, after: np.ndarray, rate: int) -> tuple[float, fl
 
     errors = [np.abs(shapes(ours, -each / 2) - shapes(theirs, each / 2)).mean() for each in _SEMITONES]
     return float(12 * np.median(np.log2(other_hz / hz)[both])), float(_SEMITONES[np.argmin(errors)])
-
-
-def main(sentences: list[str]) -> None:
-    for name in VOICES:
-        voice = tf_tts.load_voice(name)
-        for pitch in (-6, -3, 3, 6):
-            pairs = ([voice.synthesize(text, pitch=each).audio for each in (0, pitch)] for text in sentences)
-            moved = np.mean([compare(before, after, voice.sample_rate) for before, after in pairs], axis=0)
-            print(f"{name:10} asked {pitch:+d}  pitch {moved[0]:+.2f}  formants {moved[1]:+.2f}")
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]).read_text("utf-8").splitlines()[:10])

@@ -1,24 +1,10 @@
-"""Has a voice read lists, counts and sentences with a short last clause, where a Tacotron is likeliest to drop a word.
+"""Texts in which a Tacotron is likeliest to drop a word, and a check of the audio for such words."""
 
-  python tools/bench/check_dropped_words.py [--voice RUN] [--texts 1000] [--recognizer openai/whisper-small]
-
-A word is lost if its time holds no sound. A recogniser hears the first texts, and those with such a word.
-It exits 1 if a word is lost, or if the voice reports one.
-"""
-
-import argparse
-import os
 import random
-import sys
-from collections import Counter
 
 import numpy as np
 
-from tf_tts.cli.process import configure_process
-from tf_tts.evaluation.recognizer import Recognizer
-from tf_tts.loading import load_voice
-from tf_tts.runtime.speech import Speech
-from tf_tts.text.normalize import plain_words
+from tf_tts import Speech
 
 _FRAME_SECONDS, _AUDIBLE_DB, _LEAST_SECONDS = 0.01, -25, 0.02  # the level is of the sentence's loudest frame
 _THINGS = (
@@ -71,35 +57,3 @@ def silent_words(speech: Speech) -> list[str]:
     audible = power > power.max() * 10 ** (_AUDIBLE_DB / 10)
     spans = [(word.text, slice(*(round(time / _FRAME_SECONDS) for time in word[1:]))) for word in speech.words]
     return [text for text, span in spans if audible[span].sum() * _FRAME_SECONDS < _LEAST_SECONDS]
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--voice")
-    parser.add_argument("--texts", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=0, help="of the texts; decoding's constants were chosen on 1")
-    parser.add_argument("--recognizer")
-    parser.add_argument("--heard", type=int, default=100, help="how many texts the recogniser hears")
-    arguments = parser.parse_args()
-    configure_process(os.environ)
-
-    voice, counts = load_voice(arguments.voice), Counter[str]()
-    hear = Recognizer(arguments.recognizer, "en", voice.sample_rate) if arguments.recognizer else None
-    for index, text in enumerate(short_word_texts(arguments.texts, arguments.seed)):
-        speech = voice.synthesize(text)
-        lost = silent_words(speech) + text.split()[len(speech.words) :]
-        reported = speech.truncated or bool(speech.dropped)
-        counts.update(words=len(text.split()), lost=len(lost), reported=reported)
-        heard = hear(speech.audio, text).heard if hear and (lost or index < arguments.heard) else None
-        short = heard is not None and len(plain_words(heard, "en")) < len(plain_words(text, "en"))
-        counts["short"] += short and index < arguments.heard
-        if lost or reported or short:
-            print(f"{text}\n  lost: {lost}, reported: {reported}, heard: {heard!r}", flush=True)
-    print(f"Of {counts['words']} words, {counts['lost']} were lost. The voice reported {counts['reported']} texts.")
-    if hear:
-        print(f"In {counts['short']} of the first {arguments.heard} texts, the recogniser heard too few words.")
-    return int(counts["lost"] + counts["reported"] > 0)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
