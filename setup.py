@@ -74,7 +74,6 @@ setup(
         "serve": SERVE,
         "transcribe": [MEDIA, "faster-whisper>=1.2.1", "rapidfuzz>=3", "safetensors>=0.4"],
         "numbers": ["unicode-rbnf>=2.4.1"],
-        "litert": [LITERT],  # already installed wherever it is known to have a wheel
         "tune": ["ray[tune]>=2.44"],
         "umap": ["umap-learn>=0.5.8"],
         "wer": ["jiwer>=3", "torch>=2.4", "transformers>=5.1"],  # Transformers 4 refuses Keras 3

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from typing import IO, NamedTuple, Protocol
 
 import numpy as np
+import soundfile
+import soxr
 
 from tf_tts.audio.files import open_wav, to_pcm
 from tf_tts.dependencies import import_extra
@@ -114,8 +116,6 @@ class _Pcm:
 
 class _SoundFile:
     def __init__(self, file: IO[bytes], rate: int, container: str) -> None:
-        import soundfile  # here, since `tf_tts.litert` runs where only LiteRT is installed
-
         self._errors, self._exact, self._target = soundfile.LibsndfileError, container == "FLAC", file
         # Given a descriptor, libsndfile reports a full disk. Through Python's methods, it cannot.
         target = file if isinstance(file, io.BytesIO) else file.fileno()
@@ -144,8 +144,6 @@ class _SoundFile:
 
 class _Resampled:
     def __init__(self, encoder: Encoder, rate: int, target: int) -> None:
-        import soxr
-
         self._encoder, self._stream = encoder, soxr.ResampleStream(rate, target, 1)
 
     def write(self, audio: np.ndarray) -> None:

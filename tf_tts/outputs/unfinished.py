@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+import soundfile
 
 from tf_tts.audio.files import PCM_SCALE, to_pcm
 from tf_tts.audio.formats import FORMATS, closing_encoder, open_encoder
@@ -84,8 +85,6 @@ class UnfinishedWork:
         return Speech(_NOTHING, self._rate, _NOTHING, truncated=truncated, words=timed, dropped=tuple(dropped))
 
     def _replay(self, name: str, sentences: list[Speech]) -> Iterator[Speech]:
-        import soundfile
-
         for sentence in sentences:
             text = " ".join(word.text for word in sentence.words)
             if sentence.truncated:

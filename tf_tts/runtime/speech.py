@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+import soxr
 
 from tf_tts.audio import formats
 from tf_tts.audio.settings import AudioSettings
@@ -70,8 +71,6 @@ def silence(seconds: float, audio: AudioSettings) -> Iterator[Speech]:
 
 def at_audio_settings(speech: Speech, audio: AudioSettings) -> Speech:
     """Another voice's sentence, resampled to whole frames of ours. Its mel means nothing here, so it is silence."""
-    import soxr  # here, since `tf_tts.litert` runs where only LiteRT is installed
-
     samples = soxr.resample(speech.audio, speech.sample_rate, audio.sample_rate)
     samples = limit(np.pad(samples, (0, -len(samples) % audio.hop_size)).reshape(-1, audio.hop_size)).ravel()
     mel = _silent_mel(len(samples) // audio.hop_size, audio)

@@ -9,6 +9,8 @@ import uuid
 from collections.abc import Iterator
 from pathlib import Path
 
+import filelock
+
 from tf_tts.errors import UserError
 from tf_tts.store import storage
 
@@ -22,8 +24,6 @@ def hold_lock(path: str, busy: str) -> contextlib.AbstractContextManager[None]:
 
 @contextlib.contextmanager
 def _file_lock(path: str, busy: str) -> Iterator[None]:
-    import filelock  # here, since `tf_tts.litert` runs where only LiteRT is installed
-
     new_folders = list(itertools.takewhile(lambda folder: not folder.exists(), Path(path).absolute().parents))
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     try:

@@ -9,6 +9,8 @@ import uuid
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+import filelock
+
 from tf_tts.errors import UserError
 from tf_tts.store import storage
 
@@ -53,8 +55,6 @@ def publish(parent: str, write: Callable[[str], None], *, last: Sequence[str]) -
 @contextlib.contextmanager
 def _draft(parent: str) -> Iterator[str]:
     """A path on a disk, in a folder that is locked for as long as this process lives."""
-    import filelock  # the light install lacks it, and only reads exports
-
     top = os.path.join(tempfile.gettempdir() if storage.is_remote(parent) else parent, f".draft-{uuid.uuid4().hex}")
     try:
         os.makedirs(top)
@@ -65,8 +65,6 @@ def _draft(parent: str) -> Iterator[str]:
 
 
 def _remove_abandoned_drafts(parent: str) -> None:
-    import filelock
-
     for name in filter(_DRAFT.fullmatch, storage.names_in(parent)):
         with contextlib.suppress(OSError):  # a live export's lock raises one too
             if not storage.is_remote(parent):
