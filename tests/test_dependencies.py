@@ -10,7 +10,8 @@ import pytest
 
 from tests.support import ROOT, require, require_modules, run
 from tf_tts import UserError, load_voice
-from tf_tts.audio.formats import FORMATS, encode
+from tf_tts.audio.encoders import encode
+from tf_tts.audio.formats import FORMATS
 from tf_tts.data.corpus import read_corpus
 from tf_tts.store.locks import hold_lock
 from tf_tts.text import espeak

@@ -16,8 +16,9 @@ from tests.books import assert_sounds_like, decoded, picture, write_epub
 from tests.limits import files_of_at_most
 from tests.support import ROOT, bundled_voice, run, voiced
 from tf_tts import Speech, UserError, load_document, loading
+from tf_tts.audio.encoders import encode
 from tf_tts.audio.files import to_pcm
-from tf_tts.audio.formats import FORMATS, encode
+from tf_tts.audio.formats import FORMATS
 from tf_tts.outputs.paths import OutputPaths, write
 
 CODECS = {"wav": "pcm_s16le", "flac": "flac", "ogg": "vorbis", "MP3": "mp3", "opus": "opus", "m4a": "aac", "m4b": "aac"}

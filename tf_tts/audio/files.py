@@ -1,10 +1,11 @@
-"""WAV files and 16-bit samples, with only NumPy."""
+"""What the writers of audio files share: 16-bit samples, a WAV file in memory, and the check for a full disk."""
 
 import io
-import wave
+import os
 from typing import IO
 
 import numpy as np
+import soundfile
 
 PCM_SCALE = 32768.0
 
@@ -13,16 +14,16 @@ def to_pcm(waveform: np.ndarray) -> np.ndarray:
     return np.clip(np.round(waveform * PCM_SCALE), -32768, 32767).astype("<i2")
 
 
-def open_wav(file: IO[bytes], sample_rate: int) -> wave.Wave_write:
-    """A mono 16-bit PCM WAV file, which takes the bytes of `to_pcm`."""
-    wav = wave.Wave_write(file)
-    wav.setparams((1, 2, sample_rate, 0, "NONE", ""))
-    return wav
-
-
-def wav_bytes(waveform: np.ndarray, sample_rate: int) -> bytes:
-    """Float [samples] as a 16-bit PCM WAV file."""
-    buffer = io.BytesIO()
-    with open_wav(buffer, sample_rate) as wav:
-        wav.writeframes(to_pcm(waveform).tobytes())
+def wav_bytes(waveform: np.ndarray, sample_rate: int, subtype: str = "PCM_16") -> bytes:
+    """Float [samples] or [samples, channels] as a WAV file. `subtype` is one of soundfile's."""
+    samples = to_pcm(waveform) if subtype == "PCM_16" else waveform
+    soundfile.write(buffer := io.BytesIO(), samples, sample_rate, subtype, format="WAV")
     return buffer.getvalue()
+
+
+def require_room(file: IO[bytes]) -> None:
+    """Raises the system's error if a file on a disk cannot grow by a byte, as is so after a write that fell short."""
+    if not isinstance(file, io.BytesIO):
+        end = os.lseek(file.fileno(), 0, os.SEEK_END)
+        os.write(file.fileno(), b"\0")
+        os.ftruncate(file.fileno(), end)

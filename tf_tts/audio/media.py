@@ -10,7 +10,8 @@ from typing import IO, Any
 import av
 import numpy as np
 
-from tf_tts.audio.formats import AudioFormat, Tags, require_room
+from tf_tts.audio.files import require_room
+from tf_tts.audio.formats import AudioFormat, Tags
 
 log = logging.getLogger(__name__)
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tf_tts.audio.encoders import closing_encoder, open_encoder
 from tf_tts.audio.files import to_pcm
-from tf_tts.audio.formats import Tags, closing_encoder, format_for, open_encoder, wav_header
+from tf_tts.audio.formats import Tags, format_for, wav_header
 from tf_tts.errors import UserError
 from tf_tts.runtime import timestamps
 from tf_tts.runtime.options import STANDARD_OUTPUT

@@ -12,8 +12,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import soundfile
 
+from tf_tts.audio.encoders import closing_encoder, open_encoder
 from tf_tts.audio.files import PCM_SCALE, to_pcm
-from tf_tts.audio.formats import FORMATS, closing_encoder, open_encoder
+from tf_tts.audio.formats import FORMATS
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import Speech, Word

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import soxr
 
-from tf_tts.audio import formats
+from tf_tts.audio.encoders import encode
+from tf_tts.audio.formats import format_for
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.runtime.limiter import limit
 from tf_tts.runtime.options import require_type
@@ -36,8 +37,7 @@ class Speech:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the type of file that the extension names: .wav, .flac, .ogg, .mp3, .opus, .aac, .m4a or .m4b."""
         require_type("path", path, (str, os.PathLike), "a string or a Path")
-        kind = formats.format_for(os.fspath(path))
-        write_whole(os.fspath(path), formats.encode(self.audio, kind, self.sample_rate))
+        write_whole(os.fspath(path), encode(self.audio, format_for(os.fspath(path)), self.sample_rate))
 
 
 def join(parts: Iterable[Speech]) -> Speech:

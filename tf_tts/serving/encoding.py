@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tf_tts.audio.formats import FORMATS, WAV, AudioFormat, open_encoder, wav_header
+from tf_tts.audio.encoders import open_encoder
+from tf_tts.audio.formats import FORMATS, WAV, AudioFormat, wav_header
 from tf_tts.serving.errors import RequestError
 
 PCM = AudioFormat("PCM")

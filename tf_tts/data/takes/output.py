@@ -7,10 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import soundfile
-
 from tf_tts.audio.clipping import is_clipped
+from tf_tts.audio.files import wav_bytes
 from tf_tts.data.takes.take import Passage, Take
 from tf_tts.errors import UserError
 from tf_tts.store.output_files import naming_failure, require_writable
@@ -21,13 +19,6 @@ METADATA, PAGE = "metadata.csv", "review.html"
 CLIPPED = "It is heavily clipped."
 _CLIPS, _LEFT_OUT, _RECORDS = "wavs", "left_out", ".takes"
 _CLIP_NAME = re.compile(r"(.+)_\d{4,}")
-
-
-def _wav(audio: np.ndarray, take: Take) -> bytes:
-    """With no less depth than the take has."""
-    subtype = next((name for name in ("PCM_16", "FLOAT") if take.kind.endswith(name)), "PCM_24")
-    soundfile.write(buffer := io.BytesIO(), audio, take.rate, subtype, format="WAV")
-    return buffer.getvalue()
 
 
 class OutputCorpus:
@@ -70,12 +61,14 @@ class OutputCorpus:
         self.own.remove(self._earlier.get(take.name, ()))  # of an interrupted cut
         spans = [take.with_margins(passage) if margins else (passage.start, passage.end) for passage in passages]
         record: dict[str, Any] = {"source": take.path.name, "digest": take.digest, "clips": [], "left_out": []}
+        # A clip has no less bit depth than its take.
+        subtype = next((name for name in ("PCM_16", "FLOAT") if take.kind.endswith(name)), "PCM_24")
         lines = []
         for passage, span, audio in zip(passages, spans, take.read(spans), strict=True):
             entries = record["left_out" if passage.left_out else "clips"]
             name = f"{take.name}_{len(entries) + 1:04d}"
             path = f"{_LEFT_OUT}/{name}_left_out.wav" if passage.left_out else f"{_CLIPS}/{name}.wav"
-            self.own.write(path, _wav(audio, take))
+            self.own.write(path, wav_bytes(audio, take.rate, subtype))
             notes = [passage.left_out] if passage.left_out else list(dict.fromkeys(passage.doubts))
             notes += [CLIPPED] if is_clipped(audio, take.rate) else []
             entries.append({"path": path, "start": span[0], "end": span[1], "text": passage.text, "notes": notes})

@@ -1,0 +1,110 @@
+"""An encoder for each type of audio file, which takes speech a block at a time."""
+
+import contextlib
+import io
+from collections.abc import Iterator
+from typing import IO, Protocol
+
+import numpy as np
+import soundfile
+import soxr
+
+from tf_tts.audio.files import require_room, to_pcm
+from tf_tts.audio.formats import MAX_WAV_SAMPLES, AudioFormat, Tags
+from tf_tts.errors import UserError
+
+_BLOCK = 1 << 16  # libsndfile's Vorbis encoder crashes on a long write
+
+
+class Encoder(Protocol):
+    def write(self, audio: np.ndarray) -> None:
+        """Takes float32 [samples]."""
+
+    def close(self) -> None: ...
+
+
+class _Pcm:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def write(self, audio: np.ndarray) -> None:
+        self._file.write(to_pcm(audio).tobytes())
+
+    def close(self) -> None:
+        self._file.flush()
+
+
+class _SoundFile:
+    def __init__(self, file: IO[bytes], rate: int, container: str) -> None:
+        self._target, self._container = file, container
+        # Given a descriptor, libsndfile reports a full disk. Through Python's methods, it cannot.
+        target = file if isinstance(file, io.BytesIO) else file.fileno()
+        with self._as_os_error():
+            self._file = soundfile.SoundFile(target, "w", rate, 1, format=container, closefd=False)
+
+    def write(self, audio: np.ndarray) -> None:
+        if self._container == "WAV" and self._file.frames + len(audio) > MAX_WAV_SAMPLES:
+            raise UserError("The audio is over the 4 GB that a WAV file holds. Write FLAC, MP3 or M4B.")
+        samples = to_pcm(audio) if self._container in ("WAV", "FLAC") else audio
+        with self._as_os_error():
+            for start in range(0, len(samples), _BLOCK):
+                self._file.write(samples[start : start + _BLOCK])
+
+    def close(self) -> None:
+        with self._as_os_error():
+            self._file.close()
+        require_room(self._target)  # libsndfile does not report a failure of its last writes
+
+    @contextlib.contextmanager
+    def _as_os_error(self) -> Iterator[None]:
+        try:
+            yield
+        except (soundfile.LibsndfileError, AssertionError) as error:  # soundfile asserts that all was written
+            require_room(self._target)  # for the system's own reason
+            raise OSError("the disk did not take it all") from error
+
+
+class _Resampled:
+    def __init__(self, encoder: Encoder, rate: int, target: int) -> None:
+        self._encoder, self._stream = encoder, soxr.ResampleStream(rate, target, 1)
+
+    def write(self, audio: np.ndarray) -> None:
+        self._encoder.write(self._stream.resample_chunk(audio))
+
+    def close(self) -> None:
+        with closing_encoder(self._encoder):
+            self._encoder.write(self._stream.resample_chunk(np.zeros(0, np.float32), last=True))
+
+
+def open_encoder(file: IO[bytes], kind: AudioFormat, rate: int, tags: Tags | None = None) -> Encoder:
+    """`rate` is that of the audio given, which is resampled if the format has no such rate."""
+    target = kind.rate_for(rate)
+    encoder: Encoder
+    if kind.codec:
+        from tf_tts.audio.media import MediaEncoder  # PyAV is an extra
+
+        encoder = MediaEncoder(file, kind, target, tags or Tags())
+    elif kind.container == "PCM":
+        encoder = _Pcm(file)
+    else:
+        encoder = _SoundFile(file, target, kind.container)
+    return encoder if target == rate else _Resampled(encoder, rate, target)
+
+
+@contextlib.contextmanager
+def closing_encoder(encoder: Encoder) -> Iterator[Encoder]:
+    """After a failed write, closing fails too, which must not hide the cause."""
+    try:
+        yield encoder
+    except BaseException:
+        with contextlib.suppress(Exception):
+            encoder.close()
+        raise
+    encoder.close()
+
+
+def encode(audio: np.ndarray, kind: AudioFormat, rate: int) -> bytes:
+    """A whole file."""
+    with closing_encoder(open_encoder(file := io.BytesIO(), kind, rate)) as encoder:
+        encoder.write(np.ascontiguousarray(audio, np.float32))
+    return file.getvalue()
