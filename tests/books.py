@@ -64,7 +64,7 @@ def decoded(content):
     with av.open(io.BytesIO(content)) as file:
         stream, to_float = file.streams.audio[0], av.AudioResampler("flt")
         frames = [each.to_ndarray()[0] for frame in file.decode(stream) for each in to_float.resample(frame)]
-        return stream.codec.canonical_name, stream.rate, np.concatenate(frames)
+        return stream.codec_context.codec.canonical_name, stream.codec_context.sample_rate, np.concatenate(frames)
 
 
 def assert_sounds_like(audio, rate, speech):

@@ -44,9 +44,11 @@ def decode(
     with container:
         if not (tracks := container.streams.audio) and container.streams.video:
             raise unreadable("has no sound track")
-        stream: Any = next((each for each in tracks if each.codec_context and each.rate and each.channels), None)
-        if stream is None:
+        decoders = ((track, track.codec_context) for track in tracks if track.codec_context)
+        usable = [(track, codec) for track, codec in decoders if codec.sample_rate and codec.layout.nb_channels]
+        if not usable:
             raise unreadable()
+        stream, codec = usable[0]
+        rate, channels = codec.sample_rate, codec.layout.nb_channels
         name = {"mov": "MP4", "matroska": "WebM"}.get(first := container.format.name.split(",")[0], first.upper())
-        blocks = guarded(_blocks(container, stream, stream.channels, stream.rate))
-        yield f"{name} {stream.codec_context.name.upper()}", stream.rate, stream.channels, None, blocks
+        yield f"{name} {codec.name.upper()}", rate, channels, None, guarded(_blocks(container, stream, channels, rate))
