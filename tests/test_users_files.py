@@ -122,7 +122,7 @@ def test_a_failed_write_names_its_file(command, corpus, data, trained, tmp_path,
     with files_of_at_most(8000):
         run(command, *(flag.format(tmp_path / "out") for flag in flags), status=2)
     (line,) = capsys.readouterr().err.splitlines()
-    assert str(tmp_path / "out") in line and "File too large" in line and not list(tmp_path.rglob("*.partial"))
+    assert str(tmp_path / "out") in line and "File too large" in line and not list(tmp_path.rglob(".draft-*"))
 
 
 def test_a_full_disk_spares_the_file_that_was_there(corpus, tmp_path):

@@ -16,6 +16,7 @@ from tf_tts.data.records import Clip
 from tf_tts.errors import UserError
 from tf_tts.store import storage
 from tf_tts.store.markers import read_marker, write_marker
+from tf_tts.store.output_files import write_whole
 from tf_tts.store.ownership import OwnFiles
 
 REPORT, PAGE = "report.txt", "report.html"
@@ -50,7 +51,7 @@ def begin(folder: str, flag: str, fingerprint: str) -> OwnFiles:
         raise UserError(f"{flag}={folder} holds other files, such as {visible[0]}. Name a new or empty folder.")
     earlier = [MANIFEST, INDEX, REPORT, PAGE, *filter(_SHARD.fullmatch, names)]
     own.claim(STARTED, *earlier)
-    storage.write_output(own.path(STARTED), fingerprint.encode())
+    write_whole(own.path(STARTED), fingerprint.encode())
     own.remove(earlier)
     return own
 

@@ -25,7 +25,7 @@ from tf_tts.text.front_end import Segment
 
 log = logging.getLogger(__name__)
 
-_OURS = re.compile(r"(?:[0-9a-f]{32}-\d+\.(?:flac|json)|voice(?:-[0-9a-f]{32})*\.npy)(?:\.partial)?")
+_OURS = re.compile(r"[0-9a-f]{32}-\d+\.(?:flac|json)|voice(?:-[0-9a-f]{32})*\.npy|" + storage.DRAFT.pattern)
 _BLOCK = 1 << 18
 _NOTHING = np.zeros(0, np.float32)
 

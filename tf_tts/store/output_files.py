@@ -2,11 +2,8 @@
 
 import contextlib
 import hashlib
-import io
 import os
-import shutil
 import tempfile
-import uuid
 from collections.abc import Iterable, Iterator
 from typing import IO
 
@@ -83,7 +80,7 @@ def _lock_path(path: str, is_folder: bool) -> str:
 def write_whole(path: str, content: bytes) -> None:
     """If the write fails, an earlier file stays as it was."""
     with naming_failure(path):
-        _write(path, io.BytesIO(content))
+        _write(path, content)
 
 
 @contextlib.contextmanager
@@ -101,23 +98,13 @@ def _draft_folder(path: str) -> str | None:
     return folder if is_ordinary(path) and os.access(folder, os.W_OK) else None
 
 
-def _write(path: str, content: IO[bytes]) -> None:
+def _write(path: str, content: bytes | IO[bytes]) -> None:
     # An empty file is most often a temporary one, which its maker holds open and will read.
     if _draft_folder(path) and not (os.path.exists(path) and os.path.getsize(path) == 0):
-        _replace(os.path.realpath(path), content)
-    else:
-        storage.write_output(path, content)
-
-
-def _replace(path: str, content: IO[bytes]) -> None:
-    copy = os.path.join(os.path.dirname(path), f".{uuid.uuid4().hex}.partial")
+        storage.makedirs(os.path.dirname(target := os.path.realpath(path)))
+        storage.write_bytes(target, content)
+        return
     try:
-        storage.makedirs(os.path.dirname(path))
-        with open(copy, "wb") as file:
-            shutil.copyfileobj(content, file)
-        if os.path.exists(path):
-            shutil.copymode(path, copy)
-        os.replace(copy, path)
-    finally:
-        with contextlib.suppress(OSError):
-            os.remove(copy)
+        storage.write_in_place(path, content)
+    except BrokenPipeError as error:  # only the reader of standard output may leave without a message
+        raise OSError(error.strerror) from error

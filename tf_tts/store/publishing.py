@@ -2,10 +2,7 @@
 
 import contextlib
 import os
-import re
-import shutil
 import tempfile
-import uuid
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -16,7 +13,6 @@ from tf_tts.store import storage
 
 LITERT_CARD = "litert.json"
 EXTRA = "assets.extra"  # where a SavedModel keeps its cards and named weights
-_DRAFT = re.compile(r"\.draft-[0-9a-f]{32}")  # TensorFlow Serving looks only at numbers
 _LOCK = "lock"
 
 
@@ -37,8 +33,7 @@ def publish(parent: str, write: Callable[[str], None], *, last: Sequence[str]) -
     """`write` fills a draft. An object store has no rename, so the files that loaders look for are copied `last`."""
     try:
         _remove_abandoned_drafts(parent)
-        with _draft(parent) as draft:
-            storage.makedirs(draft)
+        with _locked_draft(parent) as draft:
             write(draft)
             target = storage.join(parent, str(max(export_versions(parent), default=0) + 1))
             if storage.is_remote(target):
@@ -53,19 +48,16 @@ def publish(parent: str, write: Callable[[str], None], *, last: Sequence[str]) -
 
 
 @contextlib.contextmanager
-def _draft(parent: str) -> Iterator[str]:
-    """A path on a disk, in a folder that is locked for as long as this process lives."""
-    top = os.path.join(tempfile.gettempdir() if storage.is_remote(parent) else parent, f".draft-{uuid.uuid4().hex}")
-    try:
-        os.makedirs(top)
+def _locked_draft(parent: str) -> Iterator[str]:
+    """An empty folder on a disk, within one that is locked for as long as this process lives."""
+    with storage.draft_in(tempfile.gettempdir() if storage.is_remote(parent) else parent) as top:
+        os.makedirs(draft := os.path.join(top, "export"))
         with filelock.FileLock(os.path.join(top, _LOCK)):
-            yield os.path.join(top, "export")
-    finally:
-        shutil.rmtree(top, ignore_errors=True)
+            yield draft
 
 
 def _remove_abandoned_drafts(parent: str) -> None:
-    for name in filter(_DRAFT.fullmatch, storage.names_in(parent)):
+    for name in filter(storage.DRAFT.fullmatch, storage.names_in(parent)):
         with contextlib.suppress(OSError):  # a live export's lock raises one too
             if not storage.is_remote(parent):
                 filelock.FileLock(os.path.join(parent, name, _LOCK)).acquire(blocking=False).lock.release()

@@ -5,11 +5,12 @@ Either way, a failure is an `OSError`.
 
 import contextlib
 import hashlib
-import io
 import os
 import posixpath
+import re
 import shutil
 import sys
+import uuid
 from collections.abc import Callable, Iterator, Sequence
 from typing import IO, Any
 
@@ -17,6 +18,7 @@ from tf_tts.dependencies import import_extra, import_tensorflow
 from tf_tts.errors import UserError
 
 PathLike = str | os.PathLike[str]
+DRAFT = re.compile(r"\.draft-[0-9a-f]{32}")  # the names that `draft_in` gives
 
 
 def is_remote(path: str) -> bool:
@@ -122,31 +124,43 @@ def read_bytes(path: str) -> bytes:
         raise UserError(f"{path} is missing. Check the path, or restore the file.") from error
 
 
-def write_bytes(path: str, content: bytes) -> None:
-    """Writes a file that readers see whole or not at all."""
-    # An object appears only when complete; a local file needs a rename to do the same.
-    target = path if is_remote(path) else f"{path}.partial"
+@contextlib.contextmanager
+def draft_in(folder: str) -> Iterator[str]:
+    """An unused path on a disk, for a file or folder that is renamed once it is whole. Whatever stays there is removed.
+
+    It is hidden and unique, so neither what a kill leaves nor another writer is in anyone's way.
+    """
+    draft = os.path.join(folder, f".draft-{uuid.uuid4().hex}")
     try:
-        with open_file(target, "wb") as file:
+        yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+        with contextlib.suppress(OSError):
+            os.remove(draft)
+
+
+def write_in_place(path: str, content: bytes | IO[bytes]) -> None:
+    with open_file(path, "wb") as file:
+        if isinstance(content, bytes):
             file.write(content)
-        if target != path:
-            rename(target, path)
+        else:
+            shutil.copyfileobj(content, file)
+
+
+def write_bytes(path: str, content: bytes | IO[bytes]) -> None:
+    """Writes a file that readers see whole or not at all."""
+    try:
+        if is_remote(path):  # an object appears only when it is complete
+            write_in_place(path, content)
+            return
+        with draft_in(os.path.dirname(path)) as draft:
+            write_in_place(draft, content)
+            if os.path.exists(path):
+                shutil.copymode(path, draft)
+            os.replace(draft, path)
     except OSError as error:
         error.filename = path  # a full disk does not say which file met it
-        with contextlib.suppress(OSError):
-            os.remove(f"{path}.partial")
         raise
-
-
-def write_output(path: str, content: bytes | IO[bytes]) -> None:
-    """Writes a file where a user asked for it, which may be a pipe or a device, so with no rename."""
-    try:
-        if not is_remote(path):
-            makedirs(os.path.dirname(path) or ".")
-        with open_file(path, "wb") as file:
-            shutil.copyfileobj(io.BytesIO(content) if isinstance(content, bytes) else content, file)
-    except OSError as error:
-        raise UserError(f"Cannot write {path} ({error.strerror or error}). Choose another path.") from error
 
 
 def move_into(target: str, folder: str, names: Sequence[str]) -> None:

@@ -6,7 +6,6 @@ import logging
 import os
 import re
 import shutil
-import tempfile
 from pathlib import Path
 
 import huggingface_hub
@@ -77,8 +76,8 @@ def _fetch(repository: str) -> Path:
 def _store(source: Path, folder: Path, name: str) -> None:
     from tf_tts.data.recognition.conversion import convert
 
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        (draft := Path(scratch, "model")).mkdir()
+    with storage.draft_in(str(folder.parent)) as draft_path:
+        (draft := Path(draft_path)).mkdir()
         if (source / WEIGHTS).is_file():
             tokenizer = read_tokenizer(source)
             for path in _model_files(source):
