@@ -5,12 +5,12 @@ leaves is ours too. Files that a person might edit are then sealed with a checks
 """
 
 import contextlib
-import json
 import os
 from collections.abc import Callable, Iterable, Iterator
 
 from tf_tts.errors import UserError
 from tf_tts.store import storage
+from tf_tts.store.line_files import JsonLines
 from tf_tts.store.output_files import naming_failure, write_whole
 
 LISTING = ".tf_tts_files"
@@ -30,9 +30,10 @@ class OwnFiles:
         self.folder, self._flag, self._inputs = folder, flag, list(inputs)
         self._checksums: dict[str, str | None] = {}
         self._history: list[tuple[str, str | None]] = []
-        for line in storage.read_bytes(self.path(LISTING)).splitlines() if self.is_listed() else ():
-            with contextlib.suppress(ValueError, TypeError):  # a kill may have cut a line short
-                name, checksum = json.loads(line)
+        self._listing = JsonLines(self.path(LISTING))
+        for entry in self._listing.stored:
+            with contextlib.suppress(ValueError, TypeError):  # the list may have been edited
+                name, checksum = entry
                 if _lies_within(name):
                     self._checksums[name] = checksum
                     self._history.append((name, checksum))
@@ -119,8 +120,8 @@ class OwnFiles:
         self._history += checksums.items()
         with naming_failure(self.path(next(iter(checksums)))):
             storage.makedirs(self.folder)
-            with storage.open_file(self.path(LISTING), "ab") as file:
-                file.write("".join(f"\n{json.dumps(entry)}" for entry in checksums.items()).encode())
+            self._listing.append(*checksums.items())
+            self._listing.flush()
 
 
 def _lies_within(name: str) -> bool:

@@ -1,7 +1,6 @@
 """The progress bar and the logged figures."""
 
 import collections
-import json
 import logging
 import math
 import statistics
@@ -9,15 +8,15 @@ from collections.abc import Mapping
 
 import tqdm
 
+from tf_tts.store.line_files import JsonLines
 from tf_tts.training.dashboard import Dashboard
-from tf_tts.training.journal import LineFile
 from tf_tts.training.progress import Progress
 
 log = logging.getLogger(__name__)
 
 
 class Reporter:
-    def __init__(self, name: str, first_step: int, metrics: LineFile, dashboard: Dashboard) -> None:
+    def __init__(self, name: str, first_step: int, metrics: JsonLines, dashboard: Dashboard) -> None:
         self._metrics, self._dashboard = metrics, dashboard
         self._since_logged: dict[str, list[float]] = collections.defaultdict(list)
         self._losses: collections.deque[float] = collections.deque(maxlen=50)
@@ -48,9 +47,7 @@ class Reporter:
         self._dashboard.scalars(progress.step, "train", means)
         self._dashboard.scalars(progress.step, "validation", validation)
         row = {"step": progress.step, "epoch": progress.epoch, "seconds": round(progress.seconds, 2), **means}
-        self._metrics.write(
-            json.dumps(row | {f"validation_{name}": value for name, value in validation.items()}) + "\n"
-        )
+        self._metrics.append(row | {f"validation_{name}": value for name, value in validation.items()})
 
         pace = statistics.median(since["step_seconds"])
         parts = [f"step {progress.step}" + (f"/{horizon}" if horizon else ""), _headline(means), f"{pace:.2f} s/step"]

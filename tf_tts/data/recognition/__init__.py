@@ -1,1 +1,1 @@
-"""Hearing the words in recordings, with Whisper. It needs the `transcribe` extra."""
+"""Transcribing recordings with Whisper. It needs the `transcribe` extra."""

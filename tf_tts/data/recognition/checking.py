@@ -8,7 +8,7 @@ import numpy as np
 from tf_tts.data.cues import TranscribedWord, text_of
 from tf_tts.data.recognition.comparison import Comparison, compare
 from tf_tts.data.recognition.recognizer import RATE, Recognizer
-from tf_tts.data.recognition.transcription import LONGEST_SECONDS, Journal, Piece, hear
+from tf_tts.data.recognition.transcription import LONGEST_SECONDS, Journal, Piece, transcribe_pieces
 
 
 def check_transcripts(
@@ -30,5 +30,6 @@ def check_transcripts(
                 clip = np.zeros(1, np.float32)
             yield Piece(clip, functools.partial(accepts, text))
 
-    for index, (text, words) in enumerate(zip(texts, hear(recognizer, pieces(), journal), strict=True)):
+    transcriptions = transcribe_pieces(recognizer, pieces(), journal)
+    for index, (text, words) in enumerate(zip(texts, transcriptions, strict=True)):
         yield None if index in too_long else compared(text, words)

@@ -1,8 +1,7 @@
-"""Hearing many pieces of speech. Whisper takes as long over 3 s as over 30, so they go several to a window."""
+"""Transcribing many pieces of speech. Whisper takes as long over 3 s as over 30, so they go several to a window."""
 
 import contextlib
 import hashlib
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from tf_tts.data.cues import TranscribedWord
 from tf_tts.data.recognition.recognizer import RATE, WINDOW_SECONDS, Recognizer
-from tf_tts.store import storage
+from tf_tts.store.line_files import JsonLines
 from tf_tts.store.ownership import OwnFiles
 
 LONGEST_SECONDS = WINDOW_SECONDS - 2
@@ -20,25 +19,24 @@ _JOURNAL = ".heard.jsonl"
 
 class Piece(NamedTuple):
     audio: np.ndarray  # float32 [samples] at `RATE`, of `LONGEST_SECONDS` at most
-    # Among others, Whisper passes over what is said twice. A piece whose words do not pass this is heard alone.
+    # Among others, Whisper passes over what is said twice. A piece whose words fail this is transcribed alone.
     accepts: Callable[[Sequence[TranscribedWord]], bool]
 
 
 class Journal:
-    """What has been heard, kept until the work is done, so that an interrupted command can go on."""
+    """Each piece's words, by its hash. It is kept until the work is done, so that an interrupted command can go on."""
 
     def __init__(self, own: OwnFiles) -> None:
-        self._own = own
-        self.heard: dict[str, list[TranscribedWord]] = {}
         own.claim(_JOURNAL)
-        path = own.path(_JOURNAL)
-        for line in storage.read_bytes(path).splitlines() if storage.exists(path) else ():
-            with contextlib.suppress(ValueError, TypeError):  # a kill may have cut a line short
-                self.heard |= {key: [TranscribedWord(*word) for word in words] for key, words in json.loads(line)}
+        self._own, self._file = own, JsonLines(own.path(_JOURNAL))
+        self.words: dict[str, list[TranscribedWord]] = {}
+        for window in self._file.stored:
+            with contextlib.suppress(ValueError, TypeError):  # what another release wrote is transcribed again
+                self.words |= {key: [TranscribedWord(*word) for word in words] for key, words in window}
 
-    def add(self, heard: dict[str, list[TranscribedWord]]) -> None:
-        with storage.open_file(self._own.path(_JOURNAL), "ab") as file:
-            file.write(f"\n{json.dumps(list(heard.items()))}".encode())
+    def add(self, words: dict[str, list[TranscribedWord]]) -> None:
+        self._file.append(list(words.items()))
+        self._file.flush()
 
     def remove(self) -> None:
         self._own.remove([_JOURNAL])
@@ -55,40 +53,40 @@ def _windows(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
         yield window
 
 
-def _hear_together(recognizer: Recognizer, pieces: Sequence[Piece]) -> list[list[TranscribedWord]]:
+def _transcribe_together(recognizer: Recognizer, pieces: Sequence[Piece]) -> list[list[TranscribedWord]]:
     levelled = [piece.audio * (0.5 / max(np.abs(piece.audio).max(), 1e-4)) for piece in pieces]
     audio = np.concatenate([_LEAD, *(part for each in levelled for part in (each, _GAP))], dtype=np.float32)
     lengths = np.array([len(piece.audio) for piece in pieces]) / RATE
     starts = len(_LEAD) / RATE + np.cumsum([0, *(lengths[:-1] + len(_GAP) / RATE)])
-    heard: list[list[TranscribedWord]] = [[] for _ in pieces]
+    words: list[list[TranscribedWord]] = [[] for _ in pieces]
     for word in recognizer(audio):
         # Whisper often starts a word in the pause before it, so its end says more.
         overlaps = np.minimum(word.end, starts + lengths) - np.maximum(max(word.start, word.end - 0.6), starts)
         start = float(starts[index := int(np.argmax(overlaps))])
-        heard[index].append(word._replace(start=round(word.start - start, 3), end=round(word.end - start, 3)))
-    return heard
+        words[index].append(word._replace(start=round(word.start - start, 3), end=round(word.end - start, 3)))
+    return words
 
 
-def _hear_window(recognizer: Recognizer, window: Sequence[Piece]) -> list[list[TranscribedWord]]:
+def _transcribe_window(recognizer: Recognizer, window: Sequence[Piece]) -> list[list[TranscribedWord]]:
     spoken = {index: piece for index, piece in enumerate(window) if recognizer.holds_speech(piece.audio)}
-    heard = dict(zip(spoken, _hear_together(recognizer, list(spoken.values())) if spoken else (), strict=True))
+    words = dict(zip(spoken, _transcribe_together(recognizer, list(spoken.values())) if spoken else (), strict=True))
     for index, piece in spoken.items():
-        if len(spoken) > 1 and not piece.accepts(heard[index]):
-            (heard[index],) = _hear_together(recognizer, [piece])
-    return [heard.get(index, []) for index in range(len(window))]
+        if len(spoken) > 1 and not piece.accepts(words[index]):
+            (words[index],) = _transcribe_together(recognizer, [piece])
+    return [words.get(index, []) for index in range(len(window))]
 
 
-def hear(
+def transcribe_pieces(
     recognizer: Recognizer, pieces: Iterable[Piece], journal: Journal | None = None
 ) -> Iterator[list[TranscribedWord]]:
     """The words of each piece, timed from its start. It holds one window of audio at a time."""
     setup = f"{recognizer.model} {recognizer.language}".encode(errors="replace")
     for window in _windows(pieces):
         keys = [hashlib.sha256(setup + piece.audio.tobytes()).hexdigest()[:32] for piece in window]
-        if journal and all(key in journal.heard for key in keys):
-            yield from (journal.heard[key] for key in keys)
+        if journal and all(key in journal.words for key in keys):
+            yield from (journal.words[key] for key in keys)
             continue
-        heard = _hear_window(recognizer, window)
+        words = _transcribe_window(recognizer, window)
         if journal:
-            journal.add(dict(zip(keys, heard, strict=True)))
-        yield from heard
+            journal.add(dict(zip(keys, words, strict=True)))
+        yield from words

@@ -1,4 +1,4 @@
-"""The passages of takes, with the words that a recogniser hears in them."""
+"""The passages of takes, with the words that a recogniser finds in them."""
 
 import functools
 import itertools
@@ -9,7 +9,7 @@ import tqdm
 
 from tf_tts.data.cues import TranscribedWord
 from tf_tts.data.recognition.recognizer import RATE, WINDOW_SECONDS, Recognizer
-from tf_tts.data.recognition.transcription import LONGEST_SECONDS, Journal, Piece, hear
+from tf_tts.data.recognition.transcription import LONGEST_SECONDS, Journal, Piece, transcribe_pieces
 from tf_tts.data.takes.flagging import misfit
 from tf_tts.data.takes.phrasing import divide, of_words
 from tf_tts.data.takes.settings import CutSettings
@@ -48,12 +48,12 @@ def transcribe(
         for take, own in zip(takes, stretches, strict=True)
         for stretch, audio in zip(own, take.read_mono(map(take.with_margins, own), RATE), strict=True)
     )
-    heard = hear(recognizer, pieces, journal)
+    transcriptions = transcribe_pieces(recognizer, pieces, journal)
     total = sum(round(stretch.end - stretch.start) for stretch in itertools.chain(*stretches))
     with tqdm.tqdm(desc="transcribe", total=total, unit="s", disable=None) as progress:
         for take, own in zip(takes, stretches, strict=True):
             passages = []
-            for stretch, words in zip(own, heard, strict=False):
+            for stretch, words in zip(own, transcriptions, strict=False):
                 passages += divide(take, worded(take, stretch, words), settings.max_seconds)
                 progress.update(round(stretch.end - stretch.start))
             yield [
