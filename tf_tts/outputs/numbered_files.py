@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from tf_tts.audio.formats import FORMATS, Tags, format_for
+from tf_tts.outputs import timestamp_files
 from tf_tts.outputs.paths import OutputPaths, write
-from tf_tts.runtime import timestamps
 from tf_tts.runtime.speech import Speech
 from tf_tts.store import storage
 from tf_tts.store.output_files import hold_outputs, require_writable, write_whole
@@ -17,7 +17,7 @@ from tf_tts.store.ownership import OwnFiles
 log = logging.getLogger(__name__)
 
 _NUMBERED = re.compile(r"(\d{4,})(\.\w+)")
-_EVERY_ENDING = {*(f".{name}" for name in FORMATS), *timestamps.FORMATS, ".txt", ".npy", ".png"}
+_EVERY_ENDING = {*(f".{name}" for name in FORMATS), *timestamp_files.FORMATS, ".txt", ".npy", ".png"}
 
 
 class NumberedFiles:
@@ -43,7 +43,7 @@ class NumberedFiles:
             (self.folders.audio, "--output_dir", [f".{self._audio_ending}", ".txt"]),
             (self.folders.mel, "--mel_output", [".npy"]),
             (self.folders.plot, "--plot", [".png"]),
-            *((folder, "--timestamps", list(timestamps.FORMATS)) for folder in self.folders.timestamps),
+            *((folder, "--timestamps", list(timestamp_files.FORMATS)) for folder in self.folders.timestamps),
         ]
         return [(OwnFiles(folder, flag, self._inputs), endings) for folder, flag, endings in kinds if folder]
 
@@ -63,7 +63,11 @@ class NumberedFiles:
             storage.join(folders.audio, f"{name}.{self._audio_ending}"),
             folders.mel and storage.join(folders.mel, f"{name}.npy"),
             folders.plot and storage.join(folders.plot, f"{name}.png"),
-            [storage.join(folder, name + ending) for folder in folders.timestamps for ending in timestamps.FORMATS],
+            [
+                storage.join(folder, name + ending)
+                for folder in folders.timestamps
+                for ending in timestamp_files.FORMATS
+            ],
         )
         with contextlib.ExitStack() as stack:  # seals the text last, as `remove_earlier` needs
             for own, endings in self._endings:

@@ -13,7 +13,7 @@ from tf_tts.audio.encoders import closing_encoder, open_encoder
 from tf_tts.audio.files import to_pcm
 from tf_tts.audio.formats import Tags, format_for, wav_header
 from tf_tts.errors import UserError
-from tf_tts.runtime import timestamps
+from tf_tts.outputs import timestamp_files
 from tf_tts.runtime.options import STANDARD_OUTPUT
 from tf_tts.runtime.speech import Speech, Word, join
 from tf_tts.store.arrays import npy_bytes
@@ -37,7 +37,7 @@ class OutputPaths(NamedTuple):
         """Refuses now what would fail only after all of the speech is made."""
         format_for(self.audio)
         for path in self.timestamps:
-            timestamps.ending_of(path)
+            timestamp_files.ending_of(path)
         taken = list(inputs)
         for path in self.paths[self.audio == STANDARD_OUTPUT :]:
             require_writable(path)
@@ -96,7 +96,7 @@ def write(parts: Iterable[Speech], rate: int, title: str, targets: OutputPaths, 
             sentences.seek(0)
             words = ([Word(*word) for word in json.loads(line)] for line in sentences)
             with drafted(path) as draft:
-                draft.writelines(map(str.encode, timestamps.FORMATS[timestamps.ending_of(path)](words)))
+                draft.writelines(map(str.encode, timestamp_files.FORMATS[timestamp_files.ending_of(path)](words)))
     if kept:
         _write_spectra(join(kept), title, targets)
     return samples / rate
