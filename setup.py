@@ -14,6 +14,7 @@ SERVE = [
     "uvicorn[standard]>=0.30",
     "wyoming>=1.11",
 ]
+WHISPER = [MEDIA, "faster-whisper>=1.2.1", "rapidfuzz>=3", "safetensors>=0.4"]
 VERSION = re.findall(r'__version__ = "(.+)"', (HERE / "tf_tts" / "__init__.py").read_text(encoding="utf-8"))[0]
 # Elsewhere, TensorFlow runs the bundled voice.
 HAS_LITERT_WHEEL = (
@@ -72,11 +73,11 @@ setup(
         "espeak": ["phonemizer>=3.4"],  # GPL, and needs the espeak-ng program
         "media": [MEDIA],
         "serve": SERVE,
-        "transcribe": [MEDIA, "faster-whisper>=1.2.1", "rapidfuzz>=3", "safetensors>=0.4"],
+        "transcribe": WHISPER,
         "numbers": ["unicode-rbnf>=2.4.1"],
         "tune": ["ray[tune]>=2.44"],
         "umap": ["umap-learn>=0.5.8"],
-        "wer": ["jiwer>=3", "torch>=2.4", "transformers>=5.1"],  # Transformers 4 refuses Keras 3
+        "wer": WHISPER,
         "dev": [*SERVE, "mypy", "openai", "pytest", "pytest-xdist", "ruff", "types-setuptools", "types-tqdm"],
     },
 )

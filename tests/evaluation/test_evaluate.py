@@ -94,8 +94,9 @@ def test_a_vocoder_alone_gets_its_validation_loss_and_replaces_only_its_own_file
 
 
 @pytest.mark.slow
-def test_a_recogniser_understands_the_bundled_voice(speech, tmp_path):
-    require_modules("transformers", "jiwer")
+def test_a_recogniser_understands_the_bundled_voice(speech, tmp_path, monkeypatch):
+    require_modules("faster_whisper", "rapidfuzz", "safetensors")
+    monkeypatch.setattr("huggingface_hub.cached_assets_path", lambda *_: tmp_path)
     require(model := os.environ.get("TF_TTS_TEST_RECOGNIZER"), "a recogniser's folder in TF_TTS_TEST_RECOGNIZER")
     result = evaluate(speech, tmp_path, "--split=train", f"--recognizer={model}")["train"]
     worst, *others = (clip["figures"] for clip in result["clips"])

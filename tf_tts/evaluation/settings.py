@@ -9,7 +9,7 @@ from tf_tts.settings import Settings, setting
 class EvaluationSettings(Settings):
     split: str = setting("validation,test", "Some of train, validation and test, joined by commas.")
     clips: int = setting(20, "Clips from each split; 0 for all of them.", low=0)
-    recognizer: str = setting("", "A speech recogniser for WER: a folder, or a hub name such as openai/whisper-base.")
+    recognizer: str = setting("", "A Whisper model for WER: a folder, or a hub name such as openai/whisper-base.")
 
     @property
     def splits(self) -> list[str]:

@@ -19,9 +19,9 @@ _TOKENS_A_SECOND = 15  # more than anyone says, in any script: it stops a loop
 _WHISPER_CODES = {"nb": "no", "jv": "jw", "fil": "tl", "cmn": "zh"}
 
 
-def require_recognizer(purpose: str) -> None:
+def require_recognizer(purpose: str, extra: str = "transcribe") -> None:
     for module in ("faster_whisper", "rapidfuzz", "safetensors"):
-        import_extra(module, "transcribe", purpose)
+        import_extra(module, extra, purpose)
 
 
 class Recognizer:
