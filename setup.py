@@ -42,6 +42,7 @@ setup(
         "tf_tts.serving": ["page/*"],
         "tf_tts.text": ["*.gz", "*.txt", "data/*"],
     },
+    entry_points={"console_scripts": ["tf-tts = tf_tts.__main__:main"]},
     install_requires=[
         "absl-py>=2.1",
         f"{LITERT}; {HAS_LITERT_WHEEL}",
@@ -71,6 +72,7 @@ setup(
         # pesq compiles ITU's reference code, which has terms of its own.
         "pesq": ["pesq>=0.0.4"],
         "espeak": ["phonemizer>=3.4"],  # GPL, and needs the espeak-ng program
+        "hub": ["huggingface-hub>=0.34"],
         "media": [MEDIA],
         "serve": SERVE,
         "transcribe": WHISPER,

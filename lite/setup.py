@@ -40,6 +40,7 @@ setup(
     },
     include_package_data=False,
     data_files=[("share/doc/tf-tts-lite", [(ROOT / "LICENSE").as_posix()])],
+    entry_points={"console_scripts": ["tf-tts = tf_tts.__main__:main"]},
     install_requires=[
         "absl-py>=2.1",
         "ai-edge-litert>=2.4.1",  # see ../setup.py
@@ -57,6 +58,7 @@ setup(
     ],
     extras_require={
         "espeak": ["phonemizer>=3.4"],  # GPL, and needs the espeak-ng program
+        "hub": ["huggingface-hub>=0.34"],
         "media": [MEDIA],
         "serve": [
             MEDIA,
