@@ -1,6 +1,6 @@
 """Times tf_tts against PyTorch and Piper, one after the other on this machine, and prints a table.
 
-  python tools/bench/benchmark.py [--only CASE...] [--text_file FILE]
+  python -m tools.bench.benchmark [--only CASE...] [--text_file FILE]
 
 It installs the peers into .venv-peer on first use. Each case runs in a process of its own,
 whose peak memory is shown. It exits 1 if a row misses its target.
@@ -20,10 +20,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-import memory_growth
-import speed_serving
+from tools.bench import memory, serving, workload
+from tools.bench.environment import ROOT, python_with
 
-TOOLS = Path(__file__).parent
+OUR_CASES, PEER_CASES = ("-m", "tools.bench.our_cases"), ("-m", "tools.bench.peer_cases")
 PEERS = (
     "torch==2.13.0 librosa matplotlib fastdtw piper-tts[http]==1.8.0 huggingface_hub",
     "--no-deps torchaudio waveglow-cli==0.0.2",
@@ -32,13 +32,13 @@ PEERS = (
 
 class Row(NamedTuple):
     title: str
-    peer: str  # its case in speed_peers.py
+    peer: str  # its case in peer_cases.py
     target: float | None  # how many times as fast
     setup: str = ""
     memory: Callable[[float], float] | None = None  # from the peer's peak to the limit on ours, in GB
 
 
-# By our case in speed_ours.py.
+# By our case in our_cases.py.
 ROWS = {
     "tacotron_training": Row("Tacotron 2, a training step", "tacotron_training", 6, memory=lambda _: 2.2),
     "tacotron_inference": Row("Tacotron 2, inference", "tacotron_inference", 1.5, "setup_tacotron"),
@@ -71,17 +71,6 @@ class Result(NamedTuple):
         return f"{self.seconds:.3g} s, {self.gigabytes:.2f} GB"
 
 
-@functools.cache
-def peer_python(venv: Path) -> Path:
-    python = venv / "bin" / "python"
-    if not (venv / "ready").exists() or (venv / "ready").read_text() != str(PEERS):
-        subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-        for requirements in PEERS:
-            subprocess.run([python, "-m", "pip", "install", "--quiet", *requirements.split()], check=True)
-        (venv / "ready").write_text(str(PEERS))
-    return python
-
-
 def execute(*command: str | Path) -> tuple[str, Result]:
     """What a process prints, and what all of it takes."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
@@ -103,7 +92,7 @@ def measure(*command: str | Path) -> Result:
 
 
 def piper_model(peer: Path) -> str:
-    return json.loads(execute(peer, TOOLS / "speed_peers.py", "piper_model")[0].splitlines()[-1])
+    return json.loads(execute(peer, *PEER_CASES, "piper_model")[0].splitlines()[-1])
 
 
 def compare_processes(peer: Path, text_file: Path, folder: str) -> bool:
@@ -115,47 +104,47 @@ def compare_processes(peer: Path, text_file: Path, folder: str) -> bool:
     ]
     turns = [[execute(*command)[1] for command in commands] for _ in range(1 + PROCESS_REPEATS)][1:]
     theirs, ours = (Result(*map(statistics.median, zip(*runs, strict=True))) for runs in zip(*turns, strict=True))
-    ratio, memory = theirs.seconds / ours.seconds, ours.gigabytes / theirs.gigabytes
+    ratio, share = theirs.seconds / ours.seconds, ours.gigabytes / theirs.gigabytes
     print(f"| The whole command, on {text_file.name} | {theirs} | {ours} | {ratio:.2f} | {PROCESS_SPEED} |")
     print(
-        f"\nThe whole command takes {memory:.2f} of the peer's peak memory. The limit is {PROCESS_MEMORY}.", flush=True
+        f"\nThe whole command takes {share:.2f} of the peer's peak memory. The limit is {PROCESS_MEMORY}.", flush=True
     )
-    return ratio < PROCESS_SPEED or memory > PROCESS_MEMORY
+    return ratio < PROCESS_SPEED or share > PROCESS_MEMORY
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    cases = [*ROWS, PROCESS, *LIMITS, "serving", *memory_growth.CASES]
+    cases = [*ROWS, PROCESS, *LIMITS, "serving", *memory.CASES]
     parser.add_argument("--only", nargs="+", choices=cases, default=cases, metavar="CASE")
-    parser.add_argument("--text_file", type=Path, default=TOOLS / "fresh_sentences.txt", help="for the whole command")
-    parser.add_argument("--peer_venv", type=Path, default=TOOLS.parents[1] / ".venv-peer")
+    parser.add_argument("--text_file", type=Path, default=workload.FRESH_SENTENCES, help="for the whole command")
+    parser.add_argument("--peer_venv", type=Path, default=ROOT / ".venv-peer")
     arguments, missed = parser.parse_args(), False
     print("| Work | Peer | tf_tts | Times as fast | Target |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
 
         def ours(case: str) -> Result:
-            return measure(sys.executable, TOOLS / "speed_ours.py", case, folder)
+            return measure(sys.executable, *OUR_CASES, case, folder)
 
         for case, row in ROWS.items():
             if case in arguments.only:
                 if row.setup:
                     ours(row.setup)
-                peer = measure(peer_python(arguments.peer_venv), TOOLS / "speed_peers.py", row.peer)
+                peer = measure(python_with(PEERS, arguments.peer_venv), *PEER_CASES, row.peer)
                 ratio = peer.seconds / ours(case).seconds
                 limit = row.memory(peer.gigabytes) if row.memory else math.inf
                 targets = "; ".join([f"{row.target}"] * bool(row.target) + [f"{limit:.3g} GB"] * bool(row.memory))
                 print(f"| {row.title} | {peer} | {ours(case)} | {ratio:.2f} | {targets} |", flush=True)
                 missed |= ratio < (row.target or 0) or ours(case).gigabytes > limit
         if PROCESS in arguments.only:
-            missed |= compare_processes(peer_python(arguments.peer_venv), arguments.text_file, folder)
+            missed |= compare_processes(python_with(PEERS, arguments.peer_venv), arguments.text_file, folder)
         for case, (sentence, limit) in LIMITS.items():
             if case in arguments.only:
                 print(f"\n{sentence.format(ours(case).seconds)} The limit is {limit}.", flush=True)
                 missed |= ours(case).seconds > limit
         if "serving" in arguments.only:
-            peer_command = peer_python(arguments.peer_venv)
-            missed |= speed_serving.compare(peer_command, piper_model(peer_command))
-        for case, measure_growth in memory_growth.CASES.items():
+            peer_command = python_with(PEERS, arguments.peer_venv)
+            missed |= serving.compare(peer_command, piper_model(peer_command))
+        for case, measure_growth in memory.CASES.items():
             if case in arguments.only:
                 missed |= measure_growth(Path(folder))
     return int(missed)

@@ -1,12 +1,11 @@
-"""Measures the recogniser's work on a corpus whose transcripts are right. It needs the transcribe and wer extras.
+"""Joins the last clips of a corpus into one M4A take, runs `cut --transcribe` on it, and prints the WER and the cost.
 
-python tools/bench/measure_cutting.py take CORPUS MINUTES [CUT_FLAG...]   joins the last clips into one M4A, and cuts it
-python tools/bench/measure_cutting.py check CORPUS CLIPS                  spoils every other transcript, and checks all
+  python -m tools.bench.measure_cutting CORPUS MINUTES [CUT_FLAG...]
+
+The corpus's transcripts must be right. It needs the transcribe and wer extras.
 """
 
-import collections
 import itertools
-import random
 import resource
 import subprocess
 import sys
@@ -21,13 +20,10 @@ import numpy as np
 
 from tf_tts.audio.recordings import read_audio
 from tf_tts.data.corpus import read_corpus
-from tf_tts.data.recognition.checking import check_transcripts
-from tf_tts.data.recognition.recognizer import DEFAULT_MODEL, RATE, Recognizer
 from tf_tts.data.utterance import Utterance
 from tf_tts.text.normalize import plain_words
 
 TAKE_RATE, PAUSES, HISS = 44100, (0.1, 0.7), 3e-4
-FAULTS = ("another clip's text", "a word missing", "a word added", "a word changed")
 
 
 def write_take(path: Path, clips: Iterable[Utterance], seconds: float) -> Iterator[tuple[str, float]]:
@@ -62,28 +58,7 @@ def measure_take(clips: list[Utterance], minutes: float, flags: list[str]) -> No
     print(f"WER {100 * jiwer.wer(wanted, found):.1f}%, in {share:.2f} of its length and {gigabytes:.2f} GB")
 
 
-def measure_checking(clips: list[Utterance]) -> None:
-    chance, texts = random.Random(0), [(clip.text or "").split() for clip in clips]
-    vocabulary = [word for words in texts for word in words if word.isalpha() and word.islower()]
-    kinds = [FAULTS[index // 2 % 4] if index % 2 else "right" for index in range(len(clips))]
-    for index, (kind, words) in enumerate(zip(kinds, texts, strict=True)):
-        place = chance.randrange(len(words))
-        head, word, tail = words[:place], words[place], words[place + 1 :]
-        other = chance.choice([each for each in vocabulary if each != word])
-        spoiled = (texts[index - 1], [*head, *tail], [*head, other, word, *tail], [*head, other, *tail])
-        texts[index] = dict(zip(FAULTS, spoiled, strict=True)).get(kind, words)
-    audio = (read_audio(clip.path, RATE, 60)[0] for clip in clips)
-    results = check_transcripts(Recognizer(DEFAULT_MODEL, "en"), list(map(" ".join, texts)), audio)
-    named = collections.Counter(kind for kind, found in zip(kinds, results, strict=True) if found and found.match)
-    for kind, count in collections.Counter(kinds).items():
-        print(f"{kind}: {named[kind]} of {count} named")
-
-
 if __name__ == "__main__":
-    if len(sys.argv) < 4 or sys.argv[1] not in ("take", "check"):
+    if len(sys.argv) < 3:
         sys.exit(__doc__)
-    utterances = read_corpus(sys.argv[2]).utterances[::-1]
-    if sys.argv[1] == "take":
-        measure_take(utterances, float(sys.argv[3]), sys.argv[4:])
-    else:
-        measure_checking(utterances[: int(sys.argv[3])])
+    measure_take(read_corpus(sys.argv[1]).utterances[::-1], float(sys.argv[2]), sys.argv[3:])

@@ -1,6 +1,6 @@
-"""Writes held-out recordings, and their mels through a vocoder, as folders for a scoring model.
+"""Writes held-out recordings, and their mels through a vocoder, as two folders for `tools.bench.score`.
 
-python tools/bench/resynthesize.py OUT VOCODER CLIP...
+python -m tools.bench.resynthesize OUT VOCODER CLIP...
 """
 
 import sys
@@ -29,4 +29,6 @@ def main(output: Path, vocoder: str, clips: list[Path]) -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) < 4:
+        sys.exit(__doc__)
     main(Path(sys.argv[1]), sys.argv[2], [Path(each) for each in sys.argv[3:]])

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import speed_work as work
 
 import tf_tts
 from tf_tts.cli.process import configure_process
@@ -19,9 +18,10 @@ from tf_tts.loading import load_engine, load_vocoder
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.vocoding import vocode_mel
 from tf_tts.store import bundled
+from tools.bench import workload
 
-_IDS = np.random.default_rng(0).integers(2, 20, work.SYMBOLS, np.int32)
-_MEL = np.random.default_rng(0).normal(-5, 2, (work.VOCODED_FRAMES, 80)).astype(np.float32)
+_IDS = np.random.default_rng(0).integers(2, 20, workload.SYMBOLS, np.int32)
+_MEL = np.random.default_rng(0).normal(-5, 2, (workload.VOCODED_FRAMES, 80)).astype(np.float32)
 
 
 def _noise_data(corpus: Path, clips: int) -> str:
@@ -30,9 +30,9 @@ def _noise_data(corpus: Path, clips: int) -> str:
 
     corpus.mkdir()
     for index in range(clips):
-        noise = np.random.default_rng(index).normal(0, 0.1, (work.FRAMES - 1) * work.HOP)
+        noise = np.random.default_rng(index).normal(0, 0.1, (workload.FRAMES - 1) * workload.HOP)
         soundfile.write(corpus / f"{index}.wav", noise, 22050)
-        (corpus / f"{index}.txt").write_text("a" * (work.SYMBOLS - 2))  # a full stop and the end mark are added
+        (corpus / f"{index}.txt").write_text("a" * (workload.SYMBOLS - 2))  # a full stop and the end mark are added
     flags = [f"--data_dir={corpus}_data", f"--corpus={corpus}", "--audio=22k", "--trim_db=0"]
     subprocess.run([sys.executable, "-m", "tf_tts.prepare", *flags], check=True)
     return flags[0]
@@ -44,7 +44,7 @@ def _timed_training(folder: Path, preset: str, clips: int, *more: str) -> float:
 
     run = Path(tempfile.mkdtemp(dir=folder), "run")
     data = _noise_data(run.with_name("corpus"), clips)
-    flags = f"--preset={preset} --batch_size={clips} --max_steps={1 + work.SLOW_REPEATS} --log_every=1"
+    flags = f"--preset={preset} --batch_size={clips} --max_steps={1 + workload.SLOW_REPEATS} --log_every=1"
     quiet = "--replicas=1 --eval_every=0 --samples=0"
     if train.COMMAND.run(train.read, [data, f"--run_dir={run}", *f"{flags} {quiet}".split(), *more]):
         raise SystemExit("Training failed.")
@@ -53,11 +53,11 @@ def _timed_training(folder: Path, preset: str, clips: int, *more: str) -> float:
 
 
 def tacotron_training(folder: Path) -> float:
-    return _timed_training(folder, "tacotron2", work.BATCH, "--text.units=letters")
+    return _timed_training(folder, "tacotron2", workload.BATCH, "--text.units=letters")
 
 
 def waveglow_training(folder: Path, clips: int = 1, *more: str) -> float:
-    return _timed_training(folder, "waveglow", clips, f"--waveglow.segment_frames={work.CROP_FRAMES}", *more)
+    return _timed_training(folder, "waveglow", clips, f"--waveglow.segment_frames={workload.CROP_FRAMES}", *more)
 
 
 def waveglow_recomputing(folder: Path) -> float:
@@ -65,7 +65,7 @@ def waveglow_recomputing(folder: Path) -> float:
 
 
 def waveglow_batch(folder: Path) -> float:
-    return waveglow_training(folder, work.WAVEGLOW_BATCH, "--waveglow.recompute")
+    return waveglow_training(folder, workload.WAVEGLOW_BATCH, "--waveglow.recompute")
 
 
 def exit_time(folder: Path) -> float:
@@ -124,8 +124,8 @@ def setup_export(folder: Path) -> None:
 
 
 def _timed_decoding(voice: Path) -> float:
-    acoustic, options = load_engine(voice).acoustic, SynthesisOptions(stop_threshold=1, max_frames=work.FRAMES)
-    return work.timed(lambda: list(acoustic(_IDS, np.zeros(0, np.float32), options)), work.SLOW_REPEATS)
+    acoustic, options = load_engine(voice).acoustic, SynthesisOptions(stop_threshold=1, max_frames=workload.FRAMES)
+    return workload.timed(lambda: list(acoustic(_IDS, np.zeros(0, np.float32), options)), workload.SLOW_REPEATS)
 
 
 def tacotron_inference(folder: Path) -> float:
@@ -138,16 +138,16 @@ def tacotron_int8(folder: Path) -> float:
 
 def waveglow_inference(folder: Path) -> float:
     vocoder = load_vocoder(None, folder / "waveglow", "latest")
-    return work.timed(lambda: vocode_mel(vocoder, _MEL, SynthesisOptions(denoise=0)), work.SLOW_REPEATS)
+    return workload.timed(lambda: vocode_mel(vocoder, _MEL, SynthesisOptions(denoise=0)), workload.SLOW_REPEATS)
 
 
 def waveglow_int8(folder: Path) -> float:
     vocoder = load_vocoder(None, folder / "waveglow_int8", "latest")
-    return work.timed(lambda: vocode_mel(vocoder, _MEL, SynthesisOptions()), work.SLOW_REPEATS)
+    return workload.timed(lambda: vocode_mel(vocoder, _MEL, SynthesisOptions()), workload.SLOW_REPEATS)
 
 
 def _timed_speech(voice: Any) -> float:
-    return work.timed_speech(lambda line: len(voice.synthesize(line).audio) / voice.sample_rate)
+    return workload.timed_speech(lambda line: len(voice.synthesize(line).audio) / voice.sample_rate)
 
 
 def speech(folder: Path) -> float:
@@ -175,38 +175,38 @@ def exported_speech(folder: Path) -> float:
         said = model.signatures["serving_default"](text=tf.constant([line]))
         return float(said["lengths"][0] / said["sample_rate"][0])
 
-    return work.timed_speech(speak)
+    return workload.timed_speech(speak)
 
 
 def first_audio(folder: Path) -> float:
     voice = tf_tts.load_voice(vocoder="bundled")
-    return work.timed(lambda: next(voice.stream(work.TWENTY_WORDS)), work.QUICK_REPEATS)
+    return workload.timed(lambda: next(voice.stream(workload.TWENTY_WORDS)), workload.QUICK_REPEATS)
 
 
 def start(folder: Path) -> float:
     """How much longer the shell takes to write a sentence through TensorFlow than to import it."""
 
     def seconds(*arguments: str) -> float:
-        return work.timed(lambda: subprocess.run([sys.executable, *arguments], check=True), 3)
+        return workload.timed(lambda: subprocess.run([sys.executable, *arguments], check=True), 3)
 
-    flags = [f"--voice={bundled.VOICE}", f"--text={work.SENTENCES[0]}", f"--output={folder / 'first.wav'}"]
+    flags = [f"--voice={bundled.VOICE}", f"--text={workload.SENTENCES[0]}", f"--output={folder / 'first.wav'}"]
     return seconds("-m", "tf_tts.synthesize", *flags) - seconds("-c", "import tensorflow")
 
 
 def growth(folder: Path) -> float:
     """How many times as long ten times the text takes."""
-    voice, text = tf_tts.load_voice(), " ".join(work.SENTENCES[:3]) + " "
+    voice, text = tf_tts.load_voice(), " ".join(workload.SENTENCES[:3]) + " "
 
     def seconds(times: int) -> float:
-        return work.timed(lambda: voice.synthesize(times * text), 1)
+        return workload.timed(lambda: voice.synthesize(times * text), 1)
 
     # In turns, so that a busy spell slows both.
-    return statistics.median(seconds(10) / seconds(1) for _ in range(work.QUICK_REPEATS))
+    return statistics.median(seconds(10) / seconds(1) for _ in range(workload.QUICK_REPEATS))
 
 
 if __name__ == "__main__":
     configure_process(os.environ)
-    work.serve(
+    workload.run_case(
         *(setup_tacotron, tacotron_training, tacotron_inference, tacotron_int8),
         *(setup_waveglow, waveglow_training, waveglow_recomputing, waveglow_batch, waveglow_inference, waveglow_int8),
         *(speech, john_speech, tensorflow_speech, waveglow_speech, first_audio, start, growth, exit_time),

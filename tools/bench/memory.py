@@ -10,9 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice, pairwise
 from pathlib import Path
 
-import speed_serving
-
 from tf_tts.text.lexicon import cmu_dictionary
+from tools.bench import serving
 
 REQUESTS, LIMIT = 10_000, 1.1
 _SENTENCES_AN_HOUR = 800
@@ -24,7 +23,7 @@ def _sentences() -> Iterator[str]:
     """Each with a word and a number of its own, so that a cache with no bound would show."""
     chance, words = random.Random(0), sorted(filter(str.isalpha, cmu_dictionary()))
     while True:
-        yield f"{chance.choice(speed_serving.SENTENCES)[:-1]}, {chance.choice(words)} {chance.randrange(100)}."
+        yield f"{chance.choice(serving.SENTENCES)[:-1]}, {chance.choice(words)} {chance.randrange(100)}."
 
 
 def _resident_megabytes(process: int, field: str = "VmRSS") -> float:
@@ -33,10 +32,10 @@ def _resident_megabytes(process: int, field: str = "VmRSS") -> float:
 
 def _peak_for_workers(workers: int) -> float:
     """With sentences of up to 30 words, in each voice in turn and then in all at once."""
-    short = speed_serving.SENTENCES
+    short = serving.SENTENCES
     texts = short + [f"{first[:-1]} and {second.lower()}" for first, second in pairwise(short)]
-    with speed_serving.server(sys.executable, "tf_tts.serve", f"--workers={workers}") as (port, process):
-        endpoints = [speed_serving.ours(port, *kind) for kind in _KINDS]
+    with serving.server(sys.executable, "tf_tts.serve", f"--workers={workers}") as (port, process):
+        endpoints = [serving.ours(port, *kind) for kind in _KINDS]
         for _round in range(2):
             for endpoint in endpoints:
                 endpoint.under_load(texts)
@@ -58,10 +57,10 @@ def of_workers(_: Path) -> bool:
 def of_server(_: Path) -> bool:
     """True if it grows past the limit."""
     texts, sizes = _sentences(), []
-    with speed_serving.server(sys.executable, "tf_tts.serve") as (port, process):
+    with serving.server(sys.executable, "tf_tts.serve") as (port, process):
         for _tenth in range(10):
             for voice, kind in _KINDS:
-                speed_serving.ours(port, voice, kind).under_load(list(islice(texts, REQUESTS // 40)))
+                serving.ours(port, voice, kind).under_load(list(islice(texts, REQUESTS // 40)))
             sizes.append(_resident_megabytes(process))
     listed = ", ".join(f"{size:.0f}" for size in sizes)
     print(

@@ -8,11 +8,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from tools.bench.environment import ROOT
+
 BATCH, SYMBOLS, FRAMES = 8, 60, 300  # Tacotron's; inference takes one row
 CROP_FRAMES, VOCODED_FRAMES, HOP = 63, 256, 256  # WaveGlow's: 16,128 samples in training, and 3 s in inference
 WAVEGLOW_BATCH = 3  # the recipe's share for each of eight GPUs
 SLOW_REPEATS, QUICK_REPEATS = 3, 9
-SENTENCES = (Path(__file__).parents[1] / "build/quickstart_prompts.txt").read_text(encoding="utf-8").splitlines()[:10]
+FRESH_SENTENCES = ROOT / "tools/bench/fresh_sentences.txt"
+SENTENCES = (ROOT / "tools/build/quickstart_prompts.txt").read_text(encoding="utf-8").splitlines()[:10]
 TWENTY_WORDS = (
     "When the last train had left the station, the old porter swept the platform and walked slowly home to bed."
 )
@@ -34,7 +37,7 @@ def timed_speech(speak: Callable[[str], float]) -> float:
     return timed(lambda: [speak(line) for line in SENTENCES], SLOW_REPEATS) / length
 
 
-def serve(*cases: Callable[..., float | str | None]) -> None:
+def run_case(*cases: Callable[..., float | str | None]) -> None:
     """Runs the case that the command line names, and prints its figure last."""
     name, *folders = sys.argv[1:]
     print(json.dumps({case.__name__: case for case in cases}[name](*map(Path, folders))))

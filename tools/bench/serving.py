@@ -16,11 +16,11 @@ from multiprocessing.synchronize import Barrier
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import speed_work as work
+from tools.bench import workload
 
 HOST, CLIENTS, ROUNDS = "127.0.0.1", 16, 5
 SOONER, SHARE_OF_LIBRARY, TIMES_PIPER = 3, 0.9, 3
-SENTENCES = Path(__file__).with_name("fresh_sentences.txt").read_text(encoding="utf-8").splitlines()
+SENTENCES = workload.FRESH_SENTENCES.read_text(encoding="utf-8").splitlines()
 _VOICES, _WAV_HEADER, _REPEATS = ("bundled", "john"), 44, 3
 
 
@@ -38,10 +38,10 @@ class Endpoint(NamedTuple):
     def first_audio(self) -> float:
         """Seconds from connecting to the first bytes past a header."""
         times = []
-        for _ in range(2 * work.QUICK_REPEATS + 1):
+        for _ in range(2 * workload.QUICK_REPEATS + 1):
             start = time.perf_counter()
             with contextlib.closing(http.client.HTTPConnection(HOST, self.port)) as connection:
-                (reply := self.send(connection, work.TWENTY_WORDS)).read(1000)
+                (reply := self.send(connection, workload.TWENTY_WORDS)).read(1000)
                 times.append(time.perf_counter() - start)
                 reply.read()
         return statistics.median(times)

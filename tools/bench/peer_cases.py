@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-import speed_work as work
+from tools.bench import workload
 
 
 def _torch() -> Any:
@@ -40,15 +40,18 @@ def _timed_steps(model: Any, loss: Callable[[], Any], clip: bool) -> float:
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimizer.step()
 
-    return work.timed(step, work.SLOW_REPEATS)
+    return workload.timed(step, workload.SLOW_REPEATS)
 
 
 def tacotron_training() -> float:
     torch, model = _torch(), _bare("torchaudio.models.tacotron2").Tacotron2().train()
-    ids, mel = torch.randint(1, 100, (work.BATCH, work.SYMBOLS)), torch.randn(work.BATCH, 80, work.FRAMES)
-    symbols, frames = (torch.full((work.BATCH,), length) for length in (work.SYMBOLS, work.FRAMES))
+    ids, mel = (
+        torch.randint(1, 100, (workload.BATCH, workload.SYMBOLS)),
+        torch.randn(workload.BATCH, 80, workload.FRAMES),
+    )
+    symbols, frames = (torch.full((workload.BATCH,), length) for length in (workload.SYMBOLS, workload.FRAMES))
     functions = torch.nn.functional
-    stop = functions.one_hot(frames - 1, work.FRAMES).float()
+    stop = functions.one_hot(frames - 1, workload.FRAMES).float()
 
     def loss() -> Any:
         before, after, stop_logits, _ = model(ids, symbols, mel, frames)
@@ -60,10 +63,10 @@ def tacotron_training() -> float:
 
 def tacotron_inference() -> float:
     torch, peer = _torch(), _bare("torchaudio.models.tacotron2")
-    model = peer.Tacotron2(decoder_max_step=work.FRAMES, decoder_early_stopping=False).eval()
-    ids = torch.randint(1, 100, (1, work.SYMBOLS))
+    model = peer.Tacotron2(decoder_max_step=workload.FRAMES, decoder_early_stopping=False).eval()
+    ids = torch.randint(1, 100, (1, workload.SYMBOLS))
     with torch.inference_mode():
-        return work.timed(lambda: model.infer(ids), work.SLOW_REPEATS)
+        return workload.timed(lambda: model.infer(ids), workload.SLOW_REPEATS)
 
 
 def _waveglow() -> Any:
@@ -72,7 +75,10 @@ def _waveglow() -> Any:
 
 def waveglow_training(clips: int = 1) -> float:
     torch, model = _torch(), _waveglow().train()
-    mel, audio = torch.randn(clips, 80, work.CROP_FRAMES), 0.1 * torch.randn(clips, work.CROP_FRAMES * work.HOP)
+    mel, audio = (
+        torch.randn(clips, 80, workload.CROP_FRAMES),
+        0.1 * torch.randn(clips, workload.CROP_FRAMES * workload.HOP),
+    )
 
     def loss() -> Any:
         z, log_scales, log_determinants = model((mel, audio))
@@ -82,14 +88,14 @@ def waveglow_training(clips: int = 1) -> float:
 
 
 def waveglow_batch() -> float:
-    return waveglow_training(work.WAVEGLOW_BATCH)
+    return waveglow_training(workload.WAVEGLOW_BATCH)
 
 
 def waveglow_inference() -> float:
     torch, model = _torch(), _waveglow()
-    model, mel = model.remove_weightnorm(model).eval(), torch.randn(1, 80, work.VOCODED_FRAMES)
+    model, mel = model.remove_weightnorm(model).eval(), torch.randn(1, 80, workload.VOCODED_FRAMES)
     with torch.inference_mode():
-        return work.timed(lambda: model.infer(mel, sigma=0.6), work.SLOW_REPEATS)
+        return workload.timed(lambda: model.infer(mel, sigma=0.6), workload.SLOW_REPEATS)
 
 
 def piper_model() -> str:
@@ -108,18 +114,18 @@ def _piper() -> Any:
 
 def speech() -> float:
     voice = _piper()
-    return work.timed_speech(
+    return workload.timed_speech(
         lambda line: sum(len(part.audio_float_array) / part.sample_rate for part in voice.synthesize(line))
     )
 
 
 def first_audio() -> float:
     voice = _piper()
-    return work.timed(lambda: next(iter(voice.synthesize(work.TWENTY_WORDS))), work.QUICK_REPEATS)
+    return workload.timed(lambda: next(iter(voice.synthesize(workload.TWENTY_WORDS))), workload.QUICK_REPEATS)
 
 
 if __name__ == "__main__":
-    work.serve(
+    workload.run_case(
         *(tacotron_training, tacotron_inference, waveglow_training, waveglow_batch, waveglow_inference),
         *(speech, first_audio, piper_model),
     )
