@@ -12,6 +12,7 @@ from tests.support import TOY, finish, metrics, python_without, run, snapshot, t
 from tests.tones import write_take
 from tf_tts import UserError
 from tf_tts.runtime.speech import Speech
+from tf_tts.store.line_files import JsonLines
 from tf_tts.store.ownership import LISTING, OwnFiles
 from tf_tts.store.publishing import publish
 
@@ -123,6 +124,16 @@ def test_a_failed_write_names_its_file(command, corpus, data, trained, tmp_path,
         run(command, *(flag.format(tmp_path / "out") for flag in flags), status=2)
     (line,) = capsys.readouterr().err.splitlines()
     assert str(tmp_path / "out") in line and "File too large" in line and not list(tmp_path.rglob(".draft-*"))
+
+
+@pytest.mark.parametrize("earlier", [b'\n["a", null]', b'["a", null]\n', b'["a", null]\n["cut sh'])
+def test_json_lines_go_on_after_any_ending(earlier, tmp_path):
+    (path := tmp_path / "lines").write_bytes(earlier)
+    lines = JsonLines(str(path))
+    lines.append(["b", 1])
+    lines.append(["c", 2], ["d", 3])
+    assert JsonLines(str(path)).stored == [["a", None], ["b", 1], ["c", 2], ["d", 3]]
+    assert path.read_bytes().endswith(b'\n["b", 1]\n["c", 2]\n["d", 3]\n')
 
 
 def test_a_full_disk_spares_the_file_that_was_there(corpus, tmp_path):

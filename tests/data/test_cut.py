@@ -292,7 +292,7 @@ def test_the_light_install_cuts_an_mp3_quietly_and_names_the_extra(tmp_path):
     soundfile.write(tmp_path / "take.mp3", say(" ".join(SENTENCES))[0], RATE)
     sound = (tmp_path / "take.mp3").read_bytes()
     (tmp_path / "take.mp3").write_bytes(sound[:9000] + bytes(range(200)) + sound[9000:])
-    absent = ["tensorflow", "librosa", "scipy", "matplotlib", "filelock", "av", "faster_whisper", "rapidfuzz"]
+    absent = ["tensorflow", "librosa", "scipy", "matplotlib", "av", "faster_whisper", "rapidfuzz"]
     command = [absent, "import runpy; runpy.run_module('tf_tts.cut', run_name='__main__')"]
     command += [f"--source={tmp_path / 'take.mp3'}", f"--output_dir={tmp_path / 'out'}"]
     assert 'pip install "./lite[transcribe]"' in finish(python_without(*command, "--transcribe"), 2)
