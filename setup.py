@@ -6,6 +6,7 @@ from setuptools import find_packages, setup
 HERE = Path(__file__).parent
 LITERT = "ai-edge-litert>=2.4.1"  # earlier ones can give wrong audio for a second input of the same length
 MEDIA = "av>=17"
+PLAY = "miniaudio>=1.71"
 SERVE = [
     MEDIA,
     "fastapi>=0.115.7",
@@ -54,6 +55,7 @@ setup(
         "matplotlib>=3.7",
         "markdown-it-py>=3",
         "mdit-py-plugins>=0.4.1",
+        f"{PLAY}; python_version >= '3.11' or platform_machine != 'aarch64'",  # wherever it has a wheel
         "numpy>=1.26",
         "pyyaml>=6",
         "scipy>=1.11",
@@ -76,6 +78,7 @@ setup(
         "media": [MEDIA],
         "serve": SERVE,
         "transcribe": WHISPER,
+        "play": [PLAY],
         "numbers": ["unicode-rbnf>=2.4.1"],
         "tune": ["ray[tune]>=2.44"],
         "umap": ["umap-learn>=0.5.8"],

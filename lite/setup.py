@@ -10,6 +10,7 @@ from setuptools.command.sdist import sdist
 # The package lies beside this folder in a checkout, and inside it in a source distribution.
 ROOT = Path("." if Path("tf_tts").is_dir() else "..")
 MEDIA = "av>=17"
+PLAY = "miniaudio>=1.71"
 VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "tf_tts" / "__init__.py").read_text(encoding="utf-8"))[0]
 
 
@@ -49,6 +50,7 @@ setup(
         "filelock>=3.21",
         "markdown-it-py>=3",
         "mdit-py-plugins>=0.4.1",
+        f"{PLAY}; python_version >= '3.11' or platform_machine != 'aarch64'",  # wherever it has a wheel
         "numpy>=1.26",
         "pyyaml>=6",
         "soundfile>=0.12.1",
@@ -69,6 +71,7 @@ setup(
             "wyoming>=1.11",
         ],
         "transcribe": [MEDIA, "faster-whisper>=1.2.1", "rapidfuzz>=3", "safetensors>=0.4"],
+        "play": [PLAY],
         "numbers": ["unicode-rbnf>=2.4.1"],
         "plot": ["matplotlib>=3.7"],
     },

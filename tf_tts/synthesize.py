@@ -1,5 +1,6 @@
-"""Speaks text, or a Markdown, HTML, EPUB or SSML file, into audio files.
+"""Speaks text, or a Markdown, HTML, EPUB or SSML file, aloud or into audio files.
 
+  python -m tf_tts.synthesize --text="Hello" --play
   python -m tf_tts.synthesize --text="Hello" --output=hello.wav
   python -m tf_tts.synthesize --text_file=book.epub --output=book.m4b
   python -m tf_tts.synthesize --voice=RUN --text_file=lines.txt --output_dir=OUT
@@ -7,12 +8,14 @@
 With no --text, --text_file or --mel, the text comes from standard input.
 """
 
+import contextlib
 import logging
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from tf_tts.audio.formats import FORMATS, format_for
+from tf_tts.audio.playback import Player
 from tf_tts.cli.command import Command, chosen
 from tf_tts.cli.process import unwind_on_sigterm
 from tf_tts.cli.text_input import Lines, read_text
@@ -40,6 +43,7 @@ COMMAND.flag("text_file", str, "", "A file to speak: .md, .html, .epub, .ssml, o
 COMMAND.flag("mel", str, "", "Vocode this [frames, mels] .npy file instead of speaking.")
 COMMAND.flag("output", str, "", f"The file for all of it ({', '.join(FORMATS)}), or - to pipe WAV as it is made.")
 COMMAND.flag("output_dir", str, "", "The folder for audio and a .txt for each line, or each chapter of a document.")
+COMMAND.flag("play", bool, False, "Play the speech as it is made, alone or beside --output or --output_dir.")
 COMMAND.flag("output_format", str, "wav", "The type of the audio files in --output_dir.", level=1)
 COMMAND.flag("title", str, "", "Of an M4B or M4A file; by default, the document's own.", level=1)
 COMMAND.flag("author", str, "", "Of an M4B or M4A file; by default, the document's own.", level=1)
@@ -91,8 +95,8 @@ def _check(given: dict[str, Any]) -> None:
         raise UserError(f"Give only one of {' and '.join(inputs)}.")
     outputs = bool(given.get("output")) + bool(given.get("output_dir"))
     only_show = given.get("show_text") and not any(map(given.get, ("plot", "mel_output", "timestamps")))
-    if outputs > 1 or not (outputs or only_show):
-        raise UserError("Give either --output=FILE.wav or --output_dir=FOLDER.")
+    if outputs > 1 or not (outputs or only_show or given.get("play")):
+        raise UserError("Give either --output=FILE.wav or --output_dir=FOLDER. --play goes with one, or alone.")
     if "mel" in given and (idle := [name for name in _DECODER_FLAGS if name in given]):
         raise UserError(f"--{idle[0]} does nothing with --mel. Leave it out.")
     if "output_format" in given and not given.get("output_dir"):
@@ -113,13 +117,13 @@ def _check(given: dict[str, Any]) -> None:
 
 def _targets(given: dict[str, Any]) -> tuple[OutputPaths, NumberedFiles | None]:
     audio = given.get("output") or given.get("output_dir", "")
-    targets = OutputPaths(audio, given.get("mel_output"), given.get("plot"), given.get("timestamps", ()))
+    player = Player() if given.get("play") else None
+    targets = OutputPaths(audio, given.get("mel_output"), given.get("plot"), given.get("timestamps", ()), player)
     inputs = [*filter(None, map(given.get, ("text_file", "mel", "lexicon", "cover"))), *given.get("reference", ())]
     if given.get("plot"):
         import_extra("matplotlib", "plot", "--plot")
     if not given.get("output_dir"):
-        if audio:
-            targets.check_files(inputs)
+        targets.check_files(inputs)
         return targets, None
     piped = [] if {"text", "text_file"} & given.keys() else ["/dev/stdin"]  # the shell may have opened a file for it
     return targets, NumberedFiles(targets, given.get("output_format", "wav"), [*inputs, *piped])
@@ -177,7 +181,7 @@ def read(arguments: Sequence[str]) -> Callable[[], int | None]:
         if given.get("show_text"):
             whole = parse_text("\n\n".join(text.lines), "plain") if isinstance(text, Lines) else text
             speaking.show_text(engine, whole, options)
-        if not targets.audio:
+        if not (targets.audio or targets.player):
             return 0
         if isinstance(text, Lines) and files:
             tally = speaking.speak_each(engine, *text, files, options)
@@ -190,7 +194,7 @@ def read(arguments: Sequence[str]) -> Callable[[], int | None]:
         return 0 if options.runs_to_cap else _status(tally)
 
     def locked_work() -> int:
-        with files.locked() if files else targets.locked():
+        with targets.player or contextlib.nullcontext(), files.locked() if files else targets.locked():
             return work()
 
     return locked_work

@@ -56,9 +56,9 @@ def read_text(given: Mapping[str, Any], options: SynthesisOptions) -> Document |
 
 def _is_live(given: Mapping[str, Any], kind: str | None) -> bool:
     """Whether text comes through a pipe, and its speech can be used before that closes."""
-    is_heard = bool(given.get("output_dir")) or given.get("output") == STANDARD_OUTPUT
-    needs_all = any(map(given.get, ("show_text", "plot"))) or kind not in (None, "plain")
-    return is_heard and not needs_all and not sys.stdin.buffer.seekable()
+    is_used_early = any(map(given.get, ("output_dir", "play"))) or given.get("output") == STANDARD_OUTPUT
+    needs_all = any(map(given.get, ("show_text", "plot", "title", "author", "cover"))) or kind not in (None, "plain")
+    return is_used_early and not needs_all and not sys.stdin.buffer.seekable()
 
 
 def _up_to_first_text(lines: Iterable[str]) -> list[str]:
@@ -92,7 +92,7 @@ def _checked(document: Document, source: str, given: Mapping[str, Any]) -> Docum
 
 
 def _cover(path: str) -> bytes:
-    from tf_tts.audio.media import read_cover
+    from tf_tts.audio.media import read_cover  # PyAV is an extra
 
     try:
         with open(path, "rb") as file:

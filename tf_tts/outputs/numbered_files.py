@@ -63,11 +63,8 @@ class NumberedFiles:
             storage.join(folders.audio, f"{name}.{self._audio_ending}"),
             folders.mel and storage.join(folders.mel, f"{name}.npy"),
             folders.plot and storage.join(folders.plot, f"{name}.png"),
-            [
-                storage.join(folder, name + ending)
-                for folder in folders.timestamps
-                for ending in timestamp_files.FORMATS
-            ],
+            [storage.join(folder, name + end) for folder in folders.timestamps for end in timestamp_files.FORMATS],
+            folders.player,
         )
         with contextlib.ExitStack() as stack:  # seals the text last, as `remove_earlier` needs
             for own, endings in self._endings:

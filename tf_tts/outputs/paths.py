@@ -1,4 +1,4 @@
-"""Writing one stretch of speech to the files that were asked for."""
+"""Writing one stretch of speech to the files that were asked for, and playing it."""
 
 import contextlib
 import json
@@ -12,6 +12,7 @@ import numpy as np
 from tf_tts.audio.encoders import closing_encoder, open_encoder
 from tf_tts.audio.files import to_pcm
 from tf_tts.audio.formats import Tags, format_for, wav_header
+from tf_tts.audio.playback import Player
 from tf_tts.errors import UserError
 from tf_tts.outputs import timestamp_files
 from tf_tts.runtime.options import STANDARD_OUTPUT
@@ -24,10 +25,15 @@ from tf_tts.store.ownership import same_file
 class OutputPaths(NamedTuple):
     """Files or, where there is one for each line or chapter, folders."""
 
-    audio: str
+    audio: str  # empty if the speech is only played
     mel: str | None = None
     plot: str | None = None
     timestamps: Sequence[str] = ()  # each in the format that its ending names
+    player: Player | None = None
+
+    @property
+    def is_piped(self) -> bool:
+        return self.audio == STANDARD_OUTPUT
 
     @property
     def paths(self) -> list[str]:
@@ -39,7 +45,7 @@ class OutputPaths(NamedTuple):
         for path in self.timestamps:
             timestamp_files.ending_of(path)
         taken = list(inputs)
-        for path in self.paths[self.audio == STANDARD_OUTPUT :]:
+        for path in self.paths[self.is_piped :]:
             require_writable(path)
             if is_ordinary(path) and any(same_file(path, other) for other in taken):
                 raise UserError(f"{path} is named twice, so one file would replace the other. Choose another path.")
@@ -47,7 +53,7 @@ class OutputPaths(NamedTuple):
 
     def locked(self) -> contextlib.AbstractContextManager[None]:
         """Keeps other runs off these files."""
-        return hold_outputs(self.paths[self.audio == STANDARD_OUTPUT :])
+        return hold_outputs(self.paths[self.is_piped :])
 
 
 def _pipe(parts: Iterable[Speech], rate: int) -> Generator[Speech, None, None]:
@@ -81,13 +87,18 @@ def write(parts: Iterable[Speech], rate: int, title: str, targets: OutputPaths, 
     """Returns the seconds written. Memory does not grow with the audio, unless a mel or a plot needs all of it."""
     kept: list[Speech] = []
     samples = 0
-    written = _pipe(parts, rate) if targets.audio == STANDARD_OUTPUT else _save(parts, rate, targets.audio, tags)
+    if targets.is_piped:
+        written = _pipe(parts, rate)
+    else:
+        written = _save(parts, rate, targets.audio, tags) if targets.audio else (part for part in parts)
     with (
         naming_failure(" or ".join(targets.timestamps) or targets.audio),
         tempfile.SpooledTemporaryFile(1 << 16, "w+") as sentences,
         contextlib.closing(written),
     ):
         for part in written:
+            if targets.player:
+                targets.player.play(part.audio, rate)
             samples += len(part.audio)
             kept += [part] if targets.mel or targets.plot else []
             if part.words and targets.timestamps:

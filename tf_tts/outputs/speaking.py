@@ -1,4 +1,4 @@
-"""What `synthesize` does: a document, its chapters or some lines, spoken into files or a pipe."""
+"""What `synthesize` does: a document, its chapters or some lines, spoken into files, a pipe or a sound device."""
 
 import contextlib
 import itertools
@@ -40,6 +40,11 @@ def show_text(engine: Engine, document: Document, options: SynthesisOptions) -> 
             print(f"{segment.text}\n  {engine.symbols(segment)}")
 
 
+def _log_result(targets: OutputPaths, tally: Tally) -> None:
+    action = {"": "Spoke", STANDARD_OUTPUT: "Wrote to the pipe"}.get(targets.audio, f"Wrote {targets.audio}")
+    log.info("%s: %s.", action, tally)
+
+
 @contextlib.contextmanager
 def _narrated(
     engine: Engine,
@@ -56,7 +61,8 @@ def _narrated(
     engine.speak([], options)  # refuses wrong options before any file is made
     is_long = len(document.chapters) > 1 or len(list(sections_of(document))) > 1
     kept = UnfinishedWork(folder, engine, options) if folder and is_long and not (targets.mel or targets.plot) else None
-    narration = Narration(engine, options, tally, kept, early=targets.audio == STANDARD_OUTPUT)
+    # A sound device would run dry between a sentence's early blocks, so only a pipe gets those.
+    narration = Narration(engine, options, tally, kept, early=targets.is_piped)
     try:
         with contextlib.closing(narration.speak(document, joined=joined)) as parts:
             yield parts
@@ -72,9 +78,9 @@ def _narrated(
 
 def speak_document(engine: Engine, document: Document, targets: OutputPaths, options: SynthesisOptions) -> Tally:
     rate, tally, tags = engine.audio.sample_rate, Tally(), Tags(document.title, document.author, document.cover)
-    piped = targets.audio == STANDARD_OUTPUT
+    is_file = bool(targets.audio) and not targets.is_piped
     seconds = characters_in(parts_of(document)) / _CHARACTERS_A_SECOND / options.speaking_rate
-    if not piped and format_for(targets.audio) == WAV and seconds * rate > MAX_WAV_SAMPLES:
+    if is_file and format_for(targets.audio) == WAV and seconds * rate > MAX_WAV_SAMPLES:
         raise UserError(f"About {seconds / 3600:.0f} hours do not fit in {targets.audio}. Write FLAC, MP3 or M4B.")
 
     def marked(parts: Iterable[tuple[int, Speech]]) -> Iterator[Speech]:
@@ -85,11 +91,11 @@ def speak_document(engine: Engine, document: Document, targets: OutputPaths, opt
                 samples += len(part.audio)
                 yield part
 
-    has_folder = not piped and is_ordinary(targets.audio)
+    has_folder = is_file and is_ordinary(targets.audio)
     folder = os.path.abspath(targets.audio) + _UNFINISHED if has_folder else None
     with _narrated(engine, document, targets, folder, options, tally, joined=True) as parts:
         tally.written = write(marked(parts), rate, document.chapters[0].text, targets, tags)
-    log.info("Wrote %s: %s.", "to the pipe" if piped else targets.audio, tally)
+    _log_result(targets, tally)
     return tally
 
 
@@ -143,7 +149,7 @@ def speak_each(
 def speak_as_it_comes(
     engine: Engine, source: str, lines: Iterable[str], targets: OutputPaths, options: SynthesisOptions
 ) -> Tally:
-    """Into standard output, each line before the next is read."""
+    """As one stretch of audio, each line before the next is read."""
     tally, rate = Tally(), engine.audio.sample_rate
     engine.speak([], options)  # refuses wrong options before the first line comes
 
@@ -153,14 +159,15 @@ def speak_as_it_comes(
             parsed.warn()
             pause = list(silence(options.sentence_pause * bool(samples), engine.audio))
             start = (samples + sum(len(part.audio) for part in pause)) / rate
-            for part in itertools.chain(pause, tally.timed(engine.speak(parsed.parts, options, early=True))):
+            speech = engine.speak(parsed.parts, options, early=targets.is_piped, retry=True)
+            for part in itertools.chain(pause, tally.timed(speech)):
                 samples += len(part.audio)
                 yield delayed(part, start)
         if not samples:
             raise UserError(f"There is nothing to say in {source}. Give some words.")
 
     tally.written = write(parts(), rate, source, targets)
-    log.info("Wrote to the pipe: %s.", tally)
+    _log_result(targets, tally)
     return tally
 
 
