@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from tf_tts.text.documents.form import Paragraph, TextSpan
 from tf_tts.text.english.words import FUNCTION_WORDS
 
 # As multiples of the pause between two sentences.
@@ -14,12 +14,6 @@ _HEADING_MARK = re.compile(r"#{1,6} +(?!of )")
 _BULLET = re.compile(r"(?:[-*+•◦▪–] |>+ (?!\d))\s*")
 _NUMBER = re.compile(r"\d{1,3}[.)] ")
 _NUMBERED_HEADING = re.compile(r"(?i:chapter|part|section|book|act|scene) (?:\d+|[IVXL]+|[A-Z][a-z]+)\b")
-
-
-class TextBlock(NamedTuple):
-    text: str
-    pause: float  # that it wants on each side
-    level: int = 0  # of a heading that is marked or numbered as one, from 1
 
 
 def is_rule(line: str) -> bool:
@@ -49,7 +43,7 @@ def _names_a_chapter(line: str, pause: float) -> bool:
     return pause == HEADING_PAUSE or not _NUMBERED_HEADING.sub("", line).lstrip()[:1].islower()
 
 
-def split_blocks(text: str) -> Iterator[TextBlock]:
+def split_paragraphs(text: str) -> Iterator[Paragraph]:
     """A single line break is a space, unless it starts an item or ends a heading."""
     lines = [line.strip() for line in text.splitlines()]
     held: list[str] = []
@@ -73,5 +67,5 @@ def split_blocks(text: str) -> Iterator[TextBlock]:
         if ends or starts_item or _HEADING_MARK.match(following):
             is_numbered = _NUMBERED_HEADING.match(held[0]) and len(held) <= 2 and len(held[0]) <= _LONGEST_HEADING
             level = heading[0].count("#") if heading else int(bool(is_numbered and _names_a_chapter(held[0], pause)))
-            yield TextBlock("\n".join(held), pause, level)
+            yield Paragraph((TextSpan("\n".join(held)),), pause, level)
             held = []

@@ -12,7 +12,7 @@ from tf_tts.text.espeak import to_ipa
 from tf_tts.text.lexicon import CMUDICT, corrections, parse_lexicon, read_pronunciations
 from tf_tts.text.normalize import Normalizer
 from tf_tts.text.settings import TextSettings
-from tf_tts.text.spans import ReadingOptions, SpokenWord
+from tf_tts.text.spans import RuleOptions, SpokenWord
 from tf_tts.text.symbols import is_english
 
 
@@ -55,7 +55,7 @@ class TextConfig:
         first_rules = [rules.nvidia_titles] if self.settings.style == "nvidia" else []
         if not is_english(self.language) and self.settings.units != "espeak":
             first_rules = [digits.numbers]
-        return Normalizer(ReadingOptions(self.language, date_order, self.pronunciations), first_rules)(text)
+        return Normalizer(RuleOptions(self.language, date_order, self.pronunciations), first_rules)(text)
 
     def spell(self, normalized: str) -> str:
         """Normalised text in the voice's alphabet, which for espeak-ng's voices is IPA."""

@@ -9,7 +9,7 @@ from typing import Any
 from tf_tts.dependencies import import_extra, is_installed
 from tf_tts.errors import UserError
 from tf_tts.text.normalize import Normalizer, spoken_text
-from tf_tts.text.spans import Candidate, Reading, ReadingOptions, rule
+from tf_tts.text.spans import Candidate, Expansion, RuleOptions, rule
 from tf_tts.text.symbols import is_english
 
 # The others write a comma.
@@ -43,7 +43,7 @@ def _spell(language: str, number: int | str) -> str:
     r"(?P<minus>(?<!\S)[-−])?(?:(?<!\d[.,])(?P<grouped>[1-9]\d{0,2}(?P<mark>[., '’])\d{3}(?:(?P=mark)\d{3}){0,3})(?!\d)"
     r"|(?P<plain>\d+))(?:(?P<point>[.,:])(?P<fraction>\d{1,12})(?!\d|[.,]\d))?"
 )
-def numbers(found: Candidate) -> Reading:
+def numbers(found: Candidate) -> Expansion:
     language = found.options.language
     spell, point = functools.partial(_spell, language), "." if language[:2].lower() in _DECIMAL_POINT else ","
     whole, fraction = re.sub(r"\D", "", found["grouped"]) or found["plain"], found["fraction"]
@@ -69,4 +69,4 @@ def numbers(found: Candidate) -> Reading:
 
 def spell_out(text: str, language: str) -> str:
     """Raises `UserError`, with the remedy, if the text has digits that cannot be spelled."""
-    return spoken_text(Normalizer(ReadingOptions(language), [numbers])(text)) if re.search(r"\d", text) else text
+    return spoken_text(Normalizer(RuleOptions(language), [numbers])(text)) if re.search(r"\d", text) else text

@@ -42,7 +42,7 @@ _LONGEST_ITEM = 3  # words, in a list
 _LONG_PASSAGE = 20  # words, which are more than a quoted phrase
 
 
-class _Token(NamedTuple):
+class _CheckedWord(NamedTuple):
     word: str  # in lower case, or empty for code
     may_be_name: bool = False
     in_prose: bool = True  # and not in a list's item or a name that stands alone
@@ -55,7 +55,7 @@ def _languages() -> Mapping[str, tuple[str, frozenset[str]]]:
     return {code: (name, word_set(words)) for code, name, words in rows}
 
 
-def _tokens(sentence: Sequence[SpokenWord]) -> list[_Token]:
+def _tokens(sentence: Sequence[SpokenWord]) -> list[_CheckedWord]:
     """Without numbers, addresses, acronyms, and words that were given their phonemes."""
     written = [word.written.replace("’", "'") for word in sentence if "{" not in word.spoken]
     if len(written) > 2 and "".join(written).isupper():
@@ -65,10 +65,10 @@ def _tokens(sentence: Sequence[SpokenWord]) -> list[_Token]:
     tokens = [token for index, each in enumerate(phrases) for token in _phrase_tokens(each, opens_sentence=not index)]
     if len(phrases) > 2 and max(map(len, phrases)) <= _LONGEST_ITEM:
         tokens = [token._replace(in_prose=False) for token in tokens]
-    return tokens + [_Token("") for word in written if _CODE.search(word)]
+    return tokens + [_CheckedWord("") for word in written if _CODE.search(word)]
 
 
-def _phrase_tokens(phrase: Sequence[str], *, opens_sentence: bool) -> Iterator[_Token]:
+def _phrase_tokens(phrase: Sequence[str], *, opens_sentence: bool) -> Iterator[_CheckedWord]:
     whole = [match[1] for match in map(_WORD.fullmatch, phrase) if match]
     words = [part for word in whole for part in _parts(word)]
     named = [not word[0].islower() for word in words]
@@ -78,7 +78,7 @@ def _phrase_tokens(phrase: Sequence[str], *, opens_sentence: bool) -> Iterator[_
     for index, word in enumerate(words):
         is_first = opens_sentence and not index and not (word.lower() in _NAME_PARTICLES and any(named[1:2]))
         if word[1:] == word[1:].lower():
-            yield _Token(word.lower(), named[index] and not is_first, in_prose)
+            yield _CheckedWord(word.lower(), named[index] and not is_first, in_prose)
 
 
 def _parts(word: str) -> Iterator[str]:
@@ -115,7 +115,7 @@ class LanguageCheck:
             return self._message("Some of the text", other)
         return ""
 
-    def _other_language(self, tokens: Sequence[_Token]) -> str | None:
+    def _other_language(self, tokens: Sequence[_CheckedWord]) -> str | None:
         """A language scores 1 for each of its words, and a half for a doubtful one or one that is in no dictionary."""
         own = [token for token in tokens if not token.word or token.word in self._own]
         shared = collections.Counter(language for token in own for language in self._others.get(token.word, ()))
@@ -145,7 +145,7 @@ class LanguageCheck:
         is_unlisted = (accented or has_short_word) and len(plain) >= max(4, 0.6 * len(tokens), 8 * len(own) + 1)
         return _UNNAMED if is_unlisted else None
 
-    def _is_doubtful(self, token: _Token) -> bool:
+    def _is_doubtful(self, token: _CheckedWord) -> bool:
         """Whether another language's word could well stand in a text in the voice's."""
         is_short = len(token.word) < (2 if token.in_prose else 4) and token.word.isascii()
         return token.may_be_name or is_short or (self._code == ENGLISH and token.word in _ALSO_ENGLISH)

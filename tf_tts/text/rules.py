@@ -7,7 +7,7 @@ import string
 from collections.abc import Sequence
 
 from tf_tts.text.english import numbers
-from tf_tts.text.spans import Candidate, Reading, rule
+from tf_tts.text.spans import Candidate, Expansion, rule
 from tf_tts.text.symbols import PHONEME_MARK, PUNCTUATION, PUNCTUATION_FORMS, UNSPOKEN_FORMS, is_english
 
 MAX_TEXT_BYTES = 1000  # of what is decoded in one piece
@@ -59,7 +59,7 @@ def nvidia_forms(symbols: Sequence[str]) -> dict[str, str]:
 
 
 @rule(rf"(?ai)\b({'|'.join(_NVIDIA_TITLES)})\.", r"\.")
-def nvidia_titles(found: Candidate) -> Reading:
+def nvidia_titles(found: Candidate) -> Expansion:
     short = found[1].lower()
     # After a name or a number, these are a street and a length.
     if short in ("st", "dr", "ft") and not found.next[:1].isupper():

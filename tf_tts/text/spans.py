@@ -1,4 +1,4 @@
-"""Finding the typed spans of a text, such as a date or a price, and putting their words in their places."""
+"""Normalisation rules: each matches a span of the text, such as a date or a price, and replaces it with words."""
 
 import bisect
 import dataclasses
@@ -33,7 +33,7 @@ class SpokenWord(NamedTuple):
 
 
 @dataclasses.dataclass(frozen=True)
-class ReadingOptions:
+class RuleOptions:
     language: str
     date_order: str = "mdy"
     pronunciations: Mapping[str, str] = dataclasses.field(default_factory=dict)  # a user's
@@ -42,7 +42,7 @@ class ReadingOptions:
 class Candidate:
     """What a rule's pattern matched, and the text about it as it was written."""
 
-    def __init__(self, match: re.Match[str], text: str, options: ReadingOptions) -> None:
+    def __init__(self, match: re.Match[str], text: str, options: RuleOptions) -> None:
         self.match, self.options = match, options
         self.before = text[max(match.start() - _CONTEXT, 0) : match.start()]
         self.after = text[match.end() : match.end() + _CONTEXT]
@@ -70,13 +70,13 @@ class Candidate:
 
 
 # The words for all of a match, or those for each of its groups in the order of speech. None turns it down.
-Reading = str | Mapping[str | int, str] | None
+Expansion = str | Mapping[str | int, str] | None
 
 
 @dataclasses.dataclass(frozen=True)
 class Rule:
     pattern: str
-    read: Callable[[Candidate], Reading]
+    read: Callable[[Candidate], Expansion]
     needs: str  # a short pattern. Compiling is slow, so a rule waits for a text that has this.
 
     @functools.cached_property
@@ -84,14 +84,14 @@ class Rule:
         return re.compile(self.pattern)
 
 
-def rule(pattern: str, needs: str = r"\d") -> Callable[[Callable[[Candidate], Reading]], Rule]:
+def rule(pattern: str, needs: str = r"\d") -> Callable[[Callable[[Candidate], Expansion]], Rule]:
     return lambda read: Rule(pattern, read, needs)
 
 
-class TypedSpan(NamedTuple):
+class Replacement(NamedTuple):
     start: int
     end: int
-    parts: Sequence[tuple[int, str]]  # words, each with the place of what they stand for
+    words: Sequence[tuple[int, str]]  # each with the place of what they stand for
 
 
 def _place(match: re.Match[str], group: str | int) -> int:
@@ -99,45 +99,46 @@ def _place(match: re.Match[str], group: str | int) -> int:
     return match.end(group) - len(match[group].lstrip()) if match[group] else match.start()
 
 
-class SpanFinder:
+class Replacer:
     """Takes spans from a text, one rule after another. What is taken is hidden from later rules."""
 
-    def __init__(self, text: str, options: ReadingOptions) -> None:
+    def __init__(self, text: str, options: RuleOptions) -> None:
         self.text, self._options = text, options
         self.free = text.replace(TAKEN_NUMBER, "\ufffd").replace(TAKEN_WORDS, "\ufffd")
-        self.spans: list[TypedSpan] = []
+        self.replacements: list[Replacement] = []
 
     def apply(self, rules: Iterable[Rule]) -> None:
         for each in rules:
             if re.search(each.needs, self.free):
                 self.take(self._matches(each))
 
-    def take(self, spans: Iterable[TypedSpan]) -> None:
+    def take(self, replacements: Iterable[Replacement]) -> None:
         pieces, end = [], 0
-        for span in spans:
-            mask = TAKEN_NUMBER if _NUMERIC.search(self.text, span.start, span.end) else TAKEN_WORDS
-            pieces += [self.free[end : span.start], mask * (span.end - span.start)]
-            self.spans.append(span)
-            end = span.end
+        for replacement in replacements:
+            start, stop, _ = replacement
+            mask = TAKEN_NUMBER if _NUMERIC.search(self.text, start, stop) else TAKEN_WORDS
+            pieces += [self.free[end:start], mask * (stop - start)]
+            self.replacements.append(replacement)
+            end = stop
         self.free = "".join(pieces) + self.free[end:]
 
-    def _matches(self, each: Rule) -> Iterator[TypedSpan]:
+    def _matches(self, each: Rule) -> Iterator[Replacement]:
         position = 0
         while match := each.compiled.search(self.free, position):
-            reading = each.read(Candidate(match, self.text, self._options))
-            position = match.start() + 1 if reading is None else match.end()
-            if reading is not None:
-                parts = {0: reading} if isinstance(reading, str) else reading
+            expansion = each.read(Candidate(match, self.text, self._options))
+            position = match.start() + 1 if expansion is None else match.end()
+            if expansion is not None:
+                parts = {0: expansion} if isinstance(expansion, str) else expansion
                 places = [(_place(match, group), words) for group, words in parts.items()]
-                yield TypedSpan(*match.span(), places)
+                yield Replacement(*match.span(), places)
 
 
-def spoken_words(written: Sequence[str], forms: Sequence[str], spans: Iterable[TypedSpan]) -> list[SpokenWord]:
-    """`spans` lie in the `forms` of the `written` words, joined by spaces."""
+def spoken_words(written: Sequence[str], forms: Sequence[str], replacements: Iterable[Replacement]) -> list[SpokenWord]:
+    """`replacements` lie in the `forms` of the `written` words, joined by spaces."""
     starts = list(itertools.accumulate((len(form) + 1 for form in forms), initial=0))
     owners: list[int] = []  # the first written word of each spoken one
     said: list[list[str]] = []
-    for place, words, attached in _pieces(" ".join(forms), sorted(spans)):
+    for place, words, attached in _pieces(" ".join(forms), sorted(replacements)):
         owner = bisect.bisect_right(starts, place) - 1
         if not said or (owner > owners[-1] and not attached and words.strip()):
             owners.append(owner if said else 0)
@@ -152,19 +153,16 @@ def spoken_words(written: Sequence[str], forms: Sequence[str], spans: Iterable[T
     ]
 
 
-def _pieces(text: str, spans: Sequence[TypedSpan]) -> Iterator[tuple[int, str, bool]]:
+def _pieces(text: str, replacements: Sequence[Replacement]) -> Iterator[tuple[int, str, bool]]:
     """Each stretch of speech, with its place, and whether it was written with no space before it."""
     end, begun = 0, False
-    for span in [*spans, TypedSpan(len(text), len(text), ())]:
-        gap = (
-            (end + word.start(), word[0].translate(_PUNCTUATION))
-            for word in re.finditer(r"\S+", text[end : span.start])
-        )
+    for start, stop, said in [*replacements, Replacement(len(text), len(text), ())]:
+        gap = ((end + word.start(), word[0].translate(_PUNCTUATION)) for word in re.finditer(r"\S+", text[end:start]))
         pieces = [(place, words, text[place - 1] != " ") for place, words in gap]
-        parts = [(place, words) for place, words in span.parts if words] or [(span.start, " ")]
-        pieces += [(*part, not index and text[span.start - 1 : span.start] != " ") for index, part in enumerate(parts)]
+        parts = [(place, words) for place, words in said if words] or [(start, " ")]
+        pieces += [(*part, not index and text[start - 1 : start] != " ") for index, part in enumerate(parts)]
         for piece in pieces:
             begun = begun or bool(piece[1].strip())
             if begun and piece[1]:
                 yield piece
-        end = span.end
+        end = stop

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 
 from tf_tts.text.endings import with_s
-from tf_tts.text.spans import TypedSpan
+from tf_tts.text.spans import Replacement
 
 # A word, a whole number or one sign, with the space before it.
 ATOM = re.compile(r" ?(?:\d+(?:[.,]\d+)+|[^\W_]+|\S)")
 MOST_ATOMS = 32
 
 
-def find_entries(entries: Mapping[str, str], text: str, *, inside_addresses: bool) -> Iterator[TypedSpan]:
+def find_entries(entries: Mapping[str, str], text: str, *, inside_addresses: bool) -> Iterator[Replacement]:
     """The longest entry at each place, in any letter case, with its possessive."""
     atoms = list(ATOM.finditer(text)) if entries else []
     first = 0
@@ -27,7 +27,7 @@ def find_entries(entries: Mapping[str, str], text: str, *, inside_addresses: boo
             if in_word or (in_address and not inside_addresses):
                 continue
             owns = bool(re.match(r"'[sS]\b", after))
-            yield TypedSpan(start, end + 2 * owns, [(start, f"{{{with_s(sounds) if owns else sounds}}}")])
+            yield Replacement(start, end + 2 * owns, [(start, f"{{{with_s(sounds) if owns else sounds}}}")])
             taken = count + 2 * owns
             break
         first += taken

@@ -17,7 +17,7 @@ import spacy
 
 from tf_tts.text.normalize import Normalizer, spoken_text
 from tf_tts.text.sentences import split_sentences
-from tf_tts.text.spans import ReadingOptions
+from tf_tts.text.spans import RuleOptions
 from tf_tts.text.tagger import TOKEN
 from tools.build import homograph_data
 
@@ -50,7 +50,7 @@ def word_vectors(nlp: spacy.Language, words: list[str]) -> np.ndarray:
 
 
 def main(nltk_data: Path, homographs: Path, out: Path) -> None:
-    nlp, normalizer = spacy.load("en_core_web_lg", enable=["tok2vec", "tagger"]), Normalizer(ReadingOptions("en"))
+    nlp, normalizer = spacy.load("en_core_web_lg", enable=["tok2vec", "tagger"]), Normalizer(RuleOptions("en"))
     texts = [
         (spoken_text(sentence), -1)
         for paragraph in paragraphs(nltk_data / "corpora")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import DETERMINERS, full_stop, opens_sentence, starts_sentence, word_set, word_table
-from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Reading, rule
+from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Expansion, rule
 
 # Before a name.
 _TITLES = word_table(
@@ -71,7 +71,7 @@ def _is_answer(found: Candidate) -> bool:
 
 
 @rule(_any_of(_LABELS) + rf"(?= ?#?[\d{TAKEN_NUMBER}]| [A-Z]-?\d| {TAKEN_WORDS})", rf"[\d{TAKEN_NUMBER}{TAKEN_WORDS}]")
-def labels(found: Candidate) -> Reading:
+def labels(found: Candidate) -> Expansion:
     written = found["short"]
     short = written.lower()
     if not re.match(r" ?#?\d| [A-Z]-?\d| [IVXivx]+\b", found.after) or (len(short) == 1 and written.isupper()):
@@ -93,7 +93,7 @@ def labels(found: Candidate) -> Reading:
 
 
 @rule(_any_of(_TITLES), r"[A-Za-z]\.|[A-Z][a-z]{1,5} [A-Z{]")
-def titles(found: Candidate) -> Reading:
+def titles(found: Candidate) -> Expansion:
     written = found["short"]
     short = written.lower()
     before_name = bool(re.match(r""" ?["']?[A-Z{]""", found.after))
@@ -111,19 +111,19 @@ def titles(found: Candidate) -> Reading:
 
 
 @rule(rf"(?<={TAKEN_NUMBER})[ -](?P<short>c|[Ff]l|[Ee]d)\.", r"[cld]\.")
-def after_ordinals(found: Candidate) -> Reading:
+def after_ordinals(found: Candidate) -> Expansion:
     if not re.search(r"\d(?:st|nd|rd|th)$", found.before):
         return None
     return _AFTER_ORDINALS[found["short"].lower()] + full_stop(found[0], found.after)
 
 
 @rule(r"(?<=\S )(?:[Vv][Ss]\b\.?|v\.?(?= [A-Z]))", r" (?:[Vv][Ss]|v)\b")
-def versus(found: Candidate) -> Reading:
+def versus(found: Candidate) -> Expansion:
     return "versus"
 
 
 @rule(_any_of(_ALWAYS, _DOTTED, _BEFORE_MORE, ["co"]) + r"(?!\d)", "[A-Za-z]")
-def others(found: Candidate) -> Reading:
+def others(found: Candidate) -> Expansion:
     written, goes_on = found["short"], re.match(_GOES_ON, found.after)
     short, stop = written.lower(), full_stop(found[0], found.after)
     if written.isupper() and not (found["dot"] and short in ("inc", "ltd", "corp", "jr", "etc")):
@@ -142,7 +142,7 @@ def others(found: Candidate) -> Reading:
 @rule(
     r"(?<![\w.])(?P<letters>(?:[A-Za-z]|Ph|Ed|LL)(?:\.[A-Za-z]){1,7})(?:\.(?![a-z]\b)|\b)(?!\d)", r"[A-Za-z]\.[A-Za-z]"
 )
-def dotted_letters(found: Candidate) -> Reading:
+def dotted_letters(found: Candidate) -> Expansion:
     short = found["letters"].lower()
     return _LATIN.get(short) or (_SPELLED.get(short) or letters(short.replace(".", ""))) + full_stop(
         found[0], found.after
@@ -150,7 +150,7 @@ def dotted_letters(found: Candidate) -> Reading:
 
 
 @rule(rf"(?<![\w'&/+#°])(?<![^A-Z]\.)(?P<initial>[A-Z])\.(?= ?[A-Z{TAKEN_WORDS}]| [a-z]|,)", r"\b[A-Z]\.")
-def initials(found: Candidate) -> Reading:
+def initials(found: Candidate) -> Expansion:
     """Their dots would be heard as the ends of sentences."""
     is_pronoun = found["initial"] == "I" and found.previous.islower() and not re.match(r" ?[A-Z]\.", found.after)
     ends = is_pronoun or found.previous.lower() in _LETTERED or opens_sentence(found.after.lstrip())

@@ -6,7 +6,7 @@ from tf_tts.text.english import numbers
 from tf_tts.text.english.amounts import is_plural
 from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import FUNCTION_WORDS, full_stop, opens_sentence, starts_sentence, word_set, word_table
-from tf_tts.text.spans import Candidate, Reading, rule
+from tf_tts.text.spans import Candidate, Expansion, rule
 
 _STREETS = word_table(
     "St: Street, Dr: Drive, Ave: Avenue, Av: Avenue, Rd: Road, Blvd: Boulevard, Ln: Lane, Ct: Court, Pl: Place, "
@@ -37,7 +37,7 @@ _PLACES = word_set("in to from near at of outside")
     r"| Broadway| (?:North|South|East|West) [A-Z])",
     r"\d[A-Z]? [A-Z\d]",
 )
-def house_numbers(found: Candidate) -> Reading:
+def house_numbers(found: Candidate) -> Expansion:
     is_year = found.follows({"in", "since", "by", "until"}) or any(map(is_plural, found.after.lower().split()[1:3]))
     if found.next.lower() in FUNCTION_WORDS or (is_year and found.next in _SIDES.values()):
         return None
@@ -64,7 +64,7 @@ def _ends_a_name(found: Candidate) -> bool:
     r"\b(?P<short>[A-Z][a-z]{1,3})\b(?P<dot>\.)?(?:,? (?P<side>[NS]\.?[EW]\b\.?|[NSEW]\b(?=[,.]|$)))?",
     "|".join(_STREETS),
 )
-def streets(found: Candidate) -> Reading:
+def streets(found: Candidate) -> Expansion:
     short = found["short"]
     if short not in _STREETS or not (
         _ends_a_name(found) or short in ("Blvd", "Pkwy", "Hwy", "Rd") or found[0] == "Ave."
@@ -78,12 +78,12 @@ def streets(found: Candidate) -> Reading:
 
 
 @rule(rf"(?<![\w.])(?P<side>[NSEW])\.(?= (?:[A-Z]\w{{1,20}}|\d{{1,3}}[a-z]{{2}}) (?:{_STREET})\b)", r"\b[NSEW]\. ")
-def street_sides(found: Candidate) -> Reading:
+def street_sides(found: Candidate) -> Expansion:
     return _SIDES[found["side"]]
 
 
 @rule(r"\b(?P<road>I|US|SR)-(?P<number>\d{1,3}) ?(?P<side>[NSEW])\b", r"[ISR]-\d")
-def highways(found: Candidate) -> Reading:
+def highways(found: Candidate) -> Expansion:
     return {"road": f"{letters(found['road'])} {numbers.label(found['number'])}", "side": _SIDES[found["side"]]}
 
 
@@ -92,7 +92,7 @@ def highways(found: Candidate) -> Reading:
     r"(?: (?P<zip>\d{5}(?:-\d{4})?)\b)?",
     r"[A-Z]{2}|[A-Z][a-z]{0,4}\.",
 )
-def states(found: Candidate) -> Reading:
+def states(found: Candidate) -> Expansion:
     short, code = found["state"], found["zip"]
     after_town = bool(re.search(r"\b[A-Z][\w.]+, $", found.before))
     is_word = short in _ALSO_WORDS and not (found.follows(_PLACES, 4) and found.after[:1] != "?")
@@ -107,7 +107,7 @@ def states(found: Candidate) -> Reading:
 
 
 @rule(r"(?<![\w.,])\d{5}(?:-\d{4})?(?![\w%]|[.,]\d)", r"\d{5}")
-def postal_codes(found: Candidate) -> Reading:
+def postal_codes(found: Candidate) -> Expansion:
     is_named = found.precedes({"zip"}, 5)
     after_state = found.before.rstrip(", ").endswith(tuple(_STATES.values())) and not found.next.endswith("s")
     return numbers.digit_groups(found[0]) if after_state or is_named or "-" in found[0] else None

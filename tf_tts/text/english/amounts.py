@@ -5,7 +5,7 @@ import unicodedata
 
 from tf_tts.text.english import numbers
 from tf_tts.text.english.words import DETERMINERS, FUNCTION_WORDS, LABELS, SECTIONS, word_set
-from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Reading, rule
+from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Expansion, rule
 
 VULGAR, SUPERSCRIPT = "¼-¾⅐-⅞", "⁰¹²³⁴-⁹"
 ANY_NUMBER = rf"[\d{VULGAR}]"
@@ -91,17 +91,17 @@ def power(exponent: str) -> str:
 
 
 @rule(rf"(?<![^\s(\[=:\"~≈<>≤≥×*/])(?<![\d{TAKEN_NUMBER}] )(?<!\+/|\^\()[-−–+](?=[$£€¥]?\.?{ANY_NUMBER})", ANY_NUMBER)
-def signs(found: Candidate) -> Reading:
+def signs(found: Candidate) -> Expansion:
     return _SIGNS[found[0]]
 
 
 @rule(rf"{START}(?:24/7(?:/365)?|9/11|50/50|20/20)(?![\w/])", "/")
-def idioms(found: Candidate) -> Reading:
+def idioms(found: Candidate) -> Expansion:
     return _IDIOMS[found[0]]
 
 
 @rule(rf"(?:\d{{1,4}} ?)?[{SUPERSCRIPT}]{{1,3}}/[₀-₉]{{1,3}}", "[₀-₉]")
-def typeset_fractions(found: Candidate) -> Reading:
+def typeset_fractions(found: Candidate) -> Expansion:
     return amount(unicodedata.normalize("NFKC", re.sub(f"(?<=[0-9])(?=[{SUPERSCRIPT}])", " ", found[0])))
 
 
@@ -110,20 +110,20 @@ def typeset_fractions(found: Candidate) -> Reading:
     r"| ?\^ ?(?P<typed>[-−]?\d{1,4}(?:\.\d{1,4})?|\([-−]?\d{1,4}\)|[a-z]\b))|(?<=\d)\*\*(?P<starred>\d{1,4})",
     rf"[{SUPERSCRIPT}ⁿ^*]",
 )
-def powers(found: Candidate) -> Reading:
+def powers(found: Candidate) -> Expansion:
     if found["raised"].isdigit() and re.search("[a-z]{3}$", found.before):
         return f"note {numbers.integer(unicodedata.normalize('NFKC', found[0]))}"
     return power(found["raised"] or found["typed"] or found["starred"])
 
 
 @rule(rf"{START}(?P<size>\d{{1,3}}(?:\.\d{{1,20}})?)[eE](?P<exponent>[-+−]?\d{{1,3}})(?![\w-])", r"\d[eE]")
-def scientific(found: Candidate) -> Reading:
+def scientific(found: Candidate) -> Expansion:
     exponent = re.sub(r"^\+|(?<!\d)0+(?=\d)", "", found["exponent"])
     return f"{numbers.decimal(found['size'])} times ten {power(exponent)}"
 
 
 @rule(rf"{START}(?<!\d/)(?P<digits>{NUMBER})(?:(?i:st|nd|rd|th)|(?<=[23])d(?= [A-Z]| ed)|ⁿd)(?P<plural>s)?\b")
-def ordinals(found: Candidate) -> Reading:
+def ordinals(found: Candidate) -> Expansion:
     digits = found["digits"]
     if "." in digits:
         return f"{numbers.decimal(digits).rpartition(' ')[0]} {numbers.ordinal(digits[-1])}"
@@ -132,7 +132,7 @@ def ordinals(found: Candidate) -> Reading:
 
 
 @rule(rf"{START}(?P<digits>{NUMBER})(?P<magnitude>[kKMBm]|bn)\b", r"\d[kKMBmb]")
-def magnitudes(found: Candidate) -> Reading:
+def magnitudes(found: Candidate) -> Expansion:
     """As in "10k followers", but not the race, the screen or the apartment."""
     digits, magnitude = found["digits"], found["magnitude"]
     is_name = found.follows({"a", "an", "the"} | LABELS | SECTIONS) or found[0] in ("4K", "8K")
@@ -150,7 +150,7 @@ def magnitudes(found: Candidate) -> Reading:
 @rule(
     rf"{START}(?<!\d )(?P<whole>[1-9]\d{{0,2}}(?: \d{{3}}){{1,4}})(?![\w,.]\d|[\w-])|\d{{1,3}}·\d{{1,9}}", r"\d \d{3}|·"
 )
-def spaced_numbers(found: Candidate) -> Reading:
+def spaced_numbers(found: Candidate) -> Expansion:
     """With spaces between the thousands, or a raised point."""
     is_round = found["whole"].endswith("00") or found["whole"].count(" ") > 1 or " 0" in found["whole"]
     if found["whole"] and (not is_round or found.follows(LABELS | SECTIONS)):
@@ -159,7 +159,7 @@ def spaced_numbers(found: Candidate) -> Reading:
 
 
 @rule(rf"(?<![\w./])(?P<above>{NUMBER})/(?P<below>\d{{1,4}})(?![\w/]|[.,]\d)", r"\d/\d")
-def slashed_pairs(found: Candidate) -> Reading:
+def slashed_pairs(found: Candidate) -> Expansion:
     """Two numbers that are not a fraction: a musical meter, a blood pressure, a page, odds or a rating."""
     above, below = found["above"], found["below"]
     if found.precedes(_METERS) and (found.follows({"in"}) or found.precedes({"signature"}, 2)):
@@ -183,7 +183,7 @@ def slashed_pairs(found: Candidate) -> Reading:
 
 
 @rule(rf"(?<![\d.])(?P<size>{AMOUNT})(?:(?:st|nd|rd|th)s?\b)?", rf"[{VULGAR}]|\d/\d")
-def fractions(found: Candidate) -> Reading:
+def fractions(found: Candidate) -> Expansion:
     size = found["size"]
     if not _split_fraction(size):
         return None
@@ -196,21 +196,21 @@ def fractions(found: Candidate) -> Reading:
 
 
 @rule(r"(?<![\w.])\.(?:\d\d|357|30[38]|223)(?=[ -](?i:cal|magnum|special|revolver|rifle|pistol))", r"\.\d")
-def calibers(found: Candidate) -> Reading:
+def calibers(found: Candidate) -> Expansion:
     return numbers.label(found[0][1:])
 
 
 @rule(r"(?<![\w.])\.[1-9]\d\d(?![\w%])", r"\.\d{3}")
-def averages(found: Candidate) -> Reading:
+def averages(found: Candidate) -> Expansion:
     """As baseball says them."""
     return numbers.label(found[0][1:]) if found.follows(_BATTING, 3) or found.precedes(_BATTING, 2) else None
 
 
 @rule(rf"(?:{INTEGER}(?!\d)|\d+)(?:\.\d+)?|(?<![\w.!?)\"{TAKEN_NUMBER}])\.\d+")
-def cardinals(found: Candidate) -> Reading:
+def cardinals(found: Candidate) -> Expansion:
     return numbers.decimal(found[0])
 
 
 @rule(rf"[{SUPERSCRIPT}]+|[₀-₉]+|[①-⑳]", r"[^\x00-\x7f]")
-def small_digits(found: Candidate) -> Reading:
+def small_digits(found: Candidate) -> Expansion:
     return numbers.integer(unicodedata.normalize("NFKC", found[0]))

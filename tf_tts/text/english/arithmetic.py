@@ -5,7 +5,7 @@ import re
 from tf_tts.text.english.amounts import OPERAND, SUPERSCRIPT, VULGAR
 from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import FUNCTION_WORDS, word_set
-from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Reading, rule
+from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Expansion, rule
 
 _TASKS = word_set("solve multiply compute calculate evaluate what what's simplify out")
 _POWER = re.compile(rf"(?:[{SUPERSCRIPT}]|\^\d+)$")
@@ -22,7 +22,7 @@ def in_formula(found: Candidate) -> bool:
 
 
 @rule(rf"(?<={OPERAND})(?P<gap> ?)[x×](?P=gap)(?={OPERAND})|(?<=\d)[x×](?!\w)", "[x×]")
-def crosses(found: Candidate) -> Reading:
+def crosses(found: Candidate) -> Expansion:
     if not re.match(rf" ?[\d.{VULGAR}$£€]", found.after):
         is_variable = re.match(r" ?[-+−=*/^²³)]", found.after) or re.search(r"[-+−=] ?[\d.]+$", found.before)
         return "X" if is_variable and found[0] == "x" else "times"
@@ -31,7 +31,7 @@ def crosses(found: Candidate) -> Reading:
 
 
 @rule(rf"(?<=[\w){TAKEN_NUMBER}{TAKEN_WORDS}])(?P<gap> ?)(?P<sign>[*/–^-])(?P=gap)(?=[\w({TAKEN_NUMBER}])", "[*/–^-]")
-def operators(found: Candidate) -> Reading:
+def operators(found: Candidate) -> Expansion:
     if found["sign"] == "^":
         return "to the power of" if found.after.startswith("(") else None
     if found["sign"] in "-–" and _POWER.search(found.before) and re.match(_ONLY_TERM, found.after):
@@ -52,7 +52,7 @@ def operators(found: Candidate) -> Reading:
     rf"(?<![A-Za-z'])(?:[a-z]{{2}}(?![A-Za-z'])|[aA](?=[₀-₉{TAKEN_NUMBER}{TAKEN_WORDS}]))",
     rf"=|[aA][₀-₉{TAKEN_NUMBER}{TAKEN_WORDS}]",
 )
-def products(found: Candidate) -> Reading:
+def products(found: Candidate) -> Expansion:
     """Variables that would pass for a word: two side by side, as in "E = mc²", or the one in "a₁"."""
     if len(found[0]) == 1:
         return letters(found[0]) if re.match(rf"[₀-₉{SUPERSCRIPT}⁻ⁿ^]", found.after) else None
@@ -61,5 +61,5 @@ def products(found: Candidate) -> Reading:
 
 
 @rule(r"(?<=\d)!(?= ?=| [a-z])", r"\d!")
-def factorials(found: Candidate) -> Reading:
+def factorials(found: Candidate) -> Expansion:
     return "factorial" if found.precedes({"=", "is", "equals", "ways"}) or found.after[0] == "=" else None

@@ -4,7 +4,7 @@ import re
 
 from tf_tts.text.english.words import FUNCTION_WORDS, LABELS, SECTIONS, starts_sentence, word_set, word_table
 from tf_tts.text.lexicon import cmu_dictionary
-from tf_tts.text.spans import Candidate, Reading, rule
+from tf_tts.text.spans import Candidate, Expansion, rule
 
 CAMEL_PART = "[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+"
 # Capitals of up to three letters are spelled, but for these and the function words.
@@ -79,7 +79,7 @@ def _is_said_whole(found: Candidate, word: str) -> bool:
 
 
 @rule(r"(?<![\w'])(?P<capitals>[A-Z]{2,40})(?P<ending>s|'[sS]|'[A-Z]{1,2})?(?!\w)", "[A-Z]{2}")
-def capitals(found: Candidate) -> Reading:
+def capitals(found: Candidate) -> Expansion:
     word, ending = found["capitals"].lower(), found["ending"].lower()
     if ending not in ("", "s", "'s"):
         return found[0]
@@ -89,7 +89,7 @@ def capitals(found: Candidate) -> Reading:
 
 
 @rule(r"(?<![\w'])[A-Za-z]{2,60}(?!\w)", "[a-z][A-Z]|[A-Z]{2}[a-z]")
-def camel_case(found: Candidate) -> Reading:
+def camel_case(found: Candidate) -> Expansion:
     written = found[0]
     parts = re.findall(CAMEL_PART, written)
     if written in _MIXED or re.fullmatch("[A-Z][a-z][A-Z]{1,2}s?|[a-z]{1,2}[DR]NAs?", written):  # "PhD", "mRNA"
@@ -104,7 +104,7 @@ def camel_case(found: Candidate) -> Reading:
 
 
 @rule(r"(?<![\w'])[Aa](?![\w']|-[a-z]{5})", r"\b[Aa]\b")
-def letter_a(found: Candidate) -> Reading:
+def letter_a(found: Candidate) -> Expansion:
     """Where it cannot be the article."""
     if not found.next:
         alone = re.match(r"""[)+=*/^²&,.?!;:]|-[A-Za-z]|$""", found.after) and not found.after.startswith("...")

@@ -6,7 +6,7 @@ from tf_tts.text.english import numbers
 from tf_tts.text.english.amounts import START, is_plural
 from tf_tts.text.english.capitals import CAMEL_PART, letters, word_or_letters
 from tf_tts.text.english.words import LABELS, word_set
-from tf_tts.text.spans import Candidate, Reading, rule
+from tf_tts.text.spans import Candidate, Expansion, rule
 
 _VERSIONED = word_set(
     "version ver v release python ubuntu macos ios android linux kernel java php ruby node go django tensorflow "
@@ -29,7 +29,7 @@ def _version(written: str) -> str:
     r"(?<![\w.])(?P<address>\d{1,3}(?:\.\d{1,3}){3})(?::(?P<port>\d{1,5})|/(?P<bits>\d\d?))?(?!\w|\.\d)",
     r"\d\.\d{1,3}\.\d",
 )
-def network_addresses(found: Candidate) -> Reading:
+def network_addresses(found: Candidate) -> Expansion:
     if found.follows(_VERSIONED):
         return None
     words = " dot ".join(
@@ -44,7 +44,7 @@ def network_addresses(found: Candidate) -> Reading:
     r"(?P<stage>-(?:rc|alpha|beta|dev)\.?(?P<build>\d{1,4})?\b)?",
     r"\d\.[\dx]|[vV]\.?\d",
 )
-def versions(found: Candidate) -> Reading:
+def versions(found: Candidate) -> Expansion:
     parts, is_named = found["parts"], found.follows(_VERSIONED)
     if re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3}){2,}", found[0]) and not is_named:
         return numbers.integer(parts.replace(".", ""))  # thousands, as in Europe
@@ -63,7 +63,7 @@ def versions(found: Candidate) -> Reading:
 
 
 @rule(rf"{START}\d{{3,40}}(?:-\d{{1,12}})?(?![\w%]|[.,:]\d)", r"\d{3}")
-def named_numbers(found: Candidate) -> Reading:
+def named_numbers(found: Candidate) -> Expansion:
     digits = found[0]
     is_apart = found.previous.endswith((",", ".")) and len(found.previous) > len("acct.")
     if is_apart or (is_plural(found.next) and found.follows(_ALSO_VERBS)):  # "order 500 copies"
@@ -90,7 +90,7 @@ def _code_part(part: str, is_simple: bool) -> str:
 
 
 @rule(r"(?<![A-Za-z\d])0x(?P<hex>[\dA-Fa-f]{1,64})\b|#(?P<color>(?=\d{0,5}[A-Fa-f])[\dA-Fa-f]{6})\b", "0x|#")
-def hexadecimals(found: Candidate) -> Reading:
+def hexadecimals(found: Candidate) -> Expansion:
     digits = found["hex"] or found["color"]
     spelled = (numbers.digit_by_digit(digit) if digit.isdigit() else letters(digit) for digit in digits)
     return f"{'zero X' if found['hex'] else 'hash'} {' '.join(spelled)}"
@@ -100,7 +100,7 @@ def hexadecimals(found: Candidate) -> Reading:
     r"(?<![A-Za-z\d])(?<!\d[.,])(?:[A-Z]{1,5}-(?=\d)|\d{1,6}-(?=[A-Z]{1,3}\b|[A-Z]{1,9}\d))?[A-Za-z\d]{1,64}(?:-[A-Z\d]{1,12}\b|-[a-f\d]{4,12}\b){0,8}(?![A-Za-z\d]|\.\d)",
     r"[A-Za-z]-?\d|\d-?[A-Za-z]",
 )
-def codes(found: Candidate) -> Reading:
+def codes(found: Candidate) -> Expansion:
     """Letters and digits together."""
     written = found[0]
     runs = re.findall(rf"\d+|{CAMEL_PART}", written)
@@ -116,10 +116,10 @@ def codes(found: Candidate) -> Reading:
 
 
 @rule(r"\b802\.11(?P<amendment>[a-z]{0,2})\b", "802")
-def wireless_standards(found: Candidate) -> Reading:
+def wireless_standards(found: Candidate) -> Expansion:
     return f"eight oh two point eleven {letters(found['amendment'])}".strip()
 
 
 @rule(r"\b(?P<plan>40[13]|457|501) ?\(?(?P<letter>[kKbc])\b\)?", r"40[13]|457|501")
-def tax_plans(found: Candidate) -> Reading:
+def tax_plans(found: Candidate) -> Expansion:
     return f"{numbers.label(found['plan'])} {letters(found['letter'])}"

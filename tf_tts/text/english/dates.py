@@ -6,7 +6,7 @@ from tf_tts.text.english import numbers
 from tf_tts.text.english.amounts import START, is_plural
 from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import full_stop, starts_sentence, word_set, word_table
-from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Reading, rule
+from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Expansion, rule
 
 MONTHS = "January February March April May June July August September October November December".split()
 _MONTH_NAMES = {name[:length].lower(): name for name in MONTHS for length in (3, None)} | {"sept": "September"}
@@ -66,7 +66,7 @@ def _date(found: Candidate, day: str, month: str, year: str, *, day_first: bool)
     rf"{START}(?<!\d[-/])(?P<year>[12]\d{{3}})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)(?:(?P<at>T)(?=\d)|(?!-\d){_END})",
     r"\d[-/.]\d",
 )
-def year_first(found: Candidate) -> Reading:
+def year_first(found: Candidate) -> Expansion:
     date = _date(found, found["day"], found["month"], found["year"], day_first=found.options.date_order == "dmy")
     return date and date + " at" * bool(found["at"])
 
@@ -78,7 +78,7 @@ def _is_in_range(found: Candidate) -> bool:
 
 
 @rule(r"\b(?P<day>\d\d?)(?P<month>[A-Z][A-Za-z]{2})(?P<year>[12]\d{3}|\d\d)\b", r"\d[A-Z]")
-def compact(found: Candidate) -> Reading:
+def compact(found: Candidate) -> Expansion:
     return _date(found, found["day"], found["month"], found["year"], day_first=True)
 
 
@@ -87,7 +87,7 @@ def compact(found: Candidate) -> Reading:
     rf"(?:(?P=mark)(?P<year>[12]\d{{3}}|\d\d))?{_END}(?!(?P=mark)\d)",
     r"\d[-/.]\w",
 )
-def all_numeric(found: Candidate) -> Reading:
+def all_numeric(found: Candidate) -> Expansion:
     first, second, year, mark = found["first"], found["second"], found["year"], found["mark"]
     dated = found.follows(_BEFORE_DATES | CALENDAR_WORDS) or first[0] == "0"
     dated = dated or _is_in_range(found)
@@ -106,7 +106,7 @@ def all_numeric(found: Candidate) -> Reading:
 
 
 @rule(rf"{START}(?<!/)(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d){_END}", r"\d/\d{4}")
-def month_and_year(found: Candidate) -> Reading:
+def month_and_year(found: Candidate) -> Expansion:
     return None if found.precedes({"of"}) else f"{MONTHS[int(found['month']) - 1]} {_year(found['year'])}"
 
 
@@ -114,7 +114,7 @@ def month_and_year(found: Candidate) -> Reading:
     rf"{START}(?:(?P<first>{_DAY})(?P<dash> ?[-–] ?| to | and ))?(?P<day>{_DAY}) (?P<of>of )?{_MONTH}"
     rf"(?:\.(?=,| [a-z\d]))?(?:(?P<comma>,)? (?P<year>{_YEAR})|(?! \d\d?\b(?!:)))"
 )
-def day_then_month(found: Candidate) -> Reading:
+def day_then_month(found: Candidate) -> Expansion:
     if not (month := _month(found)) or (found["of"] and found["day"].isdigit()):
         return None
     return {
@@ -132,7 +132,7 @@ def day_then_month(found: Candidate) -> Reading:
     rf"(?:(?P<dash> ?[-–] ?| (?:to|and|or|through) )(?P<last>{_DAY})"
     rf"(?! (?:people|[ap]\.?m|(?:day|week|month|year|hour|time)s)\b))?{_END}(?:(?P<comma>,)?[ -](?P<year>{_YEAR}))?"
 )
-def month_then_day(found: Candidate) -> Reading:
+def month_then_day(found: Candidate) -> Expansion:
     counts = found.follows({"in", "last", "during"}) and is_plural(found.next) and not found["year"]
     if not (month := _month(found)) or counts or (found["month"] in MONTHS and f"{found['month']}." in found[0]):
         return None
@@ -150,7 +150,7 @@ def month_then_day(found: Candidate) -> Reading:
 
 
 @rule(r"\b(?P<name>[JFMASONDTW][a-z]{2,4})\b(?:\.(?![a-z]))?", r"\b[JFMASONDTW][a-z]{2,4}\b")
-def short_names(found: Candidate) -> Reading:
+def short_names(found: Candidate) -> Expansion:
     short = found["name"]
     name = _WEEKDAYS.get(short) or _MONTH_NAMES.get(short.lower())
     if not name or name == short:
@@ -165,13 +165,13 @@ def short_names(found: Candidate) -> Reading:
 
 
 @rule(rf"(?<=[a-z\d.{TAKEN_WORDS}{TAKEN_NUMBER}]) ?[-–] ?(?=[A-Z{TAKEN_WORDS}{TAKEN_NUMBER}])", "[-–]")
-def calendar_ranges(found: Candidate) -> Reading:
+def calendar_ranges(found: Candidate) -> Expansion:
     first, second = re.search(r"(?:([A-Za-z]+)\.?(?: [\d, ]+)?)?$", found.before), re.match("[A-Za-z]*", found.after)
     return "to" if first and second and {(first[1] or "").lower(), second[0].lower()} <= CALENDAR_WORDS else None
 
 
 @rule(rf"(?<={TAKEN_NUMBER})(?:, {_DAY}){{0,6}},? (?:&|and|or) {_DAY}{_END}", r"[&dr] \d")
-def further_days(found: Candidate) -> Reading:
+def further_days(found: Candidate) -> Expansion:
     """As in "April 2, 9 and 16"."""
     first = re.search(r"([A-Za-z]+)\.? \d\d?$", found.before)
     if not first or first[1].lower() not in _MONTH_NAMES or is_plural(found.next):
@@ -180,7 +180,7 @@ def further_days(found: Candidate) -> Reading:
 
 
 @rule(rf"{START}(?<![A-Z]-)'?(?P<digits>\d{{1,4}})(?:'(?<=0'))?s\b", r"\d'?s")
-def decades(found: Candidate) -> Reading:
+def decades(found: Candidate) -> Expansion:
     """And other plurals, such as "747s"."""
     digits = found["digits"]
     if digits == "00":
@@ -195,7 +195,7 @@ def decades(found: Candidate) -> Reading:
     r"(?P<era>(?:BCE?|AD|CE)\b|B\.C\.(?:E\.)?|A\.D\b\.?|C\.E\.))",
     r"B\.?C|A\.?D|C\.?E",
 )
-def eras(found: Candidate) -> Reading:
+def eras(found: Candidate) -> Expansion:
     if found["lead"]:
         return {"lead": letters("AD"), "since": _era_year(found["since"])}
     era = letters(found["era"].replace(".", "")) + full_stop(found[0], found.after)
@@ -211,7 +211,7 @@ def eras(found: Candidate) -> Reading:
     rf"{START}(?<!\d[-/])(?P<first>1\d{{3}}|20\d\d)(?P<dash> ?[-–/] ?)(?P<last>\d{{4}}|\d\d|present){_END}(?!-\d)",
     r"\d{4}",
 )
-def year_ranges(found: Candidate) -> Reading:
+def year_ranges(found: Candidate) -> Expansion:
     first, last = found["first"], found["last"]
     if last.isdigit() and not 0 < (int(last) - int(first)) % 10 ** len(last) < (1000 if len(last) == 4 else 60):
         return None
@@ -220,7 +220,7 @@ def year_ranges(found: Candidate) -> Reading:
 
 
 @rule(rf"(?<![\d.])(?<!\d,)(?:[12]\d{{3}}(?![\d%]|[.,]\d| ?[-–+*×=] ?{TAKEN_NUMBER})|(?<!\w)'\d\d(?!\w|'(?!s)))")
-def years(found: Candidate) -> Reading:
+def years(found: Candidate) -> Expansion:
     written, dated = found[0], found.follows(_BEFORE_YEARS)
     if written.startswith("'"):
         return _year(written) if not re.match(r"[^']*\w[.,!?]?'(?!\w)", found.after) else None

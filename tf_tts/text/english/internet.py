@@ -5,7 +5,7 @@ import re
 from tf_tts.text.english import numbers
 from tf_tts.text.english.capitals import CAMEL_PART, letters, word_or_letters
 from tf_tts.text.english.words import word_set
-from tf_tts.text.spans import Candidate, Reading, rule
+from tf_tts.text.spans import Candidate, Expansion, rule
 
 _DOMAINS = "com org net edu gov mil info biz io co ai app dev tv uk ca de fr au eu jp cn ru nl ch nz ly fm xyz"
 _EXTENSIONS = (
@@ -46,7 +46,7 @@ def _spoken(address: str, found: Candidate) -> str:
     rf"(?::\d{{1,5}})?(?:/(?:{_PATH})?)?)",
     r"\w\.[A-Za-z]|://|localhost",
 )
-def addresses(found: Candidate) -> Reading:
+def addresses(found: Candidate) -> Expansion:
     ending, host = found["ending"], found["host"]
     # "It ended.Co-workers left" only lacks a space.
     is_known = ending.lower() in _ENDINGS and (ending.islower() or found[0].isupper()) and not host[:-1].isdigit()
@@ -56,20 +56,20 @@ def addresses(found: Candidate) -> Reading:
 
 
 @rule(r"(?<![^\s(\"'])(?:(?:~|\.\.?)?/[A-Za-z.][\w.-]{0,63}/|~/|[A-Z]:\\)(?:[\w\\/.-]{0,500}[\w/])?", r"[/\\]")
-def paths(found: Candidate) -> Reading:
+def paths(found: Candidate) -> Expansion:
     return _spoken(found[0], found)
 
 
 @rule(r"(?<![^\s(\"'*])\.(?P<ending>[A-Za-z][A-Za-z\d]{1,3})\b", r"\.[A-Za-z]")
-def bare_endings(found: Candidate) -> Reading:
+def bare_endings(found: Candidate) -> Expansion:
     return _spoken(found[0], found) if found["ending"].lower() in _ENDINGS else None
 
 
 @rule(r"(?<![\w&])(?P<mark>[@#])(?P<name>[A-Za-z_]\w{0,139})", "[@#]")
-def tags(found: Candidate) -> Reading:
+def tags(found: Candidate) -> Expansion:
     return f"{'at' if found['mark'] == '@' else 'hashtag'} {_spoken(found['name'], found)}"
 
 
 @rule(r"(?<!\w)[A-Za-z\d]{1,40}(?:_[A-Za-z\d]{1,40}){1,10}(?!\w)", "_")
-def identifiers(found: Candidate) -> Reading:
+def identifiers(found: Candidate) -> Expansion:
     return _spoken(found[0], found)

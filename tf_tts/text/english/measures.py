@@ -5,7 +5,7 @@ import re
 from tf_tts.text.english import numbers, units
 from tf_tts.text.english.amounts import AMOUNT, ANY_NUMBER, START, amount, is_attributive, is_proper_fraction, share_of
 from tf_tts.text.english.words import LABELS, SECTIONS, word_set, word_table
-from tf_tts.text.spans import Candidate, Reading, rule
+from tf_tts.text.spans import Candidate, Expansion, rule
 
 _DIMENSIONS = word_set("x × by long wide tall thick apart")
 _HEAT = word_set(
@@ -47,7 +47,7 @@ def _is_unit(found: Candidate) -> bool:
     rf"(?P<unit>{units.UNIT})(?![^\Wx]|x[a-z]|'[a-z]|&|\.[A-Za-z]\.)(?:(?<![%°]){_DOT})?",
     ANY_NUMBER,
 )
-def measures(found: Candidate) -> Reading:
+def measures(found: Candidate) -> Expansion:
     size, scale = found["size"], found["scale"]
     attributive = found["gap"] == "-" or is_attributive(found)
     in_range = bool(re.search(r"\d ?(?:-|–|to) ?$", found.before))
@@ -68,7 +68,7 @@ def measures(found: Candidate) -> Reading:
     r"|(?:(?<=per )|(?P<per>(?<=\w)/))(?P<divisor>(?:[kc]?m[²³]|k[gm]|lb|oz|hr|yr|mo|min|sec|m[lL]))(?!\w)",
     "[/°º]|ph|Wh|sq|per ",
 )
-def bare_units(found: Candidate) -> Reading:
+def bare_units(found: Candidate) -> Expansion:
     if found["divisor"]:
         return f"{found['per'] and 'per'} {units.unit(found['divisor'], plural=False)}".strip()
     return units.unit(found[0], plural=not found.follows({"per", "a", "one"}))
@@ -79,7 +79,7 @@ def bare_units(found: Candidate) -> Reading:
     r"""(?: ?(?P<seconds>\d\d?(?:\.\d{1,9})?)["″])?(?: ?(?P<side>[NSEW])\b)?""",
     "[°º]",
 )
-def coordinates(found: Candidate) -> Reading:
+def coordinates(found: Candidate) -> Expansion:
     if not found["minutes"] and not found["side"]:
         return None
     parts: dict[str | int, str] = {
@@ -95,7 +95,7 @@ def coordinates(found: Candidate) -> Reading:
     rf"""|(?P<size>{AMOUNT})(?P<mark>["″′']|'')(?![^\Wx]))""",
     rf"{ANY_NUMBER}['′\"″]",
 )
-def feet_and_inches(found: Candidate) -> Reading:
+def feet_and_inches(found: Candidate) -> Expansion:
     if found["feet"]:
         return {"feet": f"{numbers.integer(found['feet'])} foot", "inches": amount(found["inches"])}
     size, mark = found["size"], found["mark"]

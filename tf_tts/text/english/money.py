@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tf_tts.text.english import numbers, units
 from tf_tts.text.english.amounts import MAGNITUDES, NUMBER, START, is_attributive
 from tf_tts.text.english.words import LABELS, SECTIONS, word_set
-from tf_tts.text.spans import Candidate, Reading, rule
+from tf_tts.text.spans import Candidate, Expansion, rule
 
 
 class _Currency(NamedTuple):
@@ -87,7 +87,7 @@ def _price(size: str, scale: str, currency: _Currency, attributive: bool) -> tup
     rf"(?P<code> (?:USD|CAD|AUD|NZD|EUR|GBP|dollars?)\b)?(?P<per>{units.PER})(?![A-Za-z])",
     _NEEDS,
 )
-def prices(found: Candidate) -> Reading:
+def prices(found: Candidate) -> Expansion:
     currency = _CURRENCIES.get(found["code"].strip()) or _CURRENCIES.get(found["currency"])
     if not currency:
         return None
@@ -110,7 +110,7 @@ def prices(found: Candidate) -> Reading:
 
 
 @rule(rf"{START}(?P<size>{_SIZE})(?P<scale>{_SCALE})? ?(?P<currency>{_CURRENCY})(?! ?\d)(?P<per>{units.PER})", _NEEDS)
-def prices_before_their_sign(found: Candidate) -> Reading:
+def prices_before_their_sign(found: Candidate) -> Expansion:
     if not (currency := _CURRENCIES.get(found["currency"])):
         return None
     number, name = _price(_point_decimal(found["size"]), _scale(found["scale"]), currency, is_attributive(found))
@@ -118,7 +118,7 @@ def prices_before_their_sign(found: Candidate) -> Reading:
 
 
 @rule(rf"{START}(?P<size>\d{{1,4}})(?P<coin>[pc])\b", r"\d[pc]")
-def small_change(found: Candidate) -> Reading:
+def small_change(found: Candidate) -> Expansion:
     size = found["size"]
     if size in _SCREEN_HEIGHTS:
         return f"{numbers.label(size)} {found['coin'].upper()}"
@@ -129,7 +129,7 @@ def small_change(found: Candidate) -> Reading:
 
 
 @rule(f"[{_SIGNS}]+", f"[{_SIGNS}]")
-def bare_signs(found: Candidate) -> Reading:
+def bare_signs(found: Candidate) -> Expansion:
     currency = _CURRENCIES[found[0][0]]
     if found.after[:1].isdigit():  # "two $50s"
         return ""

@@ -7,7 +7,7 @@ from tf_tts.text.english.amounts import OPERAND
 from tf_tts.text.english.arithmetic import in_formula
 from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import word_set
-from tf_tts.text.spans import Candidate, Reading, rule
+from tf_tts.text.spans import Candidate, Expansion, rule
 
 _TALLYING = r"\b(?:(?:fell|falls|improved|improves|dropped|moved) to|record of|record is|went)"
 _BOOKS = word_set(
@@ -18,14 +18,14 @@ _BOOKS = word_set(
 
 
 @rule(r"(?<![\w.:])(?P<chapter>\d{1,3}):(?P<verse>\d{1,3})(?![\d:])", r"\d:\d")
-def verses(found: Candidate) -> Reading:
+def verses(found: Candidate) -> Expansion:
     if found.previous.lower() not in _BOOKS or not found.previous[0].isupper():
         return None
     return f"{numbers.integer(found['chapter'])} {numbers.integer(found['verse'])}"
 
 
 @rule(rf"(?<=\d):(?={OPERAND})", r"\d:")
-def ratios(found: Candidate) -> Reading:
+def ratios(found: Candidate) -> Expansion:
     return "to"
 
 
@@ -35,7 +35,7 @@ def _is_tally(found: Candidate) -> bool:
 
 
 @rule(r"(?<![\w.,-])\d\d?(?:[-–]\d\d?){2,4}(?![\w-]|[.,]\d)", r"\d[-–]\d")
-def series(found: Candidate) -> Reading:
+def series(found: Candidate) -> Expansion:
     """Three numbers are no range: "4-4-2", "9-1-1"."""
     if in_formula(found):
         return None
@@ -43,7 +43,7 @@ def series(found: Candidate) -> Reading:
 
 
 @rule(rf"(?<={OPERAND})(?:(?P<gap> ?)[-–](?P=gap)| ?-- ?|[~─])(?=\.?{OPERAND}|noon|midnight|present)", "[-–~─]")
-def ranges(found: Candidate) -> Reading:
+def ranges(found: Candidate) -> Expansion:
     """A score is said as a range is."""
     first, second = re.split(r"\D", found.before)[-1], re.split(r"\D", found.after)[0]
     is_name = first == second == "50" or ((first, second) == ("7", "11") and found.follows({"a", "the"}, 2))
@@ -54,5 +54,5 @@ def ranges(found: Candidate) -> Reading:
 
 
 @rule(r"(?<![\w-])(?P<first>[A-Z])(?:–(?=X{0,2}[A-Z]\b)|(?<=A)-(?=Z\b))", "[A-Z][-–]")
-def letter_ranges(found: Candidate) -> Reading:
+def letter_ranges(found: Candidate) -> Expansion:
     return f"{letters(found['first'])} to"

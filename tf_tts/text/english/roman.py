@@ -5,7 +5,7 @@ import re
 from tf_tts.text.english import numbers
 from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import FUNCTION_WORDS, SECTIONS, opens_sentence, word_set
-from tf_tts.text.spans import Candidate, Reading, rule
+from tf_tts.text.spans import Candidate, Expansion, rule
 
 _VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
 _WELL_FORMED = "M{0,3}(?:C[MD]|D?C{0,3})(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,3})"
@@ -105,7 +105,7 @@ def _stands_alone(found: Candidate, numeral: str) -> bool:
     r"(?P<ending>th|(?<=[IV])[ab])?(?![\w&]|\.[A-Za-z]|-\d)(?:\.(?=,| [a-z]))?",
     r"[IVXLCDM](?:th|[ab])?\b|\b[ivx]{1,6}\b",
 )
-def numerals(found: Candidate) -> Reading:
+def numerals(found: Candidate) -> Expansion:
     numeral, last, ending = found["numeral"].upper(), found["last"].upper(), found["ending"]
     if not re.fullmatch(_WELL_FORMED, numeral) or not re.fullmatch(_WELL_FORMED, last):
         return None
@@ -122,5 +122,5 @@ def numerals(found: Candidate) -> Reading:
 
 
 @rule(r"\bWW ?(?P<war>II?|[12])\b", "WW")
-def world_wars(found: Candidate) -> Reading:
+def world_wars(found: Candidate) -> Expansion:
     return f"World War {'one' if found['war'] in ('I', '1') else 'two'}"

@@ -6,7 +6,7 @@ import unicodedata
 from tf_tts.text.english.amounts import OPERAND
 from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import word_set, word_table
-from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Reading, rule
+from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Expansion, rule
 
 _SIGNS = word_table(
     "+/-: plus or minus, +/−: plus or minus, <=: ≤, >=: ≥, !=: ≠, ==: equals, ->: to, =>: to, &&: and, "
@@ -32,7 +32,7 @@ _PERIODS = word_set("second minute hour day night week month year person mile ga
 
 
 @rule(r"(?<![^\W_])(?P<mark>[-=*_~#+^·•─━═])(?: ?(?P=mark)){2,}|[•◦▪■●│|·]|\^_{0,3}\^", "[-=*_~#+^|·•─━═◦▪■●│]")
-def decorations(found: Candidate) -> Reading:
+def decorations(found: Candidate) -> Expansion:
     """Rules and bullets are for the eye. Between words they are a pause."""
     if found[0] == "·" and (re.match(r"\w", found.after) or re.search(r"\d \d", found.before[-2:] + found.after[1:2])):
         return None  # a product, or a raised point
@@ -41,7 +41,7 @@ def decorations(found: Candidate) -> Reading:
 
 
 @rule(rf"(?<![\w/])(?ai:{'|'.join(_SLASHED)})(?:(?<=/)|(?![\w/]))", "/")
-def slashed_words(found: Candidate) -> Reading:
+def slashed_words(found: Candidate) -> Expansion:
     return _SLASHED[found[0].lower()]
 
 
@@ -49,7 +49,7 @@ def slashed_words(found: Candidate) -> Reading:
     rf"\b(?P<note>[A-GJ])#(?!\w)|\b(?P<grade>[A-F]|AB|O)(?P<sign>[-−]|\+(?!\+))(?![\w{TAKEN_NUMBER}{TAKEN_WORDS}-])",
     r"[A-O][#+−-]",
 )
-def marked_letters(found: Candidate) -> Reading:
+def marked_letters(found: Candidate) -> Expansion:
     if found["note"]:
         return f"{letters(found['note'])} sharp"
     is_blood = found.precedes({"blood"}) or found.follows({"type", "blood"}, 4)
@@ -58,35 +58,35 @@ def marked_letters(found: Candidate) -> Reading:
 
 
 @rule(rf"#(?= ?{OPERAND}| of\b)|(?:(?<=order )|(?<=phone )|(?<=account )|(?<=tracking )|(?<=serial ))#", "#")
-def number_signs(found: Candidate) -> Reading:
+def number_signs(found: Candidate) -> Expansion:
     return "" if found.follows({"number", "no"}) else "number"
 
 
 @rule(rf"(?<!\w)~(?= ?[.{TAKEN_WORDS}]?{OPERAND})", "~")
-def approximations(found: Candidate) -> Reading:
+def approximations(found: Candidate) -> Expansion:
     return "about"
 
 
 @rule(rf"(?<=[\w{TAKEN_NUMBER}{TAKEN_WORDS}]) ?/ ?(?=[\w{TAKEN_NUMBER}{TAKEN_WORDS}])", "/")
-def slashes(found: Candidate) -> Reading:
+def slashes(found: Candidate) -> Expansion:
     is_period = re.split(r"\W", found.after)[0] in _PERIODS and not found.follows(_PERIODS)
     is_rate = re.match(r"100 ?[a-z]", found.after) and re.search(r"\d ?[A-Za-z]{1,4}$", found.before)
     return "per" if is_period or is_rate else "slash"
 
 
 @rule(rf"(?<![^\s(])\*(?![^\s\d){TAKEN_NUMBER}.,])", r"\*")
-def stars(found: Candidate) -> Reading:
+def stars(found: Candidate) -> Expansion:
     """One that touches a word is emphasis, or marks a footnote."""
     return None if "*" in found.after[:30] and found.after[:1] != " " else "star" if found.before else ""
 
 
 @rule(r"(?<![Ͱ-Ͽ])[Α-ΡΣ-Ωα-ω](?![Ͱ-Ͽ])", "[Α-ω]")
-def greek_letters(found: Candidate) -> Reading:
+def greek_letters(found: Candidate) -> Expansion:
     return unicodedata.name(found[0]).split()[-1].lower().replace("lamda", "lambda")
 
 
 @rule("|".join(map(re.escape, _SIGNS)), r"""[^\w\s.,;:!?'"()-]|º""")
-def signs(found: Candidate) -> Reading:
+def signs(found: Candidate) -> Expansion:
     sign = _SIGNS[found[0]] if _SIGNS[found[0]] in _RELATIONS else found[0]
     if sign in ("<", ">"):
         is_bracket = (

@@ -4,7 +4,7 @@ import re
 
 from tf_tts.text.english import numbers
 from tf_tts.text.english.words import word_set
-from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Reading, rule
+from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Expansion, rule
 
 _CUES = word_set("call calls called calling dial dialed dialing ring phone telephone tel fax text cell mobile number")
 
@@ -26,7 +26,7 @@ def _groups(written: str) -> str:
     r"|(?:1-[89]\d\d|555)(?=-[A-Z]{3})|\d{3} 0\d{3}|\d{3}-\d{4})(?![\d%]|[.,-]\d|[a-wyz])",
     r"\d[ .)–-][\dA-Z-]|\+\d|\d\) ",
 )
-def telephones(found: Candidate) -> Reading:
+def telephones(found: Candidate) -> Expansion:
     written = found[0]
     is_short = sum(map(str.isdigit, written)) < 7 and not found.after.startswith("-")
     is_other = re.fullmatch(r"\d\d?(?:-\d\d?){2,3}|\+\d{1,9}(?:\.\d+)?", written)
@@ -35,7 +35,7 @@ def telephones(found: Candidate) -> Reading:
 
 
 @rule(r"(?<![\w.,])\d{3,15}(?![\w%]|[.,]\d)", r"\d{3}")
-def dialed(found: Candidate) -> Reading:
+def dialed(found: Candidate) -> Expansion:
     written = found[0]
     is_service = len(written) == 3 and (written.endswith("11") or written in ("999", "112", "988"))
     if len(written) == 3 and (found.precedes({"area"}) or found.follows({"area"}, 2)):
@@ -51,5 +51,5 @@ def dialed(found: Candidate) -> Reading:
     rf"(?:(?P<word>\b(?i:ext\.?|extension)) ?|(?<={TAKEN_NUMBER}{{7}})(?P<x>,? ?x ?))(?P<digits>\d{{1,6}})\b",
     r"x[a-z. ]{0,9}\d|EXT",
 )
-def extensions(found: Candidate) -> Reading:
+def extensions(found: Candidate) -> Expansion:
     return {"word": "extension", "digits": numbers.digit_by_digit(found["digits"])}

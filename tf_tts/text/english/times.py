@@ -3,7 +3,7 @@
 from tf_tts.text.english import numbers
 from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.words import word_set
-from tf_tts.text.spans import Candidate, Reading, rule
+from tf_tts.text.spans import Candidate, Expansion, rule
 
 _START = r"(?<![\w.:])(?<!\d,)"
 _ZONE = r"(?:[ECMP][SD]?T|UTC|GMT|[BIJHK]ST|CES?T|AE[SD]T)\b|Z\b"
@@ -31,7 +31,7 @@ def _duration(hours: str, minutes: str, seconds: str) -> str:
     rf"(?![\d%]|[.:,]\d)(?: ?{_HALF})?(?: ?(?P<zone>{_ZONE}))?(?!(?!ish)[A-Za-z])",
     r"\d(?:[:.]\d| ?[AaPp]\.? ?[Mm])",
 )
-def clock_times(found: Candidate) -> Reading:
+def clock_times(found: Candidate) -> Expansion:
     hour, minute, half, zone = int(found["hour"]), found["minute"], found["half"].lower(), found["zone"]
     if not half and (found["mark"] != ":" or found.follows(_RATIOS, 3) or found.precedes(_RATIOS)):
         return None
@@ -53,7 +53,7 @@ def clock_times(found: Candidate) -> Reading:
 @rule(
     rf"{_START}(?:(?P<hours>\d{{1,3}}):)?(?P<minutes>\d{{1,3}}):(?P<seconds>[0-5]\d(?:\.\d{{1,3}})?)(?![\w:])", r"\d:\d"
 )
-def durations(found: Candidate) -> Reading:
+def durations(found: Candidate) -> Expansion:
     is_left = found.precedes({"left", "remaining"})
     if (
         found["hours"]
@@ -66,7 +66,7 @@ def durations(found: Candidate) -> Reading:
 
 
 @rule(rf"{_START}(?P<hour>[01]\d|2[0-3])(?P<minute>[0-5]\d)(?P<hours> ?(?:hours|hrs)\b)", r"\d ?h")
-def military_times(found: Candidate) -> Reading:
+def military_times(found: Candidate) -> Expansion:
     if found["hour"][0] != "0" and not found.follows({"at", "until"}):
         return None
     words = numbers.pair(int(found["hour"]), int(found["minute"]), "hundred")
@@ -74,11 +74,11 @@ def military_times(found: Candidate) -> Reading:
 
 
 @rule(rf"{_START}(?P<hours>\d\d?)h ?(?P<minutes>[0-5]?\d)m(?:in)?(?: ?(?P<seconds>[0-5]?\d)s)?\b", r"\dh")
-def compact_durations(found: Candidate) -> Reading:
+def compact_durations(found: Candidate) -> Expansion:
     return _duration(found["hours"], found["minutes"], found["seconds"])
 
 
 @rule(r"(?:(?<=UTC)|(?<=GMT)) ?(?P<sign>[-+−–])(?P<hours>\d\d?)(?::?(?P<minutes>[0-5]\d))?\b", "UTC|GMT")
-def zone_offsets(found: Candidate) -> Reading:
+def zone_offsets(found: Candidate) -> Expansion:
     offset = numbers.pair(int(found["hours"]), int(found["minutes"] or 0), "")
     return f"{'plus' if found['sign'] == '+' else 'minus'} {offset}"
