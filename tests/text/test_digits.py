@@ -10,6 +10,7 @@ from tf_tts import UserError
 from tf_tts.text import digits
 from tf_tts.text.config import TextConfig
 from tf_tts.text.front_end import TextFrontEnd
+from tf_tts.text.languages import language_for
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import make_symbols
 
@@ -28,7 +29,7 @@ GERMAN = TextConfig(TextSettings(units="letters"), "de", make_symbols("abcdefghi
 )
 def test_digits_are_spelled_in_the_language(language, written, spoken):
     require_modules("unicode_rbnf")
-    assert digits.spell_out(written, language) == spoken
+    assert language_for(language).spell_digits(written) == spoken
 
 
 def test_training_and_speaking_spell_alike():
@@ -42,7 +43,7 @@ def test_training_and_speaking_spell_alike():
     )
     assert [span.written for span in front_end.spans(segment)] == ["Schon", "21", "Tage."]
     with pytest.raises(UserError, match="Cannot spell 3 for --language=xx. Write it in words"):
-        digits.spell_out("3", "xx")
+        language_for("xx").spell_digits("3")
 
 
 def test_without_the_extra_only_digits_are_refused(monkeypatch):

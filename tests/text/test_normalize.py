@@ -17,7 +17,8 @@ from tests.text.english import FRONT_END
 from tf_tts import UserError
 from tf_tts.text.english import kinds, numbers
 from tf_tts.text.escapes import unescaped
-from tf_tts.text.normalize import Normalizer, normalize
+from tf_tts.text.languages import language_for
+from tf_tts.text.normalize import normalize
 from tf_tts.text.spans import RuleOptions
 from tf_tts.text.symbols import ARPABET
 
@@ -171,7 +172,7 @@ def test_every_symbol_is_spoken_or_reported():
 
 
 def test_each_spoken_word_keeps_what_was_written():
-    words = Normalizer(RuleOptions("en"))("On 3 Oct 1961, Dr. Lee — 5 km off — paid $5 million.")
+    words = language_for("en").words("On 3 Oct 1961, Dr. Lee — 5 km off — paid $5 million.", RuleOptions())
     assert [word[:2] for word in words if word.written != word.spoken] == [
         ("3", "the third of"), ("Oct", "October"), ("1961,", "nineteen sixty-one,"), ("Dr.", "doctor"), ("—", ","),
         ("5", "five"), ("km", "kilometers"), ("—", ","), ("$5", "five"), ("million.", "million dollars."),

@@ -12,9 +12,10 @@ from tf_tts.export.nvidia_tokenizer import NvidiaTokenizer
 from tf_tts.export.tokenizer import WordTokenizer
 from tf_tts.text.config import TextConfig
 from tf_tts.text.front_end import TextFrontEnd
+from tf_tts.text.language import Token
 from tf_tts.text.lexicon import CMUDICT, parse_lexicon
 from tf_tts.text.normalize import normalize
-from tf_tts.text.pronunciation import Pronouncer, Token
+from tf_tts.text.pronunciation import Pronouncer
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import NVIDIA_SYMBOLS, PHONEMES, alphabet_of, make_symbols
 from tf_tts.training.tasks.mixed_symbols import MixedSymbols

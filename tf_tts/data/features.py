@@ -14,8 +14,8 @@ from tf_tts.data.records import Clip
 from tf_tts.data.settings import DataSettings
 from tf_tts.data.utterance import Utterance
 from tf_tts.errors import UserError
+from tf_tts.text.languages import language_for
 from tf_tts.text.normalize import normalize
-from tf_tts.text.symbols import is_english
 
 MAX_TRANSCRIPT_CHARACTERS = 2000
 _MIN_SECONDS = 0.1
@@ -98,8 +98,7 @@ class FeatureExtractor:
         letters = [character for character in text if character.isalpha()]
         if not letters:
             raise UserError("has no words in its transcript")
-        if is_english(self._settings.language) and 2 * sum(map(str.isascii, letters)) < len(letters):
-            raise UserError("has a transcript that is not in English letters; give its --language")
+        language_for(self._settings.language).check_letters(letters)
         return text
 
     def _pair(self, pcm: np.ndarray, path: Path) -> tuple[np.ndarray, np.ndarray]:

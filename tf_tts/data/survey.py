@@ -2,7 +2,6 @@
 
 import collections
 import statistics
-import unicodedata
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,7 +9,7 @@ from tf_tts.audio.recordings import NeedsMedia
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.features import Extracted
 from tf_tts.errors import UserError
-from tf_tts.text.symbols import is_english, unreadable_characters
+from tf_tts.text.languages import language_for
 
 _ODD_PACE = 2.0  # times the corpus's median, or its inverse
 _ACCENTED_SHARE = 0.2
@@ -23,7 +22,7 @@ class _Pace(NamedTuple):
 
 class Survey:
     def __init__(self, audio: AudioSettings, language: str) -> None:
-        self._audio, self._language = audio, language
+        self._audio, self._language = audio, language_for(language)
         self.rejects: list[str] = []
         self.unread = 0  # for want of the media extra
         self._forms: collections.Counter[str] = collections.Counter()
@@ -40,8 +39,8 @@ class Survey:
         clip = extracted.clip
         self._forms[extracted.form] += 1
         self._trimmed += extracted.trimmed_seconds
-        self._unknown.update(unreadable_characters(clip.text, self._language))
-        self._accented += any(map(unicodedata.combining, unicodedata.normalize("NFD", clip.transcript)))
+        self._unknown.update(self._language.unreadable_characters(clip.text))
+        self._accented += self._language.drops_accents_of(clip.transcript)
         if extracted.is_clipped:
             self._clipped.append(path)
         if clip.text:
@@ -55,7 +54,7 @@ class Survey:
             if not usual / _ODD_PACE <= pace <= usual * _ODD_PACE
         ]
         doubts += [f"{path} is heavily clipped; record it again with less gain, or remove it" for path in self._clipped]
-        if is_english(self._language) and self._accented > _ACCENTED_SHARE * len(self._paces):
+        if self._accented > _ACCENTED_SHARE * len(self._paces):
             doubts.insert(0, f"{self._accented} transcripts have accents, which English drops; give their --language")
         return {
             "rejects": self.rejects,

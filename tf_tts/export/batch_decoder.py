@@ -1,7 +1,7 @@
 """A SavedModel's way from a batch of texts to mels. It has no Python, so its loop is inside the graph."""
 
 import enum
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import tensorflow as tf
@@ -54,11 +54,16 @@ class Mels(NamedTuple):
     status: tf.Tensor  # int32 [B], of Status bits
 
 
+# Each style's `Language.tokens`, in TensorFlow ops.
+_TOKENIZERS: dict[str, Callable[[TextConfig], Tokenizer]] = {
+    "native": lambda text: WordTokenizer(text.symbols, text.language, text.dictionary),
+    "nvidia": lambda text: NvidiaTokenizer(text.symbols),
+}
+
+
 def make_tokenizer(text: TextConfig) -> Tokenizer:
     with tf.device("CPU:0"):
-        if text.settings.style == "nvidia":
-            return NvidiaTokenizer(text.symbols)
-        return WordTokenizer(text.symbols, text.language, text.dictionary)
+        return _TOKENIZERS[text.settings.style](text)
 
 
 class BatchDecoder:

@@ -7,7 +7,8 @@ import tensorflow as tf
 from tf_tts.data.lookup import table
 from tf_tts.export.tokenizer import Tokenizer, Tokens, cut_at_braces
 from tf_tts.text import rules
-from tf_tts.text.symbols import PHONEME_MARK
+from tf_tts.text.english.language import NvidiaEnglish
+from tf_tts.text.symbols import ENGLISH, PHONEME_MARK
 
 _UNKNOWN = "\x1f"
 
@@ -17,7 +18,8 @@ class NvidiaTokenizer(Tokenizer):
 
     def __init__(self, symbols: Sequence[str]) -> None:
         super().__init__()
-        self._forms, self._ids = table(rules.nvidia_forms(symbols), _UNKNOWN), table(rules.symbol_ids(symbols), 0)
+        self._forms = table(NvidiaEnglish(ENGLISH).character_forms(symbols), _UNKNOWN)
+        self._ids = table(rules.symbol_ids(symbols), 0)
 
     def __call__(self, text: tf.Tensor) -> Tokens:
         pieces = cut_at_braces(tf.strings.unicode_transcode(text, "UTF-8", "UTF-8"))

@@ -11,6 +11,7 @@ import tensorflow as tf
 
 from tf_tts.data.lookup import table
 from tf_tts.text import rules
+from tf_tts.text.languages import language_for
 from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK
 
 _SEPARATOR = "\x1f"
@@ -46,7 +47,7 @@ class WordTokenizer(Tokenizer):
     def __init__(self, symbols: Sequence[str], language: str, lexicon: Mapping[str, str]) -> None:
         super().__init__()
         self._reads_arpabet = rules.reads_arpabet(symbols)
-        self._forms = table(rules.word_forms(symbols, language), _SEPARATOR)
+        self._forms = table(language_for(language).character_forms(symbols), _SEPARATOR)
         self._lexicon, self._ids = table(lexicon, ""), table(rules.symbol_ids(symbols), 0)
         self._end = symbols.index(END)
 

@@ -11,9 +11,7 @@ from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.store import bundled
 from tf_tts.text.documents.form import Paragraph, TextSpan
-from tf_tts.text.symbols import is_english
-
-_WARM_UP = [Paragraph((TextSpan("Dr. Zorblax read 12 pages on May 3."),))]  # needs each of the text's models
+from tf_tts.text.languages import language_for
 
 
 class ServedVoice(NamedTuple):
@@ -51,7 +49,8 @@ class VoiceTable:
     def warm_up(self) -> None:
         """Loads and compiles all that the first request would have to wait for."""
         for voice in self.voices.values():
-            voice.engine.read_parts(_WARM_UP if is_english(voice.engine.front_end.language) else [], SynthesisOptions())
+            texts = language_for(voice.engine.front_end.language).warm_up_texts
+            voice.engine.read_parts([Paragraph((TextSpan(text),)) for text in texts], SynthesisOptions())
             voice.engine.sample(SynthesisOptions())
 
     def like(self, wanted: str) -> ServedVoice | None:

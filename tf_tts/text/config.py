@@ -7,22 +7,26 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from tf_tts.errors import UserError
-from tf_tts.text import digits, rules
+from tf_tts.text import rules
 from tf_tts.text.espeak import to_ipa
+from tf_tts.text.language import Language
+from tf_tts.text.languages import language_for
 from tf_tts.text.lexicon import CMUDICT, corrections, parse_lexicon, read_pronunciations
-from tf_tts.text.normalize import Normalizer
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.spans import RuleOptions, SpokenWord
-from tf_tts.text.symbols import is_english
 
 
 @dataclasses.dataclass(frozen=True)
 class TextConfig:
     settings: TextSettings
-    language: str
+    language: str  # its tag
     symbols: tuple[str, ...]
     lexicon: bytes = dataclasses.field(repr=False)  # gzipped; empty for a voice that reads letters
     pronunciations: Mapping[str, str] = dataclasses.field(default_factory=dict)  # a user's, over the lexicon
+
+    @property
+    def language_rules(self) -> Language:
+        return language_for(self.language, self.settings.style)
 
     @property
     def reads_arpabet(self) -> bool:
@@ -52,17 +56,15 @@ class TextConfig:
 
     def words(self, text: str, date_order: str) -> list[SpokenWord]:
         """The words of one paragraph, as they are said."""
-        first_rules = [rules.nvidia_titles] if self.settings.style == "nvidia" else []
-        if not is_english(self.language) and self.settings.units != "espeak":
-            first_rules = [digits.numbers]
-        return Normalizer(RuleOptions(self.language, date_order, self.pronunciations), first_rules)(text)
+        options = RuleOptions(date_order, self.pronunciations, spell_digits=self.settings.units != "espeak")
+        return self.language_rules.words(text, options)
 
     def spell(self, normalized: str) -> str:
         """Normalised text in the voice's alphabet, which for espeak-ng's voices is IPA."""
         if self.settings.units == "espeak":
             return to_ipa(normalized, self.language)
         # A run that began without the extra goes on as it did, and reports the digits.
-        return digits.spell_out(normalized, self.language) if digits.can_spell(self.language) else normalized
+        return self.language_rules.spell_digits(normalized) if self.language_rules.can_spell_digits() else normalized
 
     def to_json(self) -> dict[str, Any]:
         """All but the lexicon, which is a file of its own."""

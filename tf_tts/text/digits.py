@@ -4,17 +4,18 @@ import contextlib
 import functools
 import importlib
 import re
+from collections.abc import Callable
 from typing import Any
 
 from tf_tts.dependencies import import_extra, is_installed
 from tf_tts.errors import UserError
-from tf_tts.text.normalize import Normalizer, spoken_text
-from tf_tts.text.spans import Candidate, Expansion, RuleOptions, rule
-from tf_tts.text.symbols import is_english
+from tf_tts.text.spans import Candidate, Expansion, Rule
 
-# The others write a comma.
-_DECIMAL_POINT = ("am", "ar", "he", "hi", "ja", "km", "ko", "ms", "my", "ne", "sw", "ta", "th", "zh")
 _MAX_DIGITS = 12
+_NUMBER = (
+    r"(?P<minus>(?<!\S)[-−])?(?:(?<!\d[.,])(?P<grouped>[1-9]\d{0,2}(?P<mark>[., '’])\d{3}(?:(?P=mark)\d{3}){0,3})(?!\d)"
+    r"|(?P<plain>\d+))(?:(?P<point>[.,:])(?P<fraction>\d{1,12})(?!\d|[.,]\d))?"
+)
 
 
 @functools.cache
@@ -27,7 +28,7 @@ def _engine(language: str) -> Any:
 
 @functools.cache
 def can_spell(language: str) -> bool:
-    return not is_english(language) and is_installed("unicode_rbnf") and _engine(language) is not None
+    return is_installed("unicode_rbnf") and _engine(language) is not None
 
 
 def _spell(language: str, number: int | str) -> str:
@@ -39,13 +40,11 @@ def _spell(language: str, number: int | str) -> str:
     )
 
 
-@rule(
-    r"(?P<minus>(?<!\S)[-−])?(?:(?<!\d[.,])(?P<grouped>[1-9]\d{0,2}(?P<mark>[., '’])\d{3}(?:(?P=mark)\d{3}){0,3})(?!\d)"
-    r"|(?P<plain>\d+))(?:(?P<point>[.,:])(?P<fraction>\d{1,12})(?!\d|[.,]\d))?"
-)
-def numbers(found: Candidate) -> Expansion:
-    language = found.options.language
-    spell, point = functools.partial(_spell, language), "." if language[:2].lower() in _DECIMAL_POINT else ","
+def number_rule(language: str, decimal_mark: str) -> Rule:
+    return Rule(_NUMBER, functools.partial(_number, functools.partial(_spell, language), decimal_mark), r"\d")
+
+
+def _number(spell: Callable[[int | str], str], point: str, found: Candidate) -> Expansion:
     whole, fraction = re.sub(r"\D", "", found["grouped"]) or found["plain"], found["fraction"]
     is_decimal = found["point"] == point
     if found["grouped"].count(point) == 1 and not fraction:
@@ -65,8 +64,3 @@ def numbers(found: Candidate) -> Expansion:
     elif fraction:  # a time or a date
         words += [",", *(digit_by_digit(fraction) if int(fraction[0]) == 0 else [spell(int(fraction))])]
     return " ".join(words).replace(" ,", ",")
-
-
-def spell_out(text: str, language: str) -> str:
-    """Raises `UserError`, with the remedy, if the text has digits that cannot be spelled."""
-    return spoken_text(Normalizer(RuleOptions(language), [numbers])(text)) if re.search(r"\d", text) else text

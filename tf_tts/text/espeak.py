@@ -8,13 +8,13 @@ from typing import Any
 
 from tf_tts.dependencies import import_extra
 from tf_tts.errors import UserError
+from tf_tts.text.languages import language_for
 from tf_tts.text.symbols import PUNCTUATION
 
 _QUIET = logging.getLogger(f"{__name__}.wrapper")
 _QUIET.setLevel(logging.ERROR)  # it warns whenever espeak joins two words
 _ONE_AT_A_TIME = threading.Lock()  # espeak-ng keeps its state in globals
 _HAN = re.compile("([\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff])")
-_CHINESE = ("cmn", "yue", "hak")
 
 
 @functools.cache
@@ -37,7 +37,7 @@ def _backend(language: str) -> Any:
 
 def unread_characters(text: str, language: str) -> list[str]:
     """Outside Chinese, espeak-ng says "Chinese letter" for each Han character, such as Japanese kanji."""
-    return [] if language.lower().startswith(_CHINESE) else _HAN.findall(text)
+    return [] if language_for(language).espeak_reads_han else _HAN.findall(text)
 
 
 def to_ipa(text: str, language: str) -> str:
@@ -47,5 +47,6 @@ def to_ipa(text: str, language: str) -> str:
         return " ".join(part if _HAN.match(part) else to_ipa(part, language) for part in parts)
     with _ONE_AT_A_TIME:
         ipa = " ".join(_backend(language).phonemize([re.sub(r"\?+", "?", text)], strip=True)).strip()
-    # espeak-ng 1.51 has no letters for the vowel of the German "durch", and writes question marks.
-    return ipa.replace("??", "ʊɾ") if language.lower().startswith("de") else ipa
+    for written, meant in language_for(language).espeak_fixes:
+        ipa = ipa.replace(written, meant)
+    return ipa

@@ -14,14 +14,12 @@ from tf_tts.text.documents.form import Paragraph, Part, parts_of
 from tf_tts.text.documents.formats import parse_text
 from tf_tts.text.documents.hints import words_of
 from tf_tts.text.language_id import LanguageCheck
-from tf_tts.text.lexicon import cmu_dictionary
-from tf_tts.text.normalize import spoken_text
 from tf_tts.text.pronunciation import Pronouncer
 from tf_tts.text.rules import MAX_TEXT_BYTES
-from tf_tts.text.sentences import halves, split_sentences
-from tf_tts.text.spans import Prosody, SpokenWord
+from tf_tts.text.sentences import halves
+from tf_tts.text.spans import Prosody, SpokenWord, spoken_text
 from tf_tts.text.symbol_ids import SymbolTable
-from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK, is_english, is_sound, printable
+from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK, is_sound, printable
 
 log = logging.getLogger(__name__)
 
@@ -110,7 +108,7 @@ class TextFrontEnd:
                 continue
             front_end = for_voice(part.voice) if for_voice and part.voice else self
             words, pause = words_of(part.spans, front_end._config, date_order), max(pause, part.pause)
-            for sentence in split_sentences(words) if split else [words]:
+            for sentence in front_end._config.language_rules.sentences(words) if split else [words]:
                 sentences.setdefault(front_end, []).append(sentence)
                 if segment := front_end._segment(sentence, unknown):
                     read.append(segment._replace(pause=pause, voice=part.voice))
@@ -121,10 +119,8 @@ class TextFrontEnd:
 
     @functools.cached_property
     def _language_check(self) -> LanguageCheck:
-        if not is_english(self.language):
-            return LanguageCheck(self.language, None)
-        config = self._config
-        return LanguageCheck(self.language, config.dictionary if config.has_cmu_dictionary else cmu_dictionary())
+        config, language = self._config, self._config.language_rules
+        return LanguageCheck(language, config.dictionary if config.has_cmu_dictionary else language.known_words())
 
     def require_speech(self, parsed: ParsedText, text: str) -> None:
         if not parsed.segments:

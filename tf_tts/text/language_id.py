@@ -7,29 +7,19 @@ import collections
 import functools
 import itertools
 import re
-from collections.abc import Container, Iterator, Mapping, Sequence, Set
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from pathlib import Path
 from typing import NamedTuple
 
-from tf_tts.text.english.words import FUNCTION_WORDS, word_set
+from tf_tts.text.english.words import word_set
+from tf_tts.text.language import Language
 from tf_tts.text.spans import SpokenWord
 from tf_tts.text.symbols import ENGLISH, without_region
 from tf_tts.text.written import plain_letters
 
 _TABLE = Path(__file__).with_name("data") / "common_words.tsv"
 _UNNAMED = "und"  # BCP 47's code for a language that is not known
-_ALIASES = {"nb": "no", "nn": "no", "ms": "id", "fil": "tl"}
 _TOO_CLOSE = {"da", "no"}
-# Common in another language, but English has them too, as words, names or abbreviations.
-_ALSO_ENGLISH = word_set(
-    "à ada ai al ale alt ami ay bald bare bella ben bent bile bin biz bon bra bun ca cap care chi chose ciao co com "
-    "comment con cum dan dank de del den di die dies dig din dir dire door dove due dues ed elle ella em en encore end "
-    "er era est et face fare favor fi god gut ha ham han hast hat hay heel hem hi hindi ho hoe hon im inn ins io ja "
-    "jen jest jo kim ko la lang leo li lo ma madame mange meg men mere met mia min mint mis mitt mo mod mon monsieur "
-    "mu na nay ng non nu nun ole op ops os pa pan par per plus po pod pot pour prima pro res sa sans se sedan sen "
-    "sense sig sim sin solo son soy ta tack tag ten til till tom ton tot tots tout ty um un vain van vet vi vita volt "
-    "wake war ya yang yo"
-)
 _NAME_PARTICLES = word_set(
     "al d' da dal das de dei del dell' della den der des di do dos du e el en il l' la las le les lo los ter van von y"
 )
@@ -87,16 +77,16 @@ def _parts(word: str) -> Iterator[str]:
 
 
 class LanguageCheck:
-    """For one voice. A `dictionary` of English lets it notice words that are in no list, too."""
+    """For one voice. A `dictionary` that is not empty lets it notice words that are in no list, too."""
 
-    def __init__(self, language: str, dictionary: Container[str] | None) -> None:
+    def __init__(self, language: Language, dictionary: Collection[str]) -> None:
         self._language, self._dictionary = language, dictionary
-        self._code = code = _ALIASES.get(without_region(language), without_region(language))
+        self._code = code = language.word_list or without_region(language.tag)
         lists = {each: words for each, (_, words) in _languages().items()}
-        self._own = lists.get(code, frozenset()) | (FUNCTION_WORDS if code == ENGLISH else frozenset())
+        self._own = lists.get(code, frozenset()) | language.function_words
         # Without a list of its own, a language could not be told from its relatives.
         others = [each for each in lists if each != code and {each, code} != _TOO_CLOSE] if self._own else [ENGLISH]
-        self._least_certain = 1 if dictionary is not None else 2 if self._own else 3
+        self._least_certain = 1 if dictionary else 2 if self._own else 3
         self._least_share = 0.25 if self._own else 0.4  # of a point for each word
         self._others: dict[str, list[str]] = collections.defaultdict(list)  # the languages that have each word
         for other in others:
@@ -148,15 +138,15 @@ class LanguageCheck:
     def _is_doubtful(self, token: _CheckedWord) -> bool:
         """Whether another language's word could well stand in a text in the voice's."""
         is_short = len(token.word) < (2 if token.in_prose else 4) and token.word.isascii()
-        return token.may_be_name or is_short or (self._code == ENGLISH and token.word in _ALSO_ENGLISH)
+        return token.may_be_name or is_short or token.word in self._language.shared_words
 
     def _is_unknown(self, word: str) -> bool:
-        if self._dictionary is None or not word or word in self._dictionary or word in self._others:
+        if not self._dictionary or not word or word in self._dictionary or word in self._others:
             return False
         return plain_letters(word).removesuffix("'s") not in self._dictionary
 
     def _message(self, subject: str, other: str) -> str:
-        own = _languages()[self._code][0] if self._own else f"the language {self._language}"
+        own = _languages()[self._code][0] if self._own else f"the language {self._language.tag}"
         name, code = ("another language", "CODE") if other == _UNNAMED else (_languages()[other][0], other)
         return (
             f"{subject} seems to be in {name}, but this voice speaks {own} and will mispronounce it. "

@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tf_tts.text.english.words import word_set
-from tf_tts.text.normalize import spoken_text
-from tf_tts.text.spans import SpokenWord
+from tf_tts.text.spans import SpokenWord, spoken_text
 
 MAX_PIECE_CHARACTERS = 160
 _ENDING = re.compile(r"(?P<mark>[.!?]|\.\.\.)(?P<closing>[\"')\]*_]{0,4})$")

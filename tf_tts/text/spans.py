@@ -34,9 +34,9 @@ class SpokenWord(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class RuleOptions:
-    language: str
     date_order: str = "mdy"
     pronunciations: Mapping[str, str] = dataclasses.field(default_factory=dict)  # a user's
+    spell_digits: bool = False  # even in a language with no rules of its own, where espeak-ng could read them
 
 
 class Candidate:
@@ -103,7 +103,7 @@ class Replacer:
     """Takes spans from a text, one rule after another. What is taken is hidden from later rules."""
 
     def __init__(self, text: str, options: RuleOptions) -> None:
-        self.text, self._options = text, options
+        self.text, self.options = text, options
         self.free = text.replace(TAKEN_NUMBER, "\ufffd").replace(TAKEN_WORDS, "\ufffd")
         self.replacements: list[Replacement] = []
 
@@ -125,7 +125,7 @@ class Replacer:
     def _matches(self, each: Rule) -> Iterator[Replacement]:
         position = 0
         while match := each.compiled.search(self.free, position):
-            expansion = each.read(Candidate(match, self.text, self._options))
+            expansion = each.read(Candidate(match, self.text, self.options))
             position = match.start() + 1 if expansion is None else match.end()
             if expansion is not None:
                 parts = {0: expansion} if isinstance(expansion, str) else expansion
@@ -151,6 +151,10 @@ def spoken_words(written: Sequence[str], forms: Sequence[str], replacements: Ite
         SpokenWord(" ".join(written[start:end]), " ".join("".join(pieces).split()))
         for (start, end), pieces in zip(bounds, said, strict=True)
     ]
+
+
+def spoken_text(words: Iterable[SpokenWord]) -> str:
+    return " ".join(word.spoken for word in words)
 
 
 def _pieces(text: str, replacements: Sequence[Replacement]) -> Iterator[tuple[int, str, bool]]:

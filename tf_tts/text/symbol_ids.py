@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tf_tts.text import rules
 from tf_tts.text.config import TextConfig
-from tf_tts.text.pronunciation import Token
+from tf_tts.text.language import Token
 from tf_tts.text.symbols import END, PHONEME_MARK
 
 

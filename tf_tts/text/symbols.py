@@ -1,6 +1,5 @@
 """The symbols that a voice knows."""
 
-import re
 import string
 import unicodedata
 from collections.abc import Iterable
@@ -46,33 +45,21 @@ def without_region(language: str) -> str:
     return language.lower().replace("_", "-").partition("-")[0]
 
 
-def is_english(language: str) -> bool:
-    return without_region(language) == ENGLISH
+NOT_LETTERS = {*PUNCTUATION, *PUNCTUATION_FORMS, *UNSPOKEN_FORMS}
 
 
-_NOT_LETTERS = {*PUNCTUATION, *PUNCTUATION_FORMS, *UNSPOKEN_FORMS}
-
-
-def _is_letter(character: str) -> bool:
+def is_letter(character: str) -> bool:
     """Marks count, as many scripts write their vowels with them."""
-    return unicodedata.category(character)[0] in "LM" and character not in _NOT_LETTERS
+    return unicodedata.category(character)[0] in "LM" and character not in NOT_LETTERS
 
 
 def is_sound(symbol: str) -> bool:
     """Whether a symbol is a letter or a phoneme, rather than a mark."""
-    return symbol.startswith(PHONEME_MARK) or (len(symbol) == 1 and _is_letter(symbol))
+    return symbol.startswith(PHONEME_MARK) or (len(symbol) == 1 and is_letter(symbol))
 
 
 def alphabet_of(texts: Iterable[str]) -> set[str]:
-    return set(filter(_is_letter, {character for text in texts for character in text.lower()}))
-
-
-def unreadable_characters(text: str, language: str) -> list[str]:
-    """What a voice that learns its letters from this normalised text would still have to skip."""
-    if is_english(language):
-        return [c for c in re.sub(ARPABET, "", text) if c not in _NOT_LETTERS and c not in string.ascii_letters]
-    # Digits are spelled in training, by the voice's own means.
-    return [c for c in text if c not in _NOT_LETTERS and not _is_letter(c) and not c.isdecimal()]
+    return set(filter(is_letter, {character for text in texts for character in text.lower()}))
 
 
 def printable(character: str) -> str:

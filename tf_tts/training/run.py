@@ -2,7 +2,6 @@
 
 import dataclasses
 import logging
-import string
 
 from tf_tts.data.prepared import PreparedData
 from tf_tts.errors import UserError
@@ -12,13 +11,12 @@ from tf_tts.store import storage
 from tf_tts.store.card import ModelCard
 from tf_tts.store.markers import read_marker, write_marker
 from tf_tts.store.weights import PACKED
-from tf_tts.text import digits
 from tf_tts.text.config import TextConfig
 from tf_tts.text.espeak import to_ipa, unread_characters
+from tf_tts.text.languages import language_for
 from tf_tts.text.lexicon import CMUDICT
-from tf_tts.text.normalize import normalize
 from tf_tts.text.settings import TextSettings
-from tf_tts.text.symbols import NVIDIA_SYMBOLS, alphabet_of, is_english, make_symbols
+from tf_tts.text.symbols import alphabet_of, make_symbols
 from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.request import ModelRequest, inherited
 from tf_tts.training.settings import TrainingSettings
@@ -100,36 +98,17 @@ class Run:
 
 
 def _text_config(request: ModelRequest, data: PreparedData, source: StoredModel | None) -> TextConfig:
-    language, earlier = data.settings.language, source.card.text if source else None
-    earlier = earlier if earlier and _same_language(earlier.language, language) else None
+    tag, earlier = data.settings.language, source.card.text if source else None
+    earlier = earlier if earlier and earlier.language_rules.includes(tag) else None
     settings = request.fresh(TextSettings, earlier.settings if earlier else None)
-    if settings.style == "nvidia":
-        if not is_english(language):
-            settings.refuse("style", f"needs English, and the data has --language={language}")
-        return TextConfig(dataclasses.replace(settings, units="letters"), language, NVIDIA_SYMBOLS, b"")
-    if settings.units == "auto":
-        settings = dataclasses.replace(settings, units="phonemes" if is_english(language) else "letters")
-    phonemes = settings.units == "phonemes"
-    if phonemes and not is_english(language):
-        settings.refuse("units", f"needs English, and the data has --language={language}; use letters")
-    texts = {entry.text for entry in data.split("train")}
+    language = language_for(tag, settings.style)
+    settings, texts = language.resolve(settings), {entry.text for entry in data.split("train")}
     if settings.units == "espeak":
-        unread = sorted({character for text in texts for character in unread_characters(text, language)})
-        if unread and language.lower().startswith("ja"):
-            settings.refuse(
-                "units", f"cannot read kanji, such as {' '.join(unread[:5])}; write the transcripts in kana"
-            )
-        alphabet = alphabet_of(to_ipa(text, language) for text in texts) - set(unread)
-    elif is_english(language):
-        settings.refuse_idle(alphabet=(False, "a --language other than English"))
-        alphabet = set(string.ascii_lowercase)
+        unread = sorted({character for text in texts for character in unread_characters(text, tag)})
+        if unread and language.han_refusal:
+            settings.refuse("units", language.han_refusal.format(" ".join(unread[:5])))
+        symbols = make_symbols(alphabet_of(to_ipa(text, tag) for text in texts) - set(unread), phonemes=False)
     else:
-        spelled = [digits.spell_out(text, language) for text in texts]
-        alphabet = alphabet_of([normalize(settings.alphabet, language)] if settings.alphabet else spelled)
-    symbols = make_symbols(alphabet, phonemes=phonemes)
-    lexicon = ((earlier and earlier.lexicon) or CMUDICT.read_bytes()) if phonemes else b""
-    return TextConfig(settings, language, symbols, lexicon)
-
-
-def _same_language(one: str, other: str) -> bool:
-    return one == other or (is_english(one) and is_english(other))
+        symbols = language.symbols(settings, texts)
+    lexicon = ((earlier and earlier.lexicon) or CMUDICT.read_bytes()) if settings.units == "phonemes" else b""
+    return TextConfig(settings, tag, symbols, lexicon)

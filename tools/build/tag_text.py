@@ -15,9 +15,8 @@ from pathlib import Path
 import numpy as np
 import spacy
 
-from tf_tts.text.normalize import Normalizer, spoken_text
-from tf_tts.text.sentences import split_sentences
-from tf_tts.text.spans import RuleOptions
+from tf_tts.text.languages import language_for
+from tf_tts.text.spans import RuleOptions, spoken_text
 from tf_tts.text.tagger import TOKEN
 from tools.build import homograph_data
 
@@ -50,11 +49,11 @@ def word_vectors(nlp: spacy.Language, words: list[str]) -> np.ndarray:
 
 
 def main(nltk_data: Path, homographs: Path, out: Path) -> None:
-    nlp, normalizer = spacy.load("en_core_web_lg", enable=["tok2vec", "tagger"]), Normalizer(RuleOptions("en"))
+    nlp, english = spacy.load("en_core_web_lg", enable=["tok2vec", "tagger"]), language_for("en")
     texts = [
         (spoken_text(sentence), -1)
         for paragraph in paragraphs(nltk_data / "corpora")
-        for sentence in split_sentences(normalizer(paragraph))
+        for sentence in english.sentences(english.words(paragraph, RuleOptions()))
     ]
     texts += [(example.text, example.start) for example in homograph_data.read(homographs) if not example.held_out]
     counts: collections.Counter[str] = collections.Counter()

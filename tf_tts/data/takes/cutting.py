@@ -9,6 +9,7 @@ from typing import Any
 from tf_tts.data.cues import Cue, read_cues
 from tf_tts.data.recognition.recognizer import RATE, Recognizer, require_recognizer
 from tf_tts.data.recognition.transcription import Journal
+from tf_tts.data.settings import DataSettings
 from tf_tts.data.takes.flagging import misfit, with_doubts
 from tf_tts.data.takes.output import CLIPPED, METADATA, PAGE, OutputCorpus
 from tf_tts.data.takes.phrasing import SHORTEST_SECONDS, fits, join
@@ -20,7 +21,7 @@ from tf_tts.data.takes.timed import timed_passages
 from tf_tts.data.takes.transcribing import settle_language, transcribe
 from tf_tts.errors import UserError, first_lines
 from tf_tts.text.documents.formats import read_document
-from tf_tts.text.symbols import is_english
+from tf_tts.text.languages import language_for
 
 log = logging.getLogger(__name__)
 
@@ -149,5 +150,5 @@ def _announce(records: Sequence[dict[str, Any]], corpus: OutputCorpus, language:
         log.info("Type what each says after its | in %s. %s plays them.", own.path(METADATA), own.path(PAGE))
     elif doubtful := sum(bool(clip["notes"]) for clip in clips):
         log.info("%d are doubtful. Listen in %s, and mend %s.", doubtful, own.path(PAGE), own.path(METADATA))
-    if language and not is_english(language):
+    if language and not language_for(DataSettings.language).includes(language):  # which is its default
         log.info("Give prepare --language=%s.", language)

@@ -15,8 +15,9 @@ from tf_tts.errors import UserError
 from tf_tts.text.blocks import PARAGRAPH_PAUSE
 from tf_tts.text.documents.builder import ParagraphBuilder, as_shown
 from tf_tts.text.documents.form import Chapter, Document, Hint, TextSpan
-from tf_tts.text.documents.hints import SAY_AS, arpabet_of
+from tf_tts.text.documents.hints import arpabet_of
 from tf_tts.text.documents.ssml_prosody import changed_prosody
+from tf_tts.text.english.say_as import SAY_AS
 from tf_tts.text.pauses import break_seconds
 from tf_tts.text.spans import Prosody
 

@@ -20,6 +20,16 @@ FUNCTION_WORDS = DETERMINERS | word_set(
     "under unless until up us was we well were what when where whether which while who whose why will with within "
     "without would yes yesterday yet you everyone everybody everything nobody someone something"
 )
+# Common in another language, but English has them too, as words, names or abbreviations.
+SHARED_WORDS = word_set(
+    "à ada ai al ale alt ami ay bald bare bella ben bent bile bin biz bon bra bun ca cap care chi chose ciao co com "
+    "comment con cum dan dank de del den di die dies dig din dir dire door dove due dues ed elle ella em en encore end "
+    "er era est et face fare favor fi god gut ha ham han hast hat hay heel hem hi hindi ho hoe hon im inn ins io ja "
+    "jen jest jo kim ko la lang leo li lo ma madame mange meg men mere met mia min mint mis mitt mo mod mon monsieur "
+    "mu na nay ng non nu nun ole op ops os pa pan par per plus po pod pot pour prima pro res sa sans se sedan sen "
+    "sense sig sim sin solo son soy ta tack tag ten til till tom ton tot tots tout ty um un vain van vet vi vita volt "
+    "wake war ya yang yo"
+)
 # What comes after these is a name, and not a quantity.
 LABELS = word_set(
     "room rm flight route rte highway hwy interstate suite ste apartment apt unit gate seat row platform terminal "
