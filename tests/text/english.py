@@ -4,12 +4,12 @@ import string
 
 from tf_tts.text.config import TextConfig
 from tf_tts.text.front_end import TextFrontEnd
-from tf_tts.text.lexicon import CMUDICT
+from tf_tts.text.lexicon import CMUDICT, CMUDICT_ID
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import make_symbols
 
 SYMBOLS = make_symbols(string.ascii_lowercase, phonemes=True)
-CONFIG = TextConfig(TextSettings(units="phonemes"), "en", SYMBOLS, CMUDICT.read_bytes())
+CONFIG = TextConfig(TextSettings(units="phonemes"), "en", SYMBOLS, CMUDICT.read_bytes(), dictionary_id=CMUDICT_ID)
 FRONT_END = TextFrontEnd(CONFIG)
 
 

@@ -101,5 +101,5 @@ def test_the_data_is_small_and_in_the_voices_phonemes():
     tables = [*corrections().values(), *(each.phonemes for row in homographs.readings().values() for each in row)]
     assert set(" ".join(tables).split()) <= set(PHONEMES)
     assert sum(path.stat().st_size for path in lstm.DATA.iterdir()) < 3_000_000
-    # Stored voices are known to have the CMU dictionary by its bytes. Mend a word in data/corrections.tsv instead.
+    # Stored voices name this very file by its id. Mend a word in data/corrections.tsv instead.
     assert hashlib.sha256(CONFIG.lexicon).hexdigest()[:12] == "4001b9eb8102"

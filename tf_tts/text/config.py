@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from tf_tts.errors import UserError
@@ -11,7 +11,7 @@ from tf_tts.text import rules
 from tf_tts.text.espeak import to_ipa
 from tf_tts.text.language import Language
 from tf_tts.text.languages import language_for
-from tf_tts.text.lexicon import CMUDICT, corrections, parse_lexicon, read_pronunciations
+from tf_tts.text.lexicon import CMUDICT_ID, corrections, parse_lexicon, read_pronunciations
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.spans import RuleOptions, SpokenWord
 
@@ -23,6 +23,7 @@ class TextConfig:
     symbols: tuple[str, ...]
     lexicon: bytes = dataclasses.field(repr=False)  # gzipped; empty for a voice that reads letters
     pronunciations: Mapping[str, str] = dataclasses.field(default_factory=dict)  # a user's, over the lexicon
+    dictionary_id: str | None = None  # of the lexicon, if it is one that the package has
 
     @property
     def language_rules(self) -> Language:
@@ -32,10 +33,10 @@ class TextConfig:
     def reads_arpabet(self) -> bool:
         return rules.reads_arpabet(self.symbols)
 
-    @functools.cached_property
+    @property
     def has_cmu_dictionary(self) -> bool:
         """The corrections, the homographs and the guesses at unknown words all build on that one."""
-        return self.lexicon == CMUDICT.read_bytes()
+        return self.dictionary_id == CMUDICT_ID
 
     @functools.cached_property
     def dictionary(self) -> dict[str, str]:
@@ -69,10 +70,4 @@ class TextConfig:
     def to_json(self) -> dict[str, Any]:
         """All but the lexicon, which is a file of its own."""
         stored = {name: getattr(self, name) for name in ("language", "symbols", "pronunciations")}
-        return {"settings": self.settings.to_json(), **stored}
-
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any], read_lexicon: Callable[[], bytes]) -> "TextConfig":
-        settings = TextSettings.from_json(stored["settings"])
-        lexicon = read_lexicon() if settings.units == "phonemes" else b""
-        return cls(settings, stored["language"], tuple(stored["symbols"]), lexicon, stored.get("pronunciations", {}))
+        return {"settings": self.settings.to_json(), "dictionary": self.dictionary_id, **stored}

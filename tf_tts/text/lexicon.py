@@ -2,7 +2,9 @@
 
 import functools
 import gzip
+import io
 import re
+import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -13,10 +15,13 @@ from tf_tts.text.written import english_form
 from tf_tts.textfile import read_lines
 
 CMUDICT = Path(__file__).with_name("cmudict.tsv.gz")
+CMUDICT_ID = "cmudict"  # cards store it, so it must always mean that file
+DICTIONARY_IDS = {CMUDICT: CMUDICT_ID}
 CMUDICT_NOTICE = Path(__file__).with_name("CMUDICT_NOTICE.txt")
 
 _CORRECTIONS = Path(__file__).with_name("data") / "corrections.tsv"
 _MAX_BYTES, _MAX_LINE = 20_000_000, 1000
+_MAX_UNPACKED_BYTES = 32_000_000  # nine times the CMU dictionary
 _SEPARATORS = "\t,;|=:"
 _FIELD = rf'[^\s{_SEPARATORS}{{}}"]+'
 _ADVICE = "Write a word or a phrase, a tab, and its ARPAbet, as in: tomato\tT AH0 M AA1 T OW2"
@@ -25,8 +30,13 @@ _ADVICE = "Write a word or a phrase, a tab, and its ARPAbet, as in: tomato\tT AH
 @functools.lru_cache(1)
 def parse_lexicon(content: bytes) -> dict[str, str]:
     """Gzipped lines of word, tab, phonemes, as a mapping that its callers share."""
-    cells = iter(gzip.decompress(content).decode().replace("\t", "\n").splitlines())
-    return dict(zip(cells, cells, strict=True))
+    try:
+        if len(lines := gzip.GzipFile(fileobj=io.BytesIO(content)).read(_MAX_UNPACKED_BYTES + 1)) > _MAX_UNPACKED_BYTES:
+            raise UserError(f"it unpacks to over {_MAX_UNPACKED_BYTES:,} bytes")
+        cells = iter(lines.decode().replace("\t", "\n").splitlines())
+        return dict(zip(cells, cells, strict=True))
+    except (OSError, EOFError, zlib.error, ValueError) as error:
+        raise UserError("it is not gzipped UTF-8 lines of a word, a tab and phonemes") from error
 
 
 @functools.cache

@@ -14,7 +14,7 @@ from tf_tts.store.weights import PACKED
 from tf_tts.text.config import TextConfig
 from tf_tts.text.espeak import to_ipa, unread_characters
 from tf_tts.text.languages import language_for
-from tf_tts.text.lexicon import CMUDICT
+from tf_tts.text.lexicon import CMUDICT, DICTIONARY_IDS
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import alphabet_of, make_symbols
 from tf_tts.training.clip_embeddings import ClipEmbeddings
@@ -110,5 +110,8 @@ def _text_config(request: ModelRequest, data: PreparedData, source: StoredModel 
         symbols = make_symbols(alphabet_of(to_ipa(text, tag) for text in texts) - set(unread), phonemes=False)
     else:
         symbols = language.symbols(settings, texts)
-    lexicon = ((earlier and earlier.lexicon) or CMUDICT.read_bytes()) if settings.units == "phonemes" else b""
-    return TextConfig(settings, tag, symbols, lexicon)
+    if settings.units != "phonemes":
+        return TextConfig(settings, tag, symbols, b"")
+    if earlier and earlier.lexicon:
+        return TextConfig(settings, tag, symbols, earlier.lexicon, dictionary_id=earlier.dictionary_id)
+    return TextConfig(settings, tag, symbols, CMUDICT.read_bytes(), dictionary_id=DICTIONARY_IDS.get(CMUDICT))
