@@ -10,6 +10,8 @@ from typing import BinaryIO, NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
+from turbohtml import Axis
+
 from tf_tts.errors import UserError
 from tf_tts.text.blocks import HEADING_PAUSE
 from tf_tts.text.documents.archive import DAMAGE, MAX_FILE_BYTES, Archive
@@ -150,9 +152,9 @@ class _Book:
             points = ((point.find("content"), point.find("text")) for point in tree.find_all("navpoint"))
             found = [(content, attribute(content, "src"), label) for content, label in points if content and label]
         return [
-            _Entry(self._archive.find(name, link), unquote(link.partition("#")[2]), as_shown(label.get_text()).strip())
+            _Entry(self._archive.find(name, link), unquote(link.partition("#")[2]), as_shown(label.text).strip())
             for place, link, label in found
-            if len(place.find_parents(("li", "navpoint"), limit=_DEEPEST_CHAPTER + 1)) <= _DEEPEST_CHAPTER
+            if len(place.find_all(["li", "navpoint"], axis=Axis.ANCESTORS)) <= _DEEPEST_CHAPTER
         ]
 
     def _chapters(self, pages: Sequence[str], book_title: str) -> tuple[Chapter, ...]:

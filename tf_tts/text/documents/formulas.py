@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bs4 import NavigableString, PageElement, Tag
+from turbohtml import Axis, Element, Node, Text
 
 from tf_tts.text.documents.html_roles import attribute, is_placeholder, is_power, short_text
 from tf_tts.text.english.words import word_set, word_table
@@ -39,13 +39,13 @@ def _index(text: str) -> str:
     return text.translate(_LOWERED) if text.isdecimal() else f" {re.sub('(?<![a-z]{2})-', ' − ', text)} "
 
 
-def script_contents(element: Tag, before: str) -> Sequence[PageElement | str]:
+def script_contents(element: Element, before: str) -> Sequence[Node | str]:
     """Of a `sub` or `sup`. `before` is the text that leads up to it."""
-    text = short_text(element).replace("–", "-") if element.name == "sup" else short_text(element)
+    text = short_text(element).replace("–", "-") if element.tag == "sup" else short_text(element)
     if not text or not before[-1:].strip():
-        follows_index = element.name == "sup" and getattr(element.previous_sibling, "name", "") == "sub"
-        return [_exponent(text)] if text and follows_index else [" ", *element.contents, " "]
-    if element.name == "sub":
+        follows_index = element.tag == "sup" and getattr(element.previous_sibling, "tag", "") == "sub"
+        return [_exponent(text)] if text and follows_index else [" ", *element.children, " "]
+    if element.tag == "sub":
         return [_index(text)]
     if re.fullmatch(r"\d\d", text) and re.search(r"[$£€]\d+$", before):
         return [f".{text}"]
@@ -54,16 +54,16 @@ def script_contents(element: Tag, before: str) -> Sequence[PageElement | str]:
     if text in ("TM", "SM"):
         return ["™"]
     if is_power(before) or re.fullmatch(r"[-−]\d+|\d?[-−+]", text):
-        if element.find(("sub", "sup")):
-            return [" ^ (", *element.contents, ") "]
+        if element.find(["sub", "sup"]):
+            return [" ^ (", *element.children, ") "]
         is_unit = re.search(r"\d [a-z ]+$", before[-16:])
         return [_exponent(text, raised=bool(is_unit) or not re.search(r"[a-z]{3}$", before))]
     return [text if text.isalpha() and text.islower() and len(text) <= 3 else f" {text} "]
 
 
-def math_contents(element: Tag) -> Sequence[PageElement | str]:
+def math_contents(element: Element) -> Sequence[Node | str]:
     """Of a MathML element: its children, and the words for how they are laid out."""
-    name = element.name
+    name = element.tag
     if name == "math":
         alternative = attribute(element, "alttext") or attribute(element, "aria-label")
         is_tex = re.search(r"[\\^_{]", alternative)
@@ -73,17 +73,17 @@ def math_contents(element: Tag) -> Sequence[PageElement | str]:
         is_next_digit = name == "mn" and _is_digit_run(element)
         return [" " * (text not in ",.;:!)]" and not is_next_digit) + _NAMES.get(text, text)]
     if name == "mtext":
-        return [" ", *element.contents]
-    children = [child for child in element.contents if type(child) is not NavigableString or child.strip()]
+        return [" ", *element.children]
+    children = [child for child in element.children if not isinstance(child, Text) or child.data.strip()]
     match name, children:
         case "mfrac", [above, below]:
             return [above, " choose " if attribute(element, "linethickness") in ("0", "0pt") else " over ", below]
         case "msqrt", _:
             return [" the square root of ", *children]
-        case "mroot", [base, Tag() as degree]:
+        case "mroot", [base, Element() as degree]:
             named = {"2": "square", "3": "cube"}.get(short_text(degree), f"{short_text(degree)}th")
             return [f" the {named} root of ", base]
-        case "msubsup" | "munderover", [Tag() as base, below, above] if short_text(base) in _RANGED:
+        case "msubsup" | "munderover", [Element() as base, below, above] if short_text(base) in _RANGED:
             return [f" {_RANGED[short_text(base)]} from ", below, " to ", above, " of "]
         case "msub", [base, below]:
             return [base, *_math_script(below, raised=False)]
@@ -94,22 +94,22 @@ def math_contents(element: Tag) -> Sequence[PageElement | str]:
         case "mfenced" | "mtr" | "mtable", _:
             separator = ";" if name == "mtable" else ","
             filled = (child for child in children if any(child.stripped_strings))
-            listed: list[PageElement | str] = [each for child in filled for each in (separator, child)]
+            listed: list[Node | str] = [each for child in filled for each in (separator, child)]
             return [" (", *listed[1:], ")"] if name == "mfenced" else listed[1:]
         case "semantics" | "maction", _:
             return children[:1]
     return children
 
 
-def _is_digit_run(number: Tag) -> bool:
+def _is_digit_run(number: Element) -> bool:
     """Whether it goes on from the `mn` before it. Some converters give each digit its own."""
-    in_row = number.parent is not None and number.parent.name in ("math", "mrow", "mtd", "msqrt", "mstyle")
-    return in_row and getattr(number.find_previous_sibling(True), "name", "") == "mn"
+    in_row = getattr(number.parent, "tag", "") in ("math", "mrow", "mtd", "msqrt", "mstyle")
+    return in_row and getattr(number.find(True, axis=Axis.PREVIOUS_SIBLINGS), "tag", "") == "mn"
 
 
-def _math_script(script: PageElement, *, raised: bool) -> list[PageElement | str]:
-    if isinstance(script, Tag) and script.name in ("mi", "mn", "mo", "mrow"):
-        is_flat = all(getattr(child, "name", None) in (None, "mi", "mn", "mo") for child in script.contents)
+def _math_script(script: Node, *, raised: bool) -> list[Node | str]:
+    if isinstance(script, Element) and script.tag in ("mi", "mn", "mo", "mrow"):
+        is_flat = all(getattr(child, "tag", None) in (None, "mi", "mn", "mo") for child in script.children)
         text = "".join(short_text(script).split())
         if is_flat and re.fullmatch(r"[-−]?\d+|[a-z]|[′″*+−]" if raised else r"\d+", text):
             return [_exponent(text) if raised else _index(text)]

@@ -5,7 +5,7 @@ import collections
 import re
 from collections.abc import Iterator, Sequence
 
-import bs4
+from turbohtml import Axis, Element, Node, Text
 
 from tf_tts.text.blocks import HEADING_PAUSE, ITEM_PAUSE, PARAGRAPH_PAUSE
 from tf_tts.text.documents import svg, verse
@@ -44,34 +44,33 @@ class Page:
     """`anchors` has, for each id, the index in `parts` at which it lies. `pictures` has those that follow one."""
 
     def __init__(self, markup: str) -> None:
-        soup = parse_tree(markup)
-        title, author = soup.find("title"), soup.find("meta", attrs={"name": re.compile("(?i)^author$")})
-        self.title = as_shown(title.get_text()).strip() if title else ""
+        tree = parse_tree(markup)
+        title, author = tree.find("title"), tree.find("meta", attrs={"name": re.compile("(?i)^author$")})
+        self.title = as_shown(title.text).strip() if title else ""
         self.author = attribute(author, "content") if author else ""
         self.anchors: dict[str, int] = {}
         self.pictures: set[int] = set()
         self._builder, self._notes = ParagraphBuilder(), NoteFinder()
-        self._is_drawn, self._baseline = not svg.has_own_text(soup), ""
+        self._is_drawn, self._baseline = not svg.has_own_text(tree), ""
         self._capital, self._spaced = "", False  # a drop capital that waits for the rest of its word
         self._item_number, self._after_line_break, self._heading_has_words = "", False, False
         self._inside: collections.Counter[str] = collections.Counter()  # the open elements by name, and "verse"
         # Each open element is a generator, so that deep nesting needs no recursion.
-        stack: list[Iterator[bs4.PageElement | str]] = [iter(soup.contents)]
+        stack: list[Iterator[Node | str]] = [iter(tree.children)]
         while stack:
             if (node := next(stack[-1], None)) is None:
                 stack.pop()
-            elif isinstance(node, bs4.Tag):
+            elif isinstance(node, Element):
                 stack.append(self._element(node))
-            elif type(node) is bs4.NavigableString and self._inside["verse"]:
+            elif isinstance(node, Text) and self._inside["verse"]:
                 self._text(verse.without_line_numbers(node, preformatted=bool(self._inside["pre"])))
-            elif isinstance(node, str) and type(node) in (str, bs4.NavigableString, bs4.CData):
-                self._text(node)
+            elif isinstance(node, str | Text):
+                self._text(node if isinstance(node, str) else node.data)
         self._builder.add(TextSpan(self._capital))
         self._builder.end_paragraph(0)
         kept = self._notes.without_notes(self._builder.parts, self.anchors)
         self.parts = list(kept.values())
         self._close_gaps(set(range(len(self._builder.parts))) - kept.keys())
-        soup.decompose()
 
     def _close_gaps(self, places: set[int]) -> None:
         """Moves the anchors and pictures that follow parts which were taken out."""
@@ -79,9 +78,10 @@ class Page:
         self.anchors = {key: at - bisect.bisect(ordered, at) for key, at in self.anchors.items() if at not in places}
         self.pictures = {at - bisect.bisect(ordered, at) for at in self.pictures - places}
 
-    def _element(self, element: bs4.Tag) -> Iterator[bs4.PageElement | str]:
-        element.name = styled_script(element) or element.name
-        builder, name = self._builder, element.name
+    def _element(self, element: Element) -> Iterator[Node | str]:
+        if script := styled_script(element):
+            element.tag = script
+        builder, name = self._builder, element.tag
         kinds = [name, "verse"] if verse.is_verse(element) else [name]
         in_verse = bool(self._inside["verse"] or "verse" in kinds) and not builder.heading
         pause = _LINE_PAUSE if verse.is_line(element, in_verse=in_verse) else _PAUSES.get(name)
@@ -108,17 +108,17 @@ class Page:
             builder.end_paragraph(pause)
             builder.heading = 0 if name in HEADINGS else builder.heading
 
-    def _is_illustration(self, element: bs4.Tag) -> bool:
-        is_drawing = element.name == "svg" and not self._inside["svg"]
+    def _is_illustration(self, element: Element) -> bool:
+        is_drawing = element.tag == "svg" and not self._inside["svg"]
         return is_drawing and not (self._is_drawn or self._builder.heading or svg.has_phrases(element))
 
-    def _record(self, element: bs4.Tag, *, unread: bool) -> None:
+    def _record(self, element: Element, *, unread: bool) -> None:
         """The places of anchors, pictures, rules and notes' marks."""
-        builder, name = self._builder, element.name
+        builder, name = self._builder, element.tag
         place, before = len(builder.parts), builder.tail
         # An empty anchor at a paragraph's end marks what follows.
-        follows = bool(before) and not (builder.heading or element.contents or element.next_sibling)
-        for marked in [element, *element.find_all(id=True)] if unread else [element]:
+        follows = bool(before) and not (builder.heading or len(element) or element.next_sibling)
+        for marked in [element, *element.find_all(attrs={"id": True})] if unread else [element]:
             for anchor in filter(None, (attribute(marked, "id"), attribute(marked, "name"))):
                 self.anchors.setdefault(anchor, place + follows)
         if (name in ("img", "image") or (name == "svg" and unread)) and not before and not drop_capital(element):
@@ -131,17 +131,17 @@ class Page:
             link = element if name == "a" else element.find("a")
             self._notes.add_mark(label, attribute(link, "href") if link else "", place, before)
 
-    def _contents(self, element: bs4.Tag) -> Sequence[bs4.PageElement | str]:
-        if element.name == "switch":
+    def _contents(self, element: Element) -> Sequence[Node | str]:
+        if element.tag == "switch":
             return svg.chosen_branch(element)
-        if element.name in ("sub", "sup"):
+        if element.tag in ("sub", "sup"):
             return script_contents(element, self._builder.tail)
-        if self._inside["math"] or element.name == "mfrac":
+        if self._inside["math"] or element.tag == "mfrac":
             return math_contents(element)
-        return element.contents
+        return element.children
 
-    def _open(self, element: bs4.Tag) -> None:
-        builder, name = self._builder, element.name
+    def _open(self, element: Element) -> None:
+        builder, name = self._builder, element.tag
         if name == "break":
             builder.add_silence(break_seconds({key: attribute(element, key) for key in element.attrs}))
         elif name == "br" and builder.heading:
@@ -156,7 +156,7 @@ class Page:
         elif name == "ol":
             start = attribute(element, "start")
             first = int(start) if re.fullmatch(r"\d{1,9}", start) else 1
-            for number, item in enumerate(element.find_all("li", recursive=False), first):
+            for number, item in enumerate(element.find_all("li", axis=Axis.CHILDREN), first):
                 item.attrs.setdefault("value", str(number))
         elif name == "li":
             self._add_item_number()

@@ -3,7 +3,7 @@
 import itertools
 import re
 
-from bs4 import NavigableString, Tag
+from turbohtml import Element, Text
 
 from tf_tts.text.english.words import FUNCTION_WORDS, word_set
 
@@ -37,24 +37,24 @@ _WORDS_END = re.compile(r"(?<!\bp\.)(?<!\bpp\.)(?<!\d:)(?<=[\w.,;:!?”’\")\]�
 _DROP_CAPITAL = re.compile(r"drop|initial|lettrine|first-?(?:letter|char)", re.IGNORECASE)
 
 
-def attribute(element: Tag, name: str) -> str:
-    return " ".join(value for value in element.get_attribute_list(name) if value)
+def attribute(element: Element, name: str) -> str:
+    return element.attr(name) or ""
 
 
-def short_text(element: Tag) -> str:
+def short_text(element: Element) -> str:
     """Its text, or none if it has many children. A tag that was never closed can hold all the rest of a page."""
     inside = list(itertools.islice(element.descendants, 12))
-    return "".join(each for each in inside if type(each) is NavigableString).strip() if len(inside) < 12 else ""
+    return "".join(each.data for each in inside if isinstance(each, Text)).strip() if len(inside) < 12 else ""
 
 
-def is_unread(element: Tag, before: str) -> bool:
+def is_unread(element: Element, before: str) -> bool:
     """`before` is the text that leads up to it."""
     roles = f"{attribute(element, 'epub:type')} {attribute(element, 'role')}".replace("doc-", "").split()
     style = attribute(element, "style").replace(" ", "").lower()
     return (
-        element.name in UNREAD_TAGS
-        or (element.name in _UNREAD_DTBOOK_TAGS and element.find_parent("dtbook") is not None)
-        or element.get("hidden") not in (None, "until-found")
+        element.tag in UNREAD_TAGS
+        or (element.tag in _UNREAD_DTBOOK_TAGS and element.closest("dtbook") is not None)
+        or element.attr("hidden") not in (None, "until-found")
         or ("display:none" in style and "mwe-math" not in attribute(element, "class"))  # Wikipedia's formulas
         or ("mso-list:ignore" in style and not re.search(r"\w[.)]", short_text(element)))  # Word's bullets
         or not _UNREAD_ROLES.isdisjoint(roles)
@@ -64,9 +64,9 @@ def is_unread(element: Tag, before: str) -> bool:
     )
 
 
-def styled_script(element: Tag) -> str | None:
+def styled_script(element: Element) -> str | None:
     """Either "sub" or "sup" for a span that is one by its style or class, as word processors write them."""
-    found = element.name == "span" and _SCRIPT.search(f"{attribute(element, 'class')} {attribute(element, 'style')}")
+    found = element.tag == "span" and _SCRIPT.search(f"{attribute(element, 'class')} {attribute(element, 'style')}")
     return found[1].lower() if found else None
 
 
@@ -86,11 +86,11 @@ def _may_take_note(before: str) -> bool:
     return bool(_WORDS_END.search(before)) and not is_power(before)
 
 
-def _is_note_mark(element: Tag, before: str) -> bool:
-    if element.name not in ("a", "sup") or not (text := short_text(element)):
+def _is_note_mark(element: Element, before: str) -> bool:
+    if element.tag not in ("a", "sup") or not (text := short_text(element)):
         return False
     is_number = bool(_NOTE_NUMBER.fullmatch(text))
-    if element.name == "sup":
+    if element.tag == "sup":
         is_link = (element.find("a") is not None and len(text) <= 3) or "reference" in attribute(element, "class")
         is_letter = re.fullmatch("[a-h]", text) and re.search(r"(?:\b[a-z]{3,}|[.,;:!?”])$", before)
         return is_link or bool(_NOTE_SIGN.fullmatch(text)) or (bool(is_number or is_letter) and _may_take_note(before))
@@ -100,9 +100,9 @@ def _is_note_mark(element: Tag, before: str) -> bool:
     return is_raised or (len(text) <= 6 and bool(_NOTE_SIGN.fullmatch(text))) or (is_number and _may_take_note(before))
 
 
-def drop_capital(element: Tag) -> str:
+def drop_capital(element: Element) -> str:
     """The letter, with any opening mark, if the element is a large first letter or a picture of one."""
-    if element.name == "img" and element.parent and element.parent.name not in ("td", "li"):
+    if element.tag == "img" and getattr(element.parent, "tag", "") not in ("td", "li"):
         text = attribute(element, "alt").strip()
     else:
         text = short_text(element) if _DROP_CAPITAL.search(attribute(element, "class")) else ""
