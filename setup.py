@@ -34,11 +34,11 @@ setup(
     license="MIT",
     python_requires=">=3.10",
     # The flagfiles ship inside the package from their one copy in flags/.
-    packages=[*find_packages(include=["tf_tts", "tf_tts.*"]), "tf_tts.flags", "tf_tts.bundled"],
+    packages=[*find_packages(include=["tf_tts", "tf_tts.*"]), "tf_tts.flags"],
     package_dir={"tf_tts.flags": "flags"},
     package_data={
         "tf_tts": ["py.typed"],
-        "tf_tts.bundled": ["**/*"],
+        "tf_tts.packs": ["built_in/**/*"],
         "tf_tts.flags": ["*.flags"],
         "tf_tts.serving": ["page/*"],
         "tf_tts.text": ["*.gz", "*.txt", "data/*"],
@@ -47,7 +47,6 @@ setup(
     install_requires=[
         "absl-py>=2.1",
         f"{LITERT}; {HAS_LITERT_WHEEL}",
-        "beautifulsoup4>=4.13.5",
         "defusedxml>=0.7.1",
         "filelock>=3.21",
         "keras>=3.3",
@@ -64,6 +63,7 @@ setup(
         "tensorboard>=2.16.2",
         "tensorflow>=2.16.2",
         "tqdm>=4.66",
+        "turbohtml>=1.14.1",
         "webencodings>=0.5.1",
     ],
     extras_require={

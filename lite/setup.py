@@ -31,11 +31,11 @@ setup(
     license="MIT",
     python_requires=">=3.10",
     # Every module ships, so that a command which needs TensorFlow can say what to install.
-    packages=[*find_packages(ROOT, include=["tf_tts", "tf_tts.*"]), "tf_tts.bundled"],
+    packages=find_packages(ROOT, include=["tf_tts", "tf_tts.*"]),
     package_dir={"tf_tts": (ROOT / "tf_tts").as_posix()},
     package_data={
         "tf_tts": ["py.typed"],
-        "tf_tts.bundled": ["**/litert/**/*", "**/NOTICE.txt"],  # and not the weights, which only TensorFlow reads
+        "tf_tts.packs": ["built_in/**/*.json", "built_in/**/*.tflite", "built_in/**/*.txt"],  # no weights
         "tf_tts.serving": ["page/*"],
         "tf_tts.text": ["*.gz", "*.txt", "data/*"],
     },
@@ -45,7 +45,6 @@ setup(
     install_requires=[
         "absl-py>=2.1",
         "ai-edge-litert>=2.4.1",  # see ../setup.py
-        "beautifulsoup4>=4.13.5",
         "defusedxml>=0.7.1",
         "filelock>=3.21",
         "markdown-it-py>=3",
@@ -56,6 +55,7 @@ setup(
         "soundfile>=0.12.1",
         "soxr>=0.3.2",
         "tqdm>=4.66",
+        "turbohtml>=1.14.1",
         "webencodings>=0.5.1",
     ],
     extras_require={

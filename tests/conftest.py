@@ -19,7 +19,7 @@ if not support.LIGHT:
     from tests import toy  # noqa: F401  (importing the toy adds it to the catalog)
     from tests.untrained import FLOWS, untrained
     from tf_tts.audio.settings import AudioSettings
-    from tf_tts.models.stored import pack
+    from tf_tts.models.stored import write_models
 
     # Devices are fixed by the first op, and some tests train on two replicas in this process.
     tf.config.set_logical_device_configuration(
@@ -86,7 +86,7 @@ def export(shared_folder):
     def fill(folder):
         (folder / "exports/7").mkdir(parents=True)
         (folder / "mine.txt").write_text("cat D AO1 G")
-        pack(
+        write_models(
             [untrained("waveglow", audio=AudioSettings(), **FLOWS | {"flows": 1}, whiten=True)], str(folder / "vocoder")
         )
         flags = [f"--vocoder={folder / 'vocoder'}", f"--lexicon={folder / 'mine.txt'}"]

@@ -14,9 +14,12 @@ import openai
 from wyoming.client import AsyncTcpClient
 from wyoming.event import Event
 
+from tests.stored import BUILT_IN_VOICES
 from tf_tts import load_voice
 from tf_tts.audio.files import to_pcm
 from tf_tts.backends.litert.model import concurrent_calls
+from tf_tts.loading import can_run
+from tf_tts.packs.finding import VoiceChoice
 from tf_tts.runtime.engine import Engine
 from tf_tts.serving import warnings
 from tf_tts.serving.metrics import Metrics
@@ -24,7 +27,7 @@ from tf_tts.serving.scheduler import Scheduler
 from tf_tts.serving.server import Server
 from tf_tts.serving.settings import ServerSettings
 from tf_tts.serving.speaking import Service
-from tf_tts.serving.voices import VoiceTable, paths_by_name
+from tf_tts.serving.voices import VoiceTable
 
 HOST, PATIENCE = "127.0.0.1", 60
 
@@ -53,7 +56,7 @@ def assert_is_speech(pcm, voice, text, **options):
 @functools.cache
 def _voices():
     with concurrent_calls(2):
-        return VoiceTable(paths_by_name([]))
+        return VoiceTable({name: VoiceChoice(name).find(can_run) for name in BUILT_IN_VOICES})
 
 
 def begin(port, path, body=None, **headers):

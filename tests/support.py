@@ -87,10 +87,10 @@ def run(name, *arguments, status=0):
 
 @functools.cache
 def _bundled_voice(backend, vocoder):
+    from tests.stored import without_graphs
     from tf_tts import load_voice
-    from tf_tts.store import bundled
 
-    return load_voice({"litert": None, "tensorflow": bundled.VOICE}[backend], vocoder=vocoder)
+    return load_voice(without_graphs() if backend == "tensorflow" else None, vocoder=vocoder)
 
 
 def bundled_voice(backend, vocoder=None):
@@ -102,6 +102,18 @@ def assert_alike(ours, theirs, tolerance):
     """Two `Speech`es. The `tolerance` is the audio's error, relative to its norm."""
     np.testing.assert_allclose(ours.mel, theirs.mel, atol=2e-3)
     assert np.linalg.norm(ours.audio - theirs.audio) < tolerance * np.linalg.norm(theirs.audio)
+
+
+def usual_controls(rows):
+    """The inputs of a SavedModel's signatures that change nothing."""
+    zeros = np.zeros(rows, np.float32)
+    return {
+        "seed": np.zeros(rows, np.int64),
+        "speaker": [""] * rows,
+        "sigma": zeros - 1,
+        "pitch": zeros,
+        "volume": zeros,
+    }
 
 
 def train_flags(data, folder, *flags):

@@ -7,7 +7,7 @@ import tensorflow as tf
 from tests.support import assert_alike, metrics, run, train
 from tests.untrained import untrained_voice
 from tf_tts import UserError, load_voice
-from tf_tts.models.stored import pack
+from tf_tts.models.stored import write_models
 from tf_tts.runtime.speech import join
 
 
@@ -17,7 +17,7 @@ def test_a_toy_vocoder_trains_speaks_streams_and_exports(data, tmp_path):
     assert metrics(toy)[-1]["loss"] < 0.5 * metrics(toy)[0]["loss"] and list(toy.glob("samples/*/0_vocoded.wav"))
     run("evaluate", f"--vocoder={toy}", f"--data_dir={data}", f"--output_dir={tmp_path / 'scores'}", "--clips=1")
 
-    pack([untrained_voice(full_audio=True)], str(tmp_path / "voice"))
+    write_models([untrained_voice(full_audio=True)], str(tmp_path / "voice"))
     voice = load_voice(tmp_path / "voice", vocoder=toy, jit=False)
     speech, parts = voice.synthesize("Two cats."), list(voice.stream("Two cats."))
     assert len(parts) > 2 and 0.02 < np.abs(speech.audio).max() < 0.2

@@ -69,3 +69,53 @@ def test_what_a_version_1_litert_export_has_fixed_is_refused_with_the_remedy(tmp
             load_voice(tmp_path / "waveglow").stream("Hi", **options)
     with pytest.raises(UserError, match="Export it again"):
         load_voice(tmp_path / "griffin_lim").vocode(np.zeros((9, 6)))
+
+
+def assert_says(voice, path, tolerance, text="Two cats", **options):
+    expected = np.load(path)
+    assert_alike(
+        voice.synthesize(text, **options), Speech(expected["audio"], voice.sample_rate, expected["mel"]), tolerance
+    )
+
+
+@pytest.fixture
+def durations(tmp_path):
+    """Made by ee1d086: duration voices with a source filter of their own, with the built-in one, and that clone."""
+    shutil.unpack_archive(ROOT / "tests/formats/duration/v1.tar.xz", tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize("name", ["own_vocoder/run", "own_vocoder/export", "own_vocoder/litert", "named_vocoder/run"])
+def test_stored_duration_voices_say_what_they_said(durations, name, monkeypatch):
+    # Both came later.
+    monkeypatch.setattr(limiter, "limit", lambda samples: samples.clip(-1, 1))
+    voice, path = load_voice(durations / name), (durations / name).with_name("speech.npz")
+    text, symbols = (str(np.load(path)[key]) for key in ("text", "symbols"))
+    assert voice.pronounce(text) == [symbols]
+    assert_says(voice, path, 0.02, text)
+
+
+@pytest.mark.parametrize("name", ["litert", "stripped"])
+def test_a_stored_voice_still_clones_and_shifts_its_pitch(durations, name, monkeypatch):
+    monkeypatch.setattr(limiter, "limit", lambda samples: samples.clip(-1, 1))
+    voice = load_voice((folder := durations / "cloning") / name)
+    assert voice.speakers == ("ann", "bob")
+    assert_says(voice, folder / "speech.npz", 0.02, "Two cats.", reference=folder / "reference.flac", pitch=2)
+
+
+@pytest.mark.slow
+def test_a_stored_duration_run_goes_on_as_it_would_have(durations):
+    folder = durations / "own_vocoder/run"
+    run("train", f"--run_dir={folder}", "--model=duration", "--max_steps=3", "--jit=false")
+    expected = json.loads(folder.with_name("next_losses.json").read_text())["."]
+    assert metrics(folder)[-1]["loss"] == pytest.approx(expected, rel=1e-3)
+    assert load_voice(folder).synthesize("Hi.").words  # its card is now today's, and its vocoder's is not
+
+
+@pytest.mark.parametrize("archive", sorted((ROOT / "tests/formats/pack").glob("*.tar.xz")), ids=lambda path: path.name)
+@pytest.mark.parametrize("name", ["tacotron", "duration"])
+def test_stored_packs_say_what_their_voices_said_by_graphs_and_by_weights(archive, name, tmp_path):
+    shutil.unpack_archive(archive, tmp_path)
+    run("checkpoint", "strip", f"--run_dir={tmp_path / name}.zip", f"--output_dir={tmp_path / name}")
+    for path in (tmp_path / f"{name}.zip", tmp_path / name):
+        assert_says(load_voice(path, jit=False), tmp_path / f"{name}.npz", 0.02, max_frames=60)

@@ -5,9 +5,10 @@ import functools
 import pkgutil
 
 from tests.support import ROOT, finish, python_without
-from tf_tts.models.catalog import CATALOG
+from tf_tts.models.catalog import CATALOG, UNTRAINED
+from tf_tts.packs.card import Role
 
-COMMANDS = "checkpoint cut embed evaluate export.__main__ gta litert prepare serve synthesize train tune".split()
+COMMANDS = "__main__ checkpoint cut embed evaluate export.__main__ gta prepare serve synthesize train tune".split()
 # A module may import from its own package, and from those on later lines.
 LAYERS = [
     ["__init__", *COMMANDS],
@@ -22,6 +23,7 @@ LAYERS = [
     ["runtime"],
     ["models"],
     ["data"],
+    ["packs"],
     ["store"],
     ["audio", "text"],
     ["devices"],
@@ -40,7 +42,7 @@ TENSORFLOW_PACKAGES = {
     "data",
     "audio",
 }
-FULL_INSTALL_ONLY = ["tensorflow", "keras", "tensorboard", "librosa", "scipy", "matplotlib", "filelock"]
+FULL_INSTALL_ONLY = ["tensorflow", "keras", "tensorboard", "librosa", "scipy", "matplotlib"]
 
 PACKAGE = ROOT / "tf_tts"
 MODULES = {".".join(path.relative_to(PACKAGE).with_suffix("").parts): path for path in PACKAGE.rglob("*.py")}
@@ -94,4 +96,6 @@ def test_the_other_packages_import_in_the_light_install():
 
 
 def test_every_part_in_the_catalog_exists():
-    assert all(callable(pkgutil.resolve_name(name)) for k in CATALOG.values() for name in (k.builder, k.graph, k.task))
+    names = [name for kind in CATALOG.values() for name in (kind.builder, kind.graph, kind.task)]
+    names += [kind.batch_decoder for kind in CATALOG.values() if kind.role is Role.VOICE]
+    assert all(callable(pkgutil.resolve_name(name)) for name in (*names, *UNTRAINED.values()))

@@ -4,9 +4,9 @@ import keras
 import numpy as np
 
 from tf_tts.audio.settings import AudioSettings
-from tf_tts.models.catalog import CATALOG, Role
+from tf_tts.models.catalog import CATALOG, new_card
 from tf_tts.models.stored import StoredModel
-from tf_tts.store.card import ModelCard, Speakers
+from tf_tts.packs.card import Role, Speakers
 from tf_tts.text.config import TextConfig
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import make_symbols
@@ -20,14 +20,13 @@ _TEXT = TextConfig(TextSettings(units="letters"), "en", make_symbols("abcdefghil
 
 def untrained(model, speakers=None, audio=AUDIO, **settings):
     kind, chance, weights = CATALOG[model], np.random.default_rng(0), {}
-    card = ModelCard(
-        model, kind.settings(**settings), audio, _TEXT if kind.role is Role.ACOUSTIC else None, speakers or Speakers()
-    )
+    text = _TEXT if kind.role is Role.VOICE else None
+    card = new_card(model, kind.settings(**settings), audio, text, speakers=speakers or Speakers())
     keras.utils.set_random_seed(0)
     for name, weight in kind.build(card).named_weights().items():
         weights[name] = (weight.numpy() + weight.trainable * chance.normal(0, 0.05, weight.shape)).astype(np.float32)
     weights["corpus/mean" if model == "duration" else "mel_statistics/mean"] -= 4
-    return StoredModel(card, weights, "")
+    return StoredModel(card, weights)
 
 
 def untrained_voice(model="tacotron2", speakers=None, *, full_audio=False, **settings):

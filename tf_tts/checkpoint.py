@@ -1,8 +1,8 @@
 """Looks into a run, copies its weights without the training state, or imports NVIDIA's.
 
-  python -m tf_tts.checkpoint show --run_dir=RUN
-  python -m tf_tts.checkpoint strip --run_dir=RUN --output_dir=VOICE
-  python -m tf_tts.checkpoint import --source=tacotron2_statedict.pt --run_dir=RUN
+  tf-tts checkpoint show --run_dir=RUN
+  tf-tts checkpoint strip --run_dir=RUN --output_dir=VOICE
+  tf-tts checkpoint import --source=tacotron2_statedict.pt --run_dir=RUN
 
 Import a WaveGlow into the same run to make it a whole voice. What strip writes is a --voice,
 a --vocoder or an --init_from, like the run itself.

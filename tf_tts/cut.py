@@ -1,7 +1,7 @@
 """Cuts a long recording, or a folder of them, at its pauses into the clips and the metadata.csv that prepare takes.
 
-  python -m tf_tts.cut --source=take.m4a --output_dir=RECORDINGS --transcribe
-  python -m tf_tts.cut --source=take.wav --output_dir=RECORDINGS --transcript=chapter.txt
+  tf-tts cut --source=take.m4a --output_dir=RECORDINGS --transcribe
+  tf-tts cut --source=take.wav --output_dir=RECORDINGS --transcript=chapter.txt
 
 With neither flag, the words are left for you to type. More takes can go into the same folder later.
 """

@@ -1,7 +1,7 @@
 """Embeds a corpus as Coqui's speakers.json, or prints how alike the speakers of two clips are, from -1 to 1.
 
-python -m tf_tts.embed --corpus=RECORDINGS --output=speakers.json
-python -m tf_tts.embed --encoder=RUN one.wav other.wav
+tf-tts embed --corpus=RECORDINGS --output=speakers.json
+tf-tts embed --encoder=RUN one.wav other.wav
 """
 
 from collections.abc import Callable, Sequence
@@ -13,12 +13,14 @@ from tf_tts.cli.voice_flags import add_device_flag, device_choice
 from tf_tts.data.settings import DataSettings
 from tf_tts.devices import use_device
 from tf_tts.errors import UserError
-from tf_tts.store import bundled
+from tf_tts.packs.card import Role
+from tf_tts.packs.finding import find
+from tf_tts.packs.names import DEFAULT
 
 _READING = {"layout", "id_column", "text_column", "speaker_column"}
 
 COMMAND = Command("embed", __doc__)
-COMMAND.flag("encoder", str, bundled.NAME, "A speaker encoder's run or export, or a voice that holds one.")
+COMMAND.flag("encoder", str, DEFAULT, "A speaker encoder's run or export, or a voice that holds one.")
 COMMAND.flag("checkpoint", str, "latest", "Which checkpoint of a run: latest, best or a step.")
 COMMAND.flag("corpus", list, None, "A folder for each speaker, or any layout that prepare reads. May be repeated.")
 COMMAND.settings(DataSettings, main=["layout"], without=DataSettings().to_json().keys() - _READING)
@@ -28,7 +30,7 @@ add_device_flag(COMMAND)
 
 def read(arguments: Sequence[str]) -> Callable[[], None]:
     given, clips = COMMAND.parse(Source.joined(split_sources(arguments)))
-    given = {"encoder": bundled.NAME, **given}
+    given = {"encoder": DEFAULT, **given}
     require(given, "encoder", *([] if clips else ["corpus", "output"]))
     if clips and (len(clips) != 2 or given.keys() & {"corpus", "output", *_READING}):
         raise UserError("Give either two clips, or --corpus and --output.")
@@ -37,9 +39,9 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
     def work() -> None:
         use_device(device)
         from tf_tts.evaluation.embeddings import write_speakers_json
-        from tf_tts.models.parts import find_encoder
+        from tf_tts.models.stored import load
 
-        embedder = find_encoder(given["encoder"], given.get("checkpoint", "latest")).graph().embedder()
+        embedder = load(find(given["encoder"], Role.ENCODER, given.get("checkpoint", "latest"))).graph().embedder()
         if clips:
             one, other = (embedder.of_file(Path(clip)) for clip in clips)
             print(f"{one @ other:.3f}")

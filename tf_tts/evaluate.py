@@ -1,6 +1,6 @@
 """Measures a voice and its vocoder on prepared data, and writes evaluation.json and index.html.
 
-  python -m tf_tts.evaluate --voice=RUN --data_dir=DATA --output_dir=OUT
+  tf-tts evaluate --voice=RUN --data_dir=DATA --output_dir=OUT
 
 With --vocoder and no --voice, it measures the vocoder alone.
 """
@@ -28,17 +28,22 @@ COMMAND.settings(SynthesisOptions, without=["split_sentences", "date_order", "sp
 def read(arguments: Sequence[str]) -> Callable[[], None]:
     given = {"output_dir": "evaluation", **COMMAND.given(arguments)}
     require(given, "data_dir", "output_dir")
-    voice, settings = voice_choice(given), EvaluationSettings(**chosen(EvaluationSettings, given))
+    choice, settings = voice_choice(given), EvaluationSettings(**chosen(EvaluationSettings, given))
     options, device = SynthesisOptions(**chosen(SynthesisOptions, given)), device_choice(given)
 
     def work() -> None:
         use_device(device)
         from tf_tts.evaluation.report import evaluate
-        from tf_tts.models.parts import find_voice_or_vocoder
+        from tf_tts.models.stored import load
 
         if "sentence_pause" in given:
             log.warning("--sentence_pause changes nothing here, as each transcript is spoken whole. Leave it out.")
-        print(evaluate(*find_voice_or_vocoder(**voice), given["data_dir"], given["output_dir"], settings, options))
+        voice, vocoder = choice.find_for_mels()
+        print(
+            evaluate(
+                load(voice) if voice else None, load(vocoder), given["data_dir"], given["output_dir"], settings, options
+            )
+        )
 
     return work
 

@@ -1,7 +1,7 @@
 """Writes a voice's teacher-forced mels beside the true audio, as data for a vocoder to train on.
 
-  python -m tf_tts.gta --voice=RUN --data_dir=DATA --output_dir=GTA
-  python -m tf_tts.train --preset=waveglow_small --data_dir=GTA --run_dir=VOCODER
+  tf-tts gta --voice=RUN --data_dir=DATA --output_dir=GTA
+  tf-tts train --preset=waveglow_small --data_dir=GTA --run_dir=VOCODER
 
 The same command again goes on where it stopped.
 """
@@ -33,7 +33,7 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
     def work() -> None:
         from tf_tts.training.gta import write_gta
 
-        write_gta(given["data_dir"], given["output_dir"], voice["path"], voice["checkpoint"], devices, batch_size)
+        write_gta(given["data_dir"], given["output_dir"], voice.find_alone(), devices, batch_size)
 
     return work
 

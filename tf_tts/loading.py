@@ -1,32 +1,28 @@
-"""Choosing a backend for each model that a request names. The voice and its vocoder may get different ones."""
+"""From packs to an engine. LiteRT runs a pack that has graphs, and TensorFlow one that has only weights."""
 
+import dataclasses
 import logging
 import numbers
 import os
-from types import ModuleType
+from collections.abc import Callable
 
 import numpy as np
 
-from tf_tts.audio.settings import AudioSettings
 from tf_tts.backends.litert import model as litert
-from tf_tts.backends.litert.voice import LiteRtExport
+from tf_tts.backends.litert import voice as litert_voice
 from tf_tts.dependencies import import_tensorflow, is_installed
-from tf_tts.models import parts
-from tf_tts.models.stored import StoredModel, top_folder
-from tf_tts.models.vocoder_names import NAMED_VOCODERS, SOURCE_FILTER, UNTRAINED_VOCODERS
+from tf_tts.packs.card import Role
+from tf_tts.packs.finding import VoiceChoice, named
+from tf_tts.packs.listing import voice_cards
+from tf_tts.packs.pack import Pack
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.once import once
 from tf_tts.runtime.options import require_type
 from tf_tts.runtime.protocols import Vocoder
 from tf_tts.runtime.voice import Voice
-from tf_tts.store import bundled, storage
-from tf_tts.store.publishing import is_litert_export, newest_first
 from tf_tts.store.storage import PathLike
-from tf_tts.store.weights import require_no_step
 
 log = logging.getLogger(__name__)
-
-_BUNDLED_TRAINED = "waveglow"
 
 
 def load_voice(
@@ -37,7 +33,7 @@ def load_voice(
     lexicon: PathLike | None = None,
     jit: bool = True,
 ) -> Voice:
-    """Loads a run, a SavedModel, a LiteRT export or a bundled voice by its name; by default, "bundled".
+    """Loads a voice by its name, or a run, an export, a .zip pack or "hf://OWNER/REPO"; by default, "bundled".
 
     `vocoder` is a run, an export, "source_filter", "bundled", "harmonic" or "griffin_lim"; by default, the voice's own.
     `checkpoint` is "latest", "best" or a step. `lexicon` is a file with a word and its ARPAbet on each line.
@@ -47,123 +43,59 @@ def load_voice(
         require_type(name, value, (str, os.PathLike, type(None)), "a path, as a string or a Path")
     require_type("checkpoint", checkpoint, (str, numbers.Integral), '"latest", "best" or a step')
     require_type("jit", jit, (numbers.Integral, np.bool_), "True or False")
-    return Voice(load_engine(path, vocoder, checkpoint, lexicon, jit=bool(jit)))
+    voice = VoiceChoice(path, vocoder, checkpoint, lexicon).find(can_run)
+    return Voice(load_engine(voice, jit=bool(jit), other_voice=named_voices(lexicon, jit=bool(jit))))
+
+
+def runs_on_litert(pack: Pack) -> bool:
+    return pack.card.graphs is not None and (litert.is_available() or not pack.has_weights)
+
+
+def can_run(pack: Pack) -> bool:
+    return litert.is_available() if runs_on_litert(pack) else is_installed("tensorflow")
 
 
 def load_engine(
-    path: PathLike | None = None,
-    vocoder: PathLike | None = None,
-    checkpoint: str | int = "latest",
-    lexicon: PathLike | None = None,
-    *,
-    jit: bool = True,
+    voice: Pack, *, jit: bool = True, other_voice: Callable[[str], Engine | None] = Engine.other_voice
 ) -> Engine:
-    voice, chosen = _voice_and_vocoder(path, vocoder, checkpoint)
-    if isinstance(voice, LiteRtExport):
-        engine = voice.engine(chosen, lexicon)
+    """For what `VoiceChoice.find` gives."""
+    assert voice.vocoder
+    if runs_on_litert(voice):
+        engine = litert_voice.make_engine(voice, load_vocoder(voice.vocoder, voice))
     else:
-        engine = _tensorflow_backend().make_engine(voice, chosen, lexicon, jit=jit)
-    load = once(lambda name: load_engine(name, lexicon=lexicon, jit=jit))
-    engine.other_voice = lambda wanted: load(name) if (name := bundled.voice_for(wanted)) else None
-    return engine
+        import_tensorflow(f"{voice.path}, unlike a LiteRT export or a .zip pack,")
+        from tf_tts.backends.tensorflow.voice import make_engine
+        from tf_tts.models.stored import load
+
+        model, vocoder = load(voice), load_vocoder(voice.vocoder, voice)
+        engine = make_engine(model.card, model.graph(), vocoder, jit=jit, load_encoder=model.own_encoder)
+    return dataclasses.replace(engine, other_voice=other_voice)
 
 
-def load_vocoder(path: PathLike | None, vocoder: PathLike | None, checkpoint: str | int) -> Vocoder:
-    """The one that `load_engine` would take. One that is named alone need not fit the bundled voice."""
-    if vocoder and parts.names_a_vocoder_alone(path, vocoder):
-        return _trained_vocoder(vocoder, checkpoint)
-    return _voice_and_vocoder(path, vocoder, checkpoint)[1]
+def load_vocoder(vocoder: Pack, voice: Pack | None) -> Vocoder:
+    """It follows its voice to TensorFlow if it can, and so to a GPU."""
+    if _vocodes_on_litert(vocoder, voice):
+        return litert_voice.make_vocoder(vocoder)
+    import_tensorflow(f"--vocoder={vocoder.path}, which has no LiteRT graphs for this voice,")
+    from tf_tts.models.stored import load
+
+    return load(vocoder).graph().vocoder()
 
 
-def _voice_and_vocoder(
-    path: PathLike | None, vocoder: PathLike | None, checkpoint: str | int
-) -> tuple[LiteRtExport | StoredModel, Vocoder]:
-    if export := find_litert_voice(path, checkpoint):
-        return export, _vocoder_for(export, vocoder, checkpoint)
-    if export := _find_litert_vocoder(vocoder):
-        voice = parts.find_voice(path, checkpoint)
-        parts.require_same_audio(export.folder, export.audio, voice.card.audio)
-        return voice, export.vocoder()
-    voice, stored_vocoder = parts.find_parts(path, vocoder, checkpoint)
-    return voice, _tensorflow_backend().make_vocoder(voice, stored_vocoder)
+def _vocodes_on_litert(vocoder: Pack, voice: Pack | None) -> bool:
+    return runs_on_litert(vocoder) and (voice is None or runs_on_litert(voice) or not vocoder.has_weights)
 
 
-def find_litert_voice(path: PathLike | None, checkpoint: str | int) -> LiteRtExport | None:
-    """The export that `path` means, or None if it is for TensorFlow."""
-    if folder := parts.bundled_voice(path):
-        export = LiteRtExport(bundled.litert_of(folder)) if litert.is_available() else None
-    else:
-        export = _find_litert(os.fspath(path or ""))
-    if export:
-        require_no_step(export.folder, checkpoint)
-    return export
+def named_voices(lexicon: PathLike | None, *, jit: bool) -> Callable[[str], Engine | None]:
+    """For SSML: the voice of that name, or the first of that gender, which is loaded when it is first asked for."""
+    genders = once(lambda: {name: card.gender for name, card in voice_cards()})
+    load = once(lambda name: load_engine(VoiceChoice(lexicon=lexicon).complete(named(name, Role.VOICE)[0]), jit=jit))
+    return lambda wanted: next(
+        (load(name) for name, gender in genders().items() if wanted.lower() in (name, gender)), None
+    )
 
 
-def warn_of_idle_gpu(device: str, path: PathLike | None, vocoder: PathLike | None, checkpoint: str | int) -> None:
-    if not device.startswith("gpu") or not find_litert_voice(path, checkpoint):
-        return
-    if vocoder in (None, bundled.NAME, *NAMED_VOCODERS) or _find_litert_vocoder(vocoder):
-        log.warning("--device is for runs and SavedModels. LiteRT runs %s, on the CPU.", path or bundled.NAME)
-
-
-def _find_litert(path: str) -> LiteRtExport | None:
-    """Among versions of both kinds, the newest that this install can run decides."""
-    versions = [(folder, is_litert_export(folder)) for folder in newest_first(path)]
-    found = [(folder, lite) for folder, lite in versions if lite or top_folder(folder)]
-    runnable = [
-        (folder, lite) for folder, lite in found if (litert.is_available() if lite else is_installed("tensorflow"))
-    ]
-    folder, lite = (runnable or found or [(path, False)])[0]
-    return LiteRtExport(folder) if lite else None
-
-
-def _find_litert_vocoder(vocoder: PathLike | None) -> LiteRtExport | None:
-    """The export that a --vocoder's path means."""
-    if vocoder is None or vocoder in (bundled.NAME, *NAMED_VOCODERS):
-        return None
-    export = _find_litert(os.fspath(vocoder))
-    if export and (export.vocoder_name in UNTRAINED_VOCODERS or not export.holds_vocoder):
-        raise parts.no_vocoder_in(os.fspath(vocoder))
-    return export
-
-
-def _vocoder_for(voice: LiteRtExport, vocoder: PathLike | None, checkpoint: str | int) -> Vocoder:
-    if voice.holds_vocoder and (vocoder is None or (vocoder in UNTRAINED_VOCODERS and vocoder == voice.vocoder_name)):
-        return voice.vocoder()
-    vocoder = vocoder or voice.vocoder_name
-    if vocoder == SOURCE_FILTER:
-        return LiteRtExport(bundled.litert_of(parts.source_filter_for(voice.audio))).vocoder()
-    if vocoder in UNTRAINED_VOCODERS:
-        return _untrained_vocoder(str(vocoder), voice.audio)
-    chosen = _trained_vocoder(vocoder, parts.vocoder_checkpoint(checkpoint))
-    parts.require_same_audio(vocoder, chosen.audio, voice.audio)
-    return chosen
-
-
-def _bundled_vocoder(name: str) -> LiteRtExport:
-    return LiteRtExport(storage.join(bundled.LITERT, name))
-
-
-def _untrained_vocoder(name: str, audio: AudioSettings) -> Vocoder:
-    if (export := _bundled_vocoder(name)).audio == audio:
-        return export.vocoder()
-    import_tensorflow(f"--vocoder={name}, for an export that was not made with it,")
-    from tf_tts.backends.tensorflow.vocoders import UNTRAINED
-
-    return UNTRAINED[name](audio).vocoder()
-
-
-def _trained_vocoder(vocoder: PathLike, checkpoint: str | int) -> Vocoder:
-    bundled_lite = vocoder == bundled.NAME and litert.is_available()
-    if export := _bundled_vocoder(_BUNDLED_TRAINED) if bundled_lite else _find_litert_vocoder(vocoder):
-        require_no_step(export.folder, checkpoint)
-        return export.vocoder()
-    stored = parts.find_vocoder(os.fspath(vocoder), checkpoint)
-    return _tensorflow_backend().make_vocoder(None, stored)
-
-
-def _tensorflow_backend() -> ModuleType:
-    import_tensorflow("A run or a SavedModel, unlike a LiteRT export,")
-    from tf_tts.backends.tensorflow import voice
-
-    return voice
+def warn_of_idle_gpu(device: str, *packs: Pack | None) -> None:
+    used = [pack for pack in packs if pack]
+    if device.startswith("gpu") and all(map(runs_on_litert, used)):
+        log.warning("--device is for runs and SavedModels. LiteRT runs %s, on the CPU.", os.path.basename(used[0].path))

@@ -1,6 +1,6 @@
 """Turns recordings and their transcripts into the records that training reads.
 
-  python -m tf_tts.prepare --corpus=RECORDINGS --data_dir=DATA
+  tf-tts prepare --corpus=RECORDINGS --data_dir=DATA
 
 A corpus has a .txt beside each clip, a metadata.csv of id|text lines, or any layout that --layout lists.
 """

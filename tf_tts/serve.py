@@ -1,7 +1,7 @@
 """Serves voices: OpenAI's speech API, a web page, and Home Assistant's Wyoming protocol.
 
-  python -m tf_tts.serve
-  python -m tf_tts.serve --voice=anna=runs/anna --voice=john --wyoming_port=10200
+  tf-tts serve
+  tf-tts serve --voice=anna=runs/anna --voice=john --wyoming_port=10200
 
 If TF_TTS_API_KEY is set, HTTP clients must send it as a bearer token.
 """
@@ -20,8 +20,8 @@ COMMAND.flag(
     "voice",
     list,
     None,
-    "A run, an export or a bundled voice, or NAME=PATH. May be repeated, and the first is the default. "
-    "Without it, the bundled voices.",
+    "A voice's name, a run, an export, a .zip or hf://OWNER/REPO, or NAME=PATH. May be repeated, and the first is the "
+    "default. Without it, those of synthesize --list_voices.",
 )
 add_voice_flags(COMMAND)
 add_lexicon_flag(COMMAND)
@@ -31,22 +31,24 @@ COMMAND.settings(ServerSettings, main=ServerSettings().to_json())
 
 def read(arguments: Sequence[str]) -> Callable[[], None]:
     given = COMMAND.given(arguments)
+    flags = given.pop("voice", [])
     settings, choice = ServerSettings(**chosen(ServerSettings, given)), voice_choice(given)
     device = device_choice(given)
     for module in ("fastapi", "uvicorn", "prometheus_client", "wyoming", "av"):
         import_extra(module, "serve", "Serving")
 
     def work() -> None:
-        from tf_tts.loading import warn_of_idle_gpu
+        from tf_tts import loading
         from tf_tts.serving.server import serve
         from tf_tts.serving.voices import paths_by_name
 
         use_device(device)
         return_freed_memory()
-        paths = paths_by_name(choice.pop("path") or [])
-        for path in paths.values():
-            warn_of_idle_gpu(device, path, **choice)
-        serve(settings, paths, **choice, lexicon=given.get("lexicon"))
+        paths = paths_by_name(flags)
+        voices = {name: choice._replace(voice=path).find(loading.can_run) for name, path in paths.items()}
+        for voice in voices.values():
+            loading.warn_of_idle_gpu(device, voice, voice.vocoder)
+        serve(settings, voices)
 
     return work
 

@@ -1,9 +1,9 @@
 """Speaks text, or a Markdown, HTML, EPUB or SSML file, aloud or into audio files.
 
-  python -m tf_tts.synthesize --text="Hello" --play
-  python -m tf_tts.synthesize --text="Hello" --output=hello.wav
-  python -m tf_tts.synthesize --text_file=book.epub --output=book.m4b
-  python -m tf_tts.synthesize --voice=RUN --text_file=lines.txt --output_dir=OUT
+  tf-tts synthesize --text="Hello" --play
+  tf-tts synthesize --text="Hello" --output=hello.wav
+  tf-tts synthesize --text_file=book.epub --output=book.m4b
+  tf-tts synthesize --voice=RUN --text_file=lines.txt --output_dir=OUT
 
 With no --text, --text_file or --mel, the text comes from standard input.
 """
@@ -26,8 +26,8 @@ from tf_tts.errors import UserError
 from tf_tts.outputs.numbered_files import NumberedFiles
 from tf_tts.outputs.paths import OutputPaths
 from tf_tts.outputs.progress import Tally
+from tf_tts.packs.listing import print_voices
 from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
-from tf_tts.store.bundled import VOICES
 from tf_tts.text.documents.form import Document
 from tf_tts.text.documents.formats import parse_text
 
@@ -57,7 +57,7 @@ COMMAND.flag(
     "Also write each word's times: a .json, .srt or .vtt file or, with --output_dir, a folder.",
 )
 COMMAND.flag("show_text", bool, False, "Print what will be spoken. With no output named, do only that.")
-COMMAND.flag("list_voices", bool, False, "Print the bundled voices, and do nothing else.")
+COMMAND.flag("list_voices", bool, False, "Print the voices that have names, and do nothing else.")
 add_voice_flags(COMMAND)
 add_lexicon_flag(COMMAND)
 add_device_flag(COMMAND, level=1)
@@ -154,7 +154,7 @@ def read(arguments: Sequence[str]) -> Callable[[], int | None]:
     if given.pop("list_voices", False):
         if given:
             raise UserError(f"--{next(iter(given))} does nothing with --list_voices. Leave one out.")
-        return lambda: print("\n".join(f"{name:10}{voice.description}" for name, voice in VOICES.items()))
+        return print_voices
     _check(given)
     options, choice = SynthesisOptions(**chosen(SynthesisOptions, given)), voice_choice(given)
     device, (targets, files) = device_choice(given), _targets(given)
@@ -170,13 +170,15 @@ def read(arguments: Sequence[str]) -> Callable[[], int | None]:
         from tf_tts.outputs import speaking
 
         use_device(device)
-        loading.warn_of_idle_gpu(device, **choice)
         if text is None:
-            speaking.vocode_file(loading.load_vocoder(**choice), given["mel"], targets, options)
+            voice, vocoder = choice.find_for_mels(loading.can_run)
+            loading.warn_of_idle_gpu(device, voice, vocoder)
+            speaking.vocode_file(loading.load_vocoder(vocoder, voice), given["mel"], targets, options)
             return 0
-        jit = given.get("jit", not sizes or sum(sizes) > _JIT_CHARACTERS)
-        engine = loading.load_engine(**choice, lexicon=given.get("lexicon"), jit=jit)
-        if given.get("jit") and loading.find_litert_voice(choice["path"], choice["checkpoint"]):
+        voice, jit = choice.find(loading.can_run), given.get("jit", not sizes or sum(sizes) > _JIT_CHARACTERS)
+        loading.warn_of_idle_gpu(device, voice, voice.vocoder)
+        engine = loading.load_engine(voice, jit=jit, other_voice=loading.named_voices(choice.lexicon, jit=jit))
+        if given.get("jit") and loading.runs_on_litert(voice):
             log.warning("--jit is for a voice that TensorFlow runs, and LiteRT runs this one.")
         if given.get("show_text"):
             whole = parse_text("\n\n".join(text.lines), "plain") if isinstance(text, Lines) else text

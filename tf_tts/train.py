@@ -1,6 +1,6 @@
 """Trains a voice or a vocoder. The same command again resumes the run.
 
-  python -m tf_tts.train --preset=tacotron2_small --corpus=RECORDINGS --run_dir=RUN --max_minutes=20
+  tf-tts train --preset=duration_finetune --corpus=RECORDINGS --run_dir=RUN
 
 Exits 0 when the run is finished, and 75 when a signal stopped it early.
 """

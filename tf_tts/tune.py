@@ -1,6 +1,6 @@
 """Searches for training settings with Ray Tune and ASHA, and writes the best trial as a flagfile.
 
-  python -m tf_tts.tune --preset=tacotron2_small --corpus=RECORDINGS --run_dir=SEARCH --max_steps=1000 \\
+  tf-tts tune --preset=tacotron2_small --corpus=RECORDINGS --run_dir=SEARCH --max_steps=1000 \\
       --eval_every=100 --search=learning_rate=log:3e-4:1e-2 --search=batch_size=16,32
 
 It takes train's flags. Each trial is a run in --run_dir, and the same command again resumes the search.

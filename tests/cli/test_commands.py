@@ -7,6 +7,7 @@ import pytest
 
 from tests.support import ROOT, finish, run, spawn
 from tf_tts import UserError, synthesize, train
+from tf_tts.__main__ import COMMANDS
 from tf_tts.cli.flagfiles import preset_names
 from tf_tts.cli.train_flags import read_train_flags
 from tf_tts.models.catalog import CATALOG
@@ -19,18 +20,26 @@ def settings(*flags):
     return {model: request.for_model(model).fresh(TrainingSettings) for model in request.models}
 
 
-@pytest.mark.parametrize(
-    "name",
-    ["prepare", "train", "synthesize", "export", "checkpoint", "evaluate", "gta", "tune", "cut", "embed", "serve"],
-)
+def command_line(*arguments):
+    """As the `tf-tts` script starts, where there is no TensorFlow."""
+    code = "import sys; sys.modules['tensorflow'] = None; from tf_tts.__main__ import main; main()"
+    return subprocess.run([sys.executable, "-c", code, *arguments], cwd=ROOT, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
 def test_help_is_short_and_needs_no_tensorflow(name):
-    code = (
-        f"import sys, runpy; sys.modules['tensorflow'] = None; runpy.run_module('tf_tts.{name}', run_name='__main__')"
-    )
-    result = subprocess.run(
-        [sys.executable, "-c", code, "--help"], cwd=ROOT, capture_output=True, text=True, check=True
-    )
-    assert "--flagfile" in result.stdout and len(result.stdout.splitlines()) < 45
+    result = command_line(name, "--help")
+    assert not result.returncode and "--flagfile" in result.stdout and len(result.stdout.splitlines()) < 45
+    assert f"tf-tts {name}" in result.stdout
+
+
+def test_one_command_lists_all_and_passes_their_status_on():
+    found = {path.stem for path in (ROOT / "tf_tts").glob("*.py") if "COMMAND = Command(" in path.read_text()}
+    listing = command_line()
+    assert not listing.returncode and set(re.findall(r"(?m)^  (\w+) ", listing.stdout)) == found | {"export"}
+    for arguments, message in ((["speak"], "no command 'speak'"), (["synthesize", "--text=Hi"], "--output")):
+        result = command_line(*arguments)
+        assert result.returncode == 2 and message in result.stderr and not result.stdout
 
 
 @pytest.mark.parametrize("command", [synthesize.COMMAND, train.COMMAND], ids=lambda command: command.name)

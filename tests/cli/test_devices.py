@@ -7,6 +7,7 @@ from unittest import mock
 import pytest
 import tensorflow as tf
 
+from tests.stored import without_graphs
 from tests.support import TOY, finish, python_without, run, train
 from tf_tts.training.cluster import Cluster
 from tf_tts.training.settings import LaunchOptions
@@ -40,7 +41,7 @@ def test_a_gpu_for_a_litert_voice_is_warned_of(visible, caplog):
 
 def test_speaking_takes_a_gpus_memory_as_it_needs_it(monkeypatch):
     monkeypatch.delenv("TF_FORCE_GPU_ALLOW_GROWTH", raising=False)
-    code = "import os, tf_tts; from tf_tts.store import bundled; tf_tts.load_voice(bundled.VOICE, vocoder='harmonic')\n"
+    code = f"import os, tf_tts; tf_tts.load_voice({str(without_graphs())!r}, vocoder='harmonic')\n"
     assert finish(python_without([], code + "print(os.environ['TF_FORCE_GPU_ALLOW_GROWTH'])")).split()[-1] == "true"
 
 

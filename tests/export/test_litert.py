@@ -11,14 +11,11 @@ from tests.support import assert_alike, bundled_voice, finish, python_without, r
 from tests.untrained import FLOWS, untrained, untrained_voice
 from tf_tts import UserError, load_voice
 from tf_tts.backends.litert.model import Model
-from tf_tts.backends.tensorflow.vocoders import UNTRAINED
-from tf_tts.export.litert import export_litert
-from tf_tts.loading import load_engine
-from tf_tts.models.parts import find_vocoder
-from tf_tts.models.stored import pack
-from tf_tts.store import bundled
-from tf_tts.store.card import Speakers
-from tools.build.make_bundled_litert import write_bundled_vocoder, write_bundled_voice
+from tf_tts.models.stored import write_models
+from tf_tts.packs.card import Speakers
+from tf_tts.packs.files import PackFiles
+from tf_tts.packs.installed import BUILT_IN
+from tools.build.make_pack import make_pack
 
 TEXTS = ["Hello there.", "A longer line, which costs $5 to say."]
 CONTROLS = {"seed": 5, "prenet_dropout": 0.25, "attention_window": 5, "speaking_rate": 1.2}
@@ -42,27 +39,22 @@ def test_the_bundled_files_say_what_the_bundled_weights_do(vocoder, tolerance, m
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [bundled.NAME, "john"])
-def test_the_script_makes_the_bundled_files(name, tmp_path):
-    """Bytes differ between converters, so the models are compared by what they say."""
-    folder, audio = bundled.VOICES[name].folder, load_engine(name).audio
-    write_bundled_voice(folder, str(tmp_path / "voice"))
-    if name == bundled.NAME:
-        graphs = {each: make(audio) for each, make in UNTRAINED.items()}
-        graphs["waveglow"] = find_vocoder(bundled.WAVEGLOW, "latest").graph()
-        for each, graph in graphs.items():
-            write_bundled_vocoder(each, graph, str(tmp_path / "voice" / each))
-        pairs, vocoders = {"voice": folder}, {None: None, tmp_path / "voice/waveglow": "bundled"}
-    else:
-        source = bundled.SOURCE_FILTERS[audio]
-        write_bundled_vocoder("source_filter", find_vocoder(source, "latest").graph(), str(tmp_path / "vocoder"))
-        pairs, vocoders = {"voice": folder, "vocoder": source}, {tmp_path / "vocoder": None}
-    for made, source in pairs.items():
-        ours, shipped = snapshot(tmp_path / made), snapshot(bundled.litert_of(source))
-        assert ours.keys() == shipped.keys() and all(ours[f] == shipped[f] for f in ours if f.suffix == ".json")
-    for ours, shipped in vocoders.items():
-        voices = load_voice(tmp_path / "voice", vocoder=ours), load_voice(name, vocoder=shipped)
-        assert_alike(*(voice.synthesize(TEXTS[1]) for voice in voices), 0.02)
+@pytest.mark.parametrize(
+    ("folder", "usual"),
+    [
+        ("voice/john", {"path": "john"}),
+        ("vocoder/bundled", {"vocoder": "bundled"}),
+        ("vocoder/harmonic-16k", {"vocoder": "harmonic"}),
+    ],
+)
+def test_the_script_makes_the_built_in_packs(folder, usual, tmp_path):
+    """Bytes differ between converters, so the graphs are compared by what they say."""
+    made = shutil.copytree(BUILT_IN / folder, tmp_path / "made", ignore=shutil.ignore_patterns("*.tflite"))
+    make_pack(made, made)
+    ours, shipped = snapshot(made), snapshot(BUILT_IN / folder)
+    assert ours.keys() == shipped.keys() and all(ours[f] == shipped[f] for f in ours if f.suffix in (".json", ".txt"))
+    voices = load_voice(**dict.fromkeys(usual, made)), load_voice(**usual)
+    assert_alike(*(voice.synthesize(TEXTS[1]) for voice in voices), 0.02)
 
 
 @pytest.fixture(scope="module")
@@ -71,38 +63,31 @@ def export(tmp_path_factory):
     return folder
 
 
-def test_the_bundled_voice_exports_and_the_older_command_needs_only_litert(export, tmp_path):
+def test_the_bundled_voice_exports_with_its_vocoder_and_its_notices_and_no_weights(export):
     assert_alike(load_voice(export).synthesize(TEXTS[1]), bundled_voice("tensorflow").synthesize(TEXTS[1]), 0.02)
-    folder = shutil.copytree(export, tmp_path / "export")
-
-    def command(text, status=0):
-        code = "import runpy; runpy.run_module('tf_tts.litert', run_name='__main__')"
-        flags = [f"--voice={folder}", f"--output={tmp_path / 'a.wav'}", "--seed", "2", "--text", text]
-        return finish(python_without(["tensorflow", "absl", "soundfile", "soxr", "librosa"], code, *flags), status)
-
-    command('Dr. Li. <break time="2s"/> Yes.')
-    audio, rate = soundfile.read(tmp_path / "a.wav")
-    assert rate == 16000 and 2.7 < len(audio) / rate < 4.5 and audio.max() > 0.1
-    (folder / "1/decoder.tflite").write_bytes(b"cut short")
-    assert "not a whole LiteRT export" in command("Hi", 2)
+    for made, shipped in ((export / "1", "voice/bundled"), (export / "1/source_filter", "vocoder/source_filter-16k")):
+        assert (made / "NOTICE.txt").read_text() == (BUILT_IN / shipped / "NOTICE.txt").read_text()
+        cards = [json.loads((folder / "model.json").read_text()) for folder in (made, BUILT_IN / shipped)]
+        assert cards[0] == cards[1] and not (made / "weights.npz").exists()
 
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("postnet.tflite", None, "postnet.tflite is missing"),
-        ("waveform.tflite", b"", "waveform.tflite is damaged"),
-        ("lexicon.tsv.gz", None, "lexicon.tsv.gz is missing"),
-        ("litert.json", b"{", "damaged"),
-        ("litert.json", b'{"format_version": 2}', "not a whole LiteRT export"),
-        ("litert.json", b'{"format_version": 99}', "Upgrade tf_tts"),
+        ("source_filter/waveform.tflite", b"", "waveform.tflite is damaged"),
+        ("source_filter/model.json", b"{", "source_filter/model.json is damaged"),
+        ("lexicon.tsv.gz", b"", "lexicon.tsv.gz is damaged"),
+        ("model.json", b"{", "damaged"),
+        ("model.json", b'{"format_version": 2}', "model.json is damaged"),
+        ("model.json", b'{"format_version": 99}', "Upgrade tf_tts"),
     ],
 )
 def test_a_damaged_export_is_named(export, tmp_path, name, content, message):
     path = shutil.copytree(export / "1", tmp_path / "export") / name
     path.unlink() if content is None else path.write_bytes(content)
     with pytest.raises(UserError, match=message):
-        load_voice(path.parent)
+        load_voice(tmp_path / "export")
 
 
 def test_an_export_takes_a_lexicon_and_other_vocoders_and_is_refused_where_weights_are_needed(export, tmp_path, capsys):
@@ -113,9 +98,8 @@ def test_an_export_takes_a_lexicon_and_other_vocoders_and_is_refused_where_weigh
         1e-3,
     )
     assert_alike(load_voice(vocoder=export).synthesize("Hi."), bundled_voice("litert").synthesize("Hi."), 1e-3)
-    for folder in (bundled.LITERT, f"{bundled.LITERT}/harmonic"):
-        with pytest.raises(UserError, match="holds no vocoder"):
-            load_voice(vocoder=folder)
+    with pytest.raises(UserError, match="holds no vocoder"):
+        load_voice(vocoder=BUILT_IN / "voice/bundled")
     with pytest.raises(UserError, match="not checkpoints"):
         load_voice(export, checkpoint=7)
     run("export", f"--voice={export}", f"--export_dir={tmp_path / 'again'}", status=2)
@@ -123,7 +107,7 @@ def test_an_export_takes_a_lexicon_and_other_vocoders_and_is_refused_where_weigh
 
 
 def test_of_both_kinds_in_one_folder_the_newest_speaks(export, tmp_path):
-    pack([untrained_voice()], str(tmp_path / "2/assets.extra"))
+    write_models([untrained_voice()], str(tmp_path / "2/assets.extra"))
     shutil.copytree(export / "1", tmp_path / "1")
     assert load_voice(tmp_path).sample_rate == 4000
     assert finish(
@@ -133,17 +117,18 @@ def test_of_both_kinds_in_one_folder_the_newest_speaks(export, tmp_path):
     assert load_voice(tmp_path).sample_rate == 16000
 
 
-def test_a_program_that_only_passes_memory_and_state_on_can_take_steps(export):
-    encoder, decoder = (Model(str(export / "1"), name) for name in ("encoder", "decoder"))
-    carried, card = (
+def test_a_program_can_take_steps_by_the_card_alone(export):
+    encoder, decoder = (Model(PackFiles(str(export / "1")), name) for name in ("encoder", "decoder"))
+    carried, graphs = (
         encoder({"ids": np.arange(12, 20, dtype=np.int32)}),
-        json.loads((export / "1/litert.json").read_text()),
+        json.loads((export / "1/model.json").read_text())["graphs"],
     )
-    assert set(decoder.inputs) == {"keep", *carried}
-    assert decoder(carried | {"keep": np.ones(card["prenet_units"], np.float32)})["frames"].shape == (
-        card["reduction"],
-        80,
-    )
+    controls = {
+        "keep": np.ones(graphs["spec"]["prenet_units"], np.float32),
+        "window": np.array(graphs["defaults"]["window"], np.int32),
+    }
+    assert set(decoder.inputs) == {*controls, *carried}
+    assert decoder(carried | controls)["frames"].shape == (graphs["spec"]["reduction"], 80)
 
 
 @pytest.mark.slow
@@ -158,10 +143,9 @@ def test_int8_is_small_and_says_nearly_the_same(tmp_path):
 
 def both(folder, voice, vocoder=None):
     """The same models through LiteRT and through TensorFlow."""
-    pack([voice, *([vocoder] if vocoder else [])], str(folder / "weights"))
-    return load_voice(export_litert(str(folder / "export"), voice, vocoder, int8=False)), load_voice(
-        folder / "weights", jit=False
-    )
+    write_models([voice, *([vocoder] if vocoder else [])], str(folder / "weights"))
+    run("export", f"--voice={folder / 'weights'}", "--format=litert", f"--export_dir={folder / 'export'}")
+    return load_voice(folder / "export"), load_voice(folder / "weights", jit=False)
 
 
 @pytest.mark.slow
@@ -202,9 +186,9 @@ def test_every_component_converts_and_equals_tensorflow(model, changes, flows, t
 )
 def test_a_voice_that_clones_does_so_in_its_export(network, tmp_path):
     encoder = untrained("speaker_encoder", embedding_dim=2, crop_frames=16, **network)
-    pack([encoder], str(tmp_path / "voice/encoder"))
+    write_models([encoder], str(tmp_path / "weights/encoder"))
     voice = untrained_voice(speakers=Speakers(("ann",), 2, encoder.digest), vocoder="harmonic")
-    lite, full = both(tmp_path, type(voice)(voice.card, voice.weights, str(tmp_path / "voice")))
+    lite, full = both(tmp_path, voice)
     for name, audio in {"a": voiced(1.5, 120), "b": voiced(2.1, 300), "silent": np.zeros(32000), "empty": []}.items():
         soundfile.write(tmp_path / f"{name}.wav", audio, 16000)
     mels = []

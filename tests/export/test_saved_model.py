@@ -10,6 +10,7 @@ import tensorflow as tf
 from google.protobuf import empty_pb2, unknown_fields
 from tensorflow.core.framework import tensor_pb2
 
+from tests.support import usual_controls
 from tf_tts import load_voice
 from tf_tts.audio.files import to_pcm
 from tf_tts.export.warmup import FILE
@@ -93,9 +94,8 @@ def test_digits_and_typography_are_spoken_or_reported(ask):
 
 def test_each_row_has_its_own_seed_and_sigma(ask, voice):
     rows = [(3, "", 0.2), (4, "", -1), (0, "nobody", -1), (-1, "", -1), (0, "", np.nan)]
-    served = ask(
-        "speak", text=["Hi."] * 5, **dict(zip(("seed", "speaker", "sigma"), zip(*rows, strict=True), strict=True))
-    )
+    controls = dict(zip(("seed", "speaker", "sigma"), zip(*rows, strict=True), strict=True))
+    served = ask("speak_adjusted", text=["Hi."] * 5, **usual_controls(5) | controls)
     assert served["status"].tolist() == [0, 0, 16, 32, 32] and not served["lengths"][2:].any()
     assert_row(served, 0, voice.synthesize("Hi.", seed=3, sigma=0.2).audio)
     assert_row(served, 1, voice.synthesize("Hi.", seed=4).audio)
@@ -103,7 +103,7 @@ def test_each_row_has_its_own_seed_and_sigma(ask, voice):
 
 def test_symbols_mels_and_wav_files(ask, voice):
     hi, symbols = voice.synthesize("Hi."), [["@HH", "@AY1", ".", ""], ["@HH", "@Q", "@AY1", "."], [".", "", "", ""]]
-    served = ask("speak_symbols", symbols=symbols, seed=[0] * 3, speaker=[""] * 3, sigma=[-1] * 3)
+    served = ask("speak_padded_symbols", symbols=symbols, symbol_lengths=[4] * 3, **usual_controls(3))
     assert served["status"].tolist() == [0, 2, 4] and served["frames"].tolist() == [len(hi.mel)] * 2 + [0]
     np.testing.assert_allclose(served["mel"][:2], [hi.mel] * 2, atol=1e-4)
     assert_row(served, 1, hi.audio)
@@ -123,8 +123,7 @@ def test_symbols_mels_and_wav_files(ask, voice):
 def test_symbols_with_lengths_survive_the_padding_of_tensorflow_serving(ask, voice):
     rows = [["@HH", "@AY1", "."], ["@N", "@OW1", " ", "@W", "@EY1", "."]]
     padded = [row + row[:1] * (6 - len(row)) for row in rows] * 2
-    usual = {"seed": [0] * 4, "speaker": [""] * 4, "sigma": [-1] * 4, "pitch": [0] * 4, "volume": [0] * 4}
-    served = ask("speak_padded_symbols", symbols=padded, symbol_lengths=[3, 6, 7, 0], **usual)
+    served = ask("speak_padded_symbols", symbols=padded, symbol_lengths=[3, 6, 7, 0], **usual_controls(4))
     assert served["status"].tolist() == [0, 0, 32, 4] and not served["lengths"][2:].any()
     assert_row(served, 0, voice.synthesize("Hi.").audio)
     assert_row(served, 1, voice.synthesize("No way.").audio)
@@ -144,8 +143,7 @@ def test_every_signature_has_a_warm_up_request_that_it_answers(export, saved_mod
         tensors = {fields(entry, 1)[0].decode(): fields(entry, 2)[0] for entry in fields(request, 2)}
         inputs = {name: tf.make_ndarray(tensor_pb2.TensorProto.FromString(value)) for name, value in tensors.items()}
         assert ask(names[-1], **inputs)["status"].tolist() == [0]
-    speaking = "serving_default speak speak_adjusted speak_wav speak_symbols speak_symbols_adjusted"
-    assert names == [*speaking.split(), "speak_padded_symbols", "vocode"]
+    assert names == "serving_default speak_adjusted speak_wav speak_padded_symbols vocode".split()
     assert sorted(names) == sorted(saved_model.signatures)
 
 

@@ -1,7 +1,7 @@
-"""Stores a tiny data set, run and SavedModel, or LiteRT exports, in today's formats, for later releases to open.
+"""Stores a tiny data set, run and SavedModel, or packs, in today's formats, for later releases to open.
 
-python -m tests.formats.make_fixture tests/formats/v1
-python -m tests.formats.make_fixture --litert tests/formats/litert/v2
+python -m tests.formats.make_fixture tests/formats/vN
+python -m tests.formats.make_fixture --pack tests/formats/pack/vN
 """
 
 import gzip
@@ -15,12 +15,10 @@ from unittest import mock
 import numpy as np
 
 from tests import support
-from tests.untrained import FLOWS, untrained, untrained_voice
+from tests.untrained import DURATIONS, FLOWS, untrained, untrained_voice
 from tf_tts import load_voice
-from tf_tts.backends.tensorflow.voice import make_engine, make_vocoder
-from tf_tts.export.litert import export_litert
-from tf_tts.runtime.voice import Voice
-from tf_tts.store.card import Speakers
+from tf_tts.models.stored import write_models
+from tf_tts.packs.card import Speakers
 
 
 def write_fixture(work: Path) -> Path:
@@ -42,26 +40,23 @@ def write_fixture(work: Path) -> Path:
     return folder
 
 
-def write_litert_fixture(folder: Path) -> Path:
-    """An export with each vocoder, beside what its weights say through TensorFlow."""
+def write_pack_fixture(work: Path) -> Path:
+    """A .zip of each kind of voice, beside what its weights say through TensorFlow."""
+    tacotron = untrained_voice(speakers=Speakers(("ann", "bob"), 2), attention="forward", window=3)
     cases = {
-        "griffin_lim": (untrained_voice("tacotron1", postnet_output="linear", bank_size=2, highways=1), None),
-        "harmonic": (untrained_voice(vocoder="harmonic"), None),
-        "waveglow": (
-            untrained_voice(speakers=Speakers(("ann", "bob"), 2), attention="forward", window=3),
-            untrained("waveglow", **FLOWS, whiten=True),
-        ),
+        "tacotron": [tacotron, untrained("waveglow", **FLOWS, whiten=True)],
+        "duration": [untrained("duration", **DURATIONS, vocoder="harmonic")],
     }
-    for name, (voice, vocoder) in cases.items():
-        export_litert(str(folder / name), voice, vocoder, int8=False)
-        speech = Voice(make_engine(voice, make_vocoder(voice, vocoder), jit=False)).synthesize(
-            "Two cats", max_frames=60
-        )
+    folder = work / "fixture"
+    for name, models in cases.items():
+        write_models(models, str(work / name))
+        support.run("export", f"--voice={work / name}", f"--output={folder / name}.zip")
+        speech = load_voice(work / name, jit=False).synthesize("Two cats", max_frames=60)
         np.savez(folder / f"{name}.npz", mel=speech.mel, audio=speech.audio)
     return folder
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as directory:
-        write = write_litert_fixture if sys.argv[1] == "--litert" else write_fixture
+        write = write_pack_fixture if sys.argv[1] == "--pack" else write_fixture
         print(shutil.make_archive(sys.argv[-1], "xztar", write(Path(directory))))

@@ -16,8 +16,9 @@ import soundfile
 
 from tests.books import PAGES, write_epub
 from tests.limits import files_of_at_most
+from tests.stored import engine_of
 from tests.support import ROOT, bundled_voice, finish, python_without, run, snapshot
-from tf_tts import Word, load_document, loading
+from tf_tts import Word, load_document
 from tf_tts.audio.files import to_pcm
 from tf_tts.outputs import speaking
 from tf_tts.outputs.paths import OutputPaths
@@ -247,9 +248,9 @@ def test_a_decoder_that_loops_gets_a_second_try_before_any_split(monkeypatch):
 
 
 def test_memory_does_not_grow_with_a_book_and_progress_is_shown(tmp_path, caplog, monkeypatch):
-    engine, second = loading.load_engine(), np.zeros(16000, np.float32)
+    engine, second = engine_of(), np.zeros(16000, np.float32)
     words = tuple(Word("word", 0, 1) for _ in range(9))
-    monkeypatch.setattr(engine, "_say", lambda *_: [Speech(second + 0, 16000, second[:80], words=words)])
+    monkeypatch.setattr(Engine, "_say", lambda *_: [Speech(second + 0, 16000, second[:80], words=words)])
     monkeypatch.setattr(form, "SECTION_CHARACTERS", 300)
     targets, peaks = OutputPaths(str(tmp_path / "a.wav"), timestamps=[str(tmp_path / "a.srt")]), []
     for sentences in (10, 350, 900, 900):

@@ -9,16 +9,13 @@ import soundfile
 import tensorflow as tf
 
 from tests.pitch_shift import pitch_and_formant_shift
+from tests.stored import BUILT_IN_VOICES, read_card, read_model, read_weights, without_graphs
 from tests.support import assert_alike, bundled_voice, metrics, run, stored, train, voiced
 from tf_tts import UserError, load_voice
 from tf_tts.audio import fundamental, spectrogram
 from tf_tts.audio.settings import PRESETS
-from tf_tts.export.saved_model import export_voice
-from tf_tts.models.catalog import read_card
 from tf_tts.runtime import limiter
 from tf_tts.runtime.speech import join
-from tf_tts.store import bundled
-from tf_tts.store.weights import read_weights
 
 TEXT = "We were away a year ago, and nobody knew where."
 named = functools.cache(load_voice)
@@ -26,17 +23,19 @@ named = functools.cache(load_voice)
 
 def test_the_list_names_each_voice_first_and_each_has_a_notice_and_a_sample(capsys):
     run("synthesize", "--list_voices")
-    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == [*bundled.VOICES]
-    for name, voice in bundled.VOICES.items():
-        assert "tools/build/build_voices" in Path(voice.folder, "NOTICE.txt").read_text()
+    assert [line.split()[:2] for line in capsys.readouterr().out.splitlines()] == [
+        [n, "en-US"] for n in BUILT_IN_VOICES
+    ]
+    for name in BUILT_IN_VOICES:
+        assert "tools/build/build_voices" in read_model(name).pack.notice
         sample = soundfile.info(Path(__file__).parents[2] / f"docs/samples/{name}.wav")
         assert sample.samplerate == named(name).sample_rate
     run("synthesize", "--list_voices", "--text=Hi", status=2)
-    with pytest.raises(UserError, match="nor a bundled voice .bundled, john"):
+    with pytest.raises(UserError, match="one of: bundled, john"):
         load_voice("jonh")
 
 
-@pytest.mark.parametrize("name", bundled.VOICES)
+@pytest.mark.parametrize("name", BUILT_IN_VOICES)
 @pytest.mark.parametrize("options", [{}, {"pitch": -3, "speaking_rate": 1.3, "volume": 12, "seed": 4}])
 def test_blocks_equal_the_whole(name, options):
     parts = list(named(name).stream(TEXT, **options))
@@ -47,13 +46,15 @@ def test_blocks_equal_the_whole(name, options):
 def test_a_long_mel_is_vocoded_in_windows_with_no_seam(monkeypatch):
     mel = np.tile(named("john").synthesize(TEXT).mel, (3, 1))
     whole = named("john").vocode(mel)
-    monkeypatch.setattr("tf_tts.runtime.blocks._BLOCK_FRAMES", 100)
+    monkeypatch.setattr("tf_tts.runtime.frames._BLOCK_FRAMES", 100)
     assert_alike(named("john").vocode(mel), whole, 5e-3)
 
 
-@pytest.mark.parametrize("name", [name for name in bundled.VOICES if name != bundled.NAME])
+@pytest.mark.parametrize("name", [name for name in BUILT_IN_VOICES if name != "bundled"])
 def test_the_bundled_files_say_what_the_bundled_weights_do(name):
-    lite, full = (voice.synthesize(TEXT, pitch=1) for voice in (named(name), load_voice(bundled.VOICES[name].folder)))
+    lite, full = (
+        voice.synthesize(TEXT, pitch=1) for voice in (named(name), load_voice(without_graphs(f"voice/{name}")))
+    )
     assert_alike(lite, full, 0.02)
     assert lite.words == full.words and [word.text for word in lite.words] == TEXT.split()
 
@@ -83,7 +84,7 @@ def test_volume_is_in_decibels_and_a_vocoder_without_pulses_refuses_pitch():
         voice.synthesize("Hi.", pitch=13)
 
 
-@pytest.mark.parametrize("name", bundled.VOICES)
+@pytest.mark.parametrize("name", BUILT_IN_VOICES)
 def test_no_voice_clips_and_its_sibilants_have_no_spikes(name, monkeypatch):
     text = "The smell of fresh bread drifted across the square."
     for volume in (0, 20):
@@ -103,9 +104,10 @@ def test_the_vocoder_finds_a_mels_pitch_and_level(name, preset, hz):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["john", bundled.NAME])
+@pytest.mark.parametrize("name", ["john", "bundled"])
 def test_a_saved_model_takes_the_controls_row_by_row(name, tmp_path):
-    model = tf.saved_model.load(export_voice(tmp_path, name))
+    run("export", f"--voice={name}", f"--export_dir={tmp_path}")
+    model = tf.saved_model.load(str(tmp_path / "1"))
     texts, pitches, volumes = (
         ["hello there.", "a longer line to say.", "", "no.", "no."],
         [0, 2.5, 0, 13, 0],
@@ -135,12 +137,10 @@ def test_a_run_starts_from_the_nearest_voice_at_its_own_rate_and_pitch(data, tmp
     """The test corpus is at 16 kHz, and about 155 Hz."""
     flags = ["--preset=duration_finetune", "--audio=16k", "--max_steps=1", "--samples=1"]
     weights = stored(train(data, tmp_path, *flags))
-    pitches = {
-        name: np.exp(read_weights(bundled.VOICES[name].folder)["corpus/log_hz"]) for name in ("john", "ljspeech")
-    }
+    pitches = {name: np.exp(read_weights(name)["corpus/log_hz"]) for name in ("john", "ljspeech")}
     nearest = min(pitches, key=lambda name: abs(np.log(pitches[name] / np.exp(weights["corpus/log_hz"]))))
     assert f"The nearest bundled voice is {nearest}." in caplog.text and "Verdict: " in caplog.text
-    source = read_weights(bundled.VOICES[nearest].folder)
+    source = read_weights(nearest)
     changed = {name.split("/")[0] for name in source if not np.array_equal(weights[name], source[name])}
     assert {"decoder", "timing_output", "pitch_output"} <= changed and not changed & {"encoder", "timing", "pitch"}
     assert np.array_equal(weights["corpus/deviation"], source["corpus/deviation"])

@@ -5,13 +5,14 @@ import pytest
 import tensorflow as tf
 
 from tests.short_words import short_word_texts, silent_words
+from tests.stored import engine_of
 from tests.support import assert_alike, bundled_voice
 from tests.untrained import untrained_voice
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.export import free_running
 from tf_tts.export import word_tracking as exported
-from tf_tts.loading import load_engine
 from tf_tts.runtime.decoding import Autoregressive, DecoderSpec, Steps
+from tf_tts.runtime.frames import Frames
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import join
 from tf_tts.runtime.voice import Voice
@@ -42,14 +43,14 @@ class Scripted:
         return (places, size, step + 1), made
 
     def postnet(self, frames):
-        return frames
+        return {"mel": frames}
 
 
 def decode(backend, lead=None):
     """The letters that were heard, and the timing."""
     acoustic = Autoregressive(backend, DecoderSpec(1, 2, 0.0, 1), AudioSettings(), SYMBOLS)
     sentence = acoustic(np.array([*map(SYMBOLS.index, TEXT)]), np.zeros(0), SynthesisOptions(), lead)
-    frames = np.concatenate([block.frames for block in sentence])
+    frames = Frames.joined(sentence).mel
     return "".join(chr(int(code)) for loud, code, _ in frames if loud)[::3], sentence.timing()
 
 
@@ -83,7 +84,7 @@ def test_attention_that_is_always_broad_is_followed_too():
 
 
 def test_speech_names_a_dropped_word_as_it_was_written(monkeypatch, caplog):
-    engine, had_time = load_engine(), WordTracker._had_time
+    engine, had_time = engine_of(), WordTracker._had_time
     monkeypatch.setattr(WordTracker, "_had_time", lambda self, word: word.end < word.first + 7 and had_time(self, word))
     assert Voice(engine).synthesize("We saw 17 cats.").dropped == ("17",) and "Dropped '17'" in caplog.text
 
@@ -142,7 +143,7 @@ def test_a_batch_retries_and_reports_as_each_row_does_alone():
     acoustic = graph.acoustic(jit=False)
     for index, row in enumerate(rows):
         sentence = acoustic(row, np.zeros(0, np.float32), options)
-        mel, timing = np.concatenate([block.frames for block in sentence]), sentence.timing()
+        mel, timing = Frames.joined(sentence).mel, sentence.timing()
         np.testing.assert_allclose(batch.prediction.mel[index, : batch.prediction.lengths[index]], mel, atol=1e-4)
         assert (batch.stopped[index], batch.dropped[index]) == (not timing.truncated, bool(timing.dropped))
     assert batch.dropped.numpy().any()

@@ -1,14 +1,16 @@
 """What works, and what is said, without TensorFlow or LiteRT. tools/ci/check_install makes real installs."""
 
 import json
+import shutil
 import sys
 
 import pytest
 import soundfile
 
+from tests.stored import without_graphs
 from tests.support import assert_alike, bundled_voice, finish, python_without, run
 from tf_tts import UserError, load_voice
-from tf_tts.store import bundled
+from tf_tts.packs.installed import BUILT_IN
 
 SPEAK = """
 import runpy, sys, tf_tts
@@ -41,11 +43,11 @@ def test_the_command_prints_no_notices_of_litert(tmp_path):
     "command",
     [
         *"prepare train export checkpoint evaluate gta tune embed".split(),
-        f"synthesize --text=Hi --output=a.wav --voice={bundled.VOICE}",
-        f"synthesize --text=Hi --output=a.wav --vocoder={bundled.WAVEGLOW}",
+        f"synthesize --text=Hi --output=a.wav --voice={without_graphs()}",
+        f"synthesize --text=Hi --output=a.wav --vocoder={without_graphs('vocoder/bundled')}",
         "synthesize --text=Hi --output=a.wav --voice=s3://bucket/run",
     ],
-    ids=lambda command: command[-20:],
+    ids=lambda command: command.partition("=/")[0][-20:],
 )
 def test_what_needs_tensorflow_says_what_to_install(command, monkeypatch, capsys, tmp_path):
     monkeypatch.chdir(tmp_path)
@@ -62,10 +64,11 @@ def test_a_plot_is_refused_before_any_speech_without_matplotlib(monkeypatch, cap
     assert 'pip install "./lite[plot]"' in capsys.readouterr().err and not list(tmp_path.iterdir())
 
 
-def test_without_litert_the_bundled_voice_speaks_through_tensorflow(monkeypatch):
+def test_without_litert_the_bundled_voice_speaks_through_tensorflow(monkeypatch, tmp_path):
     expected = bundled_voice("tensorflow").synthesize("Hi.")
     for name in ("ai_edge_litert", "ai_edge_litert.interpreter"):
         monkeypatch.setitem(sys.modules, name, None)
     assert_alike(load_voice(jit=False).synthesize("Hi."), expected, 0.02)
-    with pytest.raises(UserError, match="Install the litert extra"):
-        load_voice(bundled.LITERT)
+    shutil.copytree(BUILT_IN / "voice/john", tmp_path / "john", ignore=shutil.ignore_patterns("*.npz"))
+    with pytest.raises(UserError, match="pip install ai-edge-litert"):
+        load_voice(tmp_path / "john")

@@ -4,15 +4,15 @@ import tensorflow as tf
 
 from tf_tts.export import limiter as exported
 from tf_tts.runtime import limiter
-from tf_tts.runtime.blocks import Block
+from tf_tts.runtime.frames import Frames
 
 HOP = 20
 
 
 def at_volume(samples, decibels, cuts=()):
     parts = np.split(samples, cuts)
-    blocks = [Block(part, index == len(parts) - 1) for index, part in enumerate(parts)]
-    return np.concatenate([block.frames for block in limiter.at_volume(blocks, 0, decibels)])
+    blocks = [Frames(samples=part, last=index == len(parts) - 1) for index, part in enumerate(parts)]
+    return Frames.joined(limiter.at_volume(blocks, decibels)).samples
 
 
 @pytest.mark.parametrize("seed", range(20))

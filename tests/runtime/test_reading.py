@@ -8,12 +8,10 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
+from tests.stored import BUILT_IN_VOICES, read_card, read_weights
 from tests.support import POSTNET_ONLY, TACOTRON, require, require_modules, run, train, write_corpus
 from tf_tts import UserError, load_voice
 from tf_tts.data.prepared import PreparedData
-from tf_tts.models.catalog import read_card
-from tf_tts.store import bundled
-from tf_tts.store.weights import read_weights
 from tf_tts.text.config import TextConfig
 from tf_tts.text.espeak import to_ipa
 from tf_tts.text.front_end import TextFrontEnd
@@ -58,7 +56,7 @@ def test_headings_and_paragraphs_get_longer_pauses_and_rules_no_file(tmp_path):
     assert [path.read_text() for path in sorted(tmp_path.glob("*.txt"))] == ["Go\n", "Stop.\n"]
 
 
-@pytest.mark.parametrize("name", bundled.VOICES)
+@pytest.mark.parametrize("name", BUILT_IN_VOICES)
 def test_a_hum_or_a_hush_sounds(name):
     voice = load_voice(name)
     for text in ("Hmm.", "Hmmmm...", "Mm.", "Shh!", "Psst.", "Pfft."):
@@ -127,7 +125,7 @@ def test_espeaks_sounds_start_from_the_nearest_english_ones(tmp_path):
         return read_weights(voice)["encoder/embedding"][read_card(voice).text.symbols.index(symbol)]
 
     for letter, phoneme in (("ʃ", "@SH"), ("j", "@Y")):
-        assert np.array_equal(row(str(folder), letter), row(bundled.VOICES["john"].folder, phoneme))
+        assert np.array_equal(row(str(folder), letter), row("john", phoneme))
     assert {symbol[1:] for symbol in NEAREST_ENGLISH.values()} <= set(PHONEMES)
 
 
@@ -141,12 +139,6 @@ def test_espeak_gives_phonemes_and_reads_numbers_in_the_language(tmp_path):
     assert voice.sentences("Schon 3!") == voice.sentences("Schon drei!") != voice.sentences("Schön drei!")
     run("export", f"--voice={folder}", f"--export_dir={tmp_path / 'export'}")
     model = tf.saved_model.load(str(tmp_path / "export/1"))
-    assert set(model.signatures) == {
-        "serve_phonemes",
-        "speak_symbols",
-        "speak_symbols_adjusted",
-        "speak_padded_symbols",
-        "vocode",
-    }
+    assert set(model.signatures) == {"serve_phonemes", "speak_padded_symbols", "vocode"}
     served = model.signatures["serve_phonemes"](tf.constant(voice.sentences("Ja.")))["audio"][0]
     np.testing.assert_allclose(served, voice.synthesize("Ja.").audio, atol=1e-4)

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from tests.stored import without_graphs
 from tests.support import bundled_voice, run
 from tf_tts import UserError, Word, load_voice
 from tf_tts.audio.settings import AudioSettings
@@ -18,15 +19,13 @@ from tf_tts.backends.tensorflow import tracing
 from tf_tts.backends.tensorflow.waveglow import WaveGlowGraph
 from tf_tts.models.waveglow.model import WaveGlow
 from tf_tts.models.waveglow.settings import WaveGlowSettings
-from tf_tts.runtime import blocks
-from tf_tts.runtime.blocks import Block, apply_in_windows, at_speaking_rate
+from tf_tts.outputs.timestamp_files import as_srt, as_vtt
 from tf_tts.runtime.decoding import best_path
+from tf_tts.runtime.frames import Frames, apply_in_windows, at_speaking_rate
 from tf_tts.runtime.limiter import limit
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import join
-from tf_tts.runtime.timestamps import as_srt, as_vtt
 from tf_tts.runtime.vocoding import vocode_blocks
-from tf_tts.store import bundled
 from tf_tts.text.pauses import split_at_pauses
 
 LONG = "The old ferry crossed the wide river twice before the sun went down behind the hills."
@@ -40,11 +39,11 @@ def voice(backend):
 
 def cut_anywhere(frames, chance):
     cuts = sorted(chance.sample(range(1, len(frames)), min(chance.randint(0, 6), len(frames) - 1)))
-    return [Block(part, index == len(cuts)) for index, part in enumerate(np.split(frames, cuts))]
+    return [Frames(mel=part, last=index == len(cuts)) for index, part in enumerate(np.split(frames, cuts))]
 
 
 def test_blocks_equal_the_whole_wherever_they_are_cut(monkeypatch):
-    monkeypatch.setattr(blocks, "_BLOCK_FRAMES", 4)
+    monkeypatch.setattr("tf_tts.runtime.frames._BLOCK_FRAMES", 4)
     chance = random.Random(0)
     for _ in range(300):
         frames = np.random.default_rng(0).normal(size=(chance.randint(1, 90), 1))
@@ -52,13 +51,13 @@ def test_blocks_equal_the_whole_wherever_they_are_cut(monkeypatch):
 
         def smear(window, first, reach=reach):
             assert len(window) <= 10 * reach
-            sums = np.convolve(window[:, 0], np.ones(2 * reach + 1))[reach:-reach]
-            return (sums + first + np.arange(len(window)))[:, None]
+            sums = np.convolve(window.mel[:, 0], np.ones(2 * reach + 1))[reach:-reach]
+            return {"sums": sums + first + np.arange(len(window))}
 
         parts = list(apply_in_windows(at_speaking_rate(cut_anywhere(frames, chance), rate), smear, reach))
         whole = np.interp(np.arange(int((len(frames) - 1) / rate) + 1) * rate, range(len(frames)), frames[:, 0])
         expected = np.convolve(whole, np.ones(2 * reach + 1))[reach:-reach] + np.arange(len(whole))
-        np.testing.assert_allclose(np.concatenate([part.frames[:, 0] for part in parts]), expected, atol=1e-5)
+        np.testing.assert_allclose(Frames.joined(parts).sums, expected, atol=1e-5)
         assert [part.last for part in parts] == [False] * (len(parts) - 1) + [True]
 
 
@@ -79,9 +78,9 @@ def test_chunked_waveglow_equals_whole_waveglow(changes, monkeypatch):
         weight.assign_add(chance.normal(0, 0.2, weight.shape).astype(np.float32))
     vocoder, mel = WaveGlowGraph(model).vocoder(), chance.normal(-4, 1, (300, 4)).astype(np.float32)
     options = SynthesisOptions(sigma=0.1)
-    whole = limit(next(vocoder([blocks.Block(mel, True)], options)).frames[:, 4:]).ravel()
+    whole = limit(next(vocoder([Frames(mel=mel)], options)).samples).ravel()
     assert len(whole) == 300 * 10
-    monkeypatch.setattr(blocks, "_BLOCK_FRAMES", 1)
+    monkeypatch.setattr("tf_tts.runtime.frames._BLOCK_FRAMES", 1)
     parts = [part for part, _ in vocode_blocks(vocoder, cut_anywhere(mel, random.Random(0)), options)]
     assert len(parts) == 1 if changes.get("conditioner") == "lstm" else len(parts) > 3
     np.testing.assert_allclose(join(parts).audio, whole, atol=1e-4 * np.abs(whole).max())
@@ -112,7 +111,7 @@ def test_audio_comes_before_its_sentence_is_decoded_and_no_length_is_traced_anew
 
 
 def test_the_compiled_decoder_equals_the_plain_one_and_compiles_once_for_split_text(monkeypatch):
-    voice, plain, shapes = bundled_voice("tensorflow"), load_voice(bundled.VOICE, jit=False), set()
+    voice, plain, shapes = bundled_voice("tensorflow"), load_voice(without_graphs(), jit=False), set()
     stepper, options = voice._engine.acoustic.backend, {"prenet_dropout": 0.25, "attention_window": 6}
     step = stepper.step
     monkeypatch.setattr(
@@ -169,7 +168,7 @@ def test_the_path_never_goes_back_and_subtitles_hold_only_text():
 
 def test_the_command_pipes_audio_and_writes_times(voice, backend, tmp_path, monkeypatch, capsys):
     flags = ["--vocoder=bundled", "--text=It costs $5.", "--output=-"]
-    flags += [f"--voice={bundled.VOICE}"] if backend == "tensorflow" else []
+    flags += [f"--voice={without_graphs()}"] if backend == "tensorflow" else []
     run("synthesize", *flags, "--timestamps=times.txt", status=2)
     run("synthesize", *flags, "--show_text", status=2)
     assert ".json, .srt or .vtt" in capsys.readouterr().err

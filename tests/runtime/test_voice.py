@@ -10,13 +10,14 @@ import numpy as np
 import pytest
 import soundfile
 
+from tests.stored import without_graphs
 from tests.support import bundled_voice, run, train
 from tests.untrained import FLOWS, untrained, untrained_voice
 from tf_tts import UserError, load_voice
 from tf_tts.audio.settings import PRESETS
 from tf_tts.backends.tensorflow import tracing
-from tf_tts.models.stored import pack
-from tf_tts.store import bundled
+from tf_tts.models.stored import write_models
+from tf_tts.packs.installed import BUILT_IN
 
 
 @pytest.fixture(scope="module")
@@ -34,15 +35,15 @@ def test_the_bundled_voice_follows_the_text_and_stops(voice):
 
 
 def test_the_bundled_weights_are_small_and_the_dictionary_ships_once():
-    assert max(path.stat().st_size for path in Path(bundled.VOICE).rglob("*.npz")) < 5e6
-    assert [path.name for path in Path(bundled.VOICE).parent.rglob("*.tsv.gz")] == ["cmudict.tsv.gz"]
+    assert max(path.stat().st_size for path in BUILT_IN.rglob("*.npz")) < 5e6
+    assert [path.name for path in BUILT_IN.parents[1].rglob("*.tsv.gz")] == ["cmudict.tsv.gz"]
 
 
 def test_a_folder_named_bundled_is_the_users_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "bundled").mkdir()
     assert load_voice("bundled").sample_rate == 16000
-    pack([untrained_voice()], "bundled")
+    write_models([untrained_voice()], "bundled")
     assert load_voice("bundled").sample_rate == 4000
 
 
@@ -143,7 +144,7 @@ def test_numpys_numbers_mean_what_pythons_do(voice):
 def test_threads_that_share_a_fresh_voice_trace_once_and_say_what_one_would(backend, voice, monkeypatch):
     traced, function, together = [], tracing.tf.function, threading.Barrier(4)
     monkeypatch.setattr(tracing.tf, "function", lambda f, **how: traced.append(f.__name__) or function(f, **how))
-    fresh = load_voice(bundled.VOICE if backend == "tensorflow" else None)
+    fresh = load_voice(without_graphs() if backend == "tensorflow" else None)
     texts = ["One.", "A second line.", "The third is longer than both.", "Four?"]
 
     def speak(text):
@@ -153,7 +154,7 @@ def test_threads_that_share_a_fresh_voice_trace_once_and_say_what_one_would(back
     with ThreadPoolExecutor(4) as pool:
         said = list(pool.map(speak, texts))
     assert len(traced) == len(set(traced))
-    always = {"_encode", "_find_pitch", "_postnet", "_sound", "_steps"}
+    always = {"_encode", "_find_pitch", "postnet", "_sound", "_steps"}
     assert set(traced) - {"_correct"} == (always if backend == "tensorflow" else set())
     for text, audio in zip(texts, said, strict=True):
         np.testing.assert_array_equal(audio, voice.synthesize(text).audio)
@@ -166,10 +167,10 @@ def test_a_queue_is_a_whole_voice_with_sigma_and_a_denoiser(trained):
 
 
 def test_other_audio_settings_are_refused_by_name(backend, tmp_path):
-    pack([untrained("waveglow", audio=PRESETS["22k"], **FLOWS)], vocoder := str(tmp_path))
+    write_models([untrained("waveglow", audio=PRESETS["22k"], **FLOWS)], vocoder := str(tmp_path))
     with pytest.raises(UserError, match=r"audio.sample_rate \(22050, not 16000\)"):
-        load_voice(bundled.VOICE if backend == "tensorflow" else None, vocoder=vocoder)
-    with pytest.raises(UserError, match="only a vocoder"):
+        load_voice(without_graphs() if backend == "tensorflow" else None, vocoder=vocoder)
+    with pytest.raises(UserError, match="holds no voice"):
         load_voice(vocoder)
 
 
@@ -192,7 +193,7 @@ def test_loading_runs_no_code(tmp_path):
         def __reduce__(self):
             return Path.touch, (tmp_path / "ran",)
 
-    folder = shutil.copytree(bundled.VOICE, tmp_path / "voice", ignore=shutil.ignore_patterns("litert"))
+    folder = shutil.copytree(without_graphs(), tmp_path / "voice")
     np.savez(folder / "weights.npz", weight=np.array([Payload()]))
     np.save(tmp_path / "mel.npy", np.array([Payload()]))
     with pytest.raises(UserError, match="damaged"):

@@ -121,7 +121,7 @@ def test_server_sent_events_hold_the_same_audio(speak):
         ({"extra_body": {"sample_rate": 4000}}, 400, "sample_rate"),
         ({"extra_body": {"sample_rate": 22050}, "response_format": "opus"}, 400, "sample_rate"),
         ({"input": 'a <break time="3000s"/>'}, 400, None),
-        ({"voice": "tf_tts/bundled"}, 400, "voice"),
+        ({"voice": "tf_tts/packs/built_in/voice/john"}, 400, "voice"),
         ({"voice": "john/anna"}, 400, None),
         ({"model": "whisper-1"}, 404, "model"),
         ({"response_format": "ogg"}, 400, "response_format"),
@@ -155,7 +155,7 @@ def test_our_route_takes_every_control_and_gives_word_times(server):
     ("body", "status", "message"),
     [
         ({"text": "Hi", "reference": "docs/samples/john.wav"}, 400, "no field named reference"),
-        ({"text": "Hi", "voice": "tf_tts/bundled"}, 400, "Choose from: bundled, john, ljspeech."),
+        ({"text": "Hi", "voice": "tf_tts/packs/built_in/voice/john"}, 400, "Choose from: bundled, john, ljspeech."),
         ({"text": "Hi", "pitch": 13}, 400, '"pitch=13.0 must be at most 12'),
         ({"text": "Hi", "voice": "john", "attention_window": 3}, 400, "is for a Tacotron"),
         ({"text": "a" * 10_001}, 400, "at most 10,000 at a time"),

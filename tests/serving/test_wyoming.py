@@ -85,7 +85,7 @@ def test_a_sentence_is_heard_before_the_text_ends(server, first, monkeypatch):
 @pytest.mark.parametrize(
     ("event", "message"),
     [
-        (Synthesize("Hi", SynthesizeVoice("tf_tts/bundled")), "no voice named"),
+        (Synthesize("Hi", SynthesizeVoice("tf_tts/packs/built_in/voice/john")), "no voice named"),
         (Synthesize("Hi", SynthesizeVoice(speaker="al")), "no speaker named"),
         (Synthesize("a" * 10_001), "over 10,000 characters"),
         (Event("synthesize", {"text": 5}), "must be a string"),

@@ -3,10 +3,10 @@ import shutil
 import numpy as np
 import pytest
 
+from tests.stored import read_model
 from tests.support import TACOTRON, TOY, metrics, run, snapshot, train
 from tf_tts.data.prepared import SPLITS, PreparedData
 from tf_tts.models.mode import Mode
-from tf_tts.models.parts import find_voice
 from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.training import gta
 
@@ -29,7 +29,7 @@ def test_both_forms_hold_the_voices_mels_beside_the_true_audio(data, trained, fo
         np.testing.assert_array_equal(np.load(forced / "mels_gta" / mel), predicted["mel"])
         np.testing.assert_array_equal(np.load(forced / "audio" / audio), true["audio"])
         np.testing.assert_array_equal(predicted["audio"], true["audio"])
-    voice, padded = find_voice(trained, "latest"), np.pad(true["mel"], [(0, -before.frames % 3), (0, 0)])
+    voice, padded = read_model(trained), np.pad(true["mel"], [(0, -before.frames % 3), (0, 0)])
     ids, lengths = TextFrontEnd(voice.card.text).ids(before.text), np.array([before.frames], np.int32)
     expected = voice.build()(
         ids[None], np.array(ids.shape, np.int32), padded[None], lengths, mode=Mode()
@@ -60,12 +60,12 @@ def test_batches_over_two_replicas_equal_single_clips(data, trained, forced, tmp
     run(
         "gta", f"--voice={trained}", f"--data_dir={data}", f"--output_dir={tmp_path}", "--replicas=2", "--batch_size=11"
     )
-    voice, source = find_voice(trained, "latest"), PreparedData(str(data))
+    voice, source = read_model(trained), PreparedData(str(data))
     graph, front_end = voice.graph(), TextFrontEnd(voice.card.text)
     for entry in source.entries():
         alone, _ = graph.teacher_force(front_end.ids(entry.text), source.read(entry), np.zeros(0, np.float32))
         for folder in (tmp_path, forced):
-            np.testing.assert_allclose(np.load(folder / f"mels_gta/mel-{entry.id}.npy"), alone, atol=1e-4)
+            np.testing.assert_allclose(np.load(folder / f"mels_gta/mel-{entry.id}.npy"), alone.mel, atol=1e-4)
 
 
 def test_a_vocoder_trains_on_it_and_a_voice_does_not(forced, tmp_path, capsys):
@@ -89,10 +89,10 @@ def test_a_duration_model_predicts_the_transcribed_clips_and_the_rest_keep_their
     pairs = zip(source.entries(), result.entries(), strict=True)
     kept = {(bool(old.text), np.array_equal(source.read(old)["mel"], result.read(new)["mel"])) for old, new in pairs}
     assert kept == {(True, False), (False, True)}
-    voice = find_voice("john", "latest")
+    voice = read_model("john")
     shortest = min((entry for entry in source.entries() if entry.text), key=lambda entry: entry.frames)
     ids = TextFrontEnd(voice.card.text).ids(shortest.text)
     alone, _ = voice.graph().teacher_force(ids, source.read(shortest), np.zeros(0, np.float32))
     np.testing.assert_allclose(
-        result.read(result.entries()[source.entries().index(shortest)])["mel"], alone[:, :80], atol=1e-3
+        result.read(result.entries()[source.entries().index(shortest)])["mel"], alone.mel, atol=1e-3
     )

@@ -1,22 +1,25 @@
 """Each fault is put into good speech, and must be named."""
 
+import functools
+
 import numpy as np
 import pytest
 import soundfile
 
+from tests.stored import engine_of
 from tests.support import ROOT, run
 from tf_tts.data.prepared import PreparedData
-from tf_tts.loading import load_engine, load_voice
+from tf_tts.loading import load_voice
+from tf_tts.runtime.transcripts import say_transcript
 from tf_tts.training import verdict
-from tf_tts.training.verdict import Outcome, Reader, judge
+from tf_tts.training.verdict import Outcome, judge
 
 LINES = (ROOT / "tools/build/quickstart_prompts.txt").read_text().splitlines()[:12]
 
 
 @pytest.fixture(scope="module")
 def read():
-    engine = load_engine("john")
-    return Reader(engine.front_end, engine.speakers, engine.acoustic, engine.vocoder)
+    return functools.partial(say_transcript, engine_of("john"))
 
 
 def corpus_of(folder, clips, texts):
@@ -38,8 +41,8 @@ def enough_speech(monkeypatch):
 
 
 def fades_after_a_comma(read, text):
-    said, ids = read(text, ""), read.front_end.ids(text).tolist()
-    comma = read.front_end.ids("a, a")[1]
+    said, ids = read(text, ""), read.args[0].front_end.ids(text).tolist()
+    comma = read.args[0].front_end.ids("a, a")[1]
     start = said.timing.symbol_starts[ids.index(comma)] if comma in ids else len(said.mel)
     return said._replace(mel=said.mel - 3 * (np.arange(len(said.mel)) > start)[:, None])
 
@@ -81,8 +84,7 @@ def test_clear_words_are_not_called_unclear_for_a_few_takes_of_one_line_by_someo
 def test_a_fault_with_unfit_data_is_blamed_on_that(read, data, tmp_path, monkeypatch):
     words = " ".join(LINES).split()
     texts = [" ".join(words[index : index + count]) for index, count in enumerate([6, 10] * 6)]
-    voice, chance = load_engine("ljspeech"), np.random.default_rng(0)
-    other = Reader(voice.front_end, voice.speakers, voice.acoustic, voice.vocoder)
+    other, chance = functools.partial(say_transcript, engine_of("ljspeech")), np.random.default_rng(0)
     clips = [(other if index % 2 else read)(text, "").audio for index, text in enumerate(texts)]
     clips = [clip + chance.normal(0, 1.5 * clip.std(), len(clip)) for clip in clips[::-1]]
     monkeypatch.setattr(verdict, "_LEAST_MINUTES", 2)

@@ -10,7 +10,8 @@ from tf_tts.cli.data_flags import add_data_flags, audio_values
 from tf_tts.cli.flagfiles import preset_names, read_preset, split_sources
 from tf_tts.data.settings import DataSettings
 from tf_tts.errors import UserError
-from tf_tts.models.catalog import CATALOG, Role, models_with
+from tf_tts.models.catalog import CATALOG, models_with
+from tf_tts.packs.card import Role
 from tf_tts.text.settings import TextSettings
 from tf_tts.training.request import ModelRequest, TrainRequest, Values, overlay
 from tf_tts.training.settings import LaunchOptions, TrainingSettings
@@ -85,16 +86,16 @@ def _check_models(models: Sequence[str], layers: Sequence[_Layer]) -> None:
             raise UserError(f"There is no --model={model}. Choose from: {', '.join(CATALOG)}.")
     if not models:
         return
-    if len(set(models) & set(models_with(Role.ACOUSTIC))) > 1:
+    if len(set(models) & set(models_with(Role.VOICE))) > 1:
         raise UserError(f"A run holds one voice, and --model={','.join(models)} has more. Give each its own --run_dir.")
-    if len(models) > 1 and set(models) & set(models_with(Role.SPEAKER_ENCODER)):
+    if len(models) > 1 and set(models) & set(models_with(Role.ENCODER)):
         raise UserError("A speaker encoder trains in a run of its own. Then give that run as --speaker_embeddings.")
     prefixes = ("speaker_embeddings", TextSettings.PREFIX, *(kind.settings.PREFIX for kind in CATALOG.values()))
     kinds = [CATALOG[model].settings for model in models]
     used = {
         kind.PREFIX + f.name for kind in kinds for group in (kind, TrainingSettings) for f in dataclasses.fields(group)
     }
-    if set(models) & set(models_with(Role.ACOUSTIC)):
+    if set(models) & set(models_with(Role.VOICE)):
         used |= {"speaker_embeddings"} | {
             TextSettings.PREFIX + field.name for field in dataclasses.fields(TextSettings)
         }

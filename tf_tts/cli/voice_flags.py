@@ -5,10 +5,11 @@ from typing import Any
 
 from tf_tts.cli.command import Command
 from tf_tts.errors import UserError
+from tf_tts.packs.finding import VoiceChoice
 
 
 def add_voice_flags(command: Command, *, vocoder: bool = True) -> None:
-    command.flag("voice", str, "", "A run, an export, or a bundled voice's name; by default, bundled.")
+    command.flag("voice", str, "", "A voice's name, a run, an export, a .zip or hf://OWNER/REPO; by default, bundled.")
     if vocoder:
         command.flag("vocoder", str, "", "A run, source_filter, harmonic, griffin_lim or bundled (WaveGlow).")
     command.flag("checkpoint", str, "latest", "Which checkpoint of a run: latest, best or a step.")
@@ -32,13 +33,8 @@ def add_lexicon_flag(command: Command) -> None:
     command.flag("lexicon", str, "", "A file of your own pronunciations: a word and its ARPAbet on each line.")
 
 
-def voice_choice(given: dict[str, Any]) -> dict[str, Any]:
-    """The arguments of `load_voice`."""
+def voice_choice(given: dict[str, Any]) -> VoiceChoice:
     for name in ("voice", "vocoder"):
         if given.get(name) == "":  # most often a shell variable that was not set
             raise UserError(f"--{name} is empty. Name a folder, or leave the flag out.")
-    return {
-        "path": given.get("voice"),
-        "vocoder": given.get("vocoder"),
-        "checkpoint": given.get("checkpoint", "latest"),
-    }
+    return VoiceChoice(**{name: given[name] for name in VoiceChoice._fields if name in given})

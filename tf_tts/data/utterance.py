@@ -6,7 +6,7 @@ import unicodedata
 from pathlib import Path
 
 from tf_tts.audio.recordings import COMMON_SUFFIXES, SUFFIXES
-from tf_tts.store.card import CARD
+from tf_tts.packs.files import CARD
 from tf_tts.store.ownership import OwnFiles
 
 

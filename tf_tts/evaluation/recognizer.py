@@ -18,7 +18,7 @@ class Transcription(NamedTuple):
     words: int
 
 
-class Recognizer:
+class WordErrorCounter:
     def __init__(self, model: str, language: str, sample_rate: int) -> None:
         whisper.require_recognizer("--recognizer", extra="wer")
         self._whisper, self._language, self._rate = whisper.Recognizer(model, language), language, sample_rate

@@ -12,7 +12,6 @@ import numpy as np
 import tqdm
 
 from tf_tts.audio.files import wav_bytes
-from tf_tts.backends.tensorflow.vocoders import untrained_name
 from tf_tts.data.prepared import SPLITS, Entry, PreparedData, file_names
 from tf_tts.errors import UserError
 from tf_tts.evaluation.clips import ClipEvaluator, severity
@@ -34,7 +33,7 @@ _LOSS_BATCH = 4
 
 def evaluate(
     voice: StoredModel | None,
-    vocoder: StoredModel | None,
+    vocoder: StoredModel,
     data_dir: str,
     output_dir: str,
     settings: EvaluationSettings,
@@ -42,7 +41,7 @@ def evaluate(
 ) -> str:
     """Writes the figures and the page, and returns a table of the figures and the verdict."""
     data = PreparedData(data_dir)
-    models = {prefix: model for prefix, model in (("", voice), ("vocoder_", vocoder)) if model}
+    models = {prefix: model for prefix, model in (("", voice), ("vocoder_", vocoder)) if model and model.weights}
     for model in models.values():
         data.require_audio(model.card.audio, model.folder)
     if voice:
@@ -62,7 +61,7 @@ def evaluate(
         splits[split] = {"summary": _finite(summary | _means(clips)), "clips": clips}
     report: dict[str, Any] = {
         "voice": voice and voice.folder,
-        "vocoder": vocoder.folder if vocoder else voice and untrained_name(voice.card),
+        "vocoder": vocoder.folder if vocoder.weights else vocoder.card.model,
         "data_dir": data_dir,
         "splits": splits,
     }

@@ -1,53 +1,72 @@
-"""Writes a voice as a SavedModel from text to audio, or as LiteRT models, and prints its folder.
+"""Writes a voice as a pack in one file, as a SavedModel from text to audio, or as LiteRT models, and prints its path.
 
-python -m tf_tts.export --voice=RUN --export_dir=EXPORTS
+tf-tts export --voice=RUN --output=mine.zip
+tf-tts export --voice=RUN --export_dir=EXPORTS
 """
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
-from tf_tts.cli.command import Command, require
+from tf_tts.cli.command import Command
 from tf_tts.cli.process import unwind_on_sigterm
 from tf_tts.cli.voice_flags import add_lexicon_flag, add_voice_flags, voice_choice
 from tf_tts.errors import UserError
+from tf_tts.packs.card import Role
+from tf_tts.packs.finding import find
+from tf_tts.store.output_files import require_writable
 
 _FORMATS = ("saved_model", "litert", "litert_int8")
 
 COMMAND = Command("export", __doc__)
 add_voice_flags(COMMAND)
 add_lexicon_flag(COMMAND)
+COMMAND.flag("output", str, "", "A .zip to write: a pack that speaks in either install, and is an --init_from.")
+COMMAND.flag("export_dir", str, "", "Or a folder, in which each export becomes the next numbered one.")
+COMMAND.flag("format", str, "", f"One of {', '.join(_FORMATS)}; by default the first or, for a .zip, the second.")
 COMMAND.flag(
     "encoder", str, "", "Export this speaker encoder (a run, or bundled), from waveform to embedding, and no voice."
 )
-COMMAND.flag("format", str, "saved_model", f"One of: {', '.join(_FORMATS)}.")
-COMMAND.flag("export_dir", str, "", "Each export becomes the next numbered folder in here.")
+
+
+def _format(given: dict[str, Any]) -> str:
+    if bool(output := given.get("output")) == bool(given.get("export_dir")):
+        raise UserError("Give either --export_dir=FOLDER or --output=NAME.zip.")
+    if (form := given.get("format", "litert" if output else "saved_model")) not in _FORMATS:
+        raise UserError(f"--format={form} must be one of {', '.join(_FORMATS)}.")
+    if "encoder" in given and given.keys() & {"voice", "vocoder", "lexicon"}:
+        raise UserError("--encoder exports an encoder alone. A voice that clones brings its own, so leave it out.")
+    if "encoder" in given and (output or form != "saved_model"):
+        flag = "--output" if output else f"--format={form}"
+        raise UserError(f"{flag} is for voices. Leave it out to export an encoder as a SavedModel.")
+    if output and not output.lower().endswith(".zip"):
+        raise UserError(f"--output={output} must end in .zip. For a folder, give --export_dir.")
+    if output and form == "saved_model":
+        raise UserError("A SavedModel is a folder. Give --export_dir, or leave out --format.")
+    if output:
+        require_writable(output)
+    return form
 
 
 def read(arguments: Sequence[str]) -> Callable[[], None]:
     given = COMMAND.given(arguments)
-    require(given, "export_dir")
-    voice = voice_choice(given)
-    if "encoder" in given and given.keys() & {"voice", "vocoder", "lexicon"}:
-        raise UserError("--encoder exports an encoder alone. A voice that clones brings its own, so leave it out.")
-    if (form := given.get("format", "saved_model")) not in _FORMATS:
-        raise UserError(f"--format={form} must be one of {', '.join(_FORMATS)}.")
-    if "encoder" in given and form != "saved_model":
-        raise UserError(f"--format={form} is for voices. Leave it out to export an encoder as a SavedModel.")
+    form, choice, output = _format(given), voice_choice(given), given.get("output")
 
-    def work() -> None:
-        from tf_tts.export.saved_model import export_encoder, export_voice
+    def export() -> str:
+        from tf_tts.export import litert, saved_model
+        from tf_tts.models.stored import load
 
         if "encoder" in given:
-            print(export_encoder(given["export_dir"], given["encoder"], voice["checkpoint"]))
-        elif form != "saved_model":
-            from tf_tts.export.litert import export_litert
-            from tf_tts.models.parts import find_parts
+            encoder = load(find(given["encoder"], Role.ENCODER, choice.checkpoint))
+            return saved_model.export_encoder(given["export_dir"], encoder)
+        voice = choice.find()
+        assert voice.vocoder
+        models = load(voice), load(voice.vocoder)
+        if form == "saved_model":
+            return saved_model.export_voice(given["export_dir"], *models)
+        write = litert.export_zip if output else litert.export_litert
+        return write(output or given["export_dir"], *models, int8=form == "litert_int8")
 
-            parts = find_parts(**voice, lexicon=given.get("lexicon"))
-            print(export_litert(given["export_dir"], *parts, int8=form == "litert_int8"))
-        else:
-            print(export_voice(given["export_dir"], **voice, lexicon=given.get("lexicon")))
-
-    return work
+    return lambda: print(export())
 
 
 if __name__ == "__main__":

@@ -7,13 +7,10 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from tf_tts.backends.tensorflow.acoustic import AcousticGraph
-from tf_tts.backends.tensorflow.duration import DurationGraph
-from tf_tts.export.free_running import LoopControls, generate
 from tf_tts.export.nvidia_tokenizer import NvidiaTokenizer
 from tf_tts.export.tokenizer import Tokenizer, WordTokenizer
-from tf_tts.models.layers import masked
-from tf_tts.runtime.blocks import PITCH_CHANNELS
-from tf_tts.runtime.options import CAP_SECONDS, CAP_SECONDS_A_SYMBOL, SynthesisOptions
+from tf_tts.models.catalog import CATALOG, resolve
+from tf_tts.packs.card import ModelCard
 from tf_tts.text.config import TextConfig
 from tf_tts.text.rules import MAX_TEXT_BYTES
 
@@ -44,6 +41,10 @@ class SymbolBatch(NamedTuple):
         faults = {Status.LEFT_OUT: unreadable, Status.EMPTY: empty & ~too_long, Status.TOO_LONG: too_long}
         return cls(padded, lengths, status_of(faults))
 
+    @property
+    def silent(self) -> tf.Tensor:
+        return self.status >= int(Status.EMPTY)
+
     def with_faults(self, faults: Mapping[Status, tf.Tensor]) -> "SymbolBatch":
         return self._replace(status=self.status + status_of(faults))
 
@@ -67,8 +68,10 @@ def make_tokenizer(text: TextConfig) -> Tokenizer:
 
 
 class BatchDecoder:
-    def __init__(self, graph: AcousticGraph, text: TextConfig) -> None:
-        self._graph, self.model, self.tokenizer = graph, graph.model, make_tokenizer(text)
+    def __init__(self, graph: AcousticGraph, card: ModelCard) -> None:
+        assert card.text
+        self._graph, self.model, self.tokenizer = graph, graph.model, make_tokenizer(card.text)
+        self._decode = resolve(CATALOG[card.model].batch_decoder)
 
     def tokenize(self, texts: tf.Tensor) -> SymbolBatch:
         def tokenize_row(text: tf.Tensor) -> tuple[tf.Tensor, ...]:
@@ -82,30 +85,4 @@ class BatchDecoder:
 
     def decode(self, batch: SymbolBatch, speakers: tf.Tensor, seeds: tf.Tensor) -> Mels:
         """With vectors [B, size] or [1, size]. A row that cannot be said gets length 0 and spares the others."""
-        silent = batch.status >= int(Status.EMPTY)
-        if isinstance(self._graph, DurationGraph):
-            return _by_durations(self._graph, batch, speakers, silent)
-        settings = self.model.settings
-        seconds = CAP_SECONDS + CAP_SECONDS_A_SYMBOL * tf.cast(batch.lengths, tf.float32)
-        caps = tf.where(silent, 0, tf.cast(seconds * self.model.audio.frames_per_second, tf.int32))
-        controls = LoopControls(SynthesisOptions().stop_threshold, settings.synthesis_dropout, seeds, settings.window)
-        prediction, stopped, dropped = generate(self.model, batch.ids, batch.lengths, caps, controls, speakers)
-        spectra = {"mel": prediction.mel} | ({} if prediction.linear is None else {"linear": prediction.linear})
-        faults = status_of({Status.TRUNCATED: ~stopped & ~silent, Status.LEFT_OUT: dropped})
-        return Mels(spectra, prediction.lengths, batch.status | faults)
-
-
-def _by_durations(graph: DurationGraph, batch: SymbolBatch, speakers: tf.Tensor, silent: tf.Tensor) -> Mels:
-    """One row at a time, since padding to the longest would only cost memory."""
-
-    def say(row: tuple[tf.Tensor, ...]) -> tf.Tensor:
-        ids, length, speaker = row
-        return tf.reshape(graph.decode(graph.encode({"ids": ids[:length], "speaker": speaker}))["frames"], [-1])
-
-    speakers += tf.zeros([tf.size(silent), 1])
-    signature, mels = tf.RaggedTensorSpec([None], ragged_rank=0), graph.audio.mel_bins
-    rows = tf.map_fn(say, (batch.ids, tf.where(silent, 1, batch.lengths), speakers), fn_output_signature=signature)
-    frames = tf.reshape(rows.to_tensor(), [tf.size(silent), -1, mels + PITCH_CHANNELS])
-    lengths = tf.where(silent, 0, tf.cast(rows.row_lengths(), tf.int32) // (mels + PITCH_CHANNELS))
-    mel = masked(frames[:, :, :mels], tf.sequence_mask(lengths, tf.shape(frames)[1]))
-    return Mels({"mel": mel, "pitch": frames[:, :, mels:]}, lengths, batch.status)
+        return self._decode(self._graph, batch, speakers, seeds)

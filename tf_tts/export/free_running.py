@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
+from tf_tts.backends.tensorflow.tacotron import TacotronGraph
+from tf_tts.export.batch_decoder import Mels, Status, SymbolBatch, status_of
 from tf_tts.export.word_tracking import Tracked, WordTracker
 from tf_tts.models.mode import Mode, keep_factors
 from tf_tts.models.recurrence import shaped_like
@@ -13,6 +15,7 @@ from tf_tts.models.tacotron.model import Prediction, Tacotron
 from tf_tts.models.tacotron.second_decoders import step_counts, ungroup
 from tf_tts.models.tacotron.teacher_forcing import swap_batch_and_time
 from tf_tts.runtime.decoding import REPEATS, RETRY_DROPOUT
+from tf_tts.runtime.options import CAP_SECONDS, CAP_SECONDS_A_SYMBOL, SynthesisOptions
 from tf_tts.runtime.word_tracking import Levels, kinds_of
 
 
@@ -39,6 +42,17 @@ class _Rows(NamedTuple):
     steps: tf.Tensor  # that were kept
     stopped: tf.Tensor
     dropped: tf.Tensor
+
+
+def decode_batch(graph: TacotronGraph, batch: SymbolBatch, speakers: tf.Tensor, seeds: tf.Tensor) -> Mels:
+    model, settings = graph.model, graph.model.settings
+    seconds = CAP_SECONDS + CAP_SECONDS_A_SYMBOL * tf.cast(batch.lengths, tf.float32)
+    caps = tf.where(batch.silent, 0, tf.cast(seconds * model.audio.frames_per_second, tf.int32))
+    controls = LoopControls(SynthesisOptions().stop_threshold, settings.synthesis_dropout, seeds, settings.window)
+    prediction, stopped, dropped = generate(model, batch.ids, batch.lengths, caps, controls, speakers)
+    spectra = {"mel": prediction.mel} | ({} if prediction.linear is None else {"linear": prediction.linear})
+    faults = status_of({Status.TRUNCATED: ~stopped & ~batch.silent, Status.LEFT_OUT: dropped})
+    return Mels(spectra, prediction.lengths, batch.status | faults)
 
 
 def generate(

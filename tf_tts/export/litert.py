@@ -1,143 +1,76 @@
-"""Writing a voice as LiteRT models, with built-in ops only. Random draws and the decoder's loop are the runtime's."""
+"""Writing a voice as a pack of LiteRT graphs, with built-in ops only. Random draws and loops are the runtime's."""
 
 import contextlib
+import dataclasses
 import io
-from collections.abc import Callable, Mapping
-from typing import Any
+import os
+import tempfile
+import zipfile
 
 import tensorflow as tf
 
 from tf_tts.audio import stft
-from tf_tts.backends.litert.card import write_card
-from tf_tts.backends.tensorflow.duration import DurationGraph
-from tf_tts.backends.tensorflow.tracing import Tensors
-from tf_tts.backends.tensorflow.vocoders import VocoderGraph, untrained_name, vocoder_graph
-from tf_tts.models.stored import StoredModel, copy_notice
-from tf_tts.store import storage
-from tf_tts.store.dictionary import write_dictionary
-from tf_tts.store.publishing import LITERT_CARD, publish
-
-Card = dict[str, Any]
-
-
-def export_litert(export_dir: str, voice: StoredModel, vocoder: StoredModel | None, *, int8: bool) -> str:
-    """Publishes the next numbered folder of `export_dir`, and returns it."""
-
-    def write(draft: str) -> None:
-        graph, name = vocoder_graph(voice, vocoder), vocoder.card.model if vocoder else untrained_name(voice.card)
-        card = write_voice(draft, voice, int8=int8)
-        card |= write_vocoder(draft, name, graph, linear=voice.card.settings.predicts_linear, int8=int8)
-        assert voice.card.text
-        write_dictionary(draft, voice.card.text)
-        copy_notice(voice, storage.join(draft, "NOTICE.txt"))
-        if vocoder:
-            copy_notice(vocoder, storage.join(draft, "VOCODER_NOTICE.txt"))
-        write_card(draft, card)
-
-    return publish(export_dir, write, last=[LITERT_CARD])
+from tf_tts.backends.tensorflow.portable import Subgraph
+from tf_tts.models.stored import StoredModel
+from tf_tts.packs.card import Graphs
+from tf_tts.packs.files import CARD
+from tf_tts.packs.installed import built_in_name
+from tf_tts.packs.pack import ENCODER
+from tf_tts.store import archives, storage
+from tf_tts.store.output_files import drafted
+from tf_tts.store.publishing import publish
 
 
-def write_voice(folder: str, voice: StoredModel, *, int8: bool = False) -> Card:
-    """Writes all but the vocoder, and returns what the card says of it."""
-    graph, card = voice.graph(), voice.card
-    assert card.text
-    write = _write_duration_model if isinstance(graph, DurationGraph) else _write_tacotron
-    return write(folder, graph, int8) | {
-        "reading": card.text.to_json(),
-        "speakers": {name: vector.tolist() for name, vector in graph.speaker_vectors(card.speakers.names).items()},
-        "speaker_encoder": _write_speaker_encoder(folder, voice),
-    }
+def export_litert(export_dir: str, voice: StoredModel, vocoder: StoredModel, *, int8: bool) -> str:
+    """Publishes the next numbered folder of `export_dir`, with all of the graphs and no weights, and returns it."""
+    return publish(export_dir, lambda draft: write_voice(draft, voice, vocoder, weights=False, int8=int8), last=[CARD])
 
 
-def _write_duration_model(folder: str, graph: Any, int8: bool) -> Card:
-    _write_model(folder, "encoder", graph.encode, graph.encoder_inputs, int8)
-    _write_model(folder, "decoder", graph.decode, graph.decoder_inputs, int8)
-    return {"decoder_reach": graph.model.reach}
+def export_zip(path: str, voice: StoredModel, vocoder: StoredModel, *, int8: bool) -> str:
+    """One file, with graphs to speak and weights to train from. A built-in vocoder is only named."""
+    name = built_in_name(vocoder.folder)
+    with tempfile.TemporaryDirectory() as top, drafted(path) as draft:
+        write_voice(top, voice.naming_vocoder(name), None if name else vocoder, weights=True, int8=int8)
+        files = sorted(storage.files_under(top))
+        archives.require_size(f"Unpacked, {path}", sum(map(os.path.getsize, files)))
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+            for file in files:
+                archive.write(file, os.path.relpath(file, top))
+    return path
 
 
-def _write_tacotron(folder: str, graph: Any, int8: bool) -> Card:
-    settings = graph.model.settings
-    layouts: dict[str, Any] = {}
-
-    def encode(inputs: Tensors) -> Tensors:
-        # The window is one more `memory_*`, so a program that just passes those on gets the voice's own.
-        speaker, window = inputs.get("speaker", tf.zeros([0])), tf.constant(settings.window)
-        layouts["memory"], layouts["state"] = graph.encode(inputs["ids"], speaker, window)
-        return _numbered("memory", layouts["memory"]) | _numbered("state", layouts["state"])
-
-    def step(inputs: Tensors) -> Tensors:
-        encoded, state = (
-            tf.nest.pack_sequence_as(layout, [inputs[name] for name in _numbered(prefix, layout)])
-            for prefix, layout in layouts.items()
-        )
-        state, outputs = graph.step(encoded, state, inputs["keep"])
-        return dict(zip(("frames", "stop", "alignment"), outputs, strict=True)) | _numbered("state", state)
-
-    speaker = {"speaker": tf.TensorSpec([graph.speaker_size])} if graph.speaker_size else {}
-    carried = _write_model(folder, "encoder", encode, {"ids": tf.TensorSpec([None], tf.int32), **speaker}, int8)
-    _write_model(folder, "decoder", step, {"keep": tf.TensorSpec([graph.spec.prenet_units]), **carried}, int8)
-    # Linear magnitudes pass through fixed filters, whose range 8 bits cannot hold.
-    frames, rounded = {"frames": tf.TensorSpec([None, graph.audio.mel_bins])}, int8 and not settings.predicts_linear
-    _write_model(folder, "postnet", lambda inputs: graph.postnet(inputs["frames"]), frames, rounded)
-    return {
-        "reduction": graph.spec.reduction,
-        "prenet_dropout": graph.spec.prenet_dropout,
-        "prenet_units": graph.spec.prenet_units,
-        "postnet_reach": graph.spec.postnet_reach,
-        "window_input": list(_numbered("memory", layouts["memory"]))[-1],
-    }
+def write_voice(folder: str, voice: StoredModel, vocoder: StoredModel | None, *, weights: bool, int8: bool) -> None:
+    if vocoder:
+        write_pack(storage.join(folder, vocoder.card.model), vocoder, weights=weights, int8=int8)
+        voice = voice.naming_vocoder(vocoder.card.model)
+    if encoder := voice.own_encoder():
+        write_pack(storage.join(folder, ENCODER), encoder, weights=weights, int8=int8)
+    write_pack(folder, voice, weights=weights, int8=int8)
 
 
-def write_vocoder(folder: str, name: str, graph: VocoderGraph, *, linear: bool = False, int8: bool = False) -> Card:
-    """Writes its stages, and returns what the card says of them."""
-    stages, spec = graph.stages(linear=linear), graph.spec
-    for stage in stages:
-        for model, part in stage.items():
-            _write_model(folder, model, part.function, graph.input_specs(part.inputs), int8 and part.quantizable)
-    return {
-        "audio": graph.audio.to_json(),
-        "vocoder": name,
-        "stages": [list(stage) for stage in stages],
-        "vocoder_reach": spec.reach,
-        "draws": spec.draws,
-        "sigma": spec.sigma,
-        "denoises": spec.denoises,
-        "shifts": spec.shifts,
-        "pitched": graph.pitched and graph.pitched._asdict(),
-    }
+def write_pack(
+    folder: str, model: StoredModel, *, weights: bool = True, int8: bool = False, half: bool = False
+) -> None:
+    """One model of any role, with the graphs that it declares."""
+    graph, names = model.graph(), model.card.speakers.names
+    runner, parts, spec, defaults = graph.portable()
+    storage.makedirs(folder)
+    for name, part in parts.items():
+        storage.write_bytes(storage.join(folder, f"{name}.tflite"), _convert(part, int8 and part.quantizable))
+    vectors = {name: each.tolist() for name, each in graph.speaker_vectors(names).items()} if model.card.text else {}
+    card = dataclasses.replace(model.card, graphs=Graphs(runner, tuple(parts), spec, defaults, vectors))
+    dataclasses.replace(model, card=card).write(folder, weights=weights, half=half)
 
 
-def _write_speaker_encoder(folder: str, voice: StoredModel) -> Card | None:
-    if (encoder := voice.own_encoder()) is None:
-        return None
-    graph = encoder.graph()
-
-    def embed(inputs: Tensors) -> Tensors:
-        return dict(zip(("embedding", "seconds"), graph(inputs["waveform"], batched=False), strict=True))
-
-    _write_model(folder, "speaker_encoder", embed, {"waveform": tf.TensorSpec([None])}, int8=False)
-    return {"sample_rate": graph.audio.sample_rate, "trained_on": voice.card.speakers.trained_on}
-
-
-def _numbered(prefix: str, structure: Any) -> Tensors:
-    return {f"{prefix}_{index}": tensor for index, tensor in enumerate(tf.nest.flatten(structure))}
-
-
-def _write_model(
-    folder: str, name: str, function: Callable[[Tensors], Tensors], inputs: Mapping[str, tf.TensorSpec], int8: bool
-) -> Tensors:
-    """Returns the outputs, for their shapes.
-
-    With `int8`, kernels are stored in 8 bits, and each matmul's input is rounded to 8 bits as it runs.
-    """
-    named = {key: tf.TensorSpec(spec.shape, spec.dtype, key) for key, spec in inputs.items()}
+def _convert(part: Subgraph, int8: bool) -> bytes:
+    """With `int8`, kernels are stored in 8 bits, and each matmul's input is rounded to 8 bits as it runs."""
+    named = {key: tf.TensorSpec(spec.shape, spec.dtype, key) for key, spec in part.inputs.items()}
     with stft.by_matmul():
-        traced = tf.function(lambda **tensors: function(tensors), autograph=False).get_concrete_function(**named)
+        traced = tf.function(lambda **tensors: part.function(tensors), autograph=False).get_concrete_function(**named)
     root = tf.Module()
     root.weights = list(traced.variables)
     converter = tf.lite.TFLiteConverter.from_concrete_functions([traced], root)
     converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS]
     converter.optimizations = [tf.lite.Optimize.DEFAULT] if int8 else []
     with contextlib.redirect_stdout(io.StringIO()):
-        storage.write_bytes(storage.join(folder, f"{name}.tflite"), converter.convert())
-    return traced.structured_outputs
+        return converter.convert()

@@ -1,26 +1,21 @@
 """A voice or a speaker encoder as a SavedModel that needs only TensorFlow."""
 
 import contextlib
-import os
 from collections.abc import Iterator
 
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.backends.tensorflow.vocoders import vocoder_graph
+from tf_tts.backends.tensorflow.voice import make_engine
 from tf_tts.errors import UserError
 from tf_tts.export import warmup
 from tf_tts.export.servables import EncoderServable, Servable, VoiceServable
-from tf_tts.models.parts import find_encoder, find_parts
-from tf_tts.models.stored import StoredModel, pack
-from tf_tts.runtime.engine import Engine
+from tf_tts.models.stored import StoredModel, write_models
+from tf_tts.packs.files import CARD
 from tf_tts.runtime.options import SynthesisOptions
-from tf_tts.runtime.speakers import SpeakerTable
 from tf_tts.runtime.speech import join
 from tf_tts.store import storage
-from tf_tts.store.card import CARD
 from tf_tts.store.publishing import EXTRA, publish
-from tf_tts.store.storage import PathLike
 
 _TOLERANCE = 0.03  # relative; Griffin-Lim's iterations magnify the rounding by which two graphs differ
 
@@ -38,30 +33,18 @@ def _whole_float32() -> Iterator[None]:
 
 
 @_whole_float32()
-def export_voice(
-    export_dir: PathLike,
-    path: PathLike | None = None,
-    *,
-    vocoder: PathLike | None = None,
-    checkpoint: str | int = "latest",
-    lexicon: PathLike | None = None,
-) -> str:
-    """Publishes a voice as the next numbered folder of `export_dir`, and returns that folder."""
-    stored, stored_vocoder = find_parts(path, vocoder, checkpoint, lexicon)
-    card, encoder = stored.card, stored.own_encoder()
-    assert card.text
-    voice, graph = stored.graph(), vocoder_graph(stored, stored_vocoder)
-    servable = VoiceServable(card, voice, graph, encoder.graph() if encoder else None)
-    speakers = SpeakerTable(voice.speaker_vectors(card.speakers.names))
-    engine = Engine(card.text, speakers, voice.acoustic(jit=False), graph.vocoder())
+def export_voice(export_dir: str, voice: StoredModel, vocoder: StoredModel) -> str:
+    """Publishes it as the next numbered folder of `export_dir`, and returns that folder."""
+    graph, vocoder_graph, encoder = voice.graph(), vocoder.graph(), voice.own_encoder()
+    servable = VoiceServable(voice.card, graph, vocoder_graph, encoder.graph() if encoder else None)
+    engine = make_engine(voice.card, graph, vocoder_graph.vocoder())
     expected = join(engine.speak([engine.front_end.spelled(servable.probe)], SynthesisOptions())).audio
-    models = [stored, *([stored_vocoder] if stored_vocoder else [])]
-    return _export(servable, models, os.fspath(export_dir), "audio", expected)
+    models = [voice.naming_vocoder(vocoder.card.model), *([vocoder] if vocoder.weights else [])]
+    return _export(servable, models, export_dir, "audio", expected)
 
 
 @_whole_float32()
-def export_encoder(export_dir: str, path: str, checkpoint: str) -> str:
-    encoder = find_encoder(path, checkpoint)
+def export_encoder(export_dir: str, encoder: StoredModel) -> str:
     servable = EncoderServable(graph := encoder.graph())
     expected = graph.embedder().of_waveform(servable.examples["serving_default"]["audio"][0])[0]
     return _export(servable, [encoder], export_dir, "embedding", expected)
@@ -73,7 +56,7 @@ def _export(servable: Servable, models: list[StoredModel], parent: str, output: 
     def write(draft: str) -> None:
         options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
         tf.saved_model.save(servable.root, draft, servable.functions, options)
-        pack(models, storage.join(draft, EXTRA))
+        write_models(models, storage.join(draft, EXTRA))
         warmup.write_warmup(storage.join(draft, EXTRA, warmup.FILE), servable.examples)
         _verify(draft, servable, output, expected)
 

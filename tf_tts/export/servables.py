@@ -13,10 +13,10 @@ from tf_tts.data.lookup import table
 from tf_tts.export.batch_decoder import BatchDecoder, Status, SymbolBatch, status_of
 from tf_tts.export.draws import random_inputs
 from tf_tts.export.limiter import at_volume
+from tf_tts.packs.card import ModelCard
 from tf_tts.runtime.options import MAX_SEED, MAX_SEMITONES, MAX_SIGMA, VOLUMES
 from tf_tts.runtime.speakers import MAX_SECONDS, MIN_REFERENCE_SECONDS
 from tf_tts.runtime.vocoding import MAX_MEL_FRAMES, MAX_MEL_VALUE
-from tf_tts.store.card import ModelCard
 from tf_tts.text.rules import MAX_TEXT_BYTES
 from tf_tts.text.symbols import END, PAD, is_sound
 
@@ -81,7 +81,7 @@ class VoiceServable(Servable):
         self, card: ModelCard, graph: AcousticGraph, vocoder: VocoderGraph, embedder: SpeakerEncoderGraph | None
     ) -> None:
         assert card.text
-        self._decoder, self._vocoder, self._embedder = BatchDecoder(graph, card.text), vocoder, embedder
+        self._decoder, self._vocoder, self._embedder = BatchDecoder(graph, card), vocoder, embedder
         self._audio, self._symbols = card.audio, (symbols := card.text.symbols)
         self._speaker_rows = table({"": 0} | {name: row for row, name in enumerate(card.speakers.names)}, -1)
         self._symbol_ids = table(
@@ -103,19 +103,16 @@ class VoiceServable(Servable):
         spelled = card.text.settings.units == "espeak"
         sounds = [symbol for symbol in symbols if is_sound(symbol)][:5]
         self.probe = "Hello there." if not spelled and set("helotr") <= set(symbols) else "".join(sounds)
-        text, controls = tf.constant([self.probe]), {"seed": tf.zeros([1], tf.int64), "speaker": tf.constant([""])}
-        controls["sigma"] = tf.constant([-1.0])
-        # Inputs cannot be optional, so these come with signatures of their own.
-        adjusted = controls | {"pitch": tf.zeros([1]), "volume": tf.zeros([1])}
+        # Inputs cannot be optional, so the controls come in signatures of their own.
+        text, zero = tf.constant([self.probe]), tf.zeros([1])
+        controls = {"seed": tf.zeros([1], tf.int64), "speaker": tf.constant([""]), "sigma": zero - 1}
+        controls |= {"pitch": zero, "volume": zero}
         self.offer("serve_phonemes" if spelled else "serving_default", self.serve, text=text)
         if not spelled:
-            self.offer("speak", self.speak, text=text, **controls)
-            self.offer("speak_adjusted", self.speak_adjusted, text=text, **adjusted)
+            self.offer("speak_adjusted", self.speak_adjusted, text=text, **controls)
             self.offer("speak_wav", self.speak_wav, text=text)
-        self.offer("speak_symbols", self.speak_symbols, symbols=tf.constant([sounds]), **controls)
-        self.offer("speak_symbols_adjusted", self.speak_symbols_adjusted, symbols=tf.constant([sounds]), **adjusted)
         padded = {"symbols": tf.constant([sounds]), "symbol_lengths": tf.constant([len(sounds)])}
-        self.offer("speak_padded_symbols", self.speak_padded_symbols, **padded, **adjusted)
+        self.offer("speak_padded_symbols", self.speak_padded_symbols, **padded, **controls)
         self.offer("vocode", self.vocode, mel=tf.fill([1, 8, self._audio.mel_bins], -4.0), frames=tf.constant([8]))
         if embedder:
             reference, lengths = _example_audio(embedder)
@@ -125,9 +122,6 @@ class VoiceServable(Servable):
         return _without_mel(
             self._say(self._tokenize(text), self._vectors(tf.zeros([1], tf.int32)), self._default_controls(text))
         )
-
-    def speak(self, text: tf.Tensor, seed: tf.Tensor, speaker: tf.Tensor, sigma: tf.Tensor) -> Tensors:
-        return self.speak_adjusted(text, seed, speaker, sigma, tf.zeros_like(sigma), tf.zeros_like(sigma))
 
     def speak_adjusted(
         self,
@@ -149,20 +143,6 @@ class VoiceServable(Servable):
         # TensorFlow Serving's REST interface sends an output in Base64 if its name ends in _bytes.
         files = tf.map_fn(encode, (said["audio"], said["lengths"]), fn_output_signature=tf.string)
         return {"wav_bytes": files, "status": said["status"]}
-
-    def speak_symbols(self, symbols: tf.Tensor, seed: tf.Tensor, speaker: tf.Tensor, sigma: tf.Tensor) -> Tensors:
-        return self.speak_symbols_adjusted(symbols, seed, speaker, sigma, tf.zeros_like(sigma), tf.zeros_like(sigma))
-
-    def speak_symbols_adjusted(
-        self,
-        symbols: tf.Tensor,
-        seed: tf.Tensor,
-        speaker: tf.Tensor,
-        sigma: tf.Tensor,
-        pitch: tf.Tensor,
-        volume: tf.Tensor,
-    ) -> Tensors:
-        return self._say_as(self._symbol_batch(symbols), speaker, _Controls(seed, sigma, pitch, volume))
 
     def speak_padded_symbols(
         self,

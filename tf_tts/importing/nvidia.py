@@ -10,10 +10,11 @@ from tf_tts.importing.tacotron2 import convert_tacotron2
 from tf_tts.importing.tensors import Tensors, Weights
 from tf_tts.importing.torch_file import read_checkpoint
 from tf_tts.importing.waveglow import convert_waveglow
-from tf_tts.models.catalog import CATALOG, read_card
-from tf_tts.models.stored import StoredModel, model_folders, pack
+from tf_tts.models.catalog import CATALOG, new_card
+from tf_tts.models.stored import StoredModel
+from tf_tts.packs.card import ModelCard
+from tf_tts.packs.pack import packs_at
 from tf_tts.store import storage
-from tf_tts.store.card import ModelCard
 from tf_tts.text.config import TextConfig
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import ENGLISH, NVIDIA_SYMBOLS
@@ -33,7 +34,7 @@ def import_file(source: str, run_dir: str) -> None:
     card, weights = _convert(source)
     _check(card, weights, source)
     folder = _place(card, run_dir)
-    pack([StoredModel(card, weights, folder)], folder)
+    StoredModel(card, weights).write(folder)
     log.info("Imported %s, %s values, into %s.", card.model, f"{sum(w.size for w in weights.values()):,}", folder)
 
 
@@ -43,11 +44,11 @@ def _convert(source: str) -> tuple[ModelCard, Weights]:
     try:
         if "embedding.weight" in tensors:
             voice, weights = convert_tacotron2(tensors)
-            card = ModelCard("tacotron2", voice, _AUDIO, _TEXT)
+            card = new_card("tacotron2", voice, _AUDIO, _TEXT)
         elif "upsample.weight" in tensors:
             old = checkpoint.origin.startswith("glow_old.")
             vocoder, weights = convert_waveglow(tensors, _AUDIO.hop_size, alternate_halves=old)
-            card = ModelCard("waveglow", vocoder, _AUDIO, None)
+            card = new_card("waveglow", vocoder, _AUDIO)
         else:
             raise _foreign(source, "it has neither an embedding.weight nor an upsample.weight")
     except KeyError as error:
@@ -78,9 +79,10 @@ def _place(card: ModelCard, run_dir: str) -> str:
         if storage.exists(run_dir) and (not storage.isdir(run_dir) or storage.names_in(run_dir)):
             raise UserError(f"--run_dir={run_dir} is taken, and is not a run. Name a new or empty folder.")
         return run_dir
-    for name in model_folders(run_dir):
-        if CATALOG[name].role is CATALOG[card.model].role:
-            raise UserError(f"--run_dir={run_dir} already holds a {name}. Name a new folder.")
-    if differences := list(read_card(run_dir).audio.differences(card.audio)):
+    held = [pack.card for pack in packs_at(run_dir)]
+    for each in held:
+        if each.role is card.role:
+            raise UserError(f"--run_dir={run_dir} already holds a {each.model}. Name a new folder.")
+    if differences := list(held[0].audio.differences(card.audio)):
         raise UserError(f"--run_dir={run_dir} has other audio settings: {', '.join(differences)}. Name a new folder.")
     return storage.join(run_dir, card.model)

@@ -12,7 +12,7 @@ import tensorflow as tf
 
 from tf_tts.audio import spectrogram
 from tf_tts.audio.settings import AudioSettings
-from tf_tts.models.layers import Module, masked, project
+from tf_tts.models.layers import Module, WarmStart, masked, project
 from tf_tts.models.mode import Mode
 from tf_tts.text.ipa import STRESS_MARKS
 from tf_tts.text.symbols import is_sound
@@ -61,7 +61,9 @@ class Aligner(Module):
         self._audio, self._basis = audio, scipy.fft.dct(np.eye(audio.mel_bins), norm="ortho")[:, :_CEPSTRA]
         self._width = 1 + 4 * self._basis.shape[1]
         # For each state: its frames, and the sums of their features and squares. The first state stands for pauses.
-        self.moments = self.weight("moments", [symbols, STATES * self._width], "zeros", trainable=False)
+        self.moments = self.weight(
+            "moments", [symbols, STATES * self._width], "zeros", trainable=False, warm_start=WarmStart.ROWS_BY_SYMBOL
+        )
 
     def call(self, ids: tf.Tensor, states: States, mel: tf.Tensor, lengths: tf.Tensor, *, mode: Mode) -> tf.Tensor:
         """The frames of each state, int32 [B, N * STATES], for `ids` [B, N] and mels [B, T, mels] of `lengths` [B]."""

@@ -1,10 +1,10 @@
 """Every model by name, with its role and its parts. This module loads without TensorFlow."""
 
 import dataclasses
-import enum
 import pkgutil
 from typing import Any
 
+from tf_tts.audio.settings import AudioSettings
 from tf_tts.dependencies import import_tensorflow
 from tf_tts.models.duration.settings import DurationSettings
 from tf_tts.models.hifigan.settings import HifiGanSettings
@@ -12,45 +12,42 @@ from tf_tts.models.source_filter.settings import SourceFilterSettings
 from tf_tts.models.speaker.settings import EncoderSettings
 from tf_tts.models.tacotron.settings import DtcSettings, Tacotron1Settings, Tacotron2Settings
 from tf_tts.models.waveglow.settings import WaveGlowSettings
+from tf_tts.packs.card import ModelCard, Role
+from tf_tts.packs.names import GRIFFIN_LIM, HARMONIC
 from tf_tts.settings import Settings
-from tf_tts.store.card import ModelCard
-
-
-class Role(enum.Enum):
-    ACOUSTIC = enum.auto()
-    VOCODER = enum.auto()
-    SPEAKER_ENCODER = enum.auto()
+from tf_tts.text.config import TextConfig
 
 
 @dataclasses.dataclass(frozen=True)
 class ModelKind:
-    """The three strings are "module:name", and are imported on first use, since they need TensorFlow."""
+    """The strings are "module:name", and are imported on first use, since they need TensorFlow."""
 
     role: Role
     settings: type[Settings]
     builder: str  # from a card to the model
     graph: str  # from the model to what synthesis and the exports run
     task: str
+    batch_decoder: str = ""  # a voice's loop within a SavedModel
     spans_rates: bool = False  # whether its weights are a good start at another sample rate
 
     def build(self, card: ModelCard) -> Any:
         """The model, with fresh weights."""
-        return _resolve(self.builder)(card)
+        return resolve(self.builder)(card)
 
     def make_graph(self, model: Any) -> Any:
-        return _resolve(self.graph)(model)
+        return resolve(self.graph)(model)
 
     def load_graph(self, stored: Any) -> Any:
         """A graph with a `from_stored` makes itself, and need not build the whole model."""
-        kind = _resolve(self.graph)
+        kind = resolve(self.graph)
         return kind.from_stored(stored) if hasattr(kind, "from_stored") else kind(stored.build())
 
     def make_task(self, card: ModelCard, data: Any, clip_embeddings: Any = None) -> Any:
-        return _resolve(self.task)(card, data, clip_embeddings)
+        return resolve(self.task)(card, data, clip_embeddings)
 
 
-def _resolve(name: str) -> Any:
-    import_tensorflow("A run or a SavedModel, unlike a LiteRT export,")
+def resolve(name: str) -> Any:
+    import_tensorflow("A run or a SavedModel, unlike a LiteRT export or a .zip pack,")
     return pkgutil.resolve_name(name)
 
 
@@ -58,17 +55,19 @@ _TACOTRON = (
     "tf_tts.models.tacotron.model:Tacotron.from_card",
     "tf_tts.backends.tensorflow.tacotron:TacotronGraph",
     "tf_tts.training.tasks.tacotron:TacotronTask",
+    "tf_tts.export.free_running:decode_batch",
 )
 CATALOG = {
-    "tacotron2": ModelKind(Role.ACOUSTIC, Tacotron2Settings, *_TACOTRON),
-    "tacotron1": ModelKind(Role.ACOUSTIC, Tacotron1Settings, *_TACOTRON),
-    "dtc": ModelKind(Role.ACOUSTIC, DtcSettings, *_TACOTRON),
+    "tacotron2": ModelKind(Role.VOICE, Tacotron2Settings, *_TACOTRON),
+    "tacotron1": ModelKind(Role.VOICE, Tacotron1Settings, *_TACOTRON),
+    "dtc": ModelKind(Role.VOICE, DtcSettings, *_TACOTRON),
     "duration": ModelKind(
-        Role.ACOUSTIC,
+        Role.VOICE,
         DurationSettings,
         "tf_tts.models.duration.model:DurationModel",
         "tf_tts.backends.tensorflow.duration:DurationGraph",
         "tf_tts.training.tasks.duration:DurationTask",
+        "tf_tts.export.durations:decode_batch",
         spans_rates=True,
     ),
     "waveglow": ModelKind(
@@ -94,12 +93,17 @@ CATALOG = {
         "tf_tts.training.tasks.hifigan:HifiGanTask",
     ),
     "speaker_encoder": ModelKind(
-        Role.SPEAKER_ENCODER,
+        Role.ENCODER,
         EncoderSettings,
         "tf_tts.models.speaker.model:SpeakerEncoder.from_card",
         "tf_tts.backends.tensorflow.speaker_encoder:SpeakerEncoderGraph",
         "tf_tts.training.tasks.speaker:SpeakerTask",
     ),
+}
+# From audio settings to a vocoder's graph.
+UNTRAINED = {
+    GRIFFIN_LIM: "tf_tts.backends.tensorflow.vocoders:GriffinLim",
+    HARMONIC: "tf_tts.backends.tensorflow.vocoders:Harmonic",
 }
 
 
@@ -107,5 +111,8 @@ def models_with(*roles: Role) -> list[str]:
     return [name for name, kind in CATALOG.items() if kind.role in roles]
 
 
-def read_card(folder: str) -> ModelCard:
-    return ModelCard.read(folder, {name: kind.settings for name, kind in CATALOG.items()})
+def new_card(
+    model: str, settings: Settings, audio: AudioSettings, text: TextConfig | None = None, **more: Any
+) -> ModelCard:
+    vocoder = getattr(settings, "vocoder", "")  # only a voice has that setting
+    return ModelCard(model, CATALOG[model].role, settings, audio, text, vocoder=vocoder, **more)

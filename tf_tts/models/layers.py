@@ -1,6 +1,7 @@
 """Building blocks. Weights are float32, and each layer computes in the type of its input."""
 
-from collections.abc import Callable
+import enum
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import keras
@@ -11,27 +12,51 @@ from tf_tts.models.mode import Mode
 _NORM_EPSILON = 1e-5
 
 
+class WarmStart(enum.Enum):
+    """What a new run takes of this weight from the model that it starts from."""
+
+    WHOLE = enum.auto()
+    ROWS_BY_SYMBOL = enum.auto()
+    ROWS_BY_SPEAKER = enum.auto()  # if both models learn their speakers' vectors
+    IF_MORE_SPEAKERS = enum.auto()  # a fit to the speakers, which is better the more it had
+    NOTHING = enum.auto()  # a fit to the corpus
+
+
 class Module(keras.layers.Layer):
     """A layer that makes its weights in its constructor. The names of both are part of the stored formats."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name=name, autocast=False)
         self._own: dict[str, tf.Variable] = {}
+        self._warm_starts: dict[str, WarmStart] = {}
         self.built = True
 
-    def weight(self, name: str, shape: list[int], initializer: Any, *, trainable: bool = True) -> tf.Variable:
+    def weight(
+        self,
+        name: str,
+        shape: list[int],
+        initializer: Any,
+        *,
+        trainable: bool = True,
+        warm_start: WarmStart = WarmStart.WHOLE,
+    ) -> tf.Variable:
         variable = self.add_weight(name=name, shape=shape, initializer=initializer, trainable=trainable)
-        self._own[name] = variable.value
+        self._own[name], self._warm_starts[name] = variable.value, warm_start
         return variable.value
 
     def named_weights(self) -> dict[str, tf.Variable]:
         """Every weight by its path, such as "decoder/attention_lstm/bias"."""
-        named = dict(self._own)
+        return {path + name: weight for path, module in self._modules() for name, weight in module._own.items()}
+
+    def warm_starts(self) -> dict[str, WarmStart]:
+        return {path + name: rule for path, module in self._modules() for name, rule in module._warm_starts.items()}
+
+    def _modules(self, path: str = "") -> Iterator[tuple[str, "Module"]]:
+        yield path, self
         for attribute, value in vars(self).items():
             for child in value if isinstance(value, list) else [value]:
                 if isinstance(child, Module) and not attribute.startswith("_"):
-                    named |= {f"{child.name}/{path}": weight for path, weight in child.named_weights().items()}
-        return named
+                    yield from child._modules(f"{path}{child.name}/")
 
 
 def like(weight: tf.Variable | tf.Tensor, x: tf.Tensor) -> tf.Tensor:
@@ -161,9 +186,9 @@ NORMS = {"layer": LayerNorm, "batch": BatchNorm}
 class Standardizer(Module):
     """The corpus's mel statistics, kept as weights so that mels are unstandardised outside a model."""
 
-    def __init__(self, mel_bins: int, name: str = "mel_statistics") -> None:
+    def __init__(self, mel_bins: int, name: str = "mel_statistics", warm_mean: WarmStart = WarmStart.WHOLE) -> None:
         super().__init__(name)
-        self.mean = self.weight("mean", [mel_bins], "zeros", trainable=False)
+        self.mean = self.weight("mean", [mel_bins], "zeros", trainable=False, warm_start=warm_mean)
         self.deviation = self.weight("deviation", [mel_bins], "ones", trainable=False)
 
     def call(self, mel: tf.Tensor) -> tf.Tensor:

@@ -3,8 +3,8 @@
 import keras
 import tensorflow as tf
 
-from tf_tts.models.layers import Dense, Module, like
-from tf_tts.store.card import Speakers
+from tf_tts.models.layers import Dense, Module, WarmStart, like
+from tf_tts.packs.card import Speakers
 
 
 class SpeakerOffset(Module):
@@ -14,7 +14,9 @@ class SpeakerOffset(Module):
         super().__init__("speakers")
         # Each named speaker's vector: learned, or the mean of their external ones.
         shape, initializer = [len(speakers.names), speakers.size], keras.initializers.RandomNormal(stddev=1.0)
-        self.table = self.weight("table", shape, initializer, trainable=not speakers.source)
+        self.table = self.weight(
+            "table", shape, initializer, trainable=not speakers.source, warm_start=WarmStart.ROWS_BY_SPEAKER
+        )
         self.projection = Dense("projection", speakers.size, width, bias=False, zero=True)
         self.gain = speakers.size**0.5 if speakers.source else 1.0  # external vectors have length 1
 

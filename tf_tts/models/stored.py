@@ -1,28 +1,30 @@
-"""Finding and loading the models in a run, an export or a packed voice."""
+"""A pack's weights, ready for TensorFlow, and writing weights as a pack."""
 
 import dataclasses
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from tf_tts.errors import UserError
-from tf_tts.models.catalog import CATALOG, read_card
+from tf_tts.models.catalog import CATALOG, UNTRAINED, resolve
+from tf_tts.packs.card import ModelCard, Role
+from tf_tts.packs.pack import ENCODER, NOTICE, Pack
+from tf_tts.settings import Settings
 from tf_tts.store import storage
-from tf_tts.store.card import ModelCard
-from tf_tts.store.publishing import EXTRA, is_litert_export, newest_first
-from tf_tts.store.weights import open_weights, read_weights, write_weights
-
-NOTICE = "NOTICE.txt"
-ENCODER = "encoder"  # the folder in which a voice keeps the encoder that it learned from
+from tf_tts.store.weights import write_weights
 
 
 @dataclasses.dataclass(frozen=True)
 class StoredModel:
     card: ModelCard
     weights: Mapping[str, np.ndarray]
-    folder: str
+    pack: Pack | None = None  # that it came from
+
+    @property
+    def folder(self) -> str:
+        return self.pack.path if self.pack else ""
 
     @property
     def digest(self) -> str:
@@ -32,12 +34,10 @@ class StoredModel:
 
     def own_encoder(self) -> "StoredModel | None":
         """The encoder whose embeddings this voice learned from, if it was given one."""
-        folder = storage.join(self.folder, ENCODER)
-        if not self.card.speakers.source or not ModelCard.exists(folder):
+        if not (self.pack and self.pack.encoder):
             return None
-        encoder = StoredModel(read_card(folder), read_weights(folder), folder)
-        if encoder.digest != self.card.speakers.source:
-            raise UserError(f"{folder} is not the encoder that this voice learned from. Restore the original.")
+        if (encoder := load(self.pack.encoder)).digest != self.card.speakers.source:
+            raise UserError(f"{encoder.folder} is not the encoder that this voice learned from. Restore the original.")
         return encoder
 
     def build(self) -> Any:
@@ -45,6 +45,8 @@ class StoredModel:
 
     def graph(self) -> Any:
         """What synthesis and the exports run."""
+        if self.card.model in UNTRAINED:
+            return resolve(UNTRAINED[self.card.model])(self.card.audio)
         return CATALOG[self.card.model].load_graph(self)
 
     def weight(self, name: str, shape: Sequence[int] | None = None) -> np.ndarray:
@@ -58,48 +60,43 @@ class StoredModel:
             variable.assign(self.weight(name, variable.shape))
         return model
 
+    def naming_vocoder(self, name: str) -> "StoredModel":
+        return dataclasses.replace(self, card=dataclasses.replace(self.card, vocoder=name))
 
-def top_folder(folder: str) -> str | None:
-    """Where the first model.json of a run, or of one SavedModel, lies."""
-    return next(filter(ModelCard.exists, (folder, storage.join(folder, EXTRA))), None)
-
-
-def holds_models(path: str) -> bool:
-    return any(top_folder(folder) or is_litert_export(folder) for folder in newest_first(path))
-
-
-def model_folders(path: str) -> dict[str, str]:
-    """The folder of each model under `path`, by name: the first is at the top, and others in subfolders."""
-    for top in filter(None, map(top_folder, newest_first(path))):
-        others = {name: storage.join(top, name) for name in CATALOG}
-        return {read_card(top).model: top} | {name: f for name, f in others.items() if ModelCard.exists(f)}
-    if holds_models(path):
-        raise UserError(f"{path} is a LiteRT export, which can only speak. Name the run that it was made from.")
-    raise UserError(f"{path} is not a run or an export: it has no model.json. Name a --run_dir or an --export_dir.")
+    def write(self, folder: str, *, weights: bool = True, half: bool = False) -> None:
+        """With no training state. The card comes last."""
+        storage.makedirs(folder)
+        if weights and self.weights:
+            write_weights(folder, self.weights, half=half)
+        if notice := self.pack and self.pack.notice:
+            storage.write_bytes(storage.join(folder, NOTICE), notice.encode())
+        dataclasses.replace(self.card, source_notice="").write(folder)
 
 
-def load_models(
-    path: str, kinds: Sequence[str], checkpoint: str | int = "latest", *, lazily: bool = False
-) -> Iterator[StoredModel]:
-    """A model that is loaded `lazily` reads each weight when it is wanted, and holds none."""
-    for name, folder in model_folders(path).items():
-        if name in kinds:
-            yield StoredModel(read_card(folder), (open_weights if lazily else read_weights)(folder, checkpoint), folder)
+def typed_card(pack: Pack) -> ModelCard:
+    """With settings of the model's own class, and without the graphs, which new weights would outdate."""
+    card = pack.card
+    if card.model not in (*CATALOG, *UNTRAINED):
+        raise UserError(f"{pack.path} holds a model, {card.model}, that this release lacks. Upgrade tf_tts.")
+    kind = CATALOG.get(card.model)
+    if card.role is not (kind.role if kind else Role.VOCODER):
+        raise UserError(f"{pack.path} is damaged: a {card.model} is no {card.role.value}. Copy it again.")
+    return dataclasses.replace(
+        card, settings=(kind.settings if kind else Settings).from_json(card.settings), graphs=None
+    )
 
 
-def copy_notice(model: StoredModel, target: str) -> None:
-    """The terms of the recordings go wherever the weights do."""
-    if storage.exists(notice := storage.join(model.folder, NOTICE)):
-        storage.write_bytes(target, storage.read_bytes(notice))
+def load(pack: Pack) -> StoredModel:
+    card = typed_card(pack)
+    weights = {} if card.model in UNTRAINED else pack.open_weights()
+    # A vocoder can be hundreds of megabytes, and its graph has its own copy, so each weight is read when wanted.
+    return StoredModel(card, weights if card.role is Role.VOCODER else dict(weights), pack)
 
 
-def pack(models: Sequence[StoredModel], folder: str, *, half: bool = False) -> None:
-    """Writes models with no training state, in a layout that `load_models` reads. The top card comes last."""
+def write_models(models: Sequence[StoredModel], folder: str, *, half: bool = False) -> None:
+    """As a run has them: the first at the top, whose card comes last, and the others in subfolders."""
     for model in reversed(models):
         target = folder if model is models[0] else storage.join(folder, model.card.model)
-        storage.makedirs(target)
-        write_weights(target, model.weights, half=half)
-        copy_notice(model, storage.join(target, NOTICE))
         if encoder := model.own_encoder():
-            pack([encoder], storage.join(target, ENCODER))
-        model.card.write(target)
+            encoder.write(storage.join(target, ENCODER))
+        model.write(target, half=half)

@@ -12,7 +12,7 @@ import numpy as np
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
 from tf_tts.runtime import draws
-from tf_tts.runtime.blocks import WHOLE, Block, apply_in_windows
+from tf_tts.runtime.frames import WHOLE, Arrays, Frames, apply_in_windows
 from tf_tts.runtime.options import CAP_SECONDS, CAP_SECONDS_A_SYMBOL, SynthesisOptions
 from tf_tts.runtime.protocols import Timing
 from tf_tts.runtime.word_tracking import Levels, WordTracker, kinds_of
@@ -46,8 +46,8 @@ class DecoderBackend(Protocol):
     def step(self, state: Any, prenet_factors: np.ndarray) -> tuple[Any, Steps]:
         """Takes a step for each row of the factors [S, prenet_units]."""
 
-    def postnet(self, frames: np.ndarray) -> np.ndarray:
-        """[T, mels] to the frames of a `SentenceStream`."""
+    def postnet(self, frames: np.ndarray) -> Arrays:
+        """[T, mels] to `mel` and, if the voice predicts it, `linear`."""
 
 
 class Autoregressive:
@@ -89,9 +89,9 @@ class _Decoding:
         self._dropped: list[int] = []
         self._stopped = False
 
-    def __iter__(self) -> Iterator[Block]:
+    def __iter__(self) -> Iterator[Frames]:
         return apply_in_windows(
-            self._decode(), lambda frames, _: self._backend.postnet(frames), self._spec.postnet_reach
+            self._decode(), lambda frames, _: self._backend.postnet(frames.decoded), self._spec.postnet_reach
         )
 
     def timing(self) -> Timing:
@@ -114,15 +114,15 @@ class _Decoding:
         later = (first << min(index, _DOUBLINGS) for index in itertools.count(1))
         return itertools.chain([first + self._lead + self._spec.postnet_reach], later)
 
-    def _decode(self) -> Iterator[Block]:
+    def _decode(self) -> Iterator[Frames]:
         cap, reduction, sizes = self._cap(), self._spec.reduction, self._block_sizes()
         made, given, wanted = list[np.ndarray](), 0, next(sizes)
         for frames in self._steps(math.ceil(cap / reduction)):
             if len(made) * reduction >= wanted:
-                yield Block(np.concatenate(made), False)
+                yield Frames(decoded=np.concatenate(made), last=False)
                 made, given, wanted = [], given + len(made) * reduction, next(sizes)
             made.append(frames)
-        yield Block(np.concatenate(made)[: cap - given], True)
+        yield Frames(decoded=np.concatenate(made)[: cap - given])
 
     def _steps(self, most: int) -> Iterator[np.ndarray]:
         """Each step's frames, once they are sure to stay. From a word that is dropped, the decoder starts anew."""

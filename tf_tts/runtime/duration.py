@@ -1,29 +1,27 @@
-"""An `Acoustic` made of a backend that knows every symbol's frames before it makes any."""
+"""An `Acoustic` for a duration model, which knows every symbol's frames before it makes any."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Mapping
 
 import numpy as np
 
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
-from tf_tts.runtime.blocks import Block, apply_in_windows
+from tf_tts.runtime.frames import Arrays, Frames, Function, apply_in_windows
 from tf_tts.runtime.options import SynthesisOptions
-from tf_tts.runtime.protocols import Timing
-from tf_tts.runtime.vocoding import Arrays
+from tf_tts.runtime.protocols import TimedSentence, Timing
 
 _FIRST_SECONDS = 0.5  # the first audio comes soon, and lasts until the rest is made
 
 
 class DurationBased:
-    """`encode` takes `ids` [N] and a `speaker`, and gives `rows` [T, width] and the symbols' `ends` [N + 1].
+    """Its `parts` take these inputs, by name.
 
-    The first of those is a pause. `decode` takes rows, sees `reach` of them to either side, and gives `frames`.
+    - encoder: `ids` [N] and a `speaker`, to `rows` [T, width] and the `ends` [N + 1] of a first pause and each symbol.
+    - decoder: `rows`, of which it sees `reach` to either side, to `frames` [T, mels + 2]: the mel and then the pitch.
     """
 
-    def __init__(
-        self, encode: Callable[[Arrays], Arrays], decode: Callable[[Arrays], Arrays], reach: int, audio: AudioSettings
-    ) -> None:
-        self._encode, self._decode, self._reach, self._audio = encode, decode, reach, audio
+    def __init__(self, parts: Mapping[str, Function], reach: int, audio: AudioSettings) -> None:
+        self._encoder, self._decoder, self._reach, self._audio = parts["encoder"], parts["decoder"], reach, audio
 
     def check(self, options: SynthesisOptions) -> None:
         for name in ("prenet_dropout", "stop_threshold", "attention_window"):
@@ -35,31 +33,18 @@ class DurationBased:
 
     def __call__(
         self, ids: np.ndarray, speaker: np.ndarray, options: SynthesisOptions, lead: int | None = None
-    ) -> "_Sentence":
-        encoded = self._encode({"ids": ids, "speaker": speaker})
-        rows = encoded["rows"][: options.max_frames]
-        first = (
-            len(rows) if lead is None else round(_FIRST_SECONDS * self._audio.frames_per_second) + lead + self._reach
-        )
-        blocks = [Block(rows[:first], False), Block(rows[first:], True)] if first < len(rows) else [Block(rows, True)]
-        frames = apply_in_windows(blocks, lambda rows, _: self._decode({"rows": rows})["frames"], self._reach)
-        return _Sentence(frames, encoded["ends"], len(rows))
+    ) -> TimedSentence:
+        encoded = self._encoder({"ids": ids, "speaker": speaker})
+        rows, ends = Frames(rows=encoded["rows"][: options.max_frames]), encoded["ends"]
+        count, truncated = len(rows), bool(len(rows) < ends[-1])
+        first = count if lead is None else round(_FIRST_SECONDS * self._audio.frames_per_second) + lead + self._reach
+        blocks = [rows.cut(0, first, last=False), rows.cut(first)] if first < count else [rows]
+        timing = Timing(ends[:-1][ends[:-1] < count + (not truncated)], alignment_of(ends)[:count], truncated)
+        return TimedSentence(apply_in_windows(blocks, self._decode, self._reach), timing)
 
-
-class _Sentence:
-    """One sentence's `SentenceStream`."""
-
-    def __init__(self, blocks: Iterator[Block], ends: np.ndarray, frames: int) -> None:
-        self._blocks, self._ends, self._frames = blocks, ends, frames
-
-    def __iter__(self) -> Iterator[Block]:
-        return self._blocks
-
-    def timing(self) -> Timing:
-        starts, truncated = self._ends[:-1], bool(self._frames < self._ends[-1])
-        return Timing(
-            starts[starts < self._frames + (not truncated)], alignment_of(self._ends)[: self._frames], truncated
-        )
+    def _decode(self, encoded: Frames, _: int) -> Arrays:
+        mel, pitch = np.hsplit(self._decoder(encoded.fields)["frames"], [self._audio.mel_bins])
+        return {"mel": mel, "pitch": pitch}
 
 
 def alignment_of(ends: np.ndarray) -> np.ndarray:

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
+from tf_tts.audio.settings import AudioSettings
 from tf_tts.runtime import limiter, prosody
-from tf_tts.runtime.blocks import at_speaking_rate
+from tf_tts.runtime.frames import Frames, at_speaking_rate
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.protocols import Acoustic, SentenceStream, Vocoder
 from tf_tts.runtime.retries import decode_uncut
@@ -15,7 +16,6 @@ from tf_tts.runtime.speakers import SpeakerTable
 from tf_tts.runtime.speech import Speech, at_audio_settings, join, silence
 from tf_tts.runtime.timestamps import time_words, words_at
 from tf_tts.runtime.vocoding import vocode_blocks, vocode_frames
-from tf_tts.text.config import TextConfig
 from tf_tts.text.documents.form import Chapter, Document, Part, paragraphs_of, parts_of, sections_of
 from tf_tts.text.documents.formats import parse_text
 from tf_tts.text.front_end import ParsedText, Segment, TextFrontEnd, with_pauses
@@ -25,11 +25,17 @@ log = logging.getLogger(__name__)
 _SAMPLE_FRAMES = 40
 
 
+@dataclasses.dataclass(frozen=True, eq=False)
 class Engine:
-    def __init__(self, text: TextConfig, speakers: SpeakerTable, acoustic: Acoustic, vocoder: Vocoder) -> None:
-        self.front_end, self.speakers, self.acoustic, self.vocoder = TextFrontEnd(text), speakers, acoustic, vocoder
-        self.audio = vocoder.audio
-        self.other_voice: Callable[[str], Engine | None] = lambda name: None  # for SSML's voice element
+    front_end: TextFrontEnd
+    speakers: SpeakerTable
+    acoustic: Acoustic
+    vocoder: Vocoder
+    other_voice: "Callable[[str], Engine | None]" = lambda name: None  # by what SSML's voice element asks for
+
+    @property
+    def audio(self) -> AudioSettings:
+        return self.vocoder.audio
 
     def read(self, text: str, options: SynthesisOptions) -> ParsedText:
         """Raises `UserError` if nothing can be said."""
@@ -57,7 +63,7 @@ class Engine:
         for name in sorted({each.voice for each in paragraphs if each.voice} - set(self.speakers.names)):
             if self.other_voice(name) is None:
                 log.warning("There is no voice or speaker named %r, so the main voice says its part.", name)
-        if any(span.prosody.pitch for each in paragraphs for span in each.spans) and not prosody.shifts(self.vocoder):
+        if any(span.prosody.pitch for each in paragraphs for span in each.spans) and not self.vocoder.shifts:
             log.warning("This vocoder cannot change the pitch as the text asks. --vocoder=source_filter can.")
         return self._read(parts, options)
 
@@ -73,10 +79,10 @@ class Engine:
         return self._voice(segment.voice, SynthesisOptions())[0].front_end.symbols(segment)
 
     def sample(self, options: SynthesisOptions) -> np.ndarray:
-        """A moment of audio, by which to know the voice again."""
+        """A short sample of the voice's audio, for a cache key."""
         brief = dataclasses.replace(options, max_frames=_SAMPLE_FRAMES)
         blocks = self.acoustic(self.front_end.sample_ids(), self.speakers.choose(options), brief)
-        return vocode_frames(self.vocoder, np.concatenate([block.frames for block in blocks]), options)
+        return vocode_frames(self.vocoder, Frames.joined(blocks), options)
 
     def speak(
         self, parts: Iterable[Segment | float], options: SynthesisOptions, *, early: bool = False, retry: bool = False
@@ -97,7 +103,7 @@ class Engine:
         other = self.other_voice(name) if name else None
         if other is None or other is self:
             return self, options
-        return other, options.for_another_voice(shifts=prosody.shifts(other.vocoder))
+        return other, options.for_another_voice(shifts=other.vocoder.shifts)
 
     def _speak(
         self, parts: Iterable[Segment | float], speaker: np.ndarray, options: SynthesisOptions, early: bool, retry: bool

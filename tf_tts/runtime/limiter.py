@@ -4,18 +4,18 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from tf_tts.runtime.blocks import WHOLE, Block, apply_in_windows
+from tf_tts.runtime.frames import WHOLE, Arrays, Frames, apply_in_windows
 
 CEILING = 10 ** (-1 / 20)  # leaves room for the overshoot of resampling and of lossy codecs
 REACH = 3  # frames over which the gain falls before a peak, and rises after it
 
 
-def at_volume(blocks: Iterable[Block], mel_bins: int, decibels: float) -> Iterator[Block]:
-    """For a `Vocoder`'s rows. A lower volume comes after the limiter, so that it changes nothing but the level."""
+def at_volume(blocks: Iterable[Frames], decibels: float) -> Iterator[Frames]:
+    """For a `Vocoder`'s frames. A lower volume comes after the limiter, so that it changes nothing but the level."""
     before, after = (np.float32(10 ** (part / 20)) for part in (max(decibels, 0), min(decibels, 0)))
 
-    def apply(rows: np.ndarray, _: int) -> np.ndarray:
-        return np.hstack([rows[:, :mel_bins], after * limit(np.nan_to_num(before * rows[:, mel_bins:]))])
+    def apply(frames: Frames, _: int) -> Arrays:
+        return frames.fields | {"samples": after * limit(np.nan_to_num(before * frames.samples))}
 
     return apply_in_windows(blocks, apply, REACH, window=WHOLE)
 

@@ -9,8 +9,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from tf_tts.errors import UserError
-from tf_tts.runtime.blocks import Block, at_speaking_rate
+from tf_tts.runtime.frames import Frames, at_speaking_rate
 from tf_tts.runtime.options import MAX_SEMITONES, RATES, VOLUMES, SynthesisOptions
 from tf_tts.runtime.protocols import SentenceStream, Vocoder
 from tf_tts.runtime.speech import Speech, join
@@ -21,20 +20,11 @@ from tf_tts.text.spans import Prosody
 UNCHANGED = Prosody()
 
 
-def shifts(vocoder: Vocoder) -> bool:
-    """Whether it can change the pitch."""
-    try:
-        vocoder.check(SynthesisOptions(pitch=1))
-    except UserError:
-        return False
-    return True
-
-
 def _options_for(prosody: Prosody, options: SynthesisOptions, vocoder: Vocoder) -> SynthesisOptions:
     return dataclasses.replace(
         options,
         speaking_rate=np.clip(options.speaking_rate * prosody.rate, *RATES),
-        pitch=np.clip(options.pitch + prosody.pitch, -MAX_SEMITONES, MAX_SEMITONES) * shifts(vocoder),
+        pitch=np.clip(options.pitch + prosody.pitch, -MAX_SEMITONES, MAX_SEMITONES) * vocoder.shifts,
         volume=np.clip(options.volume + prosody.volume, *VOLUMES),
     )
 
@@ -43,7 +33,7 @@ def vocode_in_runs(
     vocoder: Vocoder, sentence: SentenceStream, spans: Sequence[WordSpan], options: SynthesisOptions
 ) -> tuple[Speech, Callable[[np.ndarray], np.ndarray]]:
     """The speech, and a function from the decoded frames' indices to its own."""
-    frames = np.concatenate([block.frames for block in sentence])
+    frames = Frames.joined(sentence)
     starts, hop = sentence.timing().symbol_starts, vocoder.audio.hop_size
     firsts = [next(run) for _, run in itertools.groupby(spans, lambda span: span.prosody)]
     runs = {0: firsts[0].prosody if firsts else UNCHANGED}
@@ -53,7 +43,7 @@ def vocode_in_runs(
     fading = np.zeros(0, np.float32)  # a frame of the last run's audio past its end, which fades into the next
     for start, end in itertools.pairwise(bounds):
         own = _options_for(runs[start], options, vocoder)
-        blocks = at_speaking_rate([Block(frames[start : end + 1], True)], own.speaking_rate)
+        blocks = at_speaking_rate([frames.cut(start, end + 1)], own.speaking_rate)
         speech = join(part for part, _ in vocode_blocks(vocoder, blocks, own))
         audio, kept = speech.audio, len(speech.mel) - (end < len(frames))
         audio[: len(fading)] += np.linspace(1, 0, len(fading), dtype=np.float32) * (fading - audio[: len(fading)])

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from tf_tts.audio.settings import AudioSettings
-from tf_tts.runtime.blocks import Block
+from tf_tts.runtime.frames import Frames
 from tf_tts.runtime.options import SynthesisOptions
 
 
@@ -18,11 +18,24 @@ class Timing(NamedTuple):
 
 
 class SentenceStream(Protocol):
-    def __iter__(self) -> Iterator[Block]:
-        """Frames: each a mel, followed by its log STFT magnitudes or its pitch if the model predicts either."""
+    def __iter__(self) -> Iterator[Frames]:
+        """Its frames, a block at a time."""
 
     def timing(self) -> Timing:
         """Known once the last block has been given."""
+
+
+class TimedSentence:
+    """A `SentenceStream` whose timing is known before its frames are read."""
+
+    def __init__(self, blocks: Iterable[Frames], timing: Timing) -> None:
+        self._blocks, self._timing = blocks, timing
+
+    def __iter__(self) -> Iterator[Frames]:
+        return iter(self._blocks)
+
+    def timing(self) -> Timing:
+        return self._timing
 
 
 class Acoustic(Protocol):
@@ -44,9 +57,10 @@ class Acoustic(Protocol):
 class Vocoder(Protocol):
     audio: AudioSettings
     reach: int | None  # how many frames to either side a frame's audio depends on, or None for all
+    shifts: bool  # whether it can change the pitch
 
     def check(self, options: SynthesisOptions) -> None:
         """Refuses an option that this model cannot follow."""
 
-    def __call__(self, blocks: Iterable[Block], options: SynthesisOptions) -> Iterator[Block]:
-        """From one sentence's frames, as they come, to rows that each hold a frame's mel and then its samples."""
+    def __call__(self, blocks: Iterable[Frames], options: SynthesisOptions) -> Iterator[Frames]:
+        """From one sentence's frames, as they come, to their `mel` and `samples`."""

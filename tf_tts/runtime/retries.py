@@ -1,28 +1,16 @@
 """Second tries for a sentence that runs to the decoder's cap."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from tf_tts.runtime.blocks import Block
 from tf_tts.runtime.options import SynthesisOptions
-from tf_tts.runtime.protocols import Acoustic, SentenceStream, Timing
+from tf_tts.runtime.protocols import Acoustic, SentenceStream, TimedSentence
 from tf_tts.text.front_end import Segment, TextFrontEnd
 
 _MOST_HALVINGS = 3
 
 
-class _Decoded:
-    """A `SentenceStream` that has run to its end."""
-
-    def __init__(self, sentence: SentenceStream) -> None:
-        self._blocks, self._timing = list(sentence), sentence.timing()
-
-    def __iter__(self) -> Iterator[Block]:
-        return iter(self._blocks)
-
-    def timing(self) -> Timing:
-        return self._timing
+def _decoded(sentence: SentenceStream) -> TimedSentence:
+    return TimedSentence(list(sentence), sentence.timing())
 
 
 def decode_uncut(
@@ -34,11 +22,11 @@ def decode_uncut(
     halvings: int = _MOST_HALVINGS,
 ) -> list[tuple[Segment, SentenceStream]]:
     """The sentence, or its pieces. If no try ends by itself, the first one stands."""
-    first = _Decoded(acoustic(segment.ids, speaker, options))
+    first = _decoded(acoustic(segment.ids, speaker, options))
     if not first.timing().truncated or options.runs_to_cap:
         return [(segment, first)]
     if other := acoustic.second_try(options):
-        second = _Decoded(acoustic(segment.ids, speaker, other))
+        second = _decoded(acoustic(segment.ids, speaker, other))
         if not second.timing().truncated:
             return [(segment, second)]
     pieces: list[tuple[Segment, SentenceStream]] = []

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tf_tts.audio.recordings import read_audio
 from tf_tts.errors import UserError
 from tf_tts.runtime.once import once
 from tf_tts.runtime.options import SynthesisOptions
@@ -24,8 +25,6 @@ class Embedder(NamedTuple):
     of_waveform: Callable[[np.ndarray], tuple[np.ndarray, float]]
 
     def of_file(self, path: Path, min_seconds: float = _MIN_CLIP_SECONDS) -> np.ndarray:
-        from tf_tts.audio.recordings import read_audio  # here, since `tf_tts.litert` runs with only LiteRT installed
-
         try:
             if not path.is_file():
                 raise UserError("is missing; check the path")

@@ -8,14 +8,13 @@ import numpy as np
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
 from tf_tts.runtime import draws, limiter
-from tf_tts.runtime.blocks import Block, apply_in_windows
+from tf_tts.runtime.frames import Arrays, Frames, apply_in_windows
 from tf_tts.runtime.mel_scales import check_scale
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.protocols import Vocoder
 from tf_tts.runtime.speech import Speech
 
 MAX_MEL_FRAMES, MAX_MEL_VALUE = 20_000, 20.0
-Arrays = dict[str, np.ndarray]
 
 
 class VocoderSpec(NamedTuple):
@@ -34,7 +33,7 @@ def check_options(spec: VocoderSpec, options: SynthesisOptions) -> None:
         raise UserError("This vocoder has no --denoise. Leave it out or, for a version 1 LiteRT export, export again.")
     if options.pitch and not spec.shifts:
         raise UserError(
-            "--pitch needs a vocoder that sounds pulses: give --vocoder=source_filter or harmonic. "
+            "--pitch needs a vocoder with a pulse source: give --vocoder=source_filter or harmonic. "
             "If an earlier release exported this voice with one, export it again."
         )
 
@@ -48,19 +47,17 @@ class BackendVocoder:
     """
 
     def __init__(self, run: Callable[[Arrays], np.ndarray], spec: VocoderSpec, audio: AudioSettings) -> None:
-        self._run, self.spec, self.audio, self.reach = run, spec, audio, spec.reach
+        self._run, self.spec, self.audio, self.reach, self.shifts = run, spec, audio, spec.reach, spec.shifts
 
     def check(self, options: SynthesisOptions) -> None:
         check_options(self.spec, options)
 
-    def __call__(self, blocks: Iterable[Block], options: SynthesisOptions) -> Iterator[Block]:
+    def __call__(self, blocks: Iterable[Frames], options: SynthesisOptions) -> Iterator[Frames]:
         return apply_in_windows(blocks, lambda frames, first: self._vocode(frames, first, options), self.reach)
 
-    def _vocode(self, frames: np.ndarray, first: int, options: SynthesisOptions) -> np.ndarray:
+    def _vocode(self, frames: Frames, first: int, options: SynthesisOptions) -> Arrays:
         audio, spec = self.audio, self.spec
-        inputs = {"mel": frames[:, : audio.mel_bins]}
-        if frames.shape[1] == audio.mel_bins + audio.fft_bins:
-            inputs["linear"] = frames[:, audio.mel_bins :]
+        inputs: Arrays = {name: frames.fields[name] for name in ("mel", "linear") if name in frames.fields}
         if spec.draws == "noise":
             sigma = next(value for value in (options.sigma, spec.sigma, 1.0) if value is not None)
             inputs["noise"] = np.float32(sigma) * draws.noise(options.seed, first, len(frames), audio.hop_size)
@@ -70,21 +67,20 @@ class BackendVocoder:
             inputs["denoise"] = np.array(options.denoise, np.float32)
         if options.pitch:
             inputs["pitch_ratio"] = np.array(options.pitch_ratio)
-        return np.hstack([inputs["mel"], self._run(inputs).reshape(len(frames), audio.hop_size)])
+        return {"mel": frames.mel, "samples": self._run(inputs).reshape(len(frames), audio.hop_size)}
 
 
 def vocode_blocks(
-    vocoder: Vocoder, blocks: Iterable[Block], options: SynthesisOptions
+    vocoder: Vocoder, blocks: Iterable[Frames], options: SynthesisOptions
 ) -> Iterator[tuple[Speech, bool]]:
     """Each part of the audio, and whether it is the last."""
-    audio = vocoder.audio
-    for rows, last in limiter.at_volume(vocoder(blocks, options), audio.mel_bins, options.volume):
-        yield Speech(rows[:, audio.mel_bins :].ravel(), audio.sample_rate, rows[:, : audio.mel_bins].copy()), last
+    for frames in limiter.at_volume(vocoder(blocks, options), options.volume):
+        yield Speech(frames.samples.ravel(), vocoder.audio.sample_rate, frames.mel.copy()), frames.last
 
 
-def vocode_frames(vocoder: Vocoder, frames: np.ndarray, options: SynthesisOptions) -> np.ndarray:
-    """For float32 frames that a model made, which need no checks."""
-    return np.concatenate([part.audio for part, _ in vocode_blocks(vocoder, [Block(frames, True)], options)])
+def vocode_frames(vocoder: Vocoder, frames: Frames, options: SynthesisOptions) -> np.ndarray:
+    """For a whole sentence's float32 frames that a model made, which need no checks."""
+    return np.concatenate([part.audio for part, _ in vocode_blocks(vocoder, [frames], options)])
 
 
 def vocode_mel(vocoder: Vocoder, given: Any, options: SynthesisOptions) -> Speech:
@@ -105,4 +101,4 @@ def vocode_mel(vocoder: Vocoder, given: Any, options: SynthesisOptions) -> Speec
     if not finite or mel.max() > MAX_MEL_VALUE:
         raise UserError("The mel must hold finite log magnitudes, as --mel_output writes them.")
     mel = mel.astype(np.float32)
-    return Speech(vocode_frames(vocoder, mel, options), audio.sample_rate, mel)
+    return Speech(vocode_frames(vocoder, Frames(mel=mel), options), audio.sample_rate, mel)

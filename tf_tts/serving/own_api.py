@@ -9,7 +9,6 @@ import prometheus_client
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from tf_tts.runtime import prosody
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.serving.controls import CONTROLS
 from tf_tts.serving.encoding import REPLY_FORMATS, ReplyEncoder
@@ -64,7 +63,7 @@ def _described(voice: ServedVoice) -> dict[str, Any]:
         "language": engine.front_end.language,
         "sample_rate": engine.audio.sample_rate,
         "speakers": engine.speakers.names,
-        "takes_pitch": prosody.shifts(engine.vocoder),
+        "takes_pitch": engine.vocoder.shifts,
     }
 
 

@@ -18,6 +18,7 @@ from tf_tts import dependencies
 from tf_tts.backends.litert import model as litert
 from tf_tts.cores import usable_cores
 from tf_tts.errors import UserError
+from tf_tts.packs.pack import Pack
 from tf_tts.serving import warnings
 from tf_tts.serving.app import make_app
 from tf_tts.serving.hosts import AllowedHosts, is_loopback
@@ -101,8 +102,8 @@ class Server(uvicorn.Server):
         return [*self._wyoming_transports.values(), *(each.transport for each in self.server_state.connections)]
 
 
-def serve(settings: ServerSettings, paths: Mapping[str, str], **choice: Any) -> None:
-    """Returns after SIGTERM or SIGINT. `choice` is for `load_engine`."""
+def serve(settings: ServerSettings, packs: Mapping[str, Pack]) -> None:
+    """Returns after SIGTERM or SIGINT."""
     if (key := os.environ.get(KEY_VARIABLE, "").strip()) == "" and KEY_VARIABLE in os.environ:
         raise UserError(f"{KEY_VARIABLE} is empty. Give it a key, or unset it to let anyone in.")
     with contextlib.ExitStack() as stack:
@@ -115,7 +116,7 @@ def serve(settings: ServerSettings, paths: Mapping[str, str], **choice: Any) -> 
             log.warning("Wyoming has no keys, so anyone who can reach its port can use it.")
         workers = settings.workers or usable_cores() + 1  # so that no core idles while one waits for the GIL
         with litert.concurrent_calls(workers):
-            voices = VoiceTable(paths, **choice)
+            voices = VoiceTable(packs)
         voices.warm_up()
         dependencies.hide_native_notices = False  # they have been printed, and hiding them would hide our log too
         gc.freeze()  # so that a collection does not search the voices

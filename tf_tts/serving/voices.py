@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from tf_tts import loading
 from tf_tts.errors import UserError
+from tf_tts.loading import load_engine
+from tf_tts.packs.listing import voice_cards
+from tf_tts.packs.pack import Pack
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import SynthesisOptions
-from tf_tts.store import bundled
 from tf_tts.text.documents.form import Paragraph, TextSpan
 from tf_tts.text.languages import language_for
 
@@ -22,28 +23,30 @@ class ServedVoice(NamedTuple):
 
 
 def paths_by_name(flags: Sequence[str]) -> dict[str, str]:
-    """Each --voice is NAME=PATH, or a path whose last folder is its name."""
+    """Each --voice is NAME=PATH, or a path whose last part is its name."""
     paths: dict[str, str] = {}
     for flag in flags:
         named = None if os.path.exists(flag) else re.fullmatch(r"([\w.-]+)=(.*)", flag)
         if not (path := named[2] if named else flag):
             raise UserError(f"--voice={flag} names no voice. Name a folder, or leave the flag out.")
         folders = os.path.abspath(path).split(os.sep)
-        name = named[1] if named else folders[-2] if folders[-1].isdecimal() else folders[-1]  # not an export's version
+        last = folders[-2] if folders[-1].isdecimal() else folders[-1]  # not an export's version
+        name = named[1] if named else re.sub(r"(?i)(?<=.)\.zip$", "", last)
         if name in paths:
             raise UserError(f"Two voices would be named {name}. Give one another name: --voice=NAME={path}")
         paths[name] = path
-    return paths or {name: name for name in bundled.VOICES}
+    return paths or {name: name for name, _ in voice_cards()}
 
 
 class VoiceTable:
-    def __init__(self, paths: Mapping[str, str], **choice: Any) -> None:
-        """`choice` is for `load_engine`."""
-        self.voices: dict[str, ServedVoice] = {}
-        for name, path in paths.items():
-            engine, known = loading.load_engine(path, **choice), bundled.VOICES.get(path)
-            engine.other_voice = lambda wanted: found.engine if (found := self.like(wanted)) else None
-            self.voices[name] = ServedVoice(name, engine, *((known.description, known.gender) if known else ()))
+    def __init__(self, packs: Mapping[str, Pack]) -> None:
+        def other_voice(wanted: str) -> Engine | None:
+            return found.engine if (found := self.like(wanted)) else None
+
+        self.voices: dict[str, ServedVoice] = {
+            name: ServedVoice(name, load_engine(pack, other_voice=other_voice), pack.card.description, pack.card.gender)
+            for name, pack in packs.items()
+        }
         self.default = next(iter(self.voices.values()))
 
     def warm_up(self) -> None:

@@ -13,11 +13,17 @@ def write_marker(path: str, content: dict[str, Any], *, version: int) -> None:
 
 
 def read_marker(path: str, *, version: int) -> dict[str, Any]:
-    """Reads what `write_marker` wrote, in format `version` or an earlier one."""
+    content = parse_marker(storage.read_bytes(path), path, version=version)
+    del content["format_version"]
+    return content
+
+
+def parse_marker(text: bytes, path: str, *, version: int) -> dict[str, Any]:
+    """What `write_marker` wrote at `path`, in format `version` or an earlier one."""
     try:
-        content = json.loads(storage.read_bytes(path))
-        stored = int(content.pop("format_version"))
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        content = json.loads(text)
+        stored = int(content["format_version"])
+    except (ValueError, KeyError, TypeError) as error:
         raise UserError(f"{path} is damaged or not from tf_tts ({error}). Restore it from a copy.") from error
     if stored > version:
         raise UserError(f"{path} has format {stored}, and this release reads up to {version}. Upgrade tf_tts.")

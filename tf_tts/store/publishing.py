@@ -11,7 +11,6 @@ import filelock
 from tf_tts.errors import UserError
 from tf_tts.store import storage
 
-LITERT_CARD = "litert.json"
 EXTRA = "assets.extra"  # where a SavedModel keeps its cards and named weights
 _LOCK = "lock"
 
@@ -23,10 +22,6 @@ def export_versions(folder: str) -> list[int]:
 def newest_first(path: str) -> list[str]:
     """The folders that `path` may mean: itself, and then each of its versions."""
     return [path, *(storage.join(path, str(version)) for version in reversed(export_versions(path)))]
-
-
-def is_litert_export(folder: str) -> bool:
-    return storage.exists(storage.join(folder, LITERT_CARD))
 
 
 def publish(parent: str, write: Callable[[str], None], *, last: Sequence[str]) -> str:

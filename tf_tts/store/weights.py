@@ -4,14 +4,13 @@ import contextlib
 import functools
 import io
 import re
-import zipfile
 from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
 from tf_tts.dependencies import import_tensorflow
 from tf_tts.errors import UserError
-from tf_tts.store import storage
+from tf_tts.store import archives, storage
 
 PACKED = "weights.npz"
 RECENT, BEST, BACKUPS = "checkpoints", "best", "backups"
@@ -88,18 +87,15 @@ def _open_groups(checkpoint: str, *groups: str) -> _OpenWeights:
     )
 
 
-def _open_packed(path: str) -> _OpenWeights:
-    @contextlib.contextmanager
-    def naming_damage() -> Iterator[None]:
-        try:
-            yield
-        except (ValueError, EOFError, zipfile.BadZipFile) as error:
-            raise UserError(f"{path} is damaged ({error}). Copy it again.") from error
+def open_packed(path: str, content: bytes | None = None) -> Mapping[str, np.ndarray]:
+    """The weights.npz at `path`, unless its `content` is given."""
+    archive = archives.open_zip(path, content)
 
-    with naming_damage():
-        archive = np.load(io.BytesIO(storage.read_bytes(path)) if storage.is_remote(path) else path, allow_pickle=False)
-    read = naming_damage()(lambda name: archive[name].astype(np.float32, copy=False))
-    return _OpenWeights({name: functools.partial(read, name) for name in archive})
+    def read(name: str) -> np.ndarray:
+        with archives.naming_damage(path), archive.open(name) as file:
+            return np.lib.format.read_array(file, allow_pickle=False).astype(np.float32, copy=False)
+
+    return _OpenWeights({name.removesuffix(".npy"): functools.partial(read, name) for name in archive.namelist()})
 
 
 def read_group(checkpoint: str, group: str) -> dict[str, np.ndarray]:
@@ -107,29 +103,20 @@ def read_group(checkpoint: str, group: str) -> dict[str, np.ndarray]:
     return dict(_open_groups(checkpoint, group))
 
 
-def require_no_step(folder: str, checkpoint: str | int) -> None:
-    if checkpoint not in ("latest", "best"):
-        raise UserError(f"{folder} holds one set of weights, not checkpoints. Leave out --checkpoint.")
-
-
-def open_weights(folder: str, checkpoint: str | int = "latest") -> Mapping[str, np.ndarray]:
+def open_checkpoint(folder: str, choice: str | int) -> Mapping[str, np.ndarray]:
     """The weights to speak with: the running average, where training kept one."""
-    packed = storage.join(folder, PACKED)
-    if not storage.exists(packed) or list_checkpoints(folder):
-        return _open_groups(choose_checkpoint(folder, checkpoint), "weights", "average")
-    require_no_step(folder, checkpoint)
-    return _open_packed(packed)
+    return _open_groups(choose_checkpoint(folder, choice), "weights", "average")
 
 
-def read_weights(folder: str, checkpoint: str | int = "latest") -> dict[str, np.ndarray]:
-    return dict(open_weights(folder, checkpoint))
+def halved(weight: np.ndarray) -> np.ndarray:
+    """Only a kernel is: vectors are few, and hold statistics that need their digits."""
+    return np.asarray(weight, np.float16 if np.ndim(weight) > 1 else np.float32)
 
 
 def write_weights(folder: str, weights: Mapping[str, np.ndarray], *, half: bool = False) -> None:
     buffer = io.BytesIO()
-    # Only kernels are halved: vectors are few, and hold statistics that need their digits.
     arrays: dict = {
-        name: np.asarray(w, np.float16 if half and np.ndim(w) > 1 else np.float32)
+        name: halved(w) if half else np.asarray(w, np.float32)
         for name, w in weights.items()
         if not name.startswith(f"{DISCRIMINATOR}/")
     }

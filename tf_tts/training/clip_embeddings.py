@@ -16,8 +16,10 @@ from tf_tts.data.pipeline import Batch
 from tf_tts.data.prepared import Entry, PreparedData
 from tf_tts.data.utterance import clip_id
 from tf_tts.errors import UserError
-from tf_tts.models.parts import find_encoder
-from tf_tts.models.stored import ENCODER, StoredModel, pack
+from tf_tts.models.stored import StoredModel, load
+from tf_tts.packs.card import Role
+from tf_tts.packs.finding import find
+from tf_tts.packs.pack import ENCODER
 from tf_tts.store import storage
 from tf_tts.store.arrays import npy_bytes, read_npy
 
@@ -35,11 +37,15 @@ class ClipEmbeddings:
     def write(self, folder: str) -> None:
         storage.write_bytes(storage.join(folder, FILE), npy_bytes(self.vectors))
         if self.encoder:
-            pack([self.encoder], storage.join(folder, ENCODER))
+            self.encoder.write(storage.join(folder, ENCODER))
 
     @classmethod
     def read(cls, folder: str) -> "ClipEmbeddings":
         return cls(read_npy(storage.join(folder, FILE)))
+
+
+def _encoder(source: str) -> StoredModel:
+    return load(find(source, Role.ENCODER, flag="--speaker_embeddings"))
 
 
 def source_digest(source: str) -> str:
@@ -48,7 +54,7 @@ def source_digest(source: str) -> str:
         return source
     if source.endswith(".json"):
         return hashlib.sha256(storage.read_bytes(source)).hexdigest()
-    return find_encoder(source, "latest").digest
+    return _encoder(source).digest
 
 
 def clip_embedder(encoder: StoredModel, data: PreparedData) -> Callable[[Batch], np.ndarray]:
@@ -65,7 +71,7 @@ def embed_clips(source: str, data: PreparedData) -> ClipEmbeddings:
     elif source.endswith(".json"):
         vectors = _look_up(source, entries)
     else:
-        embed = clip_embedder(encoder := find_encoder(source, "latest"), data)
+        embed = clip_embedder(encoder := _encoder(source), data)
         vectors = [embed(data.read(entry)) for entry in tqdm.tqdm(entries, "embed", unit="clip", disable=None)]
     for entry, vector in zip(entries, vectors, strict=True):
         if vector.shape != (vectors[0].size,) or not vector.any() or not np.isfinite(vector).all():

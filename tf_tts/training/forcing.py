@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 class BatchForcer:
     def __init__(self, voice: StoredModel, data: PreparedData, cluster: Cluster) -> None:
         assert voice.card.text
-        self._cluster, self._front_end, self._mel_bins = cluster, TextFrontEnd(voice.card.text), data.audio.mel_bins
+        self._cluster, self._front_end = cluster, TextFrontEnd(voice.card.text)
         with cluster.strategy.scope():
             self._graph = voice.graph()
         speakers = SpeakerTable(self._graph.speaker_vectors(voice.card.speakers.names))
@@ -41,13 +41,15 @@ class BatchForcer:
         count = self._cluster.replicas
         # A replica that the last few clips leave idle does the first one again.
         shares = self._run([forcing_batch(rows[index::count] or rows[:1]) for index in range(count)])
-        mels = [share.numpy()[:, :, : self._mel_bins] for share in shares]
+        mels = [share.numpy() for share in shares]
         return [mels[row % count][row // count, : entry.frames] for row, (entry, _) in enumerate(clips)]
 
     def _on_replicas(self, batches: list[Batch]) -> Sequence[tf.Tensor]:
         strategy = self._cluster.strategy
-        frames = strategy.run(lambda batch: self._graph.force_batch(batch)[0], (self._cluster.distribute(batches),))
-        return strategy.experimental_local_results(frames)
+        mels = strategy.run(
+            lambda batch: self._graph.force_batch(batch)[0]["mel"], (self._cluster.distribute(batches),)
+        )
+        return strategy.experimental_local_results(mels)
 
 
 def _clip_vectors(voice: StoredModel, data: PreparedData) -> Callable[[Entry, Batch], np.ndarray] | None:

@@ -11,7 +11,8 @@ from tf_tts.data import writing
 from tf_tts.data.prepared import PreparedData, file_names
 from tf_tts.data.records import Clip
 from tf_tts.errors import UserError
-from tf_tts.models.parts import find_voice
+from tf_tts.models.stored import load
+from tf_tts.packs.pack import Pack
 from tf_tts.store import storage
 from tf_tts.store.arrays import npy_bytes, read_npy
 from tf_tts.training.cluster import Cluster
@@ -24,12 +25,10 @@ log = logging.getLogger(__name__)
 MELS, AUDIO, LISTING = "mels_gta", "audio", "synthesized.txt"
 
 
-def write_gta(
-    data_dir: str, output_dir: str, path: str | None, checkpoint: str, devices: LaunchOptions, batch_size: int
-) -> None:
+def write_gta(data_dir: str, output_dir: str, pack: Pack, devices: LaunchOptions, batch_size: int) -> None:
     """Writes prepared data whose mels are the voice's. Clips that an interrupted call finished are kept."""
     cluster = Cluster.on_this_machine(devices)
-    data, voice = PreparedData(data_dir), find_voice(path, checkpoint)
+    data, voice = PreparedData(data_dir), load(pack)
     data.require_audio(voice.card.audio, "--voice")
     data.require_for_voice(every_clip=False)
     fingerprint = hashlib.sha256((data.identity + voice.digest).encode()).hexdigest()

@@ -1,11 +1,13 @@
 """Describing a run, and copying its weights out."""
 
+import dataclasses
 import logging
 from collections.abc import Iterator
 
 from tf_tts.errors import UserError
-from tf_tts.models.catalog import CATALOG
-from tf_tts.models.stored import load_models, pack
+from tf_tts.models.stored import StoredModel, load, write_models
+from tf_tts.packs.card import Role
+from tf_tts.packs.finding import find_all
 from tf_tts.store import storage
 from tf_tts.store.weights import BACKUPS, BEST, RECENT, choose_checkpoint, list_checkpoints
 from tf_tts.training.checkpoints import read_progress
@@ -13,8 +15,12 @@ from tf_tts.training.checkpoints import read_progress
 log = logging.getLogger(__name__)
 
 
+def _models(path: str, checkpoint: str) -> list[StoredModel]:
+    return [load(dataclasses.replace(pack, checkpoint=checkpoint)) for pack in find_all(path, Role.VOICE, "--run_dir")]
+
+
 def describe(path: str, checkpoint: str, *, weights: bool) -> Iterator[str]:
-    for model in load_models(path, list(CATALOG), checkpoint):
+    for model in _models(path, checkpoint):
         card = model.card
         yield f"{card.model} in {model.folder}: {sum(value.size for value in model.weights.values()):,} values"
         saved = {kind: list_checkpoints(model.folder, kind) for kind in (RECENT, BEST, BACKUPS)}
@@ -38,5 +44,5 @@ def describe(path: str, checkpoint: str, *, weights: bool) -> Iterator[str]:
 def strip(path: str, checkpoint: str, output: str, *, half: bool) -> None:
     if storage.exists(output) and (not storage.isdir(output) or storage.names_in(output)):
         raise UserError(f"--output_dir={output} is taken. Name a new or empty folder.")
-    pack(list(load_models(path, list(CATALOG), checkpoint)), output, half=half)
+    write_models(_models(path, checkpoint), output, half=half)
     log.info("Wrote %s.", output)

@@ -10,10 +10,11 @@ from tf_tts.data.preparation import prepare
 from tf_tts.data.prepared import PreparedData
 from tf_tts.data.settings import DataSettings
 from tf_tts.errors import UserError
-from tf_tts.models.catalog import CATALOG, Role, models_with
-from tf_tts.models.stored import StoredModel, model_folders
+from tf_tts.models.catalog import CATALOG, UNTRAINED, models_with
+from tf_tts.models.stored import StoredModel, typed_card
+from tf_tts.packs.card import ModelCard, Role
+from tf_tts.packs.pack import packs_at
 from tf_tts.store import storage
-from tf_tts.store.card import ModelCard
 from tf_tts.training.cluster import Cluster
 from tf_tts.training.dashboard import EVENTS
 from tf_tts.training.journal import logging_to
@@ -82,7 +83,7 @@ def _check_request(request: TrainRequest) -> None:
     if has_record(request.run_dir) and not request.options.restart:
         return
     if not request.models and (request.options.restart or not ModelCard.exists(request.run_dir)):
-        raise UserError("Say what to train: --preset=tacotron2_small, a --flagfile, or --model.")
+        raise UserError("Say what to train: --preset=duration_finetune, a --flagfile, or --model.")
     for name in request.models:
         request.for_model(name).fresh(TrainingSettings)
         if not request.options.init_from and not ModelCard.exists(request.run_dir):  # else stored values apply too
@@ -97,12 +98,13 @@ def _check_request(request: TrainRequest) -> None:
 def plan_runs(request: TrainRequest) -> list[Run]:
     """Resolves every model's settings and prepares the data, so that mistakes show before any training."""
     top, options = request.run_dir, request.options
-    folders = model_folders(top) if ModelCard.exists(top) else {}
+    packs = packs_at(top) if ModelCard.exists(top) else []
+    folders = {typed_card(pack).model: pack.path for pack in packs if pack.card.model not in UNTRAINED}
     models = [request.for_model(name) for name in request.models or folders]
     if folders and not {model.model for model in models} & set(folders):
         held, added = ",".join(folders), models[0].model
         raise UserError(f"{top} holds a {held} run. Use a new --run_dir, or add to it with --model={held},{added}.")
-    if len({*folders, *(model.model for model in models)} & set(models_with(Role.ACOUSTIC))) > 1:
+    if len({*folders, *(model.model for model in models)} & set(models_with(Role.VOICE))) > 1:
         raise UserError(f"{top} already holds a voice, and a run has only one. Use a new --run_dir.")
     names = [model.model for model in models]
     data = _open_data(request, models[0], None) if needs_data(request, names) else None

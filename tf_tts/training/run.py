@@ -5,10 +5,11 @@ import logging
 
 from tf_tts.data.prepared import PreparedData
 from tf_tts.errors import UserError
-from tf_tts.models.catalog import CATALOG, Role, read_card
-from tf_tts.models.stored import StoredModel
+from tf_tts.models.catalog import CATALOG, new_card
+from tf_tts.models.stored import StoredModel, typed_card
+from tf_tts.packs.card import ModelCard, Role
+from tf_tts.packs.pack import packs_at
 from tf_tts.store import storage
-from tf_tts.store.card import ModelCard
 from tf_tts.store.markers import read_marker, write_marker
 from tf_tts.store.weights import PACKED
 from tf_tts.text.config import TextConfig
@@ -57,19 +58,20 @@ class Run:
     ) -> "Run":
         if source:
             check_audio(source, data)
-        if CATALOG[request.model].role is Role.ACOUSTIC:
+        if CATALOG[request.model].role is Role.VOICE:
             data.require_for_voice()
         kind = CATALOG[request.model].settings
         settings = request.fresh(kind, inherited(kind, source.card.settings) if source else None)
-        text = _text_config(request, data, source) if CATALOG[request.model].role is Role.ACOUSTIC else None
-        card = ModelCard(request.model, settings, data.audio, text)
+        text = _text_config(request, data, source) if CATALOG[request.model].role is Role.VOICE else None
+        notice = source.pack.notice if source and source.pack and source.folder != folder else ""
+        card = new_card(request.model, settings, data.audio, text, source_notice=notice)
         return cls(folder, events_folder, card, request.fresh(TrainingSettings), data, source)
 
     @classmethod
     def resumed(
         cls, folder: str, events_folder: str, request: ModelRequest, data: PreparedData, source: StoredModel | None
     ) -> "Run":
-        card, record = read_card(folder), read_record(folder)
+        card, record = typed_card(packs_at(folder)[0]), read_record(folder)
         if not data.has_identity(record["data_identity"]):
             raise UserError(
                 f"{folder} was trained on other data than {data.folder}. "
@@ -83,7 +85,8 @@ class Run:
                 dataclasses.replace(card.text.settings, units="auto") if automatic else card.text.settings, folder
             )
         changes = (*settings.differences(card.settings), *training.differences(stored))
-        return cls(folder, events_folder, dataclasses.replace(card, settings=settings), training, data, source, changes)
+        card = dataclasses.replace(card, settings=settings, vocoder=getattr(settings, "vocoder", ""))
+        return cls(folder, events_folder, card, training, data, source, changes)
 
     def write(self) -> None:
         if self.changes:

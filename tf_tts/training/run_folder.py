@@ -6,11 +6,12 @@ import os
 
 from tf_tts.data.prepared import PreparedData
 from tf_tts.errors import UserError
-from tf_tts.models.catalog import CATALOG, read_card
-from tf_tts.models.stored import ENCODER, NOTICE
+from tf_tts.models.catalog import CATALOG
+from tf_tts.packs.card import ModelCard
+from tf_tts.packs.dictionary import LEXICON
+from tf_tts.packs.files import CARD
+from tf_tts.packs.pack import ENCODER, NOTICE, packs_at
 from tf_tts.store import storage
-from tf_tts.store.card import CARD, ModelCard
-from tf_tts.store.dictionary import LEXICON
 from tf_tts.store.ownership import OwnFiles
 from tf_tts.store.weights import BACKUPS, BEST, PACKED, RECENT
 from tf_tts.text.lexicon import CMUDICT_NOTICE
@@ -45,7 +46,7 @@ def claim_run_folder(folder: str, *, restart: bool, data_dir: str) -> None:
 
 def _move_aside(own: OwnFiles, data_dir: str) -> None:
     folder = own.folder
-    read_card(folder)  # another program's model.json makes no run
+    packs_at(folder)  # another program's model.json makes no run
     if CARD not in own:  # an imported run, or one from a release that kept no list
         own.adopt([*_REPLACED, *_ADDED_TO])
     parts = [name for name in (*CATALOG, ENCODER) if ModelCard.exists(own.path(name))]

@@ -7,11 +7,14 @@ from collections.abc import Mapping, Sequence
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.prepared import PreparedData
 from tf_tts.errors import UserError
-from tf_tts.models.catalog import CATALOG, Role, models_with
-from tf_tts.models.parts import bundled_voice
-from tf_tts.models.stored import StoredModel, holds_models, load_models
-from tf_tts.models.vocoder_names import SOURCE_FILTER
-from tf_tts.store import bundled, storage
+from tf_tts.models.catalog import CATALOG
+from tf_tts.models.stored import StoredModel, load
+from tf_tts.packs import installed
+from tf_tts.packs.card import Role
+from tf_tts.packs.finding import find_all, named
+from tf_tts.packs.names import DEFAULT, NEAREST, SOURCE_FILTER
+from tf_tts.packs.pack import Pack, holds_packs, packs_at
+from tf_tts.store import storage
 from tf_tts.store.weights import PACKED, list_checkpoints
 from tf_tts.training.request import TrainRequest
 from tf_tts.training.survey import usual_log_hz
@@ -22,9 +25,7 @@ log = logging.getLogger(__name__)
 def needs_data(request: TrainRequest, names: Sequence[str]) -> bool:
     """Whether the data decides the source. Otherwise, the source decides the audio settings of new data."""
     name = request.options.init_from
-    return (name == bundled.NEAREST and not holds_models(name)) or (
-        name == bundled.NAME and [*names] == [SOURCE_FILTER]
-    )
+    return (name == NEAREST and not holds_packs(name)) or (name == DEFAULT and [*names] == [SOURCE_FILTER])
 
 
 def find_sources(
@@ -34,43 +35,42 @@ def find_sources(
     options = request.options
     unsaved = [name for name in names if name not in folders or not list_checkpoints(folders[name])]
     packed = [name for name in unsaved if name in folders and storage.exists(storage.join(folders[name], PACKED))]
-    sources = {model.card.model: model for model in load_models(request.run_dir, packed)} if packed else {}
+    sources = {
+        own.card.model: load(own) for own in (packs_at(request.run_dir) if packed else ()) if own.card.model in packed
+    }
     if not options.init_from:
         return sources
     if packed:
         raise UserError(f"{request.run_dir} has weights of its own. Leave out --init_from, or use a new --run_dir.")
+    wanted = options.init_from
+    is_name = wanted in (NEAREST, *installed.names(Role.VOICE)) and not holds_packs(wanted)
+    held = [] if not unsaved or (is_name and wanted == NEAREST) else find_all(wanted, Role.VOICE, "--init_from")
     for name in unsaved:
+        # A voice's name, and `nearest`, stand for the built-in models of the kinds that they do not hold.
+        role = CATALOG[name].role
+        packs = _built_in(role) if is_name and (wanted == NEAREST or role is not Role.VOICE) else held
         # The Tacotrons share many weights.
-        family = [each for each in models_with(CATALOG[name].role) if CATALOG[each].builder == CATALOG[name].builder]
-        audio = data.audio if data else next((source.card.audio for source in sources.values()), AudioSettings())
-        path = _folder(options.init_from, name, family, audio, data)
-        if source := next(load_models(path, family, options.checkpoint), None):
-            sources[name] = source
+        family = {each for each, kind in CATALOG.items() if kind.builder == CATALOG[name].builder}
+        if related := [pack for pack in packs if pack.card.model in family]:
+            audio = data.audio if data else next((source.card.audio for source in sources.values()), AudioSettings())
+            sources[name] = load(dataclasses.replace(_nearest(related, audio, data), checkpoint=options.checkpoint))
     if not sources and unsaved == [*names]:
         raise UserError(f"--init_from={options.init_from} holds no {' or '.join(names)}. Name a run that does.")
     return sources
 
 
-def _folder(path: str, model: str, family: list[str], audio: AudioSettings, data: PreparedData | None) -> str:
-    nearest, voice = path == bundled.NEAREST and data, bundled_voice(path)
-    if not (nearest or voice or path == bundled.NAME):
-        return path
-    if CATALOG[model].role is Role.SPEAKER_ENCODER and (nearest or path == bundled.NAME):
-        return bundled.ENCODER
-    if CATALOG[model].role is Role.VOCODER:
-        return bundled.source_filter_like(audio) if model == SOURCE_FILTER else bundled.WAVEGLOW
-    return _nearest_voice(data, family) if nearest and data else voice or bundled.VOICE
+def _built_in(role: Role) -> list[Pack]:
+    return [pack for name in installed.built_in_folders(role) for pack in named(name, role)]
 
 
-def _nearest_voice(data: PreparedData, family: list[str]) -> str:
-    """By pitch, which goes with the length of the throat and so with the formants."""
-    voices = {name: model for name, voice in bundled.VOICES.items() for model in load_models(voice.folder, family)}
-    if len(voices) < 2:
-        return next((model.folder for model in voices.values()), bundled.VOICE)
+def _nearest(packs: list[Pack], audio: AudioSettings, data: PreparedData | None) -> Pack:
+    """Among voices, by pitch, which goes with the length of the vocal tract and so with the formants."""
+    if len(packs) == 1 or packs[0].card.role is not Role.VOICE or not data:
+        return min(packs, key=lambda pack: abs(pack.card.audio.sample_rate - audio.sample_rate))
     log_hz = usual_log_hz(data)
-    name = min(voices, key=lambda name: abs(voices[name].weights["corpus/log_hz"] - log_hz))
-    log.info("The nearest bundled voice is %s.", name)
-    return voices[name].folder
+    nearest = min(packs, key=lambda pack: abs(pack.open_weights()["corpus/log_hz"] - log_hz))
+    log.info("The nearest bundled voice is %s.", installed.built_in_name(nearest.path))
+    return nearest
 
 
 def check_audio(source: StoredModel, data: PreparedData) -> None:

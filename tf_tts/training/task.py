@@ -15,7 +15,7 @@ from tf_tts.models.catalog import CATALOG
 from tf_tts.models.layers import Module
 from tf_tts.models.mode import Mode, site_seed
 from tf_tts.models.terms import Term
-from tf_tts.store.card import ModelCard
+from tf_tts.packs.card import ModelCard
 from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.optimizer import Group
 from tf_tts.training.settings import TrainingSettings

@@ -66,7 +66,7 @@ class Trainer:
         """Trains to the run's limit and returns True, or saves and returns False when asked to stop."""
         self._log_start()
         if not self.progress.step and self._run.source:
-            warm_start(self.optimizer, self._run.card, self._run.source, self._options.reinit)
+            warm_start(self.optimizer, self.task.model, self._run.card, self._run.source, self._options.reinit)
         with contextlib.ExitStack() as stack:
             hooks = None
             if log_file is not None:

@@ -1,6 +1,5 @@
 """Whether a voice is ready, judged by its free-running speech: losses are teacher-forced, and miss what goes wrong."""
 
-import dataclasses
 import enum
 import itertools
 from collections.abc import Callable, Sequence
@@ -12,11 +11,7 @@ from tf_tts.audio import fundamental, spectrogram
 from tf_tts.audio.distortion import DECIBELS_A_NEPER, phonetic_distance
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.prepared import Entry, PreparedData
-from tf_tts.runtime.options import SynthesisOptions
-from tf_tts.runtime.protocols import Acoustic, Timing, Vocoder
-from tf_tts.runtime.speakers import SpeakerTable
-from tf_tts.runtime.vocoding import vocode_frames
-from tf_tts.text.front_end import TextFrontEnd
+from tf_tts.runtime.transcripts import Spoken
 
 _CLIPS, _JOINED_WORDS = 4, 8
 _STRETCH, _FADE_DB = 6, 18.0  # so many sounds in a row hold a vowel; and how far below the speaker's level is a fade
@@ -40,35 +35,6 @@ class Verdict(NamedTuple):
 
     def __str__(self) -> str:
         return " ".join([f"Verdict: {self.outcome.value}.", *self.reasons])
-
-
-class Spoken(NamedTuple):
-    """One text, free-running."""
-
-    mel: np.ndarray  # [T, mels]
-    audio: np.ndarray
-    sounds: np.ndarray  # bool [N]: which symbols are sounds
-    timing: Timing
-
-
-@dataclasses.dataclass(frozen=True)
-class Reader:
-    """A voice's parts, which say a transcript as its speaker."""
-
-    front_end: TextFrontEnd
-    speakers: SpeakerTable
-    acoustic: Acoustic
-    vocoder: Vocoder
-
-    def __call__(self, text: str, speaker: str) -> Spoken | None:
-        ids, options = self.front_end.ids(text), SynthesisOptions()
-        if not self.front_end.sounds_in(ids):
-            return None
-        sentence = self.acoustic(ids, self.speakers.vector_for_clip(speaker), options)
-        frames = np.concatenate([block.frames for block in sentence])
-        sounds = np.array([self.front_end.sounds_in(ids[index : index + 1]) for index in range(len(ids))], bool)
-        mel = frames[:, : self.vocoder.audio.mel_bins]
-        return Spoken(mel, vocode_frames(self.vocoder, frames, options), sounds, sentence.timing())
 
 
 def judge(say: Callable[[str, str], Spoken | None], data: PreparedData, entries: Sequence[Entry]) -> Verdict:

@@ -6,45 +6,33 @@ import re
 import numpy as np
 
 from tf_tts.errors import UserError
+from tf_tts.models.layers import Module, WarmStart
 from tf_tts.models.stored import StoredModel
-from tf_tts.store.card import ModelCard
+from tf_tts.packs.card import ModelCard
 from tf_tts.store.weights import DISCRIMINATOR
 from tf_tts.text.ipa import NEAREST_ENGLISH
 from tf_tts.training.optimizer import Optimizer
 
 log = logging.getLogger(__name__)
 
-_BY_SYMBOL = ("encoder/embedding", "aligner/moments")
-_SPEAKERS, _SPEAKER_MEAN = "speakers/table", "colour/"
-_OF_THE_CORPUS = ("corpus/mean", "corpus/log_hz", "corpus/noise")
+_BY_ROW = (WarmStart.ROWS_BY_SYMBOL, WarmStart.ROWS_BY_SPEAKER)
 
 
-def _row_names(card: ModelCard, weight: str) -> tuple[str, ...]:
-    return card.text.symbols if card.text and weight in _BY_SYMBOL else card.speakers.names
-
-
-def warm_start(optimizer: Optimizer, card: ModelCard, source: StoredModel, reinit: str) -> None:
-    """Loads each weight whose name and shape fit, and symbols' and speakers' rows by name. Logs the rest."""
+def warm_start(optimizer: Optimizer, model: Module, card: ModelCard, source: StoredModel, reinit: str) -> None:
+    """Loads each weight whose name and shape fit, by the rule that the model declares for it. Logs the rest."""
     if reinit and not any(re.search(reinit, name) for name in optimizer.weights):
         raise UserError(f"--reinit={reinit} matches no weight. `checkpoint show --weights` lists their names.")
     skipped = [f"{name}: not in this model" for name in source.weights if name not in optimizer.weights]
-    loaded = 0
+    rules, loaded = model.warm_starts(), 0
     for name, variable in optimizer.weights.items():
-        value = source.weights.get(name)
-        if reinit and re.search(reinit, name):
-            skipped.append(f"{name}: matches --reinit")
+        value, rule = source.weights.get(name), rules.get(name, WarmStart.WHOLE)
+        reason = "matches --reinit" if reinit and re.search(reinit, name) else _reason_to_skip(rule, card, source.card)
+        if reason:
+            skipped.append(f"{name}: {reason}")
             continue
-        if name == _SPEAKERS and (card.speakers.source or source.card.speakers.source):
-            skipped.append(f"{name}: not learned")
-            continue
-        if name in _OF_THE_CORPUS or (
-            name.startswith(_SPEAKER_MEAN) and card.speakers.earlier < len(card.speakers.names)
-        ):
-            skipped.append(f"{name}: fitted to this run's speakers")
-            continue
-        if name in (*_BY_SYMBOL, _SPEAKERS) and value is not None and value.shape[1] == variable.shape[1]:
-            rows, ours = dict(zip(_row_names(source.card, name), value, strict=True)), _row_names(card, name)
-            if name in _BY_SYMBOL and card.text and card.text.settings.units == "espeak":
+        if rule in _BY_ROW and value is not None and value.shape[1] == variable.shape[1]:
+            rows, ours = dict(zip(_row_names(source.card, rule), value, strict=True)), _row_names(card, rule)
+            if rule is WarmStart.ROWS_BY_SYMBOL and card.text and card.text.settings.units == "espeak":
                 rows |= {letter: rows[english] for letter, english in NEAREST_ENGLISH.items() if english in rows}
             value = np.stack([rows.get(label, fresh) for label, fresh in zip(ours, variable.numpy(), strict=True)])
             if new := [label for label in ours if label not in rows]:
@@ -62,3 +50,15 @@ def warm_start(optimizer: Optimizer, card: ModelCard, source: StoredModel, reini
                 target.assign(value)
     details = "".join(f"\n  skipped {line}" for line in skipped)
     log.info("Loaded %d of %d weights from %s.%s", loaded, len(optimizer.weights), source.folder, details)
+
+
+def _reason_to_skip(rule: WarmStart, card: ModelCard, source: ModelCard) -> str:
+    if rule is WarmStart.ROWS_BY_SPEAKER and (card.speakers.source or source.speakers.source):
+        return "not learned"
+    had_fewer = card.speakers.earlier < len(card.speakers.names)
+    is_fitted = rule is WarmStart.NOTHING or (rule is WarmStart.IF_MORE_SPEAKERS and had_fewer)
+    return "fitted to this run's speakers" if is_fitted else ""
+
+
+def _row_names(card: ModelCard, rule: WarmStart) -> tuple[str, ...]:
+    return card.text.symbols if card.text and rule is WarmStart.ROWS_BY_SYMBOL else card.speakers.names

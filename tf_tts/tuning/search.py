@@ -15,8 +15,8 @@ from tf_tts import faults
 from tf_tts.dependencies import import_extra
 from tf_tts.devices import use_gpus
 from tf_tts.errors import UserError
+from tf_tts.packs.card import ModelCard
 from tf_tts.store import storage
-from tf_tts.store.card import ModelCard
 from tf_tts.store.output_files import write_whole
 from tf_tts.training.journal import read_metrics
 from tf_tts.training.launch import plan_runs, train

@@ -14,10 +14,11 @@ import numpy as np
 
 import tf_tts
 from tf_tts.cli.process import configure_process
-from tf_tts.loading import load_engine, load_vocoder
+from tf_tts.loading import can_run, load_engine, load_vocoder
+from tf_tts.packs.card import Role
+from tf_tts.packs.finding import VoiceChoice, default_vocoder, find
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.vocoding import vocode_mel
-from tf_tts.store import bundled
 from tools.bench import workload
 
 _IDS = np.random.default_rng(0).integers(2, 20, workload.SYMBOLS, np.int32)
@@ -87,44 +88,53 @@ def _random_model(preset: str) -> Any:
     from tf_tts.audio.settings import PRESETS
     from tf_tts.cli.command import chosen
     from tf_tts.cli.flagfiles import read_preset
-    from tf_tts.models.catalog import CATALOG, Role, read_card
+    from tf_tts.models.catalog import CATALOG, new_card
     from tf_tts.models.stored import StoredModel
-    from tf_tts.store.card import ModelCard
 
     flags = train.COMMAND.parse(read_preset(preset))[0]
     name, kind = flags["model"], CATALOG[flags["model"]].settings
-    text = read_card(bundled.VOICE).text if CATALOG[name].role is Role.ACOUSTIC else None
-    card = ModelCard(name, kind(**chosen(kind, flags)), PRESETS[flags["audio"]], text)
+    text = VoiceChoice().find().card.text if CATALOG[name].role is Role.VOICE else None
+    card = new_card(name, kind(**chosen(kind, flags)), PRESETS[flags["audio"]], text)
     chance, weights = np.random.default_rng(0), CATALOG[card.model].build(card).named_weights()
     # A converter would drop a layer that starts at zero, and all that feeds it.
     values = {path: w.numpy() + 1e-3 * chance.standard_normal(w.shape, np.float32) for path, w in weights.items()}
-    return StoredModel(card, values, preset)
+    return StoredModel(card, values)
 
 
 def setup_tacotron(folder: Path) -> None:
     from tf_tts.export.litert import export_litert
-    from tf_tts.models.stored import pack
+    from tf_tts.models.stored import load
 
-    pack([voice := _random_model("tacotron2")], str(folder / "tacotron"))
-    export_litert(str(folder / "tacotron_int8"), voice, None, int8=True)
+    (voice := _random_model("tacotron2")).write(str(folder / "tacotron"))
+    export_litert(str(folder / "tacotron_int8"), voice, load(default_vocoder(voice.card)), int8=True)
 
 
 def setup_waveglow(folder: Path) -> None:
     from tf_tts.export.litert import export_litert
-    from tf_tts.models.stored import pack
+    from tf_tts.models.stored import write_models
 
-    pack(models := [_random_model("tacotron2"), _random_model("waveglow")], str(folder / "waveglow"))
+    write_models(models := [_random_model("tacotron2"), _random_model("waveglow")], str(folder / "waveglow"))
     export_litert(str(folder / "waveglow_int8"), *models, int8=True)
 
 
 def setup_export(folder: Path) -> None:
-    from tf_tts.export.saved_model import export_voice
+    flags = [f"--export_dir={folder / 'export'}", "--vocoder=bundled"]
+    subprocess.run([sys.executable, "-m", "tf_tts.export", *flags], check=True, stdout=subprocess.DEVNULL)
 
-    export_voice(folder / "export", vocoder="bundled")
+
+def _weights_alone(folder: Path) -> Path:
+    """The default voice without its graphs, so that TensorFlow runs it."""
+    if not (voice := folder / "weights").exists():
+        flags = ["strip", "--run_dir=bundled", f"--output_dir={voice}"]
+        subprocess.run([sys.executable, "-m", "tf_tts.checkpoint", *flags], check=True)
+    return voice
 
 
 def _timed_decoding(voice: Path) -> float:
-    acoustic, options = load_engine(voice).acoustic, SynthesisOptions(stop_threshold=1, max_frames=workload.FRAMES)
+    acoustic, options = (
+        load_engine(VoiceChoice(voice).find(can_run)).acoustic,
+        SynthesisOptions(stop_threshold=1, max_frames=workload.FRAMES),
+    )
     return workload.timed(lambda: list(acoustic(_IDS, np.zeros(0, np.float32), options)), workload.SLOW_REPEATS)
 
 
@@ -137,12 +147,12 @@ def tacotron_int8(folder: Path) -> float:
 
 
 def waveglow_inference(folder: Path) -> float:
-    vocoder = load_vocoder(None, folder / "waveglow", "latest")
+    vocoder = load_vocoder(find(folder / "waveglow", Role.VOCODER), None)
     return workload.timed(lambda: vocode_mel(vocoder, _MEL, SynthesisOptions(denoise=0)), workload.SLOW_REPEATS)
 
 
 def waveglow_int8(folder: Path) -> float:
-    vocoder = load_vocoder(None, folder / "waveglow_int8", "latest")
+    vocoder = load_vocoder(find(folder / "waveglow_int8", Role.VOCODER), None)
     return workload.timed(lambda: vocode_mel(vocoder, _MEL, SynthesisOptions()), workload.SLOW_REPEATS)
 
 
@@ -159,7 +169,7 @@ def john_speech(folder: Path) -> float:
 
 
 def tensorflow_speech(folder: Path) -> float:
-    return _timed_speech(tf_tts.load_voice(bundled.VOICE))
+    return _timed_speech(tf_tts.load_voice(_weights_alone(folder)))
 
 
 def waveglow_speech(folder: Path) -> float:
@@ -189,7 +199,7 @@ def start(folder: Path) -> float:
     def seconds(*arguments: str) -> float:
         return workload.timed(lambda: subprocess.run([sys.executable, *arguments], check=True), 3)
 
-    flags = [f"--voice={bundled.VOICE}", f"--text={workload.SENTENCES[0]}", f"--output={folder / 'first.wav'}"]
+    flags = [f"--voice={_weights_alone(folder)}", f"--text={workload.SENTENCES[0]}", f"--output={folder / 'first.wav'}"]
     return seconds("-m", "tf_tts.synthesize", *flags) - seconds("-c", "import tensorflow")
 
 

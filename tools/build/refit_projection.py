@@ -14,15 +14,16 @@ import tensorflow as tf
 
 from tf_tts.data.prepared import PreparedData
 from tf_tts.models.mode import Mode
-from tf_tts.models.parts import find_encoder
-from tf_tts.models.stored import StoredModel, pack
+from tf_tts.models.stored import StoredModel, load
+from tf_tts.packs.card import Role
+from tf_tts.packs.finding import find
 
 SHRINKAGE = 1.0  # in mean variances; chosen by cross-validation over the training speakers
 CLIPS_AT_ONCE = 64
 
 
 def refit(run: str, data: PreparedData, output: str) -> None:
-    stored, entries = find_encoder(run, "latest"), data.entries()
+    stored, entries = load(find(run, Role.ENCODER)), data.entries()
     model, settings = stored.build(), stored.card.settings
     pool = tf.function(lambda crops: model.network.pool(model.normalize(crops), mode=Mode()), autograph=False)
 
@@ -41,7 +42,7 @@ def refit(run: str, data: PreparedData, output: str) -> None:
     fitted = {"network/projection/kernel": kernel, "network/projection/bias": -means.mean(axis=0) @ kernel}
     # The folders of noise are this machine's, and a run that starts from the result would inherit them.
     card = dataclasses.replace(stored.card, settings=dataclasses.replace(settings, noise_dir="", impulse_dir=""))
-    pack([StoredModel(card, {**stored.weights, **fitted}, stored.folder)], output, half=True)
+    StoredModel(card, {**stored.weights, **fitted}).write(output, half=True)
 
 
 if __name__ == "__main__":

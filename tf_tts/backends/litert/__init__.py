@@ -1,1 +1,1 @@
-"""Runs a LiteRT export, without TensorFlow."""
+"""Runs a pack's LiteRT graphs, without TensorFlow."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import contextvars
+import struct
 import threading
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -10,14 +11,14 @@ import numpy as np
 
 from tf_tts.backends.litert.pool import Pool
 from tf_tts.cores import usable_cores
-from tf_tts.dependencies import import_extra, is_installed, without_native_notices
+from tf_tts.dependencies import is_installed, without_native_notices
 from tf_tts.errors import UserError
-from tf_tts.runtime.vocoding import Arrays
-from tf_tts.store import storage
+from tf_tts.packs.files import PackFiles
+from tf_tts.runtime.frames import Arrays
 
 _MOST_THREADS = 8  # each model has a pool of its own
 _SHARED_WINDOW = 256  # frames; a vocoder's interpreter keeps 90 kB for each frame of its longest call
-_SMALL = ("encoder", "decoder", "postnet", "pitch")  # the models that make no samples
+_SMALL = ("encoder", "decoder", "postnet", "pitch", "magnitudes")  # the models that make no samples
 _NOTHING = contextlib.nullcontext()
 
 
@@ -52,7 +53,7 @@ class _Runner:
     def __init__(self, interpreter: Any) -> None:
         signature = interpreter.get_signature_runner()
         self.inputs = {name: details["index"] for name, details in signature.get_input_details().items()}
-        self._outputs = {name: details["index"] for name, details in signature.get_output_details().items()}
+        self.outputs = {name: details["index"] for name, details in signature.get_output_details().items()}
         self._interpreter, self.shapes = interpreter, list[tuple[int, ...]]()
 
     def __call__(self, arrays: Mapping[str, np.ndarray], shapes: list[tuple[int, ...]]) -> Arrays:
@@ -66,22 +67,23 @@ class _Runner:
         for name, index in self.inputs.items():
             interpreter.set_tensor(index, arrays[name])
         interpreter.invoke()
-        return {name: interpreter.get_tensor(index) for name, index in self._outputs.items()}
+        return {name: interpreter.get_tensor(index) for name, index in self.outputs.items()}
 
 
 class Model:
     """An interpreter holds the tensors of one call, so threads take turns at one, or borrow from a pool."""
 
-    def __init__(self, folder: str, name: str) -> None:
-        self._litert = import_extra("ai_edge_litert.interpreter", "litert", "A LiteRT export")
-        path, shared = storage.join(folder, f"{name}.tflite"), _SHARED.get()
-        self._content = storage.read_bytes(path)
+    def __init__(self, files: PackFiles, name: str) -> None:
+        if not is_available():
+            raise UserError(f"{files.path} has only LiteRT graphs. Install their runtime: pip install ai-edge-litert")
+        self._path, self._content, shared = files.path_of(f"{name}.tflite"), files.read(f"{name}.tflite"), _SHARED.get()
         self._threads = min(usable_cores() // (shared.calls if shared else 1), _MOST_THREADS) or 1
         try:
+            _require_built_in_ops(self._content)
             first = self._new_runner()
-        except ValueError as error:
-            raise UserError(f"{folder} is not a whole LiteRT export: {path} is damaged. Copy it again.") from error
-        self.inputs: list[str] = list(first.inputs)
+        except (ValueError, RuntimeError, IndexError, TypeError, struct.error) as error:
+            raise self._damaged(error) from error
+        self.inputs, self.outputs = list(first.inputs), list(first.outputs)
         self._turns, self._started = threading.Lock(), False
         self._runners: _Runner | Pool[_Runner] = first
         if shared:
@@ -89,16 +91,24 @@ class Model:
             self._runners.add(self._new_runner, first)
 
     def _new_runner(self) -> _Runner:
-        return _Runner(self._litert.Interpreter(model_content=self._content, num_threads=self._threads))
+        from ai_edge_litert.interpreter import Interpreter
+
+        return _Runner(Interpreter(model_content=self._content, num_threads=self._threads))
+
+    def _damaged(self, error: Exception) -> UserError:
+        return UserError(f"{self._path} is damaged, or does not fit its card ({error!s:.200}). Copy the voice again.")
 
     def __call__(self, arrays: Mapping[str, np.ndarray]) -> Arrays:
         """Takes its own inputs from among the `arrays`."""
-        shapes = [arrays[name].shape for name in self.inputs]
-        if isinstance(self._runners, _Runner):
-            with self._turns:
-                return self._run(self._runners, arrays, shapes)
-        with self._runners.borrowed(self._new_runner, lambda runner: runner.shapes == shapes) as runner:
-            return self._run(runner, arrays, shapes)
+        try:
+            shapes = [arrays[name].shape for name in self.inputs]
+            if isinstance(self._runners, _Runner):
+                with self._turns:
+                    return self._run(self._runners, arrays, shapes)
+            with self._runners.borrowed(self._new_runner, lambda runner: runner.shapes == shapes) as runner:
+                return self._run(runner, arrays, shapes)
+        except (KeyError, ValueError, RuntimeError) as error:
+            raise self._damaged(error) from error
 
     def _run(self, runner: _Runner, arrays: Mapping[str, np.ndarray], shapes: list[tuple[int, ...]]) -> Arrays:
         with _NOTHING if self._started else without_native_notices():
@@ -106,12 +116,21 @@ class Model:
             return runner(arrays, shapes)
 
 
-def load(folder: str, name: str) -> Model:
+def _require_built_in_ops(content: bytes) -> None:
+    """Beside TensorFlow, LiteRT hands a custom op to it, and some of its ops read and write files."""
+    from ai_edge_litert import schema_py_generated as schema
+
+    model = schema.Model.GetRootAs(content)
+    if any(model.OperatorCodes(index).CustomCode() for index in range(model.OperatorCodesLength())):
+        raise ValueError("it has an op that is not built into LiteRT")
+
+
+def load(files: PackFiles, name: str) -> Model:
     """Voices that are loaded within one `concurrent_calls` share a vocoder that they both name."""
     models = shared.models if (shared := _SHARED.get()) else {}
-    if (folder, name) not in models:
-        models[folder, name] = Model(folder, name)
-    return models[folder, name]
+    if (files.path, name) not in models:
+        models[files.path, name] = Model(files, name)
+    return models[files.path, name]
 
 
 def vocoder_window() -> int | None:

@@ -1,23 +1,54 @@
-"""A LiteRT export as the runtime's parts."""
+"""From a pack's card and graphs to the runtime's parts."""
 
-import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 
-from tf_tts.audio.settings import AudioSettings
-from tf_tts.backends.litert.card import read_card
-from tf_tts.backends.litert.model import load, vocoder_window
+from tf_tts.backends.litert.model import Model, load, vocoder_window
 from tf_tts.errors import UserError
+from tf_tts.packs.card import Graphs
+from tf_tts.packs.files import CARD
+from tf_tts.packs.pack import Pack, naming_damage
+from tf_tts.packs.typed_json import typed
 from tf_tts.runtime.decoding import Autoregressive, DecoderSpec, Steps
 from tf_tts.runtime.duration import DurationBased
 from tf_tts.runtime.engine import Engine
-from tf_tts.runtime.pitched import PARTS, PitchedSpec, PitchedVocoder
+from tf_tts.runtime.frames import Arrays
+from tf_tts.runtime.pitched import PitchedSpec, PitchedVocoder
 from tf_tts.runtime.protocols import Acoustic, Vocoder
 from tf_tts.runtime.speakers import Embedder, SpeakerTable
-from tf_tts.runtime.vocoding import Arrays, BackendVocoder, VocoderSpec
-from tf_tts.store.dictionary import read_text_config
-from tf_tts.store.storage import PathLike
+from tf_tts.runtime.vocoding import BackendVocoder, VocoderSpec
+from tf_tts.text.front_end import TextFrontEnd
+
+T = TypeVar("T")
+Parts = Mapping[str, Model]
+Runner = Callable[[Pack, Graphs, Parts], T]
+
+
+def make_engine(voice: Pack, vocoder: Vocoder) -> Engine:
+    card, encoder = voice.card, voice.encoder
+    assert card.text and card.graphs
+    vectors = {name: np.array(vector, np.float32) for name, vector in card.graphs.speaker_vectors.items()}
+    speakers = SpeakerTable(vectors, lambda: _run(encoder, _EMBEDDERS) if encoder else None, card.speakers.trained_on)
+    return Engine(TextFrontEnd(card.text), speakers, _run(voice, _ACOUSTICS), vocoder)
+
+
+def make_vocoder(pack: Pack) -> Vocoder:
+    return _run(pack, _VOCODERS)
+
+
+def _run(pack: Pack, runners: Mapping[str, Runner[T]]) -> T:
+    assert pack.files
+    pack.require_no_step()
+    if not (graphs := pack.card.graphs) or graphs.runner not in runners:
+        raise UserError(f"{pack.path} has no graphs that this release can run. Upgrade tf_tts, or export it again.")
+    with naming_damage(pack.files, CARD):
+        return runners[graphs.runner](pack, graphs, {name: load(pack.files, name) for name in graphs.parts})
+
+
+def _spec(kind: type[T], graphs: Graphs, **more: Any) -> T:
+    return typed(kind, {name: value for name, value in graphs.spec.items() if name in kind.__annotations__} | more)
 
 
 class _Stepper:
@@ -25,84 +56,65 @@ class _Stepper:
 
     stride = 1
 
-    def __init__(self, folder: str, window_input: str) -> None:
-        self._encoder, self._decoder, self._postnet = (load(folder, name) for name in ("encoder", "decoder", "postnet"))
-        self._window_input = window_input
+    def __init__(self, parts: Parts, window_input: str, defaults: Mapping[str, float]) -> None:
+        self._encoder, self._decoder, self._postnet = parts["encoder"], parts["decoder"], parts["postnet"]
+        self._window_input, self._own_window = window_input, defaults.get(window_input)
 
     def encode(self, ids: np.ndarray, speaker: np.ndarray, window: int | None) -> Arrays:
-        state = self._encoder({"ids": ids, "speaker": speaker})
-        return state if window is None else state | {self._window_input: np.array(window, np.int32)}
+        state, size = self._encoder({"ids": ids, "speaker": speaker}), self._own_window if window is None else window
+        return state if size is None else state | {self._window_input: np.array(size, np.int32)}
 
     def step(self, state: Arrays, prenet_factors: np.ndarray) -> tuple[Arrays, Steps]:
         outputs = self._decoder(state | {"keep": prenet_factors[0]})
         return state | outputs, Steps(outputs["frames"], outputs["stop"], outputs["alignment"][None])
 
-    def postnet(self, frames: np.ndarray) -> np.ndarray:
-        spectra = self._postnet({"frames": frames})
-        return np.hstack([spectra[name] for name in ("mel", "linear") if name in spectra])
+    def postnet(self, frames: np.ndarray) -> Arrays:
+        return self._postnet({"frames": frames})
 
 
-class LiteRtExport:
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-        with self._reporting_damage():
-            self._card = read_card(folder)
-            self.audio, self.vocoder_name = AudioSettings.from_json(self._card["audio"]), self._card["vocoder"]
-            self.holds_vocoder = bool(self._card["stages"])  # the bundled voices share theirs
+def _autoregressive(pack: Pack, graphs: Graphs, parts: Parts) -> Acoustic:
+    assert pack.card.text
+    window_input = graphs.spec.get("window_input", "window")
+    spec = _spec(DecoderSpec, graphs, takes_window=window_input is not None)
+    return Autoregressive(_Stepper(parts, window_input, graphs.defaults), spec, pack.card.audio, pack.card.text.symbols)
 
-    def engine(self, vocoder: Vocoder, lexicon: PathLike | None = None) -> Engine:
-        card = self._card
-        with self._reporting_damage():
-            text = read_text_config(self.folder, card["reading"])
-            acoustic = self._acoustic(text.symbols)
-            vectors = {name: np.array(vector, np.float32) for name, vector in card["speakers"].items()}
-            speakers = SpeakerTable(vectors, self._embedder, (card["speaker_encoder"] or {}).get("trained_on", 0))
-        return Engine(text.with_lexicon(lexicon), speakers, acoustic, vocoder)
 
-    def _acoustic(self, symbols: Sequence[str]) -> Acoustic:
-        card = self._card
-        if (reach := card["decoder_reach"]) is not None:
-            return DurationBased(load(self.folder, "encoder"), load(self.folder, "decoder"), reach, self.audio)
-        window = card["window_input"]
-        spec = DecoderSpec(
-            card["reduction"], card["prenet_units"], card["prenet_dropout"], card["postnet_reach"], bool(window)
-        )
-        return Autoregressive(_Stepper(self.folder, window), spec, self.audio, symbols)
+def _duration(pack: Pack, graphs: Graphs, parts: Parts) -> Acoustic:
+    return DurationBased(parts, typed(int, graphs.spec["reach"]), pack.card.audio)
 
-    def vocoder(self) -> Vocoder:
-        card = self._card
-        with self._reporting_damage():
-            spec = VocoderSpec(card["vocoder_reach"], card["draws"], card["sigma"], card["denoises"], card["shifts"])
-            if card["pitched"]:
-                parts = {name: load(self.folder, name) for name in PARTS}
-                return PitchedVocoder(parts, spec, PitchedSpec(**card["pitched"]), self.audio, vocoder_window())
-            stages = [[load(self.folder, name) for name in stage] for stage in card["stages"]]
 
-        def run(arrays: Arrays) -> np.ndarray:
-            for stage in stages:
-                if not (fitting := [model for model in stage if arrays.keys() >= set(model.inputs)]):
-                    raise UserError(
-                        f"The vocoder in {self.folder} takes only its own voice's spectra. Export it again."
-                    )
-                arrays = arrays | fitting[0](arrays)
-            return arrays["audio"]
+def _pitched(pack: Pack, graphs: Graphs, parts: Parts) -> Vocoder:
+    return PitchedVocoder(
+        parts, _spec(VocoderSpec, graphs), _spec(PitchedSpec, graphs), pack.card.audio, vocoder_window()
+    )
 
-        return BackendVocoder(run, spec, self.audio)
 
-    def _embedder(self) -> Embedder | None:
-        if not (encoder := self._card["speaker_encoder"]):
-            return None
-        model = load(self.folder, "speaker_encoder")
+def _chained(pack: Pack, graphs: Graphs, parts: Parts) -> Vocoder:
+    """Each part runs in turn, if its inputs are at hand and its outputs are not."""
+    defaults = {name: np.array(value, np.float32) for name, value in graphs.defaults.items()}
 
-        def of_waveform(waveform: np.ndarray) -> tuple[np.ndarray, float]:
-            outputs = model({"waveform": waveform if len(waveform) else np.zeros(1, np.float32)})
-            return outputs["embedding"], float(outputs["seconds"])
+    def run(given: Arrays) -> np.ndarray:
+        arrays = defaults | given
+        for part in parts.values():
+            if arrays.keys() >= set(part.inputs) and arrays.keys().isdisjoint(part.outputs):
+                arrays |= part(arrays)
+        if "audio" not in arrays:
+            raise UserError(f"The vocoder in {pack.path} takes only its own voice's spectra. Export it again.")
+        return arrays["audio"]
 
-        return Embedder(encoder["sample_rate"], of_waveform)
+    return BackendVocoder(run, _spec(VocoderSpec, graphs), pack.card.audio)
 
-    @contextlib.contextmanager
-    def _reporting_damage(self) -> Iterator[None]:
-        try:
-            yield
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise UserError(f"{self.folder} is not a whole LiteRT export ({error!r}). Export it again.") from error
+
+def _embedder(pack: Pack, graphs: Graphs, parts: Parts) -> Embedder:
+    model = parts["speaker_encoder"]
+
+    def of_waveform(waveform: np.ndarray) -> tuple[np.ndarray, float]:
+        outputs = model({"waveform": waveform if len(waveform) else np.zeros(1, np.float32)})
+        return outputs["embedding"], float(outputs["seconds"])
+
+    return Embedder(typed(int, graphs.spec["sample_rate"]), of_waveform)
+
+
+_ACOUSTICS: dict[str, Runner[Acoustic]] = {"autoregressive": _autoregressive, "duration": _duration}
+_VOCODERS: dict[str, Runner[Vocoder]] = {"pitched": _pitched, "chained": _chained}
+_EMBEDDERS: dict[str, Runner[Embedder]] = {"embedder": _embedder}

@@ -8,11 +8,12 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.backends.tensorflow.tracing import trace
+from tf_tts.backends.tensorflow.portable import Portable
+from tf_tts.backends.tensorflow.tracing import Tensors, trace
 from tf_tts.data.pipeline import Batch
+from tf_tts.runtime.frames import Arrays, Frames
 from tf_tts.runtime.once import once
 from tf_tts.runtime.protocols import Acoustic
-from tf_tts.runtime.vocoding import Arrays
 
 
 class AcousticGraph(abc.ABC):
@@ -20,6 +21,8 @@ class AcousticGraph(abc.ABC):
         self.model, self.audio = model, model.audio
         self.speaker_size = 0 if model.speakers is None else model.speakers.table.shape[1]
         lengths = tf.TensorSpec([None], tf.int32)
+        speaker = {"speaker": tf.TensorSpec([self.speaker_size])} if self.speaker_size else {}
+        self.encoder_inputs = {"ids": tf.TensorSpec([None], tf.int32)} | speaker
         self.batch_spec = {
             "ids": tf.TensorSpec([None, None], tf.int32),
             "id_lengths": lengths,
@@ -36,18 +39,21 @@ class AcousticGraph(abc.ABC):
     def acoustic(self, *, jit: bool) -> Acoustic: ...
 
     @abc.abstractmethod
-    def force_batch(self, batch: Batch) -> tuple[tf.Tensor, tf.Tensor]:
-        """With no dropout, in the recordings' timing: frames as a vocoder takes them, and their places in the text."""
+    def portable(self) -> Portable: ...
+
+    @abc.abstractmethod
+    def force_batch(self, batch: Batch) -> tuple[Tensors, tf.Tensor]:
+        """With no dropout, in the recordings' timing: the fields of its `Frames`, and their places in the text."""
 
     def forcing_inputs(self, ids: np.ndarray, clip: Batch, speaker: np.ndarray) -> Arrays:
         """One row for `forcing_batch`, from a parsed record."""
         lengths = {"id_lengths": np.array(len(ids), np.int32), "mel_lengths": np.array(len(clip["mel"]), np.int32)}
         return {"ids": ids, "mel": np.asarray(clip["mel"]), "speaker": speaker, **lengths}
 
-    def teacher_force(self, ids: np.ndarray, clip: Batch, speaker: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def teacher_force(self, ids: np.ndarray, clip: Batch, speaker: np.ndarray) -> tuple[Frames, np.ndarray]:
         """One parsed record's frames, and its alignment."""
-        frames, places = self._force()(forcing_batch([self.forcing_inputs(ids, clip, speaker)]))
-        return frames.numpy()[0], places.numpy()[0]
+        fields, places = self._force()(forcing_batch([self.forcing_inputs(ids, clip, speaker)]))
+        return Frames(**{name: rows.numpy()[0] for name, rows in fields.items()}), places.numpy()[0]
 
 
 def forcing_batch(rows: Sequence[Arrays]) -> Batch:

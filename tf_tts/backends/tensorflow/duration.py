@@ -5,28 +5,32 @@ import tensorflow as tf
 
 from tf_tts.audio import fundamental
 from tf_tts.backends.tensorflow.acoustic import AcousticGraph
-from tf_tts.backends.tensorflow.tracing import Tensors, by_name
+from tf_tts.backends.tensorflow.portable import Portable, Subgraph
+from tf_tts.backends.tensorflow.tracing import Tensors
 from tf_tts.data.pipeline import Batch
 from tf_tts.models.aligner import symbol_ends
 from tf_tts.models.duration.losses import Recordings, teacher_force
 from tf_tts.models.duration.model import Decoded, DurationModel
 from tf_tts.models.mode import Mode
-from tf_tts.runtime.blocks import PITCH_CHANNELS
 from tf_tts.runtime.duration import DurationBased, alignment_of
-from tf_tts.runtime.vocoding import Arrays
+from tf_tts.runtime.frames import PITCH_CHANNELS, Arrays, Frames
 
 
 class DurationGraph(AcousticGraph):
     def __init__(self, model: DurationModel) -> None:
         super().__init__(model)
-        ids, speaker = tf.TensorSpec([None], tf.int32), tf.TensorSpec([self.speaker_size])
-        self.encoder_inputs = {"ids": ids} | ({"speaker": speaker} if self.speaker_size else {})
-        self.decoder_inputs = {"rows": tf.TensorSpec([None, model.pitch_input.kernel.shape[0]])}
         self.batch_spec["pitch"] = tf.TensorSpec([None, None, PITCH_CHANNELS])
 
     def acoustic(self, *, jit: bool) -> DurationBased:
-        encode, decode = by_name(self.encode, self.encoder_inputs), by_name(self.decode, self.decoder_inputs)
-        return DurationBased(encode, decode, self.model.reach, self.audio)
+        return DurationBased(self.portable().functions(), self.model.reach, self.audio)
+
+    def portable(self) -> Portable:
+        rows = {"rows": tf.TensorSpec([None, self.model.pitch_input.kernel.shape[0]])}
+        parts = {
+            "encoder": Subgraph(self.encode, self.encoder_inputs, True),
+            "decoder": Subgraph(self.decode, rows, True),
+        }
+        return Portable("duration", parts, {"reach": self.model.reach})
 
     def encode(self, inputs: Tensors) -> Tensors:
         ids, speaker = inputs["ids"], inputs["speaker"][None] if self.speaker_size else None
@@ -39,23 +43,22 @@ class DurationGraph(AcousticGraph):
         rows = inputs["rows"][None]
         log_hz = self.model.log_pitch(rows, None, Mode())
         decoded = self.model.without_noise(self.model.decode(rows, log_hz, None, Mode()))
-        return {"frames": _frames(decoded, tf.exp(log_hz))[0]}
+        return {"frames": tf.concat(list(_fields(decoded, tf.exp(log_hz)).values()), axis=2)[0]}
 
     def forcing_inputs(self, ids: np.ndarray, clip: Batch, speaker: np.ndarray) -> Arrays:
         pitch = np.stack(fundamental.track(clip["audio"].numpy(), self.audio), axis=1)
         return super().forcing_inputs(ids, clip, speaker) | {"pitch": pitch}
 
-    def force_batch(self, batch: Batch) -> tuple[tf.Tensor, tf.Tensor]:
+    def force_batch(self, batch: Batch) -> tuple[Tensors, tf.Tensor]:
         recordings = Recordings(*(batch[name] for name in Recordings._fields))
         forced = teacher_force(self.model, recordings, batch["speaker"], Mode())
-        return _frames(forced.decoded, batch["pitch"][:, :, 0]), symbol_ends(forced.durations)
+        return _fields(forced.decoded, batch["pitch"][:, :, 0]), symbol_ends(forced.durations)
 
-    def teacher_force(self, ids: np.ndarray, clip: Batch, speaker: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def teacher_force(self, ids: np.ndarray, clip: Batch, speaker: np.ndarray) -> tuple[Frames, np.ndarray]:
         frames, ends = super().teacher_force(ids, clip, speaker)
         return frames, alignment_of(ends)
 
 
-def _frames(decoded: Decoded, hz: tf.Tensor) -> tf.Tensor:
+def _fields(decoded: Decoded, hz: tf.Tensor) -> Tensors:
     # A frame that is likely to be voiced should sound wholly so.
-    pitch = tf.stack([hz, tf.sigmoid(2 * decoded.voicing_logits)], axis=2)
-    return tf.concat([decoded.mel, pitch], axis=2)
+    return {"mel": decoded.mel, "pitch": tf.stack([hz, tf.sigmoid(2 * decoded.voicing_logits)], axis=2)}

@@ -5,18 +5,17 @@ import math
 import tensorflow as tf
 
 from tf_tts.audio import correction, excitation
-from tf_tts.backends.tensorflow.tracing import Tensors, by_name
-from tf_tts.backends.tensorflow.vocoders import Part, VocoderGraph
+from tf_tts.backends.tensorflow.portable import Portable, Subgraph
+from tf_tts.backends.tensorflow.tracing import Tensors
+from tf_tts.backends.tensorflow.vocoders import VocoderGraph
 from tf_tts.models.mode import Mode
 from tf_tts.models.source_filter.model import SourceFilter
 from tf_tts.models.source_filter.pitch import decode
-from tf_tts.runtime.pitched import MOMENTUM, PARTS, SOUNDED_HZ, PitchedSpec, PitchedVocoder
+from tf_tts.runtime.pitched import MOMENTUM, SOUNDED_HZ, PitchedSpec, PitchedVocoder
 from tf_tts.runtime.vocoding import VocoderSpec
 
 
 class SourceFilterGraph(VocoderGraph):
-    pitched: PitchedSpec
-
     def __init__(self, model: SourceFilter) -> None:
         audio = model.audio
         self._model = model
@@ -46,21 +45,16 @@ class SourceFilterGraph(VocoderGraph):
         passes = tf.where(tf.equal(ratio, 1.0) & tf.reduce_any(found["texture"] > 0), self.pitched.corrections, 0)
         return tf.while_loop(lambda *_: True, correct, (audio, audio), maximum_iterations=passes)[1]
 
-    def stages(self, *, linear: bool) -> list[dict[str, Part]]:
-        parts = (
-            Part(("mel",), self._find_pitch),
-            Part(("mel", "pitch", "hz", "cycles", "noise"), self._sound),
-            Part(("mel", "texture", "audio"), self._correct),
-        )
-        return [{name: part} for name, part in zip(PARTS, parts, strict=True)]
+    def portable(self) -> Portable:
+        parts = {
+            "pitch": Subgraph(self._find_pitch, self.input_specs(["mel"])),
+            "waveform": Subgraph(self._sound, self.input_specs(["mel", "pitch", "hz", "cycles", "noise"])),
+            "correction": Subgraph(self._correct, self.input_specs(["mel", "texture", "audio"])),
+        }
+        return Portable("pitched", parts, self.spec._asdict() | self.pitched._asdict())
 
     def vocoder(self) -> PitchedVocoder:
-        parts = {
-            name: by_name(part.function, self.input_specs(part.inputs))
-            for stage in self.stages(linear=False)
-            for name, part in stage.items()
-        }
-        return PitchedVocoder(parts, self.spec, self.pitched, self.audio)
+        return PitchedVocoder(self.portable().functions(), self.spec, self.pitched, self.audio)
 
     def _find_pitch(self, inputs: Tensors) -> Tensors:
         pitch = decode(self._model.find_pitch(inputs["mel"][None], Mode()))[0]

@@ -7,7 +7,8 @@ import numpy as np
 import tensorflow as tf
 
 from tf_tts.audio import spectrogram
-from tf_tts.backends.tensorflow.tracing import traced_on_first_use
+from tf_tts.backends.tensorflow.portable import Portable, Subgraph
+from tf_tts.backends.tensorflow.tracing import Tensors, traced_on_first_use
 from tf_tts.models.mode import Mode
 from tf_tts.models.speaker.model import SpeakerEncoder
 from tf_tts.runtime.speakers import Embedder
@@ -43,6 +44,13 @@ class SpeakerEncoderGraph:
 
     def _embed(self, windows: tf.Tensor) -> tf.Tensor:
         return self.model(windows, mode=Mode())
+
+    def portable(self) -> Portable:
+        def embed(inputs: Tensors) -> Tensors:
+            return dict(zip(("embedding", "seconds"), self(inputs["waveform"], batched=False), strict=True))
+
+        parts = {"speaker_encoder": Subgraph(embed, {"waveform": tf.TensorSpec([None])})}
+        return Portable("embedder", parts, {"sample_rate": self.audio.sample_rate})
 
     def embedder(self) -> Embedder:
         graph = traced_on_first_use(self.__call__, tf.TensorSpec([None]))

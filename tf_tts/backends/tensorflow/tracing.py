@@ -6,8 +6,8 @@ from typing import Any
 
 import tensorflow as tf
 
+from tf_tts.runtime.frames import Arrays, Function
 from tf_tts.runtime.once import once
-from tf_tts.runtime.vocoding import Arrays
 
 Tensors = dict[str, tf.Tensor]
 _TRACING = threading.RLock()  # a model's layers are shared by its graphs
@@ -24,7 +24,7 @@ def traced_on_first_use(function: Callable, *signature: Any) -> Callable:
     return lambda *inputs: graph()(*map(tf.constant, inputs))
 
 
-def by_name(function: Callable[[Tensors], Tensors], inputs: Mapping[str, tf.TensorSpec]) -> Callable[[Arrays], Arrays]:
+def by_name(function: Callable[[Tensors], Tensors], inputs: Mapping[str, tf.TensorSpec]) -> Function:
     """As a LiteRT model runs: it takes its own inputs from among the arrays."""
     graph = once(lambda: trace(function, dict(inputs)))
 

@@ -1,8 +1,7 @@
 """A vocoder in TensorFlow ops, as synthesis and both exports take it, and the two that need no training."""
 
 import abc
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import tensorflow as tf
@@ -10,28 +9,15 @@ import tensorflow as tf
 from tf_tts.audio import harmonic, spectrogram
 from tf_tts.audio.griffin_lim import griffin_lim, sharpen
 from tf_tts.audio.settings import AudioSettings
+from tf_tts.backends.tensorflow.portable import Portable, Subgraph
 from tf_tts.backends.tensorflow.tracing import Tensors, trace
-from tf_tts.models.stored import StoredModel
-from tf_tts.models.vocoder_names import GRIFFIN_LIM, HARMONIC
-from tf_tts.runtime.blocks import PITCH_CHANNELS
+from tf_tts.runtime.frames import PITCH_CHANNELS, Arrays
 from tf_tts.runtime.once import once
-from tf_tts.runtime.pitched import PitchedSpec
 from tf_tts.runtime.protocols import Vocoder
-from tf_tts.runtime.vocoding import Arrays, BackendVocoder, VocoderSpec
-from tf_tts.store.card import ModelCard
-
-
-class Part(NamedTuple):
-    """What becomes one LiteRT model."""
-
-    inputs: tuple[str, ...]
-    function: Callable[[Tensors], Tensors]
-    quantizable: bool = False  # whether its kernels are learned ones, which 8 bits can hold
+from tf_tts.runtime.vocoding import BackendVocoder, VocoderSpec
 
 
 class VocoderGraph(abc.ABC):
-    pitched: PitchedSpec | None = None  # for one whose stages are a `PitchedVocoder`'s parts
-
     def __init__(self, spec: VocoderSpec, audio: AudioSettings, variables: Iterable[tf.Variable] = ()) -> None:
         self.spec, self.audio, self.variables = spec, audio, list(variables)
 
@@ -39,12 +25,9 @@ class VocoderGraph(abc.ABC):
     def __call__(self, inputs: Tensors) -> tf.Tensor:
         """From the inputs that `BackendVocoder` lists to [T * hop] samples."""
 
-    def stages(self, *, linear: bool) -> list[dict[str, Part]]:
-        """The same as models by name, for a voice that gives `linear` magnitudes or not.
-
-        Stages run in turn, and the last gives `audio`. Of a stage's models, the first whose inputs are at hand runs.
-        """
-        return [{"waveform": self._whole("mel", quantizable=bool(self.variables))}]
+    def portable(self) -> Portable:
+        """The same as parts that run in turn, of which the last gives `audio`."""
+        return self._chained({"waveform": self._whole("mel", quantizable=bool(self.variables))})
 
     def input_specs(self, names: Iterable[str]) -> dict[str, tf.TensorSpec]:
         """An input of another name has one axis."""
@@ -65,9 +48,12 @@ class VocoderGraph(abc.ABC):
 
         return BackendVocoder(run, self.spec, self.audio)
 
-    def _whole(self, *spectra: str, quantizable: bool = False) -> Part:
-        names = (*spectra, self.spec.draws) if self.spec.draws else spectra
-        return Part(names, lambda inputs: {"audio": self(inputs)}, quantizable)
+    def _chained(self, parts: Mapping[str, Subgraph], **defaults: float) -> Portable:
+        return Portable("chained", parts, self.spec._asdict(), defaults)
+
+    def _whole(self, *inputs: str, quantizable: bool = False) -> Subgraph:
+        names = (*inputs, self.spec.draws) if self.spec.draws else inputs
+        return Subgraph(lambda tensors: {"audio": self(tensors)}, self.input_specs(names), quantizable)
 
 
 class GriffinLim(VocoderGraph):
@@ -79,10 +65,13 @@ class GriffinLim(VocoderGraph):
         magnitudes = spectrogram.mel_to_magnitudes(inputs["mel"], self.audio) if linear is None else tf.exp(linear)
         return griffin_lim(sharpen(magnitudes), self.audio, inputs["phase"])
 
-    def stages(self, *, linear: bool) -> list[dict[str, Part]]:
-        if not linear:
-            return super().stages(linear=False)
-        return [{"waveform": self._whole("mel", "linear"), "mel_waveform": self._whole("mel")}]
+    def portable(self) -> Portable:
+        def magnitudes(inputs: Tensors) -> Tensors:
+            return {"linear": tf.math.log(spectrogram.mel_to_magnitudes(inputs["mel"], self.audio))}
+
+        return self._chained(
+            {"magnitudes": Subgraph(magnitudes, self.input_specs(["mel"])), "waveform": self._whole("linear")}
+        )
 
 
 class Harmonic(VocoderGraph):
@@ -92,25 +81,5 @@ class Harmonic(VocoderGraph):
     def __call__(self, inputs: Tensors) -> tf.Tensor:
         return harmonic.synthesize(inputs["mel"], self.audio, inputs["noise"], inputs.get("pitch_ratio", 1.0))
 
-    def stages(self, *, linear: bool) -> list[dict[str, Part]]:
-        return [{"shifted_waveform": self._whole("mel", "pitch_ratio"), "waveform": self._whole("mel")}]
-
-
-UNTRAINED: dict[str, Callable[[AudioSettings], VocoderGraph]] = {GRIFFIN_LIM: GriffinLim, HARMONIC: Harmonic}
-
-
-def untrained_name(card: ModelCard) -> str:
-    """The one that a voice's settings name. The harmonic one stands in where no bundled source filter fits."""
-    return card.settings.vocoder if card.settings.vocoder in UNTRAINED else HARMONIC
-
-
-def untrained_graph(card: ModelCard) -> VocoderGraph:
-    return UNTRAINED[untrained_name(card)](card.audio)
-
-
-def vocoder_graph(voice: StoredModel | None, vocoder: StoredModel | None) -> VocoderGraph:
-    """The trained `vocoder`, or else the untrained one that the voice's settings name."""
-    if vocoder:
-        return vocoder.graph()
-    assert voice
-    return untrained_graph(voice.card)
+    def portable(self) -> Portable:
+        return self._chained({"waveform": self._whole("mel", "pitch_ratio")}, pitch_ratio=1.0)

@@ -1,24 +1,28 @@
-"""Stored models as the runtime's parts."""
+"""From a model's weights to the runtime's parts."""
 
-from tf_tts.backends.tensorflow.vocoders import vocoder_graph
+from collections.abc import Callable
+
+from tf_tts.backends.tensorflow.acoustic import AcousticGraph
 from tf_tts.models.stored import StoredModel
+from tf_tts.packs.card import ModelCard
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.protocols import Vocoder
-from tf_tts.runtime.speakers import Embedder, SpeakerTable
-from tf_tts.store.storage import PathLike
+from tf_tts.runtime.speakers import SpeakerTable
+from tf_tts.text.front_end import TextFrontEnd
 
 
-def make_vocoder(voice: StoredModel | None, vocoder: StoredModel | None) -> Vocoder:
-    return vocoder_graph(voice, vocoder).vocoder()
-
-
-def make_engine(voice: StoredModel, vocoder: Vocoder, lexicon: PathLike | None = None, *, jit: bool) -> Engine:
-    card, graph = voice.card, voice.graph()
+def make_engine(
+    card: ModelCard,
+    graph: AcousticGraph,
+    vocoder: Vocoder,
+    *,
+    jit: bool = False,
+    load_encoder: Callable[[], StoredModel | None] = lambda: None,
+) -> Engine:
     assert card.text
-
-    def load_embedder() -> Embedder | None:
-        encoder = voice.own_encoder()
-        return encoder.graph().embedder() if encoder else None
-
-    speakers = SpeakerTable(graph.speaker_vectors(card.speakers.names), load_embedder, card.speakers.trained_on)
-    return Engine(card.text.with_lexicon(lexicon), speakers, graph.acoustic(jit=jit), vocoder)
+    speakers = SpeakerTable(
+        graph.speaker_vectors(card.speakers.names),
+        lambda: encoder.graph().embedder() if (encoder := load_encoder()) else None,
+        card.speakers.trained_on,
+    )
+    return Engine(TextFrontEnd(card.text), speakers, graph.acoustic(jit=jit), vocoder)

@@ -9,8 +9,9 @@ import tensorflow as tf
 
 from tf_tts.audio import stft, whitening
 from tf_tts.audio.correction import correct
+from tf_tts.backends.tensorflow.portable import Portable, Subgraph
 from tf_tts.backends.tensorflow.tracing import Tensors
-from tf_tts.backends.tensorflow.vocoders import Part, VocoderGraph
+from tf_tts.backends.tensorflow.vocoders import VocoderGraph
 from tf_tts.models import winograd
 from tf_tts.models.stored import StoredModel
 from tf_tts.models.waveglow.folded import Kernels, fold, run_folded
@@ -29,7 +30,7 @@ class WaveGlowGraph(VocoderGraph):
         self.model, self._kernels, audio, settings = model, kernels, model.audio, model.settings
         self._default_denoise = settings.denoise if kernels else 0.0
         variables = [*tf.nest.flatten(kernels), *model.named_weights().values()]
-        # The denoiser, the colouring and each correction take an STFT and its inverse.
+        # The denoiser, the undoing of whitening and each correction take an STFT and its inverse.
         filtering = (1 + settings.whiten + settings.corrections) * math.ceil(audio.window_size / audio.hop_size)
         reach = None if model.reach is None else model.reach + filtering
         super().__init__(VocoderSpec(reach, "noise", settings.sigma, denoises=True), audio, variables)
@@ -52,14 +53,10 @@ class WaveGlowGraph(VocoderGraph):
     def in_process(self, inputs: Tensors) -> tf.Tensor:
         return self(inputs, by_winograd=winograd.is_exact(tf.float32))
 
-    def stages(self, *, linear: bool) -> list[dict[str, Part]]:
-        return [
-            {"flows": Part(("mel", "noise"), self._invert, quantizable=True)},
-            {
-                "denoised_waveform": Part(("mel", "signal", "denoise"), self._filter),
-                "waveform": Part(("mel", "signal"), self._filter),
-            },
-        ]
+    def portable(self) -> Portable:
+        flows = Subgraph(self._invert, self.input_specs(["mel", "noise"]), quantizable=True)
+        waveform = Subgraph(self._filter, self.input_specs(["mel", "signal", "denoise"]))
+        return self._chained({"flows": flows, "waveform": waveform}, denoise=self._default_denoise)
 
     def _invert(self, inputs: Tensors, *, by_winograd: bool = False) -> Tensors:
         networks = [functools.partial(run_folded, kernels, by_winograd=by_winograd) for kernels in self._kernels]

@@ -12,10 +12,10 @@ from tf_tts.audio import fundamental, harmonic_comb, noise_floor, smoothing, spe
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.models.aligner import STATES, Aligner, States, after_pause, sounds_among, states_of
 from tf_tts.models.convnext import ConvNeXt
-from tf_tts.models.layers import Dense, Module, Standardizer, like, project, regroup
+from tf_tts.models.layers import Dense, Module, Standardizer, WarmStart, like, project, regroup
 from tf_tts.models.mode import Mode
 from tf_tts.models.speaker_offset import SpeakerOffset
-from tf_tts.store.card import ModelCard
+from tf_tts.packs.card import ModelCard
 
 _PITCHES = np.linspace(np.log(fundamental.LOWEST_HZ), np.log(fundamental.HIGHEST_HZ), 192, dtype=np.float32)
 PITCH_SPREAD = 0.2  # about the deviation of a speaker's log pitch
@@ -36,20 +36,28 @@ class Decoded(NamedTuple):
 
 
 class _CorpusStatistics(Standardizer):
-    """A warm start fits these anew, so a new speaker's colour and pitch are there from the first step.
+    """A warm start fits these anew, so a new speaker's timbre and pitch are there from the first step.
 
     It keeps the deviation, which is the scale that the decoder has learned to speak in.
     """
 
     def __init__(self, mel_bins: int) -> None:
-        super().__init__(mel_bins, "corpus")
-        self.log_hz = self.weight("log_hz", [], keras.initializers.Constant(5.0), trainable=False)
-        self.noise = self.weight("noise", [mel_bins], keras.initializers.Constant(noise_floor.NONE), trainable=False)
+        super().__init__(mel_bins, "corpus", WarmStart.NOTHING)
+        self.log_hz = self.weight(
+            "log_hz", [], keras.initializers.Constant(5.0), trainable=False, warm_start=WarmStart.NOTHING
+        )
+        self.noise = self.weight(
+            "noise",
+            [mel_bins],
+            keras.initializers.Constant(noise_floor.NONE),
+            trainable=False,
+            warm_start=WarmStart.NOTHING,
+        )
 
 
 @functools.cache
 def _combs(audio: AudioSettings) -> np.ndarray:
-    """[pitches, mels]: the ripple of each pitch."""
+    """[pitches, mels]: the harmonic comb of each pitch."""
     centres = spectrogram.centres_hz(audio)
     combs = harmonic_comb.comb_mels(_PITCHES, audio)
     combs -= np.array([comb @ smoothing.along(centres, hz) for comb, hz in zip(combs, np.exp(_PITCHES), strict=True)])
@@ -141,7 +149,12 @@ class DurationModel(Module):
 class _Encoder(Module):
     def __init__(self, symbols: int, width: int, blocks: int, dropout: float) -> None:
         super().__init__("encoder")
-        self.embedding = self.weight("embedding", [symbols, width], keras.initializers.RandomNormal(stddev=1.0))
+        self.embedding = self.weight(
+            "embedding",
+            [symbols, width],
+            keras.initializers.RandomNormal(stddev=1.0),
+            warm_start=WarmStart.ROWS_BY_SYMBOL,
+        )
         self.place = Dense("place", 3, width)
         self.network = ConvNeXt("network", width, 5, _cycled([1, 1, 2, 4, 8, 1], blocks), dropout)
 

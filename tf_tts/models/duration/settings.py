@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from tf_tts.models.vocoder_names import NAMED_VOCODERS, SOURCE_FILTER
+from tf_tts.packs.names import NAMED_VOCODERS, SOURCE_FILTER
 from tf_tts.settings import Settings, setting
 
 
@@ -29,7 +29,3 @@ class DurationSettings(Settings):
         choices=NAMED_VOCODERS,
         adjustable=True,
     )
-
-    @property
-    def predicts_linear(self) -> bool:
-        return False

@@ -9,7 +9,7 @@ from tf_tts.models.hifigan.layers import SLOPE, SignalConv, Upsample
 from tf_tts.models.hifigan.settings import HifiGanSettings, numbers
 from tf_tts.models.layers import Conv, Module, Standardizer
 from tf_tts.models.mode import Mode
-from tf_tts.store.card import ModelCard
+from tf_tts.packs.card import ModelCard
 
 _OUTER_WIDTH, _LAST_SLOPE = 7, 0.01
 

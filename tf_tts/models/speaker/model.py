@@ -8,7 +8,7 @@ from tf_tts.models.layers import Dense, Module, Standardizer
 from tf_tts.models.mode import Mode
 from tf_tts.models.speaker.networks import LstmNetwork, ResNet
 from tf_tts.models.speaker.settings import EncoderSettings
-from tf_tts.store.card import ModelCard
+from tf_tts.packs.card import ModelCard
 
 _FIRST_SCALE = 10.0  # of cosines. The papers also add a bias, which a softmax ignores.
 

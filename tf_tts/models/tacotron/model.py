@@ -27,7 +27,7 @@ from tf_tts.models.tacotron.second_decoders import (
 )
 from tf_tts.models.tacotron.settings import Tacotron1Settings, Tacotron2Settings
 from tf_tts.models.tacotron.speakers import SpeakerMeanMel
-from tf_tts.store.card import ModelCard, Speakers
+from tf_tts.packs.card import ModelCard, Speakers
 
 
 class Prediction(NamedTuple):

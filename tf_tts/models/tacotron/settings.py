@@ -3,7 +3,7 @@
 import dataclasses
 from typing import Any
 
-from tf_tts.models.vocoder_names import GRIFFIN_LIM, NAMED_VOCODERS
+from tf_tts.packs.names import GRIFFIN_LIM, NAMED_VOCODERS
 from tf_tts.settings import Settings, setting
 
 ATTENTIONS = ("location", "dynamic", "mixture", "forward")

@@ -1,9 +1,9 @@
-"""A Tacotron's start on a new speaker's colour."""
+"""A Tacotron's start on a new speaker's timbre."""
 
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.models.layers import Module
+from tf_tts.models.layers import Module, WarmStart
 
 _RIDGE = 0.05  # as a share of the variance that a random unit vector has along each axis
 
@@ -15,9 +15,11 @@ class SpeakerMeanMel(Module):
     """
 
     def __init__(self, size: int, mel_bins: int) -> None:
-        super().__init__("colour")
-        self.kernel = self.weight("kernel", [size, mel_bins], "zeros", trainable=False)
-        self.bias = self.weight("bias", [mel_bins], "zeros", trainable=False)
+        super().__init__("colour")  # as stored weights name it
+        self.kernel = self.weight(
+            "kernel", [size, mel_bins], "zeros", trainable=False, warm_start=WarmStart.IF_MORE_SPEAKERS
+        )
+        self.bias = self.weight("bias", [mel_bins], "zeros", trainable=False, warm_start=WarmStart.IF_MORE_SPEAKERS)
 
     def fit(self, vectors: np.ndarray, mean_mels: np.ndarray) -> None:
         """Ridge regression, from clips' unit vectors [N, size] to their mean mels [N, mels]."""

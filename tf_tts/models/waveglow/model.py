@@ -16,7 +16,7 @@ from tf_tts.models.waveglow.conditioner import CONDITIONERS
 from tf_tts.models.waveglow.flow import Flow, Network
 from tf_tts.models.waveglow.settings import WaveGlowSettings
 from tf_tts.models.waveglow.upsampler import UPSAMPLERS
-from tf_tts.store.card import ModelCard
+from tf_tts.packs.card import ModelCard
 
 
 class Latent(NamedTuple):

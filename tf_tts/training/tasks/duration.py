@@ -12,7 +12,7 @@ from tf_tts.models.adversarial.losses import adversarial_terms
 from tf_tts.models.duration.losses import Recordings, duration_terms, teacher_force
 from tf_tts.models.mode import Mode
 from tf_tts.models.terms import Term
-from tf_tts.store.card import ModelCard
+from tf_tts.packs.card import ModelCard
 from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.clip_pitch import ClipPitch
 from tf_tts.training.stages import Stage

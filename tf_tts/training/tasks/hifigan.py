@@ -13,7 +13,7 @@ from tf_tts.models.adversarial.spectrograms import row_powers
 from tf_tts.models.adversarial.waveforms import WaveformDiscriminators
 from tf_tts.models.mode import Mode
 from tf_tts.models.terms import Term
-from tf_tts.store.card import ModelCard
+from tf_tts.packs.card import ModelCard
 from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.task import Objective
 from tf_tts.training.tasks.vocoder import VocoderTask

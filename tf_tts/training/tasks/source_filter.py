@@ -11,7 +11,7 @@ from tf_tts.models.adversarial.spectrograms import SpectrogramDiscriminators, ba
 from tf_tts.models.mode import Mode, site_seed
 from tf_tts.models.source_filter.pitch import pitch_terms
 from tf_tts.models.terms import Term
-from tf_tts.store.card import ModelCard
+from tf_tts.packs.card import ModelCard
 from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.clip_pitch import ClipPitch
 from tf_tts.training.optimizer import Group

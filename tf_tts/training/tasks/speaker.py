@@ -22,7 +22,7 @@ from tf_tts.models.mode import Mode, site_seed
 from tf_tts.models.speaker.error_rate import equal_error_rate
 from tf_tts.models.speaker.settings import EncoderSettings
 from tf_tts.models.terms import Term
-from tf_tts.store.card import ModelCard
+from tf_tts.packs.card import ModelCard
 from tf_tts.training.augmentation import Augmenter
 from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.settings import TrainingSettings

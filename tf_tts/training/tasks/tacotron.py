@@ -13,7 +13,7 @@ from tf_tts.errors import UserError
 from tf_tts.models.mode import Mode
 from tf_tts.models.tacotron.losses import Targets, needs_linear, tacotron_counts, tacotron_terms
 from tf_tts.models.terms import Term
-from tf_tts.store.card import ModelCard
+from tf_tts.packs.card import ModelCard
 from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.optimizer import Group
 from tf_tts.training.stages import Stage

@@ -10,6 +10,7 @@ from tf_tts.backends.tensorflow.vocoders import VocoderGraph
 from tf_tts.data.pipeline import Batch
 from tf_tts.errors import UserError
 from tf_tts.models.catalog import CATALOG
+from tf_tts.runtime.frames import Frames
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.protocols import Vocoder
 from tf_tts.runtime.vocoding import vocode_frames
@@ -44,6 +45,6 @@ class VocoderTask(Task):
         return self.sample_graph().vocoder()
 
     def samples(self, clip: Batch) -> Iterator[Sample]:
-        waveform = vocode_frames(self._vocoder, clip["mel"].numpy(), SynthesisOptions())
+        waveform = vocode_frames(self._vocoder, Frames(mel=clip["mel"].numpy()), SynthesisOptions())
         mel = spectrogram.log_mel(waveform, self.card.audio).numpy()[:-1]
         yield Sample("vocoded", clip["text"].numpy().decode(), waveform, mel)

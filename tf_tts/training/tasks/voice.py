@@ -9,23 +9,25 @@ import numpy as np
 import tensorflow as tf
 
 from tf_tts.backends.tensorflow.acoustic import AcousticGraph
-from tf_tts.backends.tensorflow.vocoders import untrained_graph
+from tf_tts.backends.tensorflow.voice import make_engine
 from tf_tts.data.lookup import table
 from tf_tts.data.pipeline import Batch
 from tf_tts.data.prepared import Entry, PreparedData
 from tf_tts.models.catalog import CATALOG
 from tf_tts.models.mode import site_seed
-from tf_tts.models.parts import named_vocoder
+from tf_tts.models.stored import load
+from tf_tts.packs.card import ModelCard
+from tf_tts.packs.finding import default_vocoder
+from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import SynthesisOptions
-from tf_tts.runtime.protocols import Acoustic, Vocoder
+from tf_tts.runtime.protocols import Vocoder
 from tf_tts.runtime.speakers import SpeakerTable, unit_mean
+from tf_tts.runtime.transcripts import say_transcript
 from tf_tts.runtime.vocoding import vocode_frames
-from tf_tts.store.card import ModelCard
-from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.task import Sample, Task
 from tf_tts.training.tasks.mixed_symbols import MixedSymbols
-from tf_tts.training.verdict import Reader, judge
+from tf_tts.training.verdict import judge
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +39,7 @@ class VoiceTask(Task):
         """Without each clip's own embedding, a voice is conditioned on its table of speakers."""
         super().__init__(card, data, clip_embeddings)
         assert card.text
-        self._text, self._front_end = card.text, TextFrontEnd(card.text)
+        self._text = card.text
         with tf.device("CPU:0"):
             self._symbols = MixedSymbols(card.text, sorted({entry.text for entry in data.entries()}))
             self._speaker_rows = table({name: row for row, name in enumerate(card.speakers.names)}, 0)
@@ -48,7 +50,7 @@ class VoiceTask(Task):
                 card.text.language,
                 " ".join(sorted(self._symbols.unreadable)),
             )
-        self._graphs: tuple[AcousticGraph, Acoustic] | None = None  # teacher forcing and free running, for samples
+        self._graphs: tuple[AcousticGraph, Engine] | None = None  # teacher forcing and free running, for samples
 
     def _fit_to_embeddings(self, embeddings: ClipEmbeddings) -> Callable[[Batch], tf.Tensor]:
         """Sets the speaker table from the clips' vectors. Returns a lookup from a clip to its vector."""
@@ -78,27 +80,33 @@ class VoiceTask(Task):
 
     @functools.cached_property
     def _vocoder(self) -> Vocoder:
-        trained = named_vocoder(self.card)
-        return (trained.graph() if trained else untrained_graph(self.card)).vocoder()
+        return load(default_vocoder(self.card)).graph().vocoder()
 
-    def _reader(self) -> tuple[AcousticGraph, Reader]:
+    def _speaking(self) -> tuple[AcousticGraph, Engine]:
+        """The graph follows the weights as they train, but the speakers' vectors are a copy."""
         if self._graphs is None:
-            self._graphs = (graph := CATALOG[self.card.model].make_graph(self.model)), graph.acoustic(jit=False)
-        graph, acoustic = self._graphs
-        speakers = SpeakerTable(graph.speaker_vectors(self.card.speakers.names))
-        return graph, Reader(self._front_end, speakers, acoustic, self._vocoder)
+            graph = CATALOG[self.card.model].make_graph(self.model)
+            self._graphs = graph, make_engine(self.card, graph, self._vocoder)
+        graph, engine = self._graphs
+        return graph, dataclasses.replace(
+            engine, speakers=SpeakerTable(graph.speaker_vectors(self.card.speakers.names))
+        )
 
     def verdict(self, entries: Sequence[Entry]) -> str:
-        return str(judge(self._reader()[1], self.data, entries))
+        return str(judge(functools.partial(say_transcript, self._speaking()[1]), self.data, entries))
 
     def samples(self, clip: Batch) -> Iterator[Sample]:
-        (graph, read), text, speaker = self._reader(), clip["text"].numpy().decode(), clip["speaker"].numpy().decode()
+        graph, engine = self._speaking()
+        text, speaker = clip["text"].numpy().decode(), clip["speaker"].numpy().decode()
         if self._clip_vectors:  # as in training, and not the speaker's mean
-            read = dataclasses.replace(read, speakers=SpeakerTable({speaker: self._clip_vectors(clip).numpy()}))
-        frames, alignment = graph.teacher_force(self._front_end.ids(text), clip, read.speakers.vector_for_clip(speaker))
-        audio = vocode_frames(self._vocoder, frames, SynthesisOptions())
-        yield Sample("teacher_forced", text, audio, frames[:, : self.card.audio.mel_bins], alignment)
-        if said := read(text, speaker):
+            engine = dataclasses.replace(engine, speakers=SpeakerTable({speaker: self._clip_vectors(clip).numpy()}))
+        frames, alignment = graph.teacher_force(
+            engine.front_end.ids(text), clip, engine.speakers.vector_for_clip(speaker)
+        )
+        yield Sample(
+            "teacher_forced", text, vocode_frames(engine.vocoder, frames, SynthesisOptions()), frames.mel, alignment
+        )
+        if said := say_transcript(engine, text, speaker):
             yield Sample("free_running", text, said.audio, said.mel, said.timing.alignment)
 
     def embeddings(self) -> tuple[Sequence[str], np.ndarray]:

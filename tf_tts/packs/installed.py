@@ -1,0 +1,63 @@
+"""The packs that have names: those built in, and those that pip installed."""
+
+import importlib.util
+import json
+import shlex
+from pathlib import Path
+
+from tf_tts.errors import UserError
+from tf_tts.packs.card import Role
+
+# ROLE/NAME, or ROLE/NAME-PRESET where one name has a pack for each of several audio presets.
+BUILT_IN = Path(__file__).with_name("built_in")
+# What the checkout's voices/ holds, since an install has no copy of that folder.
+OPTIONAL_VOICES = {"bdl": "en-US"}
+
+
+def built_in_name(folder: str) -> str:
+    """Empty for a folder elsewhere."""
+    return Path(folder).name.partition("-")[0] if BUILT_IN in Path(folder).parents else ""
+
+
+def built_in_folders(role: Role) -> dict[str, list[str]]:
+    folders: dict[str, list[str]] = {}
+    for card in sorted((BUILT_IN / role.value).glob("*/model.json")):
+        folders.setdefault(built_in_name(str(card.parent)), []).append(str(card.parent))
+    return folders
+
+
+def _entry_points(role: Role) -> dict[str, str]:
+    from importlib import metadata  # here, since it would add a tenth to the start of a built-in voice
+
+    return {each.name: each.value for each in metadata.entry_points(group=f"tf_tts.{role.value}s")}
+
+
+def names(role: Role) -> list[str]:
+    return list(dict.fromkeys([*built_in_folders(role), *sorted(_entry_points(role))]))
+
+
+def folders_named(name: str, role: Role) -> list[str]:
+    if folders := built_in_folders(role).get(name):
+        return folders
+    if (package := _entry_points(role).get(name)) is None:
+        return []
+    # Finding a top-level package runs none of its code, as importing it would.
+    spec = importlib.util.find_spec(package) if package.isidentifier() else None
+    if not (spec and spec.submodule_search_locations):
+        raise UserError(f"The installed {role.value} {name} is damaged: it has no folder {package}. Install it again.")
+    return list(spec.submodule_search_locations)[:1]
+
+
+def install_command(name: str) -> str:
+    """For an optional voice, from wherever pip took tf_tts itself."""
+    from importlib import metadata
+
+    ours = (each for project in ("tf_tts", "tf_tts_lite") for each in metadata.distributions(name=project))
+    origin = json.loads(next(filter(None, (each.read_text("direct_url.json") for each in ours)), "{}"))
+    if "vcs_info" in origin:
+        source = f"git+{origin['url']}@{origin['vcs_info']['commit_id']}#subdirectory=voices/{name}"
+    elif "dir_info" in origin:
+        source = f"{origin['url'].removesuffix('/lite')}/voices/{name}"
+    else:
+        return f"pip install ./voices/{name}  # in a checkout of tf_tts"
+    return f"pip install {shlex.quote(source)}"

@@ -1,0 +1,8 @@
+"""The names of built-in packs that the code refers to."""
+
+DEFAULT = "bundled"  # the name of a voice, of a vocoder and of an encoder
+NEAREST = "nearest"  # as an --init_from
+
+GRIFFIN_LIM, HARMONIC = UNTRAINED_VOCODERS = ("griffin_lim", "harmonic")
+SOURCE_FILTER = "source_filter"
+NAMED_VOCODERS = (*UNTRAINED_VOCODERS, SOURCE_FILTER)  # those that a voice's settings can name

@@ -1,0 +1,47 @@
+"""Writes a built-in pack, or one under voices/, with its LiteRT graphs and with kernels in half precision.
+
+python -m tools.build.make_pack FOLDER RUN    from a run's weights; the folder keeps its notice and description
+python -m tools.build.make_pack FOLDER        from its own weights
+python -m tools.build.make_pack               every pack from its own weights; run this when a graph changes
+"""
+
+import dataclasses
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from tf_tts.export.litert import write_pack
+from tf_tts.models.stored import load
+from tf_tts.packs.card import Role
+from tf_tts.packs.dictionary import LEXICON
+from tf_tts.packs.files import CARD
+from tf_tts.packs.installed import BUILT_IN
+from tf_tts.packs.pack import packs_at
+from tf_tts.store.weights import halved
+from tf_tts.text.lexicon import CMUDICT_NOTICE
+
+VOICES = Path(__file__).parents[2] / "voices"
+
+
+def make_pack(folder: Path, source: Path) -> None:
+    model = load(packs_at(str(source))[0])
+    # The graphs must hold the same rounded values as the weights.
+    weights = {name: halved(value).astype(np.float32) for name, value in model.weights.items()}
+    model = dataclasses.replace(model, weights=weights, pack=None)
+    for earlier in packs_at(str(folder))[:1]:
+        card = dataclasses.replace(model.card, description=earlier.card.description, gender=earlier.card.gender)
+        model = dataclasses.replace(model, card=card)
+    if model.card.role is Role.ENCODER:  # only training and exports use it, and they need TensorFlow
+        model.write(str(folder), half=True)
+    else:
+        write_pack(str(folder), model, half=True)
+    if model.card.text and model.card.text.dictionary_id:  # the package has that one
+        for name in (LEXICON, CMUDICT_NOTICE.name):
+            (folder / name).unlink()
+
+
+if __name__ == "__main__":
+    every = [card.parent for card in (*BUILT_IN.glob(f"*/*/{CARD}"), *VOICES.glob(f"*/{CARD}"))]
+    for each in map(Path, sys.argv[1:2] or every):
+        make_pack(each, Path(sys.argv[2]) if sys.argv[2:] else each)
