@@ -23,6 +23,8 @@ from tests.support import (
     train_flags,
     wait_for_step,
 )  # fmt: skip
+from tests.training.forks import Fork
+from tests.training.grappler import grappler, without_grappler  # noqa: F401
 
 RECIPE = [*TOY, "--toy.width=60", "--save_every=1"]
 
@@ -41,7 +43,7 @@ def run(three_steps, tmp_path):
 def test_signals_and_kills_lose_nothing_and_a_live_run_is_locked(data, tmp_path, capsys):
     run, moments, step = tmp_path / "run", random.Random(0), 0
     for number, status in ((signal.SIGKILL, -9), (signal.SIGINT, 75), (signal.SIGKILL, -9), (signal.SIGTERM, 75)):
-        process = spawn("train", *train_flags(data, run, *RECIPE))
+        process = Fork("train", *train_flags(data, run, *RECIPE))
         try:
             wait_for_step(process, run, step + 2)
             train(data, run, *RECIPE, "--max_steps=1", status=2)
@@ -52,7 +54,8 @@ def test_signals_and_kills_lose_nothing_and_a_live_run_is_locked(data, tmp_path,
         finish(process, status)
         step = metrics(run)[-1]["step"]
         assert status != 75 or (run / f"checkpoints/ckpt-{step}.index").exists()
-    whole = train(data, tmp_path / "whole", *RECIPE, "--save_every=1000", f"--max_steps={step}")
+    with grappler(on=True):  # so that it rounds as the processes did
+        whole = train(data, tmp_path / "whole", *RECIPE, "--save_every=1000", f"--max_steps={step}")
     assert_same(stored(run), stored(whole), 1e-6)
     assert [row["step"] for row in metrics(run)] == list(range(1, step + 1))
     assert len(list(run.glob("checkpoints/*.index"))) == 3
@@ -106,9 +109,11 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(data, three_steps, run, tm
     output = finish(spawn("train", *flags, prefix=[*unshare, "sh", "-c", script, "sh"]), 2)
     assert "Make room" in output and "Traceback" not in output
     assert not list(after.glob("*/*_temp*"))
-    train(data, after, *RECIPE, "--max_steps=8")
+    with grappler(on=True):
+        train(data, after, *RECIPE, "--max_steps=8")
+        train(data, run, *RECIPE, "--max_steps=8")
     assert "is damaged" not in (after / "train.log").read_text()
-    assert_same(stored(after), stored(train(data, run, *RECIPE, "--max_steps=8")), 1e-6)
+    assert_same(stored(after), stored(run), 1e-6)
 
 
 def test_non_finite_steps_are_skipped_then_stop_the_run(data, run, caplog, capsys):

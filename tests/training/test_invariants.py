@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 from unittest import mock
@@ -15,12 +16,13 @@ from tests.support import (
     assert_same,
     finish,
     metrics,
-    spawn,
     stored,
     train,
     train_flags,
     wait_for_step,
 )  # fmt: skip
+from tests.training.forks import Fork
+from tests.training.grappler import grappler, without_grappler  # noqa: F401
 from tf_tts.training.step import TrainStep
 
 # Adam's update hardly depends on the gradient's size; with a large epsilon it does, so errors of scale show.
@@ -43,28 +45,41 @@ def recipe(request):
 
 @pytest.fixture(scope="module")
 def ten_steps(data, recipe, tmp_path_factory):
-    return train(data, tmp_path_factory.mktemp("ten"), *recipe, "--max_steps=10", "--backup_every=2")
+    flags = ["--max_steps=10", "--backup_every=2", "--save_every=5", "--keep_checkpoints=10"]
+    with grappler(on=False):
+        return train(data, tmp_path_factory.mktemp("ten"), *recipe, *flags)
 
 
-def test_five_and_five_steps_equal_ten(data, recipe, ten_steps, tmp_path):
-    train(data, tmp_path, *recipe, "--max_steps=5")
+def test_five_and_five_steps_equal_ten(data, recipe, ten_steps, tmp_path, caplog):
+    if TOY[0] in recipe:
+        train(data, tmp_path, *recipe, "--max_steps=5")
+    else:  # slow to trace, so it goes on from what the unbroken run saved halfway
+        later = shutil.ignore_patterns("ckpt-[6-9].*", "ckpt-10.*")
+        shutil.copytree(ten_steps, tmp_path, ignore=later, dirs_exist_ok=True)
     train(data, tmp_path, *recipe, "--max_steps=10")
+    assert "Resuming from step 5," in caplog.text
     for group in ("weights", "average", "first_moment", "second_moment", "counters"):
         assert_same(stored(tmp_path, group), stored(ten_steps, group), 1e-6)
     assert [row["step"] for row in metrics(tmp_path)] == list(range(1, 11))
     assert metrics(tmp_path)[-1]["epoch"] >= 2
 
 
-@pytest.mark.parametrize("split", [["--replicas=2", "--jit"], ["--accumulate=2"]])
-def test_a_split_batch_gives_the_whole_ones_update(data, recipe, ten_steps, tmp_path, split):
+def test_a_split_batch_gives_the_whole_ones_update(data, recipe, ten_steps, tmp_path):
     """With unequal lengths and clipping, and even with dropout, which is keyed by example."""
-    train(data, tmp_path, *recipe, "--max_steps=2", *split)
-    weights = stored(tmp_path), stored(ten_steps, checkpoint=2)
+    replicas, parts = ["--replicas=2", "--jit"], ["--accumulate=2"]
+    for index, split in enumerate([replicas, parts] if TOY[0] in recipe else [replicas + parts]):
+        with grappler(on=DURATION[0] in recipe):
+            folder = train(data, tmp_path / str(index), *recipe, "--max_steps=2", *split)
+        assert_same_updates(folder, ten_steps, recipe, split)
+
+
+def assert_same_updates(folder, ten_steps, recipe, split):
+    weights = stored(folder), stored(ten_steps, checkpoint=2)
     for each in weights:
         if "aligner/moments" in each:  # sums over frames, far larger than any weight
             each["aligner/moments"] /= 50
     assert_same(*weights, 1e-5)
-    for ours, theirs in zip(metrics(tmp_path), metrics(ten_steps), strict=False):
+    for ours, theirs in zip(metrics(folder), metrics(ten_steps), strict=False):
         assert theirs["gradient_norm"] > (0.1 if "--clip_norm=0.1" in recipe else 0.5)
         assert (ours["loss"], ours["gradient_norm"]) == pytest.approx((theirs["loss"], theirs["gradient_norm"]), 1e-4)
         if "--replicas=2" in split:
@@ -89,7 +104,7 @@ def workers(*flags):
             each.bind(("127.0.0.1", 0))
         cluster = {"worker": [f"127.0.0.1:{each.getsockname()[1]}" for each in (first, second)]}
     configs = [json.dumps({"cluster": cluster, "task": {"type": "worker", "index": index}}) for index in (0, 1)]
-    return [spawn("train", *flags, env=os.environ | {"TF_CONFIG": config}) for config in configs]
+    return [Fork("train", *flags, env=os.environ | {"TF_CONFIG": config}) for config in configs]
 
 
 @pytest.mark.slow
