@@ -5,6 +5,7 @@ import pytest
 from tensorboard.backend.event_processing.event_file_loader import EventFileLoader
 
 from tests.support import SOURCE_FILTER, TOY, assert_same, metrics, run, stored, train
+from tests.training.grappler import grappler, without_grappler  # noqa: F401
 from tf_tts.store.weights import read_weights
 
 # With a large epsilon, an update is nearly its gradient.
@@ -18,7 +19,8 @@ def parts(weights):
 
 @pytest.fixture(scope="module")
 def weak(data, tmp_path_factory):
-    return train(data, tmp_path_factory.mktemp("weak"), *PLAIN, "--toy.adversarial=1e-9")
+    with grappler(on=False):
+        return train(data, tmp_path_factory.mktemp("weak"), *PLAIN, "--toy.adversarial=1e-9")
 
 
 def test_each_objective_trains_and_clips_only_its_own_weights(data, weak, tmp_path):
@@ -51,7 +53,8 @@ def test_a_warm_start_keeps_the_discriminator_and_a_stripped_model_does_not(data
 def test_the_source_filter_learns_alike_on_one_replica_and_two(data, tmp_path):
     """Its rows are filtered as one signal, and must not hear each other."""
     recipe = [*SOURCE_FILTER, "--epsilon=1", "--learning_rate=1", "--max_steps=2"]
-    one = train(data, tmp_path / "one", *recipe, "--samples=1", "--eval_every=2")
+    with grappler(on=True):
+        one = train(data, tmp_path / "one", *recipe, "--samples=1", "--eval_every=2")
     assert_same(stored(one), stored(train(data, tmp_path / "two", *recipe, "--replicas=2")), 1e-4)
     assert metrics(one)[-1]["validation_bands"] > 0 and "validation_adversarial" not in metrics(one)[-1]
     assert all(np.any(value) for name, value in stored(one, "first_moment").items() if name.endswith("kernel"))

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from tests.support import TACOTRON, WAVEGLOW, metrics, run, stored, train
+from tests.support import POSTNET_ONLY, TACOTRON, WAVEGLOW, metrics, run, stored, train
+from tests.training.grappler import grappler, without_grappler  # noqa: F401
 from tf_tts import load_voice
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.training.tasks.tacotron import _outside_long_pauses
@@ -30,16 +31,20 @@ RECIPES = {
 @pytest.mark.parametrize("model", RECIPES)
 def test_it_trains_resumes_speaks_and_exports(corpus, tmp_path, model):
     folder, flags = tmp_path / "run", " ".join(RECIPES[model]).split()
-    train(tmp_path / "data", folder, *flags, f"--corpus={corpus}", f"--model={model}", "--max_steps=1")
+    with grappler(on=model in ("tacotron1", "dtc")):  # other tests train the rest with it
+        train(tmp_path / "data", folder, *flags, f"--corpus={corpus}", f"--model={model}", "--max_steps=1")
+    assert stored(folder, "first_moment")["encoder/embedding"].any()
     first = stored(folder)
-    run("train", f"--run_dir={folder}", "--max_steps=2", "--jit=false")
+    run("train", f"--run_dir={folder}", "--max_steps=2", "--jit=false", POSTNET_ONLY.replace("--", "--tacotron."))
     assert [row["step"] for row in metrics(folder)] == [1, 2]
-    assert not np.array_equal(first["encoder/embedding"], stored(folder)["encoder/embedding"])
+    changed = [name for name, value in stored(folder).items() if not np.array_equal(first[name], value)]
+    assert changed and all(name.startswith("postnet") for name in changed)
     run("export", f"--voice={folder}", f"--export_dir={tmp_path / 'export'}")
     export = tf.saved_model.load(str(tmp_path / "export/1"))
     expected = load_voice(folder).synthesize("Two cats.")
     usual = {"seed": tf.zeros([1], tf.int64), "speaker": tf.constant([""]), "sigma": -tf.ones([1])}
-    served = export.signatures["speak_symbols"](symbols=tf.constant([list("two cats.")]), **usual)
+    with grappler(on=True):
+        served = export.signatures["speak_symbols"](symbols=tf.constant([list("two cats.")]), **usual)
     np.testing.assert_allclose(served["mel"][0], expected.mel, atol=1e-4)
     # Griffin-Lim's iterations magnify the rounding that the mels differ by.
     error = np.linalg.norm(served["audio"][0] - expected.audio) / np.linalg.norm(expected.audio)
