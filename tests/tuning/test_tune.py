@@ -1,6 +1,9 @@
+import dataclasses
+
 import pytest
 
-from tests.support import WAVEGLOW, assert_same, finish, metrics, require_modules, run, spawn, stored, train_flags
+from tests.support import TOY, WAVEGLOW, assert_same, finish, metrics, require_modules, run, spawn, stored, train_flags
+from tf_tts.training.launch import train
 from tf_tts.tuning.space import draw_trials, parse_dimension
 
 
@@ -16,19 +19,25 @@ def test_draws_are_in_range_distinct_and_stable():
     assert sorted(rows) == [("--stages=2:3::,4:2::",), ("--stages=4:3::",)]
 
 
+def test_a_smoke_search_is_two_short_trials(data, tmp_path, monkeypatch):
+    trials = []
+    monkeypatch.setattr("tf_tts.tuning.search.search", lambda _, drawn, *__: trials.extend(drawn))
+    run("tune", *train_flags(data, tmp_path, *TOY, "--smoke"))
+    assert len({trial.drawn for trial in trials}) == len(trials) == 2
+    for index, trial in enumerate(trials):
+        assert train(dataclasses.replace(trial.request, run_dir=str(folder := tmp_path / str(index))))
+        assert [row["step"] for row in metrics(folder) if "validation_loss" in row] == [2, 4]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("smoke", [False, True])
-def test_a_search_on_a_local_ray_stops_poor_trials_and_its_flagfile_repeats_the_best(data, tmp_path, smoke):
+def test_a_search_on_a_local_ray_stops_poor_trials_and_its_flagfile_repeats_the_best(data, tmp_path):
     require_modules("ray")
-    flags = ["--smoke"] if smoke else "--max_steps=6 --cpus_per_trial=2 --search=learning_rate=0,1e-2,1e20".split()
+    flags = "--max_steps=6 --cpus_per_trial=2 --search=learning_rate=0,1e-2,1e20".split()
     flags = train_flags(data, tmp_path / "search", *WAVEGLOW, "--eval_every=2", "--max_bad_steps=1", *flags)
     output = finish(spawn("tune", *flags))
     trials = sorted(
         filter(metrics, tmp_path.glob("search/trial_*")), key=lambda t: metrics(t)[-1].get("validation_loss", 1e99)
     )
-    if smoke:
-        assert len(trials) == 2 and metrics(trials[0])[-1]["step"] == 4
-        return
     assert "--learning_rate=1e20 failed" in output and "Traceback" not in output
     assert [metrics(trial)[-1]["step"] for trial in trials[:2]] == [6, 2]
     assert (trials[1] / "checkpoints/ckpt-2.index").exists()
