@@ -9,6 +9,7 @@ import tensorflow as tf
 
 from tests.support import QUICK, SHARED, assert_same, needs_shared, run, snapshot, stored
 from tests.torch_files import Module, save
+from tests.training.grappler import grappler, without_grappler  # noqa: F401
 from tf_tts import UserError, load_voice
 from tf_tts.export.free_running import LoopControls, generate
 from tf_tts.export.nvidia_tokenizer import NvidiaTokenizer
@@ -185,7 +186,8 @@ def test_an_imported_pair_speaks_exports_and_trains_on(corpus, tmp_path, capsys)
     speech = load_voice(folder).synthesize("Hi {AH0}.")
     run("export", f"--voice={folder}", f"--export_dir={tmp_path / 'export'}")
     model = tf.saved_model.load(str(tmp_path / "export/1"))
-    served = model.signatures["serving_default"](tf.constant(["Hi {AH0}.", "", "..."]))
+    with grappler(on=True):
+        served = model.signatures["serving_default"](tf.constant(["Hi {AH0}.", "", "..."]))
     assert speech.sample_rate == 22050 and served["status"].numpy()[1:].tolist() == [4, 4]
     np.testing.assert_allclose(served["audio"][0], speech.audio, atol=1e-3)
 

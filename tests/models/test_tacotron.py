@@ -6,6 +6,7 @@ import pytest
 import tensorflow as tf
 
 from tests.support import assert_same
+from tests.training.grappler import grappler, without_grappler  # noqa: F401
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.export import free_running
 from tf_tts.models.cells import CellState, Gru
@@ -247,5 +248,6 @@ def test_only_attention_that_moves_and_is_sharp_scores_high():
 def test_the_paper_size_has_its_parameters_and_a_gradient_without_xla():
     model = Tacotron(Tacotron2Settings(), NVIDIA_SYMBOLS, AudioSettings())
     assert round(sum(np.prod(w.shape) for w in model.named_weights().values()) / 1e6, 1) == 28.2
-    gradients = differentiate(build(Tacotron2Settings()))(*batch())
+    with grappler(on=True):
+        gradients = differentiate(build(Tacotron2Settings()))(*batch())
     assert all(np.isfinite(value).all() for value in gradients.values())

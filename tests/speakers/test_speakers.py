@@ -23,6 +23,7 @@ from tests.support import (
     train,
     voiced,
 )
+from tests.training.grappler import grappler, without_grappler  # noqa: F401
 from tf_tts import UserError, load_voice
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.order import SpeakerOrder, balanced
@@ -52,6 +53,14 @@ def people(tmp_path_factory):
         for take in range(1 if name == "brief" else 3):
             seconds = 0.2 if name == "brief" else 0.3 + 0.5 * take
             soundfile.write(folder / name / f"{take}.wav", voiced(seconds, 100 + 35 * index + take), 16000)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def crowd(people, tmp_path_factory):
+    """Prepared data of all the people."""
+    folder = tmp_path_factory.mktemp("crowd") / "data"
+    run("prepare", f"--corpus={people}", f"--data_dir={folder}")
     return folder
 
 
@@ -97,10 +106,11 @@ def test_tensorboard_gets_a_umap_picture(encoder, tmp_path, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("network", "loss"), [(RESNET, "softmaxproto"), (LSTM, "ge2e")])
-def test_two_replicas_equal_one_though_a_speaker_straddles_them(encoder, tmp_path, network, loss, caplog):
+def test_two_replicas_equal_one_though_a_speaker_straddles_them(crowd, tmp_path, network, loss, caplog):
     flags = [*network, f"--encoder.loss={loss}", "--encoder.gaussian_noise", "--encoder.time_mask=4", "--max_steps=2"]
     flags += ["--epsilon=1", "--learning_rate=1", "--clip_norm=0"]
-    one, two = (train(encoder / "data", tmp_path / n, *flags, f"--replicas={n}") for n in "12")
+    with grappler(on=True):  # it chooses kernels, and CI checks the heap under those that users get
+        one, two = (train(crowd, tmp_path / n, *flags, f"--replicas={n}") for n in "12")
     assert_same(stored(one), stored(two), 2e-4)
     assert metrics(one)[0]["gradient_norm"] == pytest.approx(metrics(two)[0]["gradient_norm"], rel=1e-3)
     assert "with under 0.4 s of audio: brief" in caplog.text
@@ -169,9 +179,10 @@ def test_embed_writes_speakers_json_compares_clips_and_equals_the_export(encoder
     assert float(capsys.readouterr().out) == pytest.approx(one @ other, abs=1e-3)
     run("export", f"--encoder={encoder}", f"--export_dir={tmp_path}")
     model, audio = tf.saved_model.load(str(tmp_path / "1")), soundfile.read(people / "ann/2.wav", dtype="float32")[0]
-    served = model.signatures["serving_default"](
-        audio=tf.pad([audio] * 2, [[0, 0], [0, 999]]), lengths=tf.constant([len(audio), 0])
-    )
+    with grappler(on=True):
+        served = model.signatures["serving_default"](
+            audio=tf.pad([audio] * 2, [[0, 0], [0, 999]]), lengths=tf.constant([len(audio), 0])
+        )
     np.testing.assert_allclose(served["embedding"][0], one, atol=1e-5)
     assert served["seconds"][0] > 1 and served["seconds"][1] == 0
 
@@ -247,7 +258,8 @@ def test_a_single_voice_learns_speaker_ids_which_work_in_the_export(pair, traine
         voice.synthesize("Hi.", reference="any.wav")
     model = exported(folder, tmp_path / "export")
     usual = {"seed": tf.zeros([2], tf.int64), "sigma": -tf.ones([2])}
-    served = model.signatures["speak"](text=tf.constant(["Hi."] * 2), speaker=tf.constant(["bob", "al"]), **usual)
+    with grappler(on=True):
+        served = model.signatures["speak"](text=tf.constant(["Hi."] * 2), speaker=tf.constant(["bob", "al"]), **usual)
     np.testing.assert_allclose(served["audio"][0], bob.audio, atol=5e-3)
     assert (served["status"][1], served["lengths"][1]) == (16, 0)
 
@@ -284,7 +296,8 @@ def test_a_voice_clones_with_its_own_encoder_and_no_other(encoder, people, pair,
 
     model, audio = exported(folder, tmp_path / "export"), soundfile.read(reference, dtype="float32")[0]
     inputs = {"text": ["Hi."] * 2, "reference": np.stack([audio] * 2), "reference_lengths": [len(audio), 100]}
-    served = model.signatures["clone"](**{name: tf.constant(value) for name, value in inputs.items()})
+    with grappler(on=True):
+        served = model.signatures["clone"](**{name: tf.constant(value) for name, value in inputs.items()})
     np.testing.assert_allclose(served["audio"][0], cloned.audio, atol=5e-3)
     assert served["status"][1] == 16
 

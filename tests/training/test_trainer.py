@@ -21,6 +21,7 @@ from tests.support import (
     train,
     write_corpus,
 )  # fmt: skip
+from tests.training.grappler import grappler, without_grappler  # noqa: F401
 from tf_tts import load_voice
 from tf_tts.models.catalog import read_card
 from tf_tts.store.weights import list_checkpoints, read_weights
@@ -172,7 +173,8 @@ def test_stored_settings_win_over_a_changed_preset(data, tmp_path, monkeypatch):
 @needs_shared
 def test_the_small_recipe_learns_from_real_recordings(tmp_path):
     flags = ["--preset=tacotron2_small", "--max_steps=12", "--warmup_steps=2", "--buckets=1"]
-    train(tmp_path / "data", tmp_path / "run", f"--corpus={SHARED / 'kathleen'}", *flags)
+    with grappler(on=True):
+        train(tmp_path / "data", tmp_path / "run", f"--corpus={SHARED / 'kathleen'}", *flags)
     rows, manifest = metrics(tmp_path / "run"), json.loads((tmp_path / "data/manifest.json").read_text())
     assert sum(manifest["statistics"]["clips"].values()) == 12 and not manifest["rejects"]
     assert rows[-1]["postnet_l1"] < 0.9 * rows[0]["postnet_l1"]
