@@ -11,9 +11,10 @@ import tensorflow as tf
 
 from tf_tts.backends.tensorflow.vocoders import VocoderGraph
 from tf_tts.models.adversarial.losses import DiscriminatorOutput, adversarial_terms
-from tf_tts.models.catalog import CATALOG, ModelKind, Role
+from tf_tts.models.catalog import CATALOG, ModelKind
 from tf_tts.models.layers import Dense, Module, Standardizer
 from tf_tts.models.terms import Term
+from tf_tts.packs.card import Role
 from tf_tts.runtime.vocoding import VocoderSpec
 from tf_tts.settings import Settings, setting
 from tf_tts.store.weights import DISCRIMINATOR

@@ -23,7 +23,7 @@ _MODULES |= {
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that importing one room does not import the others.
+    # Loaded on first use, so that importing one package does not import the others.
     if name in _MODULES:
         return getattr(importlib.import_module(f"tf_tts.{_MODULES[name]}"), name)
     raise AttributeError(f"module 'tf_tts' has no attribute {name!r}")

@@ -65,8 +65,8 @@ def explained(memory_remedy: str = LESS_WORK) -> Iterator[None]:
 
 def _message(error: Exception, memory_remedy: str) -> str:
     kind = type(error).__name__.removesuffix("Error")
-    told = (line for line in str(getattr(error, "message", error)).splitlines() if not _HEADING.match(line))
-    lines = [bare for line in told if (bare := _NODES.sub("", line).strip(" .\t"))] or [kind]
+    given = (line for line in str(getattr(error, "message", error)).splitlines() if not _HEADING.match(line))
+    lines = [bare for line in given if (bare := _NODES.sub("", line).strip(" .\t"))] or [kind]
     # TensorFlow gives a failed write one of many kinds, but always quotes the system's reason after the path.
     quoting = [line for line in lines if any(f"; {os.strerror(code)}" in line for code in errno.errorcode)]
     if quoting or isinstance(error, OSError):

@@ -55,7 +55,7 @@ def test_griffin_lim_gives_back_the_mel(audio):
     assert np.linalg.norm(got - wanted) < 0.2 * np.linalg.norm(wanted)
 
 
-def test_whitening_flattens_and_colouring_undoes_it():
+def test_whitening_flattens_and_unwhitening_undoes_it():
     waveform = voiced(0.5)
     mel = spectrogram.log_mel(waveform, AUDIO)[:-1]
     flat = whitening.whiten(waveform, mel, AUDIO)
@@ -63,7 +63,7 @@ def test_whitening_flattens_and_colouring_undoes_it():
     # The harmonics stay, so compare the levels of eight broad bands.
     before, after = (np.reshape(x, [-1, 8, 10]).mean(axis=(0, 2)) for x in (mel, spectrogram.log_mel(flat, AUDIO)))
     assert np.std(after) < 0.3 * np.std(before)
-    assert np.std(whitening.colour(flat, mel, AUDIO) - waveform) < 0.15 * np.std(waveform)
+    assert np.std(whitening.unwhiten(flat, mel, AUDIO) - waveform) < 0.15 * np.std(waveform)
 
 
 def test_loud_samples_clip_rather_than_wrap():

@@ -49,12 +49,12 @@ def assert_whole_words(folder, words):
 
 
 @pytest.mark.parametrize("pause", [0.3, 0.8])
-def test_a_take_becomes_its_sentences_and_a_page_of_doubts(tones, tmp_path, pause):
+def test_a_take_becomes_its_sentences_and_a_page_of_flagged_clips(tones, tmp_path, pause):
     words = write_take(tmp_path / "take.wav", pause=pause)
     assert cut("--transcribe") == SENTENCES
     assert_whole_words(tmp_path / "out", words)
-    doubtful = (tmp_path / "out/review.html").read_text().partition("The other clips")[0]
-    assert doubtful.count("<audio") == 1 and "wavs/take_0005.wav" in doubtful and "unsure of: Thursday" in doubtful
+    flagged = (tmp_path / "out/review.html").read_text().partition("The other clips")[0]
+    assert flagged.count("<audio") == 1 and "wavs/take_0005.wav" in flagged and "unsure of: Thursday" in flagged
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -136,7 +136,7 @@ def test_videos_are_takes_and_every_file_that_is_passed_over_is_named(tones, tmp
     assert re.search(r"(?s)5 file\(s\) .* needs the media extra.*b\.mkv", capsys.readouterr().err)
 
 
-def test_a_false_start_is_doubted_whether_or_not_it_is_heard(tones, tmp_path, monkeypatch):
+def test_a_false_start_is_flagged_whether_or_not_it_is_heard(tones, tmp_path, monkeypatch):
     write_take(tmp_path / "take.wav", ["Children gathered along", SENTENCES[5], "Nobody expected seven", SENTENCES[0]])
     hear, dropped = ToneRecognizer.__call__, (" Nobody", " expected")
     monkeypatch.setattr(ToneRecognizer, "__call__", lambda *given: [w for w in hear(*given) if w.text not in dropped])

@@ -7,6 +7,7 @@ import pytest
 import soundfile
 import tensorflow as tf
 
+from tests.stored import read_model
 from tests.support import QUICK, SHARED, assert_same, needs_shared, run, snapshot, stored
 from tests.torch_files import Module, save
 from tests.training.grappler import grappler, without_grappler  # noqa: F401
@@ -15,7 +16,6 @@ from tf_tts.export.free_running import LoopControls, generate
 from tf_tts.export.nvidia_tokenizer import NvidiaTokenizer
 from tf_tts.importing.torch_file import read_checkpoint
 from tf_tts.models.mode import Mode
-from tf_tts.models.stored import load_models
 from tf_tts.models.waveglow.model import waveglow_terms
 from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.text.normalize import spoken_text
@@ -135,7 +135,7 @@ def plain_waveglow(tensors, signal, mel, alternate):
 
 def imported(source, folder, kind):
     run("checkpoint", "import", f"--source={source}", f"--run_dir={folder}")
-    return next(load_models(str(folder), [kind]))
+    return read_model(folder, kind)
 
 
 @pytest.mark.parametrize(
@@ -194,7 +194,7 @@ def test_an_imported_pair_speaks_exports_and_trains_on(corpus, tmp_path, capsys)
     flags = [*QUICK, "--waveglow.segment_frames=2", "--learning_rate=1e-4", "--freeze=^(?!encoder/embedding|flow_0/)"]
     run("train", f"--run_dir={folder}", f"--corpus={corpus}", *flags, "--max_steps=1")
     assert 0 < np.abs(stored(folder)["encoder/embedding"] - before["encoder/embedding"]).max() < 2e-4
-    assert_same(next(load_models(str(folder), ["waveglow"])).weights, stored(folder / "waveglow"))
+    assert_same(read_model(folder, "waveglow").weights, stored(folder / "waveglow"))
 
 
 class Harmful:

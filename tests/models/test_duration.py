@@ -12,7 +12,7 @@ from tf_tts.audio.distortion import DECIBELS_A_NEPER
 from tf_tts.models import aligner
 from tf_tts.models.duration.losses import Recordings, duration_terms, teacher_force
 from tf_tts.models.mode import Mode
-from tf_tts.models.stored import pack
+from tf_tts.models.stored import write_models
 from tf_tts.runtime.speech import join
 
 
@@ -74,7 +74,7 @@ def test_padding_changes_no_term():
 
 
 def test_it_streams_times_words_keeps_a_cap_and_refuses_what_attention_takes(tmp_path):
-    pack([untrained("duration", **DURATIONS)], str(tmp_path))
+    write_models([untrained("duration", **DURATIONS)], str(tmp_path))
     voice, text = load_voice(tmp_path), "A long row of words, said in their order."
     speech = voice.synthesize(text)
     np.testing.assert_allclose(join(voice.stream(text)).mel, speech.mel, atol=1e-5)
@@ -92,7 +92,7 @@ def test_it_speaks_without_the_rooms_noise_unless_told_to_keep_it(tmp_path):
     def mel(folder, most_db):
         voice = untrained("duration", **DURATIONS, denoise_db=most_db)
         voice.weights["corpus/noise"][:2] = 0
-        pack([voice], str(tmp_path / folder))
+        write_models([voice], str(tmp_path / folder))
         return load_voice(tmp_path / folder).synthesize("A hum.").mel
 
     lowered_db = DECIBELS_A_NEPER * (mel("kept", 0) - mel("lowered", 9))

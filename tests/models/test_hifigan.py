@@ -13,7 +13,7 @@ from tf_tts.models.adversarial.waveforms import WaveformDiscriminators
 from tf_tts.models.hifigan.layers import SpectralConv
 from tf_tts.models.hifigan.settings import HifiGanSettings
 from tf_tts.models.mode import Mode
-from tf_tts.models.stored import pack
+from tf_tts.models.stored import write_models
 from tf_tts.runtime.speech import join
 
 V3 = {"channels": 256, "rates": "8,8,4", "widths": "3,5,7", "dilations": "1,2/2,6/3,12", "paired": False}
@@ -76,7 +76,7 @@ def test_the_discriminators_have_the_papers_size_and_spectral_norm_settles_at_on
 @pytest.mark.slow
 def test_it_streams_and_converts(tmp_path):
     models = untrained_voice(), untrained("hifigan", **TINY)
-    pack(models, str(tmp_path / "weights"))
+    write_models(models, str(tmp_path / "weights"))
     voice = load_voice(tmp_path / "weights", jit=False)
     speech, parts = voice.synthesize("Two cats."), list(voice.stream("Two cats."))
     assert len(parts) > 2

@@ -15,7 +15,7 @@ from tf_tts.models.tacotron.distances import DISTANCES
 from tf_tts.models.tacotron.losses import Targets, alignment_score, tacotron_terms
 from tf_tts.models.tacotron.model import Tacotron
 from tf_tts.models.tacotron.settings import DtcSettings, Tacotron1Settings, Tacotron2Settings
-from tf_tts.store.card import Speakers
+from tf_tts.packs.card import Speakers
 from tf_tts.text.symbols import NVIDIA_SYMBOLS
 
 MELS, SYMBOLS = 5, "_ ,.abcdefghijklmnop"

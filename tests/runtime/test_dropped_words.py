@@ -109,7 +109,7 @@ def test_the_exported_tracker_follows_each_row_as_the_runtimes_does():
         WordTracker(kinds[row, :length], seconds, Levels(), after_pause=after_pause[row], last_try=last_try[row])
         for row, length in enumerate(lengths)
     ]
-    batch = exported.WordTracker(*map(tf.constant, (kinds, lengths)), seconds, after_pause, last_try)
+    batch = exported.BatchWordTracker(*map(tf.constant, (kinds, lengths)), seconds, after_pause, last_try)
     now, places, ends = batch.start(tf.tile([list(Levels())], [rows, 1])), np.zeros(rows), set()
     for _ in range(30):
         places = np.clip(places + chance.choice([-1, 0, 0.5, 4], rows, p=[0.05, 0.3, 0.6, 0.05]), 0, lengths - 1)

@@ -10,6 +10,7 @@ import soundfile
 import tensorflow as tf
 from tensorboard.backend.event_processing.plugin_event_accumulator import EventAccumulator
 
+from tests.stored import read_card, read_model, read_weights
 from tests.support import (
     POSTNET_ONLY,
     SHARED,
@@ -21,6 +22,7 @@ from tests.support import (
     run,
     stored,
     train,
+    usual_controls,
     voiced,
 )
 from tests.training.grappler import grappler, without_grappler  # noqa: F401
@@ -29,12 +31,9 @@ from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.order import SpeakerOrder, balanced
 from tf_tts.data.prepared import PreparedData
 from tf_tts.models import layers
-from tf_tts.models.catalog import read_card
-from tf_tts.models.parts import find_voice
 from tf_tts.models.speaker.error_rate import equal_error_rate
 from tf_tts.models.speaker.model import SpeakerEncoder
 from tf_tts.models.speaker.settings import EncoderSettings
-from tf_tts.store.weights import read_weights
 from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.training.augmentation import Augmenter
 
@@ -257,20 +256,20 @@ def test_a_single_voice_learns_speaker_ids_which_work_in_the_export(pair, traine
     with pytest.raises(UserError, match="cannot clone"):
         voice.synthesize("Hi.", reference="any.wav")
     model = exported(folder, tmp_path / "export")
-    usual = {"seed": tf.zeros([2], tf.int64), "sigma": -tf.ones([2])}
+    inputs = usual_controls(2) | {"text": ["Hi."] * 2, "speaker": ["bob", "al"]}
     with grappler(on=True):
-        served = model.signatures["speak"](text=tf.constant(["Hi."] * 2), speaker=tf.constant(["bob", "al"]), **usual)
+        served = model.signatures["speak_adjusted"](**{name: tf.constant(value) for name, value in inputs.items()})
     np.testing.assert_allclose(served["audio"][0], bob.audio, atol=5e-3)
     assert (served["status"][1], served["lengths"][1]) == (16, 0)
 
 
 def assert_forced_with_own_embeddings(folder, data_dir, output):
     run("gta", f"--voice={folder}", f"--data_dir={data_dir}", f"--output_dir={output}")
-    voice, data, forced = find_voice(folder, "latest"), PreparedData(str(data_dir)), PreparedData(str(output))
+    voice, data, forced = read_model(folder), PreparedData(str(data_dir)), PreparedData(str(output))
     entry, graph = data.entries()[0], voice.graph()
     vectors = np.load(folder / "clip_embeddings.npy")[0], graph.speaker_vectors(NAMES[:2])[entry.speaker]
     ids = TextFrontEnd(voice.card.text).ids(entry.text)
-    own, mean = (graph.teacher_force(ids, data.read(entry), vector)[0] for vector in vectors)
+    own, mean = (graph.teacher_force(ids, data.read(entry), vector).mel for vector in vectors)
     np.testing.assert_allclose(forced.read(forced.entries()[0])["mel"], own, atol=1e-4)
     assert np.abs(own - mean).max() > 1e-3
     for sample in folder.glob("samples/*/0_teacher_forced.npy"):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from tensorboard.backend.event_processing.event_file_loader import EventFileLoader
 
+from tests.stored import read_weights
 from tests.support import SOURCE_FILTER, TOY, assert_same, metrics, run, stored, train
 from tests.training.grappler import grappler, without_grappler  # noqa: F401
-from tf_tts.store.weights import read_weights
 
 # With a large epsilon, an update is nearly its gradient.
 PLAIN = [*TOY, "--epsilon=1", "--learning_rate=0.1", "--clip_norm=0.01", "--max_steps=1"]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from tests.support import POSTNET_ONLY, TACOTRON, WAVEGLOW, metrics, run, stored, train
+from tests.support import POSTNET_ONLY, TACOTRON, WAVEGLOW, metrics, run, stored, train, usual_controls
 from tests.training.grappler import grappler, without_grappler  # noqa: F401
 from tf_tts import load_voice
 from tf_tts.audio.settings import AudioSettings
@@ -42,9 +42,9 @@ def test_it_trains_resumes_speaks_and_exports(corpus, tmp_path, model):
     run("export", f"--voice={folder}", f"--export_dir={tmp_path / 'export'}")
     export = tf.saved_model.load(str(tmp_path / "export/1"))
     expected = load_voice(folder).synthesize("Two cats.")
-    usual = {"seed": tf.zeros([1], tf.int64), "speaker": tf.constant([""]), "sigma": -tf.ones([1])}
+    inputs = usual_controls(1) | {"symbols": [list("two cats.")], "symbol_lengths": [9]}
     with grappler(on=True):
-        served = export.signatures["speak_symbols"](symbols=tf.constant([list("two cats.")]), **usual)
+        served = export.signatures["speak_padded_symbols"](**{key: tf.constant(each) for key, each in inputs.items()})
     np.testing.assert_allclose(served["mel"][0], expected.mel, atol=1e-4)
     # Griffin-Lim's iterations magnify the rounding that the mels differ by.
     error = np.linalg.norm(served["audio"][0] - expected.audio) / np.linalg.norm(expected.audio)

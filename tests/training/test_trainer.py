@@ -7,6 +7,7 @@ import pytest
 import tensorflow as tf
 from tensorboard.backend.event_processing.plugin_event_accumulator import EventAccumulator
 
+from tests.stored import read_card, read_weights
 from tests.support import (
     SHARED,
     TACOTRON,
@@ -23,8 +24,7 @@ from tests.support import (
 )  # fmt: skip
 from tests.training.grappler import grappler, without_grappler  # noqa: F401
 from tf_tts import load_voice
-from tf_tts.models.catalog import read_card
-from tf_tts.store.weights import list_checkpoints, read_weights
+from tf_tts.store.weights import list_checkpoints
 from tf_tts.training.checkpoints import read_progress
 from tf_tts.training.settings import TrainingSettings
 

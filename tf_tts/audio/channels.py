@@ -1,4 +1,7 @@
-"""Mixing a recording's channels down to one, without losing its speech."""
+"""Mixing a recording's channels down to one, without losing its speech.
+
+The plain mean is taken wherever it is safe, so that data prepared earlier still matches.
+"""
 
 from typing import NamedTuple
 

@@ -11,7 +11,7 @@ _SMOOTH, _ROUGH = 0.18, 0.28  # a Tacotron's frames are nearly all below these, 
 
 
 def texture(mel: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
-    """[T, mels] to [T]: 1 where the upper bands are as uneven as a recording's, and 0 where they are blurred."""
+    """[T, mels] to their spectral detail [T]: 1 where the upper bands are as uneven as a recording's, 0 if blurred."""
     upper = stft.with_closing_frame(spectrogram.natural_log(mel, audio)[:, max(audio.mel_bins // 2 - 1, 0) :])
     change = upper[1:] - upper[:-1]
     bends = tf.abs(change[:, 2:] - 2 * change[:, 1:-1] + change[:, :-2])

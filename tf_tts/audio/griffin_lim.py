@@ -1,4 +1,7 @@
-"""A waveform from STFT magnitudes, with no trained model."""
+"""A waveform from STFT magnitudes, with no trained model.
+
+The loop passes no input on unchanged in another's place, since LiteRT then gives a wrong result and no error.
+"""
 
 import numpy as np
 import tensorflow as tf

@@ -1,4 +1,4 @@
-"""The ripple that a pitch's harmonics leave across a mel's low bands: what it looks like, and taking it out."""
+"""The harmonic comb of an F0 across a mel's low bands: computing it, and taking it out to leave the envelope."""
 
 import functools
 

@@ -1,4 +1,4 @@
-"""Pitch and voicing, from the ripple that harmonics leave in a mel's low bands, and from its tilt."""
+"""Pitch and voicing, from the harmonic comb in a mel's low bands, and from its tilt."""
 
 import functools
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from tf_tts.audio import harmonic_comb, smoothing, spectrogram
 from tf_tts.audio.settings import AudioSettings
 
 _CANDIDATES = np.linspace(np.log(harmonic_comb.LOWEST_HZ), np.log(harmonic_comb.HIGHEST_HZ), 256)
-_RIPPLE_HZ, _FADE_HZ, _TOP_HZ = 110, 900, 1400  # what is slower than the first is envelope; higher bands are too wide
+_COMB_HZ, _FADE_HZ, _TOP_HZ = 110, 900, 1400  # what is slower than the first is envelope; higher bands are too wide
 _NEAR_SECONDS, _FAR_SECONDS, _FAR_RATIO = 0.009, 0.1, 0.036
 _DECISIVENESS = 8.0
 # A logistic fit to which frames of men's and women's recordings are periodic, with and without a voice's blur.
@@ -25,13 +25,13 @@ class Pitch(NamedTuple):
 
 @functools.cache
 def templates(audio: AudioSettings, log_hz: tuple[float, ...]) -> np.ndarray:
-    """[mels, pitches]: each column measures how deep a ripple of its pitch is."""
+    """[mels, pitches]: each column measures the depth of one pitch's harmonic comb."""
     centres = spectrogram.centres_hz(audio)
-    detail = np.eye(audio.mel_bins) - smoothing.along(centres, _RIPPLE_HZ)
-    ripples = (
+    detail = np.eye(audio.mel_bins) - smoothing.along(centres, _COMB_HZ)
+    combs = (
         harmonic_comb.comb_mels(np.array(log_hz), audio) @ detail * np.exp(-centres / _FADE_HZ) * (centres < _TOP_HZ)
     )
-    return detail @ (ripples / (np.linalg.norm(ripples, axis=1, keepdims=True) + 1e-8)).T
+    return detail @ (combs / (np.linalg.norm(combs, axis=1, keepdims=True) + 1e-8)).T
 
 
 @functools.cache
@@ -55,6 +55,6 @@ def track(levels: tf.Tensor, audio: AudioSettings) -> Pitch:
     chances = tf.nn.softmax(_DECISIVENESS * (scores + around / 2))
     depth = tf.reduce_max(levels @ combs.astype(np.float32), axis=1)
     log_hz = tf.reduce_sum(chances * _CANDIDATES.astype(np.float32), axis=1)
-    # A predicted mel of a low voice has hardly any ripple, and by that alone it would be whispered.
+    # A predicted mel of a low voice shows hardly any harmonics, and by that alone it would be whispered.
     evidence = _DEPTH_WEIGHT * depth + _TILT_WEIGHT * tf.reduce_sum(levels * _tilt(audio), axis=1)
     return Pitch(tf.exp(log_hz), tf.sigmoid(_VOICING_SLOPE * (evidence - _VOICED)))

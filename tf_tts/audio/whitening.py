@@ -19,6 +19,6 @@ def whiten(waveform: tf.Tensor, mel: tf.Tensor, audio: AudioSettings) -> tf.Tens
     return _filter(waveform, spectrogram.noise_level(audio) - spectrogram.log_envelope(mel, audio), audio)
 
 
-def colour(excitation: tf.Tensor, mel: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+def unwhiten(excitation: tf.Tensor, mel: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
     """Undoes `whiten`."""
     return _filter(excitation, spectrogram.log_envelope(mel, audio) - spectrogram.noise_level(audio), audio)

@@ -34,7 +34,7 @@ def report_mismatches(data: PreparedData, recognizer: Recognizer) -> None:
         log.warning("%d clip(s) of over %d s could not be checked.", unchecked, LONGEST_SECONDS)
     if lines:
         log.warning(
-            "%d of %d transcripts are in doubt. %s has all:%s",
+            "%d of %d transcripts are flagged. %s has all:%s",
             len(lines),
             len(entries),
             data.path(writing.REPORT),

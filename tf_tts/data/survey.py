@@ -48,18 +48,20 @@ class Survey:
 
     def to_json(self) -> dict[str, Any]:
         usual = statistics.median(pace for _, pace in self._paces) if self._paces else 0
-        doubts = [
+        warnings = [
             f"{path} has {pace:.0f} characters a second, and most clips about {usual:.0f}; check its transcript"
             for path, pace in self._paces
             if not usual / _ODD_PACE <= pace <= usual * _ODD_PACE
         ]
-        doubts += [f"{path} is heavily clipped; record it again with less gain, or remove it" for path in self._clipped]
+        warnings += [
+            f"{path} is heavily clipped; record it again with less gain, or remove it" for path in self._clipped
+        ]
         if self._accented > _ACCENTED_SHARE * len(self._paces):
-            doubts.insert(0, f"{self._accented} transcripts have accents, which English drops; give their --language")
+            warnings.insert(0, f"{self._accented} transcripts have accents, which English drops; give their --language")
         return {
             "rejects": self.rejects,
             "unread": self.unread,
-            "doubts": doubts,
+            "doubts": warnings,  # the key of stored manifests
             "forms": dict(self._forms.most_common()),
             "trimmed_seconds": round(self._trimmed, 2),
             "unknown_characters": dict(self._unknown.most_common()),

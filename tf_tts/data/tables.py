@@ -1,4 +1,7 @@
-"""Cutting a metadata file into cells, as people, their spreadsheets and other tools save it."""
+"""Cutting a metadata file into cells, as people, their spreadsheets and other tools save it.
+
+A spreadsheet's quoting applies only to rows that keep its rules, since LJ Speech has unbalanced quotes.
+"""
 
 import csv
 import itertools

@@ -6,11 +6,11 @@ import tensorflow as tf
 
 from tf_tts.backends.tensorflow.tacotron import TacotronGraph
 from tf_tts.export.batch_decoder import Mels, Status, SymbolBatch, status_of
-from tf_tts.export.word_tracking import Tracked, WordTracker
+from tf_tts.export.word_tracking import BatchWordTracker, Tracked
 from tf_tts.models.mode import Mode, keep_factors
 from tf_tts.models.recurrence import shaped_like
 from tf_tts.models.tacotron.attention import Memory, within_window
-from tf_tts.models.tacotron.decoder import Decoded, DecoderState, DropoutMasks
+from tf_tts.models.tacotron.decoder import DecodedSteps, DecoderState, DropoutMasks
 from tf_tts.models.tacotron.model import Prediction, Tacotron
 from tf_tts.models.tacotron.second_decoders import step_counts, ungroup
 from tf_tts.models.tacotron.teacher_forcing import swap_batch_and_time
@@ -70,10 +70,10 @@ def generate(
     def room(rows: _Rows) -> tf.Tensor:
         return tf.where(rows.stopped, 0, most - rows.steps)
 
-    def run(rows: _Rows, kept: Decoded) -> tuple[_Rows, Decoded]:
+    def run(rows: _Rows, kept: DecodedSteps) -> tuple[_Rows, DecodedSteps]:
         rest, left, live = _shifted(ids, -rows.start), lengths - rows.start, room(rows) > 0
         kinds = tf.gather(kinds_of(model.symbols), rest) * int(controls.stop_threshold < 1)
-        tracker = WordTracker(kinds, left, step_seconds, rows.after_pause, tf.equal(rows.repeats, REPEATS))
+        tracker = BatchWordTracker(kinds, left, step_seconds, rows.after_pause, tf.equal(rows.repeats, REPEATS))
         memory = model.make_memory(rest, left, speaker)
         last, made = _take_steps(model, memory, tracker, tracker.start(rows.levels), room(rows), rows.repeats, controls)
         again = last.ended & tracker.is_due(last)
@@ -93,8 +93,8 @@ def generate(
 
     zeros, width = tf.zeros([batch], tf.int32), reduction * model.audio.mel_bins
     first = _Rows(zeros, zeros, zeros > 0, tf.tile([list(Levels())], [batch, 1]), zeros, zeros > 0, zeros > 0)
-    nothing = Decoded(tf.zeros([batch, 1, width]), tf.zeros([batch, 1]), tf.zeros([batch, 1, size]))
-    shapes = Decoded(*map(tf.TensorShape, ([None, None, width], [None, None], [None, None, None])))
+    nothing = DecodedSteps(tf.zeros([batch, 1, width]), tf.zeros([batch, 1]), tf.zeros([batch, 1, size]))
+    shapes = DecodedSteps(*map(tf.TensorShape, ([None, None, width], [None, None], [None, None, None])))
     rows, kept = tf.while_loop(
         lambda rows, _: tf.reduce_any(room(rows) > 0),
         run,
@@ -102,19 +102,19 @@ def generate(
         shape_invariants=(_Rows(*(part.shape for part in first)), shapes),
     )
     frames = tf.minimum(rows.steps * reduction, max_frames)
-    decoded = ungroup(Decoded(*map(swap_batch_and_time, kept)), frames, reduction, model.audio.mel_bins)
+    decoded = ungroup(DecodedSteps(*map(swap_batch_and_time, kept)), frames, reduction, model.audio.mel_bins)
     return Generated(model.finish(decoded, frames, Mode(), tuned=False), rows.stopped, rows.dropped)
 
 
 def _take_steps(
     model: Tacotron,
     memory: Memory,
-    tracker: WordTracker,
+    tracker: BatchWordTracker,
     first: Tracked,
     room: tf.Tensor,
     repeats: tf.Tensor,
     controls: LoopControls,
-) -> tuple[Tracked, Decoded]:
+) -> tuple[Tracked, DecodedSteps]:
     """Until every row has ended, or has taken its `room` [B]. The outputs are batch-major."""
     decoder, reduction, mels = model.decoder, model.reduction, model.audio.mel_bins
     seeds = tf.bitwise.bitwise_xor(tf.cast(controls.seed, tf.int64), tf.cast(repeats, tf.int64))
@@ -135,10 +135,10 @@ def _take_steps(
         carried = shaped_like((added, after, decoded.frames[:, -mels:]), (tracked, state, frame))
         return time + 1, *carried, [stack.write(time, value) for stack, value in zip(stacks, decoded, strict=True)]
 
-    empty = [tf.TensorArray(tf.float32, 0, dynamic_size=True) for _ in Decoded._fields]
+    empty = [tf.TensorArray(tf.float32, 0, dynamic_size=True) for _ in DecodedSteps._fields]
     start = (0, first, decoder.initial_state(memory), tf.zeros([tf.size(room), mels]), empty)
     _, last, *_, stacks = tf.while_loop(lambda _, tracked, *__: tf.reduce_any(running(tracked)), step, start)
-    return last, Decoded(*(swap_batch_and_time(stack.stack()) for stack in stacks))
+    return last, DecodedSteps(*(swap_batch_and_time(stack.stack()) for stack in stacks))
 
 
 def _by_row(values: tf.Tensor, like: tf.Tensor) -> tf.Tensor:

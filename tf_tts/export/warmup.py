@@ -1,4 +1,7 @@
-"""The requests with which TensorFlow Serving warms a model up before it takes traffic."""
+"""The requests with which TensorFlow Serving warms a model up before it takes traffic.
+
+They are encoded here because `tensorflow-serving-api` pins TensorFlow.
+"""
 
 from collections.abc import Mapping
 

@@ -11,7 +11,7 @@ _NEVER = 1 << 30
 
 
 class Tracked(NamedTuple):
-    """What a `WordTracker` carries from step to step. Each is [B] unless it says otherwise."""
+    """What a `BatchWordTracker` carries from step to step. Each is [B] unless it says otherwise."""
 
     steps: tf.Tensor
     times: tf.Tensor  # [B, N]: each symbol's steps of attention, of the kind that its word counts
@@ -30,7 +30,7 @@ def _at(values: tf.Tensor, places: tf.Tensor) -> tf.Tensor:
     return tf.gather(values, tf.minimum(places, tf.shape(values)[1] - 1), batch_dims=1)
 
 
-class WordTracker:
+class BatchWordTracker:
     """For `kinds` [B, N] of `lengths` [B]. `after_pause` and `last_try` are bool [B]."""
 
     def __init__(

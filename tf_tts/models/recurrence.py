@@ -3,6 +3,7 @@
 Autodiff adds an outer product to each recurrent kernel's gradient at every step, which costs a pass
 over the whole kernel for a few rows of work. Here the kernel is a constant inside the loop, and its
 gradient is one matmul over all steps afterwards.
+The kernel is the matmul's left operand, which XLA's CPU kernels do not repack at each step.
 """
 
 from collections.abc import Callable, Sequence

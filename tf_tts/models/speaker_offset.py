@@ -1,4 +1,7 @@
-"""Conditioning a voice on its speaker."""
+"""Conditioning a voice on its speaker.
+
+The projection starts at zero, so a voice of one speaker is a warm start with no weight reshaped.
+"""
 
 import keras
 import tensorflow as tf

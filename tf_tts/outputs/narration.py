@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Generator, Iterator, Sequence
 
-from tf_tts.outputs.progress import Progress, Tally
+from tf_tts.outputs.progress import ProgressBar, Tally
 from tf_tts.outputs.unfinished import UnfinishedWork
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import SynthesisOptions
@@ -21,7 +21,7 @@ class Narration:
     def speak(self, document: Document, *, joined: bool) -> Generator[tuple[int, Speech], None, None]:
         """Each part, with its chapter's index. Unless the chapters are `joined`, each starts its times anew."""
         rate, samples, last, after_words = self._engine.audio.sample_rate, 0, 0, False
-        with contextlib.closing(Progress(characters_in(parts_of(document)))) as progress:
+        with contextlib.closing(ProgressBar(characters_in(parts_of(document)))) as progress:
             for index, characters, parsed in self._sections(document):
                 if not joined and index != last:
                     samples, after_words = 0, False
@@ -48,7 +48,7 @@ class Narration:
                     yield index, characters, parsed
                     characters = 0
 
-    def _section(self, parts: Sequence[Segment | float], characters: int, progress: Progress) -> Iterator[Speech]:
+    def _section(self, parts: Sequence[Segment | float], characters: int, progress: ProgressBar) -> Iterator[Speech]:
         name = self._kept.name_of(parts) if self._kept else ""
         if self._kept and (earlier := self._kept.replay(name)):
             yield from self._tally.counted(earlier)
@@ -58,7 +58,7 @@ class Narration:
         yield from self._kept.keep(name, self._tally.timed(spoken)) if self._kept else self._tally.timed(spoken)
 
 
-def _counted(parts: Sequence[Segment | float], characters: int, progress: Progress) -> Iterator[Segment | float]:
+def _counted(parts: Sequence[Segment | float], characters: int, progress: ProgressBar) -> Iterator[Segment | float]:
     for index, part in enumerate(parts):
         yield part
         progress.advance(characters * (index + 1) // len(parts) - characters * index // len(parts))

@@ -17,7 +17,7 @@ def _duration(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds < 60 else tqdm.tqdm.format_interval(seconds)
 
 
-class Progress:
+class ProgressBar:
     """A bar or, where there is no terminal to draw on, a line at each twentieth. Short texts get neither."""
 
     def __init__(self, characters: int) -> None:

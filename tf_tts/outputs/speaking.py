@@ -11,7 +11,7 @@ from tf_tts.errors import UserError
 from tf_tts.outputs.narration import Narration
 from tf_tts.outputs.numbered_files import NumberedFiles
 from tf_tts.outputs.paths import OutputPaths, write
-from tf_tts.outputs.progress import Progress, Tally
+from tf_tts.outputs.progress import ProgressBar, Tally
 from tf_tts.outputs.unfinished import UnfinishedWork
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
@@ -135,7 +135,7 @@ def speak_each(
     texts, tally, number = _read_lines(engine, source, lines, options, strict=True), Tally(), 0
     known = list(texts) if isinstance(lines, Sequence) else []
     files.expect(len(known))
-    with contextlib.closing(Progress(sum(len(text) for text, _ in known))) as progress:
+    with contextlib.closing(ProgressBar(sum(len(text) for text, _ in known))) as progress:
         for number, (text, parsed) in enumerate(known or texts, start=1):
             parsed.warn()
             speech = tally.timed(engine.speak(parsed.parts, options, retry=True))

@@ -1,4 +1,8 @@
-"""The sections of a long text that are spoken, kept until all are, so that an interrupted run can go on."""
+"""The sections of a long text that are spoken, kept until all are, so that an interrupted run can go on.
+
+They are FLAC, since lossy pieces would not join without gaps. A section's name hashes its symbols, words and options,
+and a short sample of the voice's audio, since a path says nothing of a run that has trained on.
+"""
 
 import collections
 import contextlib

@@ -1,4 +1,7 @@
-"""Home Assistant's Wyoming protocol: describe, synthesize, and text that comes in pieces."""
+"""Home Assistant's Wyoming protocol: describe, synthesize, and text that comes in pieces.
+
+The connection's loop is ours, since the package's server closes connections in mid-sentence on SIGTERM.
+"""
 
 import asyncio
 import collections

@@ -2,6 +2,7 @@
 
 What follows a sentence can change how it is read: "No." before "7", a quotation before "she asked". So the text so far
 is read with several continuations, and a sentence is taken once they all read it alike and a few more words have come.
+Markdown that hides text needs an entry in `_CLOSINGS`.
 """
 
 import itertools

@@ -1,4 +1,7 @@
-"""Words outside the dictionary: from their stems, from their parts, or else from their letters."""
+"""Words outside the dictionary: from their stems, from their parts, or else from their letters.
+
+Names skip the search for parts, as the letter-to-sound model reads them better.
+"""
 
 import itertools
 import re

@@ -1,4 +1,7 @@
-"""Saving and restoring a run: the recent checkpoints, the best, and permanent backups."""
+"""Saving and restoring a run: the recent checkpoints, the best, and permanent backups.
+
+Restoring goes by the files on disk, since a kill can leave `CheckpointManager`'s state file stale.
+"""
 
 import contextlib
 import logging

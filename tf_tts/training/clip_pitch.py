@@ -1,4 +1,7 @@
-"""Each clip's pitch for the input pipeline. It is tracked when the clip is first read, and then remembered."""
+"""Each clip's pitch for the input pipeline. It is tracked when the clip is first read, and then remembered.
+
+Tracking it on first use spares prepared data a new format. `librosa.pyin` would be far slower.
+"""
 
 import hashlib
 

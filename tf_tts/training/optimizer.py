@@ -1,4 +1,8 @@
-"""Adam, AdamW and RAdam as one fused update of each weight, with state that is stored by weight name."""
+"""Adam, AdamW and RAdam as one fused update of each weight, with state that is stored by weight name.
+
+Keras's optimizers clip before the all-reduce, cannot accumulate inside `strategy.run`, lack RAdam, and store their
+state by position.
+"""
 
 import re
 from collections.abc import Callable, Mapping, Sequence

@@ -10,7 +10,7 @@ from tf_tts.backends.tensorflow.tracing import Tensors
 from tf_tts.data.pipeline import Batch
 from tf_tts.models.aligner import symbol_ends
 from tf_tts.models.duration.losses import Recordings, teacher_force
-from tf_tts.models.duration.model import Decoded, DurationModel
+from tf_tts.models.duration.model import DecodedFrames, DurationModel
 from tf_tts.models.mode import Mode
 from tf_tts.runtime.duration import DurationBased, alignment_of
 from tf_tts.runtime.frames import PITCH_CHANNELS, Arrays, Frames
@@ -59,6 +59,6 @@ class DurationGraph(AcousticGraph):
         return frames, alignment_of(ends)
 
 
-def _fields(decoded: Decoded, hz: tf.Tensor) -> Tensors:
+def _fields(decoded: DecodedFrames, hz: tf.Tensor) -> Tensors:
     # A frame that is likely to be voiced should sound wholly so.
     return {"mel": decoded.mel, "pitch": tf.stack([hz, tf.sigmoid(2 * decoded.voicing_logits)], axis=2)}

@@ -68,7 +68,7 @@ class WaveGlowGraph(VocoderGraph):
             signal = tf.cond(inputs["denoise"] > 0, lambda: self._denoise(signal, inputs["denoise"]), lambda: signal)
         elif self._default_denoise:
             signal = self._denoise(signal, self._default_denoise)
-        waveform = whitening.colour(signal, mel, self.audio) if self.model.settings.whiten else signal
+        waveform = whitening.unwhiten(signal, mel, self.audio) if self.model.settings.whiten else signal
         for _ in range(self.model.settings.corrections):
             waveform = correct(waveform, mel, self.audio)
         return {"audio": waveform}

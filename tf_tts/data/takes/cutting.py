@@ -10,7 +10,7 @@ from tf_tts.data.cues import Cue, read_cues
 from tf_tts.data.recognition.recognizer import RATE, Recognizer, require_recognizer
 from tf_tts.data.recognition.transcription import Journal
 from tf_tts.data.settings import DataSettings
-from tf_tts.data.takes.flagging import misfit, with_doubts
+from tf_tts.data.takes.flagging import flag_passages, misfit
 from tf_tts.data.takes.output import CLIPPED, METADATA, PAGE, OutputCorpus
 from tf_tts.data.takes.phrasing import SHORTEST_SECONDS, fits, join
 from tf_tts.data.takes.review import clock, review_page
@@ -59,7 +59,7 @@ def cut_takes(source: str, output_dir: str, settings: CutSettings) -> None:
         cuts = iter([(timed, [])]) if cues else ((_by_level(take, settings), []) for take in takes)
     records = []
     for take, (passages, unread) in zip(takes, cuts, strict=True):
-        passages = [_doubting_length(passage, settings.max_seconds) for passage in passages]
+        passages = [_flag_if_long(passage, settings.max_seconds) for passage in passages]
         records.append(corpus.add(take, passages, unread, margins=not (cues and cues[0].exact)))
     if journal:
         journal.remove()
@@ -88,7 +88,7 @@ def _checked(take: Take, passages: list[Passage], recognizer: Recognizer, journa
     clips = take.read_mono(map(take.with_margins, passages), RATE)
     comparisons = check_transcripts(recognizer, [passage.text for passage in passages], clips, journal)
     return [
-        passage.doubted(f"Check it: {comparison}.") if comparison and comparison.match else passage
+        passage.flagged(f"Check it: {comparison}.") if comparison and comparison.match else passage
         for passage, comparison in zip(passages, comparisons, strict=True)
     ]
 
@@ -110,14 +110,14 @@ def _heard(
             passages = [each._replace(left_out=fault) for each, fault in zip(passages, faults, strict=True)]
             passages, unread = script.apply(passages, whole=whole)
         else:
-            passages = with_doubts(take, passages, recognizer.language)
+            passages = flag_passages(take, passages, recognizer.language)
         yield join(passages, is_stub, settings.max_seconds), unread
 
 
-def _doubting_length(passage: Passage, max_seconds: float) -> Passage:
+def _flag_if_long(passage: Passage, max_seconds: float) -> Passage:
     if fits(passage.start, passage.end, max_seconds + 2 * MARGIN_SECONDS):
         return passage
-    return passage.doubted(f"It is over --max_seconds={max_seconds:g}, with no pause between known words to cut at.")
+    return passage.flagged(f"It is over --max_seconds={max_seconds:g}, with no pause between known words to cut at.")
 
 
 def _write_page(corpus: OutputCorpus) -> None:
@@ -148,7 +148,7 @@ def _announce(records: Sequence[dict[str, Any]], corpus: OutputCorpus, language:
     log.info("Wrote %d clips, of %.1f minutes, in %s.", len(clips), minutes, own.folder)
     if not all(clip["text"] for clip in clips):
         log.info("Type what each says after its | in %s. %s plays them.", own.path(METADATA), own.path(PAGE))
-    elif doubtful := sum(bool(clip["notes"]) for clip in clips):
-        log.info("%d are doubtful. Listen in %s, and mend %s.", doubtful, own.path(PAGE), own.path(METADATA))
+    elif flagged := sum(bool(clip["notes"]) for clip in clips):
+        log.info("%d are flagged. Listen in %s, and mend %s.", flagged, own.path(PAGE), own.path(METADATA))
     if language and not language_for(DataSettings.language).includes(language):  # which is its default
         log.info("Give prepare --language=%s.", language)

@@ -36,7 +36,7 @@ def misfit(take: Take, passage: Passage, language: str) -> str:
     return ""
 
 
-def _doubts(take: Take, passage: Passage, following: str, language: str) -> Iterator[str]:
+def _warnings(take: Take, passage: Passage, following: str, language: str) -> Iterator[str]:
     if fault := misfit(take, passage, language):
         yield fault
     ours, theirs = (" ".join(plain_words(text, language)) for text in (passage.text, following))
@@ -48,8 +48,8 @@ def _doubts(take: Take, passage: Passage, following: str, language: str) -> Iter
         yield "Check that its numbers were said as a voice would read them."
 
 
-def with_doubts(take: Take, passages: Sequence[Passage], language: str) -> list[Passage]:
+def flag_passages(take: Take, passages: Sequence[Passage], language: str) -> list[Passage]:
     return [
-        passage.doubted(*_doubts(take, passage, following.text if following else "", language))
+        passage.flagged(*_warnings(take, passage, following.text if following else "", language))
         for passage, following in itertools.zip_longest(passages, passages[1:])
     ]

@@ -69,7 +69,7 @@ class OutputCorpus:
             name = f"{take.name}_{len(entries) + 1:04d}"
             path = f"{_LEFT_OUT}/{name}_left_out.wav" if passage.left_out else f"{_CLIPS}/{name}.wav"
             self.own.write(path, wav_bytes(audio, take.rate, subtype))
-            notes = [passage.left_out] if passage.left_out else list(dict.fromkeys(passage.doubts))
+            notes = [passage.left_out] if passage.left_out else list(dict.fromkeys(passage.warnings))
             notes += [CLIPPED] if is_clipped(audio, take.rate) else []
             entries.append({"path": path, "start": span[0], "end": span[1], "text": passage.text, "notes": notes})
             lines += [] if passage.left_out else [f"{name}|{' '.join(passage.text.replace('|', ' ').split())}\n"]

@@ -71,7 +71,7 @@ def join(passages: Sequence[Passage], belong: Callable[[Passage, Passage], bool]
             and fits(last.start, later.end, max_seconds)
         ):
             text = f"{last.text} {later.text}".strip()
-            joined[-1] = Passage(last.start, later.end, text, last.words + later.words, last.doubts + later.doubts)
+            joined[-1] = Passage(last.start, later.end, text, last.words + later.words, last.warnings + later.warnings)
         else:
             joined.append(later)
     return joined

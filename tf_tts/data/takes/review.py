@@ -1,4 +1,4 @@
-"""The page on which a person listens to the doubtful clips, and to what was left out."""
+"""The page on which a person listens to the flagged clips, and to what was left out."""
 
 import urllib.parse
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,8 @@
-"""Giving passages the words of the text that was read, which the reader may have skipped or repeated in places."""
+"""Giving passages the words of the text that was read, which the reader may have skipped or repeated in places.
+
+Words are matched by their spoken letters, so `7` meets "seven". The text is never Whisper's prompt, or it would
+transcribe what was not read.
+"""
 
 import bisect
 import itertools
@@ -92,7 +96,7 @@ class Script:
                 passages[index] = passage._replace(left_out=f"It differs from the text: {comparison}.")
                 continue
             spans[index] = span
-            passages[index] = passage._replace(text=text).doubted(*([f"Check it: {comparison}."] * comparison.match))
+            passages[index] = passage._replace(text=text).flagged(*([f"Check it: {comparison}."] * comparison.match))
         for index in list(_repeated(spans)):
             passages[index] = passages[index]._replace(left_out="It is read twice, and the other reading is kept.")
             del spans[index]

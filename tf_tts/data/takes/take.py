@@ -33,11 +33,11 @@ class Passage(NamedTuple):
     end: float
     text: str = ""
     words: tuple[TranscribedWord, ...] = ()  # timed from the take's start
-    doubts: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
     left_out: str = ""  # why
 
-    def doubted(self, *doubts: str) -> "Passage":
-        return self._replace(doubts=(*self.doubts, *doubts))
+    def flagged(self, *warnings: str) -> "Passage":
+        return self._replace(warnings=(*self.warnings, *warnings))
 
 
 def _quietly(blocks: Iterator[np.ndarray]) -> Iterator[np.ndarray]:

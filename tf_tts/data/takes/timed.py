@@ -54,9 +54,9 @@ def timed_passages(take: Take, cues: Sequence[Cue], transcript: str, max_seconds
         ]
     for index, (earlier, later) in enumerate(itertools.pairwise(list(passages)), start=1):
         if later.start < earlier.end - _REACH / 2:
-            passages[index] = later.doubted("It overlaps the clip before it.")
+            passages[index] = later.flagged("It overlaps the clip before it.")
     return [
-        each.doubted("There is no pause at its start or its end, so a word may be cut.")
+        each.flagged("There is no pause at its start or its end, so a word may be cut.")
         if _runs_on(take, each.start) or _runs_on(take, each.end)
         else each
         for each in passages

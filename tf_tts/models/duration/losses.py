@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.models.duration.model import PITCH_SPREAD, Decoded, DurationModel, Encoded
+from tf_tts.models.duration.model import PITCH_SPREAD, DecodedFrames, DurationModel, Encoded
 from tf_tts.models.mode import Mode
 from tf_tts.models.terms import Term
 
@@ -24,7 +24,7 @@ class Forced(NamedTuple):
     encoded: Encoded
     durations: tf.Tensor  # int32 [B, S], the recording's
     log_hz: tf.Tensor  # [B, T], predicted
-    decoded: Decoded
+    decoded: DecodedFrames
 
 
 def _true_log_hz(batch: Recordings) -> tf.Tensor:

@@ -30,7 +30,7 @@ class Encoded(NamedTuple):
     pause_logits: tf.Tensor  # [B, S]: whether a state that may pause does
 
 
-class Decoded(NamedTuple):
+class DecodedFrames(NamedTuple):
     mel: tf.Tensor  # [B, T, mels]
     voicing_logits: tf.Tensor  # [B, T]
 
@@ -131,15 +131,15 @@ class DurationModel(Module):
         output = self.pitch_output(self.pitch(self.pitch_input(rows), present, mode=mode))
         return self.statistics.log_hz + PITCH_SPREAD * tf.cast(output[:, :, 0], tf.float32)
 
-    def decode(self, rows: tf.Tensor, log_hz: tf.Tensor, present: tf.Tensor | None, mode: Mode) -> Decoded:
+    def decode(self, rows: tf.Tensor, log_hz: tf.Tensor, present: tf.Tensor | None, mode: Mode) -> DecodedFrames:
         """The decoder gives an envelope and how deep the harmonics are. Where they lie follows from the pitch."""
         mels, comb = self.audio.mel_bins, project(harmonic_comb.shares(log_hz, _PITCHES), _combs(self.audio))
         height = tf.expand_dims(log_hz - self.statistics.log_hz, 2) / PITCH_SPREAD
         x = self.decoder_input(tf.concat([rows, like(height, rows), like(comb / 2, rows)], axis=2))
         output = tf.cast(self.decoder_output(self.decoder(x, present, mode=mode)), tf.float32)
-        return Decoded(self.statistics.undo(output[:, :, :mels]) + output[:, :, mels:-1] * comb, output[:, :, -1])
+        return DecodedFrames(self.statistics.undo(output[:, :, :mels]) + output[:, :, mels:-1] * comb, output[:, :, -1])
 
-    def without_noise(self, decoded: Decoded) -> Decoded:
+    def without_noise(self, decoded: DecodedFrames) -> DecodedFrames:
         """The decoder learns the recordings' room along with their speaker."""
         if not (most_db := self.settings.denoise_db):
             return decoded

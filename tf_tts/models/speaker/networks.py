@@ -1,4 +1,8 @@
-"""Networks from normalised frames [B, T, mels] to one vector [B, embedding_dim]."""
+"""Networks from normalised frames [B, T, mels] to one vector [B, embedding_dim].
+
+The ResNet's strided 1x1 shortcut is a slice and a matmul: with AVX-512, oneDNN's filter gradient for that convolution
+corrupts the heap at some sizes.
+"""
 
 import tensorflow as tf
 

@@ -2,6 +2,8 @@
 
 Dynamic and mixture attention never compare their query with the text. They find their place only once the encoder
 and the decoder work, and those learn only once attention has found its place. The aligner needs neither.
+Each step starts from the true place and is scored as it comes. As a loss alone, the path teaches only the pace, and a
+step that is corrected before it is scored learns to wait for the correction, and stalls in synthesis.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,8 @@
-"""The attention mechanisms."""
+"""The attention mechanisms.
+
+Each ends in a masked softmax, so one window serves all, and none can escape guided attention by leaving the text.
+Unlike Battenberg et al., the dynamic one has a softer floor on its prior, and the mixture is normalised over the text.
+"""
 
 import abc
 import functools

@@ -52,7 +52,7 @@ class DecoderState(NamedTuple):
     lstms: tuple[CellState, ...]
 
 
-class Decoded(NamedTuple):
+class DecodedSteps(NamedTuple):
     """One step's outputs or, with a steps axis, many steps'."""
 
     frames: tf.Tensor  # standardised, [B, r * mels]
@@ -108,7 +108,7 @@ class Decoder(Module):
         keep: DropoutMasks,
         reduction: int,
         align: Align | None = None,
-    ) -> tuple[DecoderState, Decoded]:
+    ) -> tuple[DecoderState, DecodedSteps]:
         """From the last standardised `frame` [B, mels] to the next `reduction` of them."""
         gates = self.query_cell.gates_now(self.apply_prenet(subtract_speaker_mean(frame, memory), keep.prenet))
         attention = self.attend(
@@ -121,7 +121,7 @@ class Decoder(Module):
             return lstms[index].output
 
         frames, stop_logits = self.project_outputs(attention.cell.output, attention.context, run, reduction)
-        decoded = Decoded(add_speaker_mean(frames, memory, reduction), stop_logits, attention.alignment.weights)
+        decoded = DecodedSteps(add_speaker_mean(frames, memory, reduction), stop_logits, attention.alignment.weights)
         return DecoderState(attention, tuple(lstms)), decoded
 
     def apply_prenet(self, frames: tf.Tensor, keep: tf.Tensor | None) -> tf.Tensor:

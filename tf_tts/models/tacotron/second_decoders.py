@@ -1,4 +1,7 @@
-"""Teacher forcing of the main decoder, and of the auxiliary ones that regularise its alignment in training."""
+"""Teacher forcing of the main decoder, and of the auxiliary ones that regularise its alignment in training.
+
+The reverse decoder reads reversed text, so that attentions which only move forward can serve it.
+"""
 
 from typing import NamedTuple
 
@@ -6,7 +9,7 @@ import tensorflow as tf
 
 from tf_tts.models.layers import masked
 from tf_tts.models.mode import Mode
-from tf_tts.models.tacotron.decoder import Decoded, Decoder
+from tf_tts.models.tacotron.decoder import DecodedSteps, Decoder
 from tf_tts.models.tacotron.teacher_forcing import force, swap_batch_and_time
 
 
@@ -36,7 +39,7 @@ def step_counts(frame_lengths: tf.Tensor, reduction: int) -> tf.Tensor:
     return (frame_lengths + reduction - 1) // reduction
 
 
-def ungroup(decoded: Decoded, lengths: tf.Tensor, reduction: int, mel_bins: int) -> DecoderOutputs:
+def ungroup(decoded: DecodedSteps, lengths: tf.Tensor, reduction: int, mel_bins: int) -> DecoderOutputs:
     """From a decoder's time-major outputs, with r frames a step."""
     grouped, stop_logits, alignment = map(swap_batch_and_time, decoded)
     frames = tf.reshape(grouped, [tf.shape(grouped)[0], tf.shape(grouped)[1] * reduction, mel_bins])

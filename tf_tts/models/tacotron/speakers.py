@@ -1,4 +1,7 @@
-"""A Tacotron's start on a new speaker's timbre."""
+"""A Tacotron's start on a new speaker's timbre.
+
+Under teacher forcing the last frame tells the decoder who speaks, so it is slow to learn that from the vector.
+"""
 
 import numpy as np
 import tensorflow as tf

@@ -1,4 +1,7 @@
-"""Decoding when the true frames are known: the plain way, and the fast way that must equal it."""
+"""Decoding when the true frames are known: the plain way, and the fast way that must equal it.
+
+The fast way moves the prenet, the input projections and the second LSTM out of the attention loop.
+"""
 
 import tensorflow as tf
 
@@ -9,7 +12,7 @@ from tf_tts.models.recurrence import Affine, DeferredMatmul, scan
 from tf_tts.models.tacotron.attention import Align, Memory
 from tf_tts.models.tacotron.decoder import (
     AttentionState,
-    Decoded,
+    DecodedSteps,
     Decoder,
     DecoderState,
     DropoutMasks,
@@ -28,7 +31,7 @@ def force(
     mode: Mode,
     *,
     tuned: bool,
-) -> Decoded:
+) -> DecodedSteps:
     """Predicts standardised `frames` [B, T, mels] from the ones before, and from any true `places` [B, S] before.
 
     T is a multiple of `reduction`, and the outputs are time-major.
@@ -54,14 +57,14 @@ def _steered(align: Align, decoder: Decoder, place: tf.Tensor | None) -> Align:
 
 def _force_plainly(
     decoder: Decoder, frames: tf.Tensor, memory: Memory, keep: DropoutMasks, places: tf.Tensor | None, reduction: int
-) -> Decoded:
-    def step(carried: tuple[DecoderState, Decoded], time: tf.Tensor) -> tuple[DecoderState, Decoded]:
+) -> DecodedSteps:
+    def step(carried: tuple[DecoderState, DecodedSteps], time: tf.Tensor) -> tuple[DecoderState, DecodedSteps]:
         now = DropoutMasks(*(None if factors is None else factors[time] for factors in keep))
         align = _steered(decoder.attention, decoder, None if places is None else places[time])
         return decoder.step(carried[0], frames[time], memory, now, reduction, align)
 
     state, batch = decoder.initial_state(memory), tf.shape(frames)[1]
-    blank = Decoded(
+    blank = DecodedSteps(
         tf.zeros([batch, reduction * decoder.mel_bins], frames.dtype),
         tf.zeros([batch]),
         state.attention.alignment.weights,
@@ -71,7 +74,7 @@ def _force_plainly(
 
 def _force_tuned(
     decoder: Decoder, frames: tf.Tensor, memory: Memory, keep: DropoutMasks, places: tf.Tensor | None, reduction: int
-) -> Decoded:
+) -> DecodedSteps:
     """Only attention needs its own last output, so all else leaves its loop and runs on whole sequences."""
     start, factors = decoder.initial_state(memory), split_masks(keep.lstms, len(decoder.lstms))
 
@@ -99,7 +102,7 @@ def _force_tuned(
         attend, start.attention, [keep.query, places], [gates, query], _attention_outputs(start.attention)
     )
     emitted, stop_logits = decoder.project_outputs(queries, contexts, run, reduction)
-    return Decoded(add_speaker_mean(emitted, memory, reduction), stop_logits, alignment)
+    return DecodedSteps(add_speaker_mean(emitted, memory, reduction), stop_logits, alignment)
 
 
 def _attention_outputs(state: AttentionState) -> list[tf.Tensor]:

@@ -2,6 +2,7 @@
 
 Autodiff would keep every intermediate result of every flow. Here the backward pass runs the network again, and only
 the results of its large matmuls are kept to spare it those. All flows share two compiled functions.
+Recomputing keeps each flow's input, which is eight channels, so inverting the flow would save nothing.
 """
 
 import functools

@@ -1,4 +1,7 @@
-"""An EPUB 2 or 3 as a document."""
+"""An EPUB 2 or 3 as a document.
+
+Its pages are parsed as HTML and not as XML, since many are not well-formed.
+"""
 
 import collections
 import itertools

@@ -1,4 +1,7 @@
-"""The YAML or TOML fields that open a Markdown file."""
+"""The YAML or TOML fields that open a Markdown file.
+
+They are recognised by their lines, since prose can be valid YAML, and real front matter often is not.
+"""
 
 import re
 

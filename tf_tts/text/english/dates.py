@@ -1,4 +1,7 @@
-"""Dates, years, decades and eras."""
+"""Dates, years, decades and eras.
+
+A day after a month is an ordinal, as most people say it.
+"""
 
 import re
 

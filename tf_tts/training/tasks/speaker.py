@@ -1,4 +1,7 @@
-"""Training a speaker encoder."""
+"""Training a speaker encoder.
+
+The losses gather the whole batch by an all-reduce, which has a gradient under every strategy.
+"""
 
 import collections
 import hashlib
