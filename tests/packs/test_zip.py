@@ -48,7 +48,7 @@ def speak(path):
 
 
 def test_it_speaks_as_its_voice_with_no_tensorflow_and_only_names_a_built_in_vocoder(mine):
-    assert_alike(load_voice(mine).synthesize(TEXT), load_voice("john").synthesize("I read 2 dogs."), 0.02)
+    assert_alike(load_voice(mine).synthesize(TEXT), load_voice("john").synthesize("I read 2 {D AO1 G Z}."), 0.02)
     code = f"import tf_tts; print(tf_tts.load_voice({str(mine)!r}).pronounce('cats'))"
     assert "{D AO1 G Z}" in finish(python_without(["tensorflow"], code))
     with zipfile.ZipFile(mine) as archive:

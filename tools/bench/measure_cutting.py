@@ -2,7 +2,7 @@
 
   python -m tools.bench.measure_cutting CORPUS MINUTES [CUT_FLAG...]
 
-The corpus's transcripts must be right. It needs the transcribe and wer extras.
+The corpus's transcripts must be right. It needs the transcribe extra, and jiwer.
 """
 
 import itertools

@@ -1,6 +1,6 @@
 """Writes a built-in pack, or one under voices/, with its LiteRT graphs and with kernels in half precision.
 
-python -m tools.build.make_pack FOLDER RUN    from a run's weights; the folder keeps its notice and description
+python -m tools.build.make_pack FOLDER RUN    from a run; the folder keeps its notice, description and language
 python -m tools.build.make_pack FOLDER        from its own weights
 python -m tools.build.make_pack               every pack from its own weights; run this when a graph changes
 """
@@ -31,6 +31,8 @@ def make_pack(folder: Path, source: Path) -> None:
     model = dataclasses.replace(model, weights=weights, pack=None)
     for earlier in packs_at(str(folder))[:1]:
         card = dataclasses.replace(model.card, description=earlier.card.description, gender=earlier.card.gender)
+        if card.text and earlier.card.text:  # a corpus seldom states its region
+            card = dataclasses.replace(card, text=dataclasses.replace(card.text, language=earlier.card.text.language))
         model = dataclasses.replace(model, card=card)
     if model.card.role is Role.ENCODER:  # only training and exports use it, and they need TensorFlow
         model.write(str(folder), half=True)
