@@ -87,8 +87,8 @@ def test_names_map_to_our_voices(server, speak):
 def test_a_speaker_is_chosen_by_a_voices_name_or_by_ssml(server, speak, monkeypatch):
     engine, heard = server.service.voices.default.engine, []
     say = engine._say
-    monkeypatch.setattr(engine, "speakers", SpeakerTable({"al": np.zeros(1), "bo": np.ones(1)}))
-    monkeypatch.setattr(engine, "_say", lambda text, who, *rest: heard.append(who[0]) or say(text, who, *rest))
+    monkeypatch.setitem(vars(engine), "speakers", SpeakerTable({"al": np.zeros(1), "bo": np.ones(1)}))
+    monkeypatch.setitem(vars(engine), "_say", lambda text, who, *rest: heard.append(who[0]) or say(text, who, *rest))
     speak(voice="bundled/bo")
     speak(voice="bo", input='<speak>A <voice name="al">b</voice> c <voice name="john">d</voice></speak>')
     assert heard == [1, 1, 0, 1]

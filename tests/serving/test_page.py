@@ -32,7 +32,7 @@ def test_the_page_works_by_keyboard_on_a_phones_screen(page, tmp_path):
         page.get_by_text("Enter this server's API key").wait_for()
         keys.type("sesame")
         keys.press("Tab")
-        page.get_by_text("A woman, US English").wait_for()
+        page.get_by_text("A woman, 16 kHz").wait_for()
         keys.press("Control+Enter")
         page.get_by_text("Type some text first").wait_for()
         keys.insert_text(TEXT)

@@ -269,7 +269,7 @@ def assert_forced_with_own_embeddings(folder, data_dir, output):
     entry, graph = data.entries()[0], voice.graph()
     vectors = np.load(folder / "clip_embeddings.npy")[0], graph.speaker_vectors(NAMES[:2])[entry.speaker]
     ids = TextFrontEnd(voice.card.text).ids(entry.text)
-    own, mean = (graph.teacher_force(ids, data.read(entry), vector).mel for vector in vectors)
+    own, mean = (graph.teacher_force(ids, data.read(entry), vector)[0].mel for vector in vectors)
     np.testing.assert_allclose(forced.read(forced.entries()[0])["mel"], own, atol=1e-4)
     assert np.abs(own - mean).max() > 1e-3
     for sample in folder.glob("samples/*/0_teacher_forced.npy"):

@@ -75,7 +75,7 @@ def test_a_voice_that_says_its_recordings_is_ready(read, data):
 
 
 def test_clear_words_are_not_called_unclear_for_a_few_takes_of_one_line_by_someone_else(read):
-    voice, audio = load_voice("ljspeech"), read.vocoder.audio
+    voice, audio = load_voice("ljspeech"), engine_of("john").audio
     takes = [voice.synthesize(LINES[0], speaking_rate=rate).mel for rate in (0.8, 1, 1.1)]
     assert not verdict._unclear([read(LINES[0], "").mel] * 3, takes, audio)
     assert verdict._unclear([read(line, "").mel for line in LINES[1:4]], takes, audio)

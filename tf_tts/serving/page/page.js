@@ -38,7 +38,7 @@ async function listVoices() {
 
 function showControls() {
   const voice = choices[voiceMenu.selectedIndex]?.voice;
-  byId("about").textContent = voice?.description ?? "";
+  byId("about").textContent = voice ? `${voice.description} Language: ${voice.language}.` : "";
   pitch.disabled = voice?.takes_pitch === false;
   byId("rate-value").textContent = `${Number(rate.value).toFixed(2)}×`;
   byId("pitch-value").textContent = pitch.disabled ? "fixed" : `${pitch.value > 0 ? "+" : ""}${pitch.value} semitones`;
