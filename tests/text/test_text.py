@@ -114,7 +114,8 @@ def test_the_front_end_training_and_a_saved_model_give_the_same_ids(style):
     for text in texts:
         (ids, unreadable, spoken), ours = (part.numpy() for part in graph(text)), front_end.ids(text)
         assert ours.tolist() == ids.tolist() == training(tf.constant(text), None).numpy().tolist(), text
-        assert pronounce(text).unreadable == [character.decode() for character in unreadable], text
+        _, left_out = pronounce(text)
+        assert left_out == [character.decode() for character in unreadable], text
         assert bool(front_end.sounds_in(ours)) == spoken, text
 
 

@@ -3,7 +3,7 @@
 import collections
 import statistics
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from tf_tts.audio.recordings import NeedsMedia
 from tf_tts.audio.settings import AudioSettings
@@ -15,11 +15,6 @@ _ODD_PACE = 2.0  # times the corpus's median, or its inverse
 _ACCENTED_SHARE = 0.2
 
 
-class _Pace(NamedTuple):
-    path: str
-    characters_a_second: float
-
-
 class Survey:
     def __init__(self, audio: AudioSettings, language: str) -> None:
         self._audio, self._language = audio, language_for(language)
@@ -27,7 +22,7 @@ class Survey:
         self.unread = 0  # for want of the media extra
         self._forms: collections.Counter[str] = collections.Counter()
         self._unknown: collections.Counter[str] = collections.Counter()
-        self._paces: list[_Pace] = []
+        self._paces: list[tuple[str, float]] = []  # each clip's path, and its characters a second
         self._clipped: list[str] = []
         self._trimmed, self._accented = 0.0, 0
 
@@ -44,7 +39,7 @@ class Survey:
         if extracted.is_clipped:
             self._clipped.append(path)
         if clip.text:
-            self._paces.append(_Pace(path, len(clip.text) * self._audio.sample_rate / len(clip.pcm)))
+            self._paces.append((path, len(clip.text) * self._audio.sample_rate / len(clip.pcm)))
 
     def to_json(self) -> dict[str, Any]:
         usual = statistics.median(pace for _, pace in self._paces) if self._paces else 0

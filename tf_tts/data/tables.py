@@ -47,7 +47,9 @@ class Table(NamedTuple):
 
     @property
     def roles(self) -> dict[str, int]:
-        return _roles(self.header.cells) if self.header else {}
+        """The first column that each heading fits."""
+        cells = self.header.cells if self.header else []
+        return {role: index for index, cell in reversed(list(enumerate(cells))) if (role := role_of(cell))}
 
     def error(self, row: Row, problem: str) -> UserError:
         return UserError(f"{self.path}, line {row.line}: {problem}")
@@ -59,11 +61,6 @@ def heading(cell: str) -> str:
 
 def role_of(cell: str) -> str | None:
     return next((role for role, form in _HEADINGS.items() if re.fullmatch(form, heading(cell))), None)
-
-
-def _roles(cells: list[str]) -> dict[str, int]:
-    """The first column that each heading fits."""
-    return {role: index for index, cell in reversed(list(enumerate(cells))) if (role := role_of(cell))}
 
 
 def quoted_cells(text: str, delimiter: str) -> list[str] | None:

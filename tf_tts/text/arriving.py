@@ -58,10 +58,6 @@ def _sound(part: Segment | float) -> Hashable:
     return part.ids.tobytes(), tuple(prosody for prosody, _ in itertools.groupby(word.prosody for word in part.words))
 
 
-def _sounds(parts: Sequence[Segment | float]) -> list[Hashable]:
-    return [_sound(part) for part in parts]
-
-
 def _sentences(parts: Sequence[Segment | float]) -> list[Hashable]:
     """Their sounds, without the pauses."""
     return [_sound(part) for part in parts if isinstance(part, Segment)]
@@ -231,6 +227,6 @@ class ArrivingText:
         count = len(self._read(kept))
         for ending in (self._text[cut:] + " Robin.", *_NEW_BLOCKS):
             with_all = self._read(self._text[:cut] + ending)[len(parts) :]
-            if _sounds(with_all) != _sounds(self._read(kept + ending)[count:]):
+            if list(map(_sound, with_all)) != list(map(_sound, self._read(kept + ending)[count:])):
                 return 0
         return self._cut

@@ -138,7 +138,8 @@ class TextFrontEnd:
 
     def spelled(self, text: str) -> Segment:
         """From normalised text that is already in the voice's alphabet."""
-        return Segment(text, np.array(self._symbol_ids(self._pronounce(text).tokens), np.int32))
+        tokens, _ = self._pronounce(text)
+        return Segment(text, np.array(self._symbol_ids(tokens), np.int32))
 
     def sample_ids(self) -> np.ndarray:
         """Some of the voice's sounds, in any language."""

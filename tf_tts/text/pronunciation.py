@@ -2,7 +2,6 @@
 
 import functools
 import re
-from typing import NamedTuple
 
 from tf_tts.text import homographs, rules
 from tf_tts.text.config import TextConfig
@@ -14,11 +13,6 @@ _WORDS_CACHED = 20_000
 _ANY_NAME = " Robin "  # stands for phonemes in braces, where the tagger wants a word
 
 
-class Pronunciation(NamedTuple):
-    tokens: list[Token]
-    unreadable: list[str]  # the characters that were left out
-
-
 def _phonemes(arpabet: str) -> tuple[str, ...]:
     return tuple(arpabet.strip("{}").split())
 
@@ -28,7 +22,8 @@ class Pronouncer:
         self._config, self._forms = config, config.language_rules.character_forms(config.symbols)
         self._look_up = functools.lru_cache(_WORDS_CACHED)(self._word_phonemes)
 
-    def __call__(self, text: str) -> Pronunciation:
+    def __call__(self, text: str) -> tuple[list[Token], list[str]]:
+        """The tokens, and the characters that were left out."""
         # Every second part is phonemes in braces.
         parts = re.split(f"({ARPABET})", text.replace(rules.BRACED, "\ufffd")) if self._config.reads_arpabet else [text]
         as_cased, texts = _ANY_NAME.join(parts[::2]), [part.lower() for part in parts[::2]]
@@ -41,7 +36,7 @@ class Pronouncer:
 
         braced = (Token("", _phonemes(part)) for part in parts[1::2])
         tokens = self._config.language_rules.tokens(texts, braced, self._forms, pronounce)
-        return Pronunciation(tokens, [character for character in "".join(texts) if character not in self._forms])
+        return tokens, [character for character in "".join(texts) if character not in self._forms]
 
     def _word_phonemes(self, word: str, is_name: bool) -> str:
         if self._config.has_cmu_dictionary and re.fullmatch("[a-z][a-z']*", word):
