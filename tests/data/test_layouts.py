@@ -294,7 +294,7 @@ def test_real_time_voice_clonings_prepared_clips_keep_their_speakers(tmp_path):
 )
 def test_a_users_own_lists_are_honoured(tmp_path, lists):
     corpus = read_corpus(make(tmp_path, WAVS | lists | {"metadata.csv": "a|One.\nb|Two.\nc|Three."}))
-    (placed,) = assign_splits([corpus], DataSettings(validation_share=0.45, test_share=0.45))
+    (placed,) = assign_splits([corpus], DataSettings(validation_share=0.45, test_share=0.45), lambda _: True)
     assert {u.id: u.split for u in placed.utterances} == {"a": "train", "b": "validation", "c": "test"}
 
 

@@ -34,7 +34,7 @@ def _may_be_used(utterance: Utterance) -> bool:
 
 
 def assign_splits(
-    corpora: Sequence[Corpus], settings: DataSettings, is_usable: Callable[[Utterance], bool] = _may_be_used
+    corpora: Sequence[Corpus], settings: DataSettings, is_usable: Callable[[Utterance], bool]
 ) -> list[Corpus]:
     """A corpus's own lists decide, but if none is for validation, that split is drawn from their training clips.
 

@@ -12,7 +12,7 @@ from tf_tts.data.recognition.transcription import LONGEST_SECONDS, Journal, Piec
 
 
 def check_transcripts(
-    recognizer: Recognizer, texts: Sequence[str], clips: Iterable[np.ndarray], journal: Journal | None = None
+    recognizer: Recognizer, texts: Sequence[str], clips: Iterable[np.ndarray], journal: Journal
 ) -> Iterator[Comparison | None]:
     """`clips` are float32 [samples] at `RATE`. One that is too long for Whisper gives None."""
     too_long: set[int] = set()

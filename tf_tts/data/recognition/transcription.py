@@ -77,16 +77,15 @@ def _transcribe_window(recognizer: Recognizer, window: Sequence[Piece]) -> list[
 
 
 def transcribe_pieces(
-    recognizer: Recognizer, pieces: Iterable[Piece], journal: Journal | None = None
+    recognizer: Recognizer, pieces: Iterable[Piece], journal: Journal
 ) -> Iterator[list[TranscribedWord]]:
     """The words of each piece, timed from its start. It holds one window of audio at a time."""
     setup = f"{recognizer.model} {recognizer.language}".encode(errors="replace")
     for window in _windows(pieces):
         keys = [hashlib.sha256(setup + piece.audio.tobytes()).hexdigest()[:32] for piece in window]
-        if journal and all(key in journal.words for key in keys):
+        if all(key in journal.words for key in keys):
             yield from (journal.words[key] for key in keys)
             continue
         words = _transcribe_window(recognizer, window)
-        if journal:
-            journal.add(dict(zip(keys, words, strict=True)))
+        journal.add(dict(zip(keys, words, strict=True)))
         yield from words

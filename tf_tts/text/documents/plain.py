@@ -7,7 +7,7 @@ from tf_tts.text.escapes import unescaped
 from tf_tts.text.pauses import split_at_pauses
 
 
-def parse_plain(text: str, *, split: bool = True) -> Document:
+def parse_plain(text: str, *, split: bool) -> Document:
     builder = ParagraphBuilder()
     for part in split_at_pauses(text):
         if isinstance(part, float):

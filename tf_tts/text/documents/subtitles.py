@@ -29,7 +29,7 @@ def _spoken(line: str) -> str:
     return as_shown(_UNSPOKEN.sub(" ", shown_text(line).strip())).strip()
 
 
-def parse_subtitles(text: str, *, split: bool = True) -> Document:
+def parse_subtitles(text: str, *, split: bool) -> Document:
     lines = [line.strip() for line in text.lstrip("\ufeff").splitlines()]
     cues = [cue for cue in read_subtitles(lines, _spoken) if cue.text]
     if not cues:
