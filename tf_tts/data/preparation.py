@@ -2,10 +2,11 @@
 
 import collections
 import dataclasses
+import itertools
 import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 
 import tqdm
 
@@ -14,7 +15,7 @@ from tf_tts.audio.settings import AudioSettings
 from tf_tts.data import report, writing
 from tf_tts.data.columns import UncertainSpeakers
 from tf_tts.data.corpus import Corpus, fingerprint, read_corpus, speakers_fingerprint
-from tf_tts.data.features import Extracted, FeatureExtractor
+from tf_tts.data.features import FeatureExtractor
 from tf_tts.data.prepared import PreparedData
 from tf_tts.data.records import Clip
 from tf_tts.data.settings import DataSettings
@@ -158,12 +159,10 @@ def _extract(corpora: Sequence[Corpus], extractor: FeatureExtractor, survey: Sur
     unique = [utterance for corpus in corpora for utterance in corpus.utterances]
     workers = min(os.cpu_count() or 1, 16)
     with ThreadPoolExecutor(workers) as pool:
-        ahead = 4 * workers
-        pending: collections.deque[Future[Extracted]] = collections.deque(
-            pool.submit(extractor, u) for u in unique[:ahead]
-        )
-        for index, utterance in enumerate(tqdm.tqdm(unique, "prepare", unit="clip", disable=None)):
-            pending.extend(pool.submit(extractor, u) for u in unique[index + ahead : index + ahead + 1])
+        futures = (pool.submit(extractor, utterance) for utterance in unique)
+        pending = collections.deque(itertools.islice(futures, 4 * workers))
+        for utterance in tqdm.tqdm(unique, "prepare", unit="clip", disable=None):
+            pending.extend(itertools.islice(futures, 1))
             try:
                 extracted = pending.popleft().result()
             except UserError as reason:

@@ -43,14 +43,11 @@ def _to_check(manifest: dict[str, Any]) -> list[str]:
 
 
 def _text(manifest: dict[str, Any]) -> bytes:
-    unknown = (
-        [f"Unknown characters: {' '.join(unknown_characters(manifest))}"] if manifest["unknown_characters"] else []
-    )
-    lines = [summary(manifest), *conversions(manifest), *unknown]
-    lines += [
-        *(f"Left out: {line}" for line in manifest["rejects"]),
-        *(f"Check: {line}" for line in _to_check(manifest)),
-    ]
+    lines = [summary(manifest), *conversions(manifest)]
+    if unknown := unknown_characters(manifest):
+        lines.append(f"Unknown characters: {' '.join(unknown)}")
+    lines += [f"Left out: {line}" for line in manifest["rejects"]]
+    lines += [f"Check: {line}" for line in _to_check(manifest)]
     return "".join(f"{line}\n" for line in lines).encode(errors="replace")
 
 

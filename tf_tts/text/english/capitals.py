@@ -81,9 +81,7 @@ def _is_said_whole(found: Candidate, word: str) -> bool:
 @rule(r"(?<![\w'])(?P<capitals>[A-Z]{2,40})(?P<ending>s|'[sS]|'[A-Z]{1,2})?(?!\w)", "[A-Z]{2}")
 def capitals(found: Candidate) -> Expansion:
     word, ending = found["capitals"].lower(), found["ending"].lower()
-    if ending not in ("", "s", "'s"):
-        return found[0]
-    if _is_said_whole(found, word):
+    if ending not in ("", "s", "'s") or _is_said_whole(found, word):
         return found[0]
     return _SAID.get(word, letters(word)) + ("'s" if ending else "")
 

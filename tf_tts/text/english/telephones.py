@@ -7,6 +7,7 @@ from tf_tts.text.english.words import word_set
 from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Expansion, rule
 
 _CUES = word_set("call calls called calling dial dialed dialing ring phone telephone tel fax text cell mobile number")
+_AFTER_A_SERVICE = word_set("call calls operator dispatcher phone")
 
 
 def _groups(written: str) -> str:
@@ -38,13 +39,10 @@ def telephones(found: Candidate) -> Expansion:
 def dialed(found: Candidate) -> Expansion:
     written = found[0]
     is_service = len(written) == 3 and (written.endswith("11") or written in ("999", "112", "988"))
-    if len(written) == 3 and (found.precedes({"area"}) or found.follows({"area"}, 2)):
-        return numbers.digit_by_digit(written)
-    if is_service and (
-        found.follows(_CUES - {"number"}, 2) or found.precedes({"call", "calls", "operator", "dispatcher", "phone"}, 2)
-    ):
-        return numbers.digit_by_digit(written)
-    return numbers.digit_by_digit(written) if len(written) > 6 and found.follows(_CUES, 4) else None
+    is_called = found.follows(_CUES - {"number"}, 2) or found.precedes(_AFTER_A_SERVICE, 2)
+    is_area_code = len(written) == 3 and (found.precedes({"area"}) or found.follows({"area"}, 2))
+    is_whole_number = len(written) > 6 and found.follows(_CUES, 4)
+    return numbers.digit_by_digit(written) if (is_service and is_called) or is_area_code or is_whole_number else None
 
 
 @rule(
