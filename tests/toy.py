@@ -18,7 +18,6 @@ from tf_tts.packs.card import Role
 from tf_tts.runtime.vocoding import VocoderSpec
 from tf_tts.settings import Settings, setting
 from tf_tts.store.weights import DISCRIMINATOR
-from tf_tts.training.task import Objective
 from tf_tts.training.tasks.vocoder import VocoderTask
 
 
@@ -53,15 +52,10 @@ class ToyGraph(VocoderGraph):
 
 
 class ToyTask(VocoderTask):
-    def __init__(self, card, *arguments):
-        super().__init__(card, *arguments)
-        self.judge = Dense(DISCRIMINATOR, 4 * card.audio.hop_size, 3) if card.settings.adversarial else None
-
-    def objectives(self):
-        return [Objective.of(self.judge)] if self.judge else []
-
-    def counts(self, batch):
-        return super().counts(batch) | {"examples": tf.cast(tf.shape(batch["signal"])[0], tf.float32)}
+    def __init__(self, card, data):
+        super().__init__(card, data)
+        if card.settings.adversarial:
+            self.discriminators = Dense(DISCRIMINATOR, 4 * card.audio.hop_size, 3)
 
     def example(self, clip, key, *, training):
         return dict(zip(("mel", "signal"), self.crop(clip, key, 4), strict=True))
@@ -70,7 +64,9 @@ class ToyTask(VocoderTask):
         real, made = batch["signal"], tf.reshape(self.model(batch["mel"]), [-1, batch["signal"].shape[1]])
         terms = {"error": Term(tf.reduce_sum(tf.square(made - real)), "samples", 1.0)}
         if weight := self.card.settings.adversarial:
-            outputs = [[DiscriminatorOutput(scores := self.judge(signal), [scores])] for signal in (real, made)]
+            outputs = [
+                [DiscriminatorOutput(scores := self.discriminators(signal), [scores])] for signal in (real, made)
+            ]
             terms |= adversarial_terms(*outputs, weight, weight)
         return terms
 

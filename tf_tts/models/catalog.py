@@ -43,7 +43,9 @@ class ModelKind:
         return kind.from_stored(stored) if hasattr(kind, "from_stored") else kind(stored.build())
 
     def make_task(self, card: ModelCard, data: Any, clip_embeddings: Any = None) -> Any:
-        return resolve(self.task)(card, data, clip_embeddings)
+        """Only a voice can have `clip_embeddings`."""
+        kind = resolve(self.task)
+        return kind(card, data) if clip_embeddings is None else kind(card, data, clip_embeddings)
 
 
 def resolve(name: str) -> Any:

@@ -11,4 +11,4 @@ class Term(NamedTuple):
     total: tf.Tensor  # float32 scalar
     unit: str  # a key of the batch's counts, such as "frames"
     weight: float  # 0 for a figure that is only watched
-    objective: str = ""  # the name of the `Objective` that it belongs to; by default, the model's own
+    objective: str = ""  # `DISCRIMINATOR` if it trains a Task's discriminators; by default, it trains the model

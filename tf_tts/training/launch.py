@@ -62,9 +62,7 @@ def _chief_first(cluster: Cluster) -> Iterator[None]:
 
 
 def _train_model(run: Run, request: TrainRequest, cluster: Cluster, stop_requested: Callable[[], bool]) -> bool:
-    trainer = Trainer(
-        run, lambda: CATALOG[run.card.model].make_task(run.card, run.data, run.embeddings), cluster, request
-    )
+    trainer = Trainer(run, cluster, request)
     if count := request.options.benchmark_input:
         rate = trainer.benchmark_input(count)
         log.info("The input of %s gives %.1f batches a second, %.1f ms each.", run.card.model, rate, 1000 / rate)

@@ -9,6 +9,7 @@ from tf_tts.data.pipeline import Batch
 from tf_tts.models.mode import Mode
 from tf_tts.models.recurrence import shaped_like
 from tf_tts.models.terms import Term
+from tf_tts.store.weights import DISCRIMINATOR
 from tf_tts.training.cluster import Cluster
 from tf_tts.training.optimizer import Optimizer
 from tf_tts.training.settings import TrainingSettings
@@ -23,6 +24,10 @@ class _PartialSums(NamedTuple):
     gradients: Tensors
     statistics: Tensors
     figures: Tensors
+
+
+def _objective_of(weight: str) -> str:
+    return DISCRIMINATOR if weight.startswith(f"{DISCRIMINATOR}/") else ""
 
 
 def _loss_name(objective: str) -> str:
@@ -91,16 +96,15 @@ class TrainStep:
     def _compute_share(self, batch: Batch, counts: Tensors) -> _PartialSums:
         optimizer = self._optimizer
         mode, scale = Mode(batch["key"], tf.as_dtype(self._settings.precision), self._jit), optimizer.loss_scale()
-        owners = {name: objective.name for objective in self._task.objectives() for name in objective.weights}
         # All objectives share one forward pass, and so are updated at the same time rather than in turns.
-        with tf.GradientTape(persistent=bool(owners)) as tape:
+        with tf.GradientTape(persistent=self._task.discriminators is not None) as tape:
             terms = self._task.terms(batch, mode)
             figures = mean_figures(terms, counts)
             objectives = sorted({term.objective for term in terms.values() if term.weight})
             losses = {objective: figures[_loss_name(objective)] * scale for objective in objectives}
         gradients: Tensors = {}
         for objective, loss in losses.items():
-            weights = {name: optimizer.weights[name] for name in optimizer.trained if owners.get(name, "") == objective}
+            weights = {name: optimizer.weights[name] for name in optimizer.trained if _objective_of(name) == objective}
             if weights:
                 gradients |= tape.gradient(loss, weights, unconnected_gradients=tf.UnconnectedGradients.ZERO)
         unscaled = (lambda x: x / scale) if self._settings.precision == "float16" else (lambda x: x)

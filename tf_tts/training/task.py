@@ -3,7 +3,7 @@
 import abc
 import dataclasses
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
@@ -16,7 +16,6 @@ from tf_tts.models.layers import Module
 from tf_tts.models.mode import Mode, site_seed
 from tf_tts.models.terms import Term
 from tf_tts.packs.card import ModelCard
-from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.optimizer import Group
 from tf_tts.training.settings import TrainingSettings
 from tf_tts.training.stages import Stage
@@ -31,17 +30,6 @@ class Sample:
     alignment: np.ndarray | None = None  # [steps, symbols]
 
 
-class Objective(NamedTuple):
-    """A loss beside the model's own: the terms with its name train its weights, with an optimizer of their own."""
-
-    name: str
-    weights: dict[str, tf.Variable]  # their names begin with the objective's
-
-    @classmethod
-    def of(cls, module: Module) -> "Objective":
-        return cls(module.name, {f"{module.name}/{name}": weight for name, weight in module.named_weights().items()})
-
-
 class Task(abc.ABC):
     """Supplies a model, its examples, its loss terms and its samples. Make it in the strategy's scope."""
 
@@ -49,9 +37,9 @@ class Task(abc.ABC):
     crosses_replicas = False  # whether `terms` looks at the whole batch, which XLA and accumulation cannot
     compiles_parts = False  # whether its model compiles parts of the step by itself, so that the whole must not be
     embedded = "symbols"  # what `embeddings` are of
+    discriminators: Module | None = None  # only the terms of their objective train them, with an optimizer of their own
 
-    def __init__(self, card: ModelCard, data: PreparedData, clip_embeddings: ClipEmbeddings | None = None) -> None:
-        """`clip_embeddings` are for a voice that is conditioned on them."""
+    def __init__(self, card: ModelCard, data: PreparedData) -> None:
         self.card, self.data = card, data
         self.model: Any = CATALOG[card.model].build(card)
         self.model.statistics.mean.assign(data.mel_mean)
@@ -101,9 +89,6 @@ class Task(abc.ABC):
     @abc.abstractmethod
     def samples(self, clip: Batch) -> Iterator[Sample]:
         """What the model makes of one parsed record."""
-
-    def objectives(self) -> list[Objective]:
-        return []
 
     def optimizer_groups(self) -> list[Group]:
         return []

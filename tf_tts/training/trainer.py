@@ -12,6 +12,8 @@ import tensorflow as tf
 
 from tf_tts.data.order import Cursor
 from tf_tts.errors import UserError
+from tf_tts.models.catalog import CATALOG
+from tf_tts.store.weights import DISCRIMINATOR
 from tf_tts.training import heap
 from tf_tts.training.batches import TrainingBatches
 from tf_tts.training.budget import Budget
@@ -35,7 +37,7 @@ log = logging.getLogger(__name__)
 class Trainer:
     """Building one restores the run, or starts it, and writes nothing new."""
 
-    def __init__(self, run: Run, make_task: Callable[[], Task], cluster: Cluster, request: TrainRequest) -> None:
+    def __init__(self, run: Run, cluster: Cluster, request: TrainRequest) -> None:
         self._started = time.monotonic()
         self._run, self._cluster, self._options, self._settings = run, cluster, request.options, run.training
         self._on_validation = request.on_validation
@@ -45,10 +47,11 @@ class Trainer:
             cluster.check_batch(stage.batch_size, settings.accumulate)
         keras.utils.set_random_seed(settings.seed)
         with cluster.strategy.scope():
-            self.task = make_task()
+            self.task: Task = CATALOG[run.card.model].make_task(run.card, run.data, run.embeddings)
             weights, groups = self.task.model.named_weights(), self.task.optimizer_groups()
-            for objective in self.task.objectives():
-                weights, groups = weights | objective.weights, [Group(f"^{objective.name}/"), *groups]
+            if (discriminators := self.task.discriminators) is not None:
+                weights |= {f"{DISCRIMINATOR}/{name}": each for name, each in discriminators.named_weights().items()}
+                groups = [Group(f"^{DISCRIMINATOR}/"), *groups]
             self.optimizer = Optimizer(settings, weights, groups, jit=request.options.jit)
         if self.task.crosses_replicas and (settings.accumulate > 1 or settings.max_clips_at_once):
             flag = "accumulate" if settings.accumulate > 1 else "max_clips_at_once"

@@ -17,22 +17,20 @@ from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.clip_pitch import ClipPitch
 from tf_tts.training.stages import Stage
 from tf_tts.training.survey import room_noise, usual_log_hz
-from tf_tts.training.task import Objective
 from tf_tts.training.tasks.voice import VoiceTask
 
 _JUDGED = 120  # frames of each clip that the discriminators see
 
 
 class DurationTask(VoiceTask):
+    discriminators: EnvelopeDiscriminators
+
     def __init__(self, card: ModelCard, data: PreparedData, clip_embeddings: ClipEmbeddings | None = None) -> None:
         super().__init__(card, data, clip_embeddings)
-        self._discriminators = EnvelopeDiscriminators(card.audio)
+        self.discriminators = EnvelopeDiscriminators(card.audio)
         self._pitch = ClipPitch(card.audio)
         self.model.statistics.log_hz.assign(usual_log_hz(data))
         self.model.statistics.noise.assign(room_noise(data))
-
-    def objectives(self) -> list[Objective]:
-        return [Objective.of(self._discriminators)]
 
     def check_stage(self, stage: Stage) -> None:
         if stage.reduction:
@@ -63,6 +61,6 @@ class DurationTask(VoiceTask):
                 tf.ensure_shape(tf.gather(x, batch["judged"], batch_dims=1), [None, _JUDGED, x.shape[2]])
                 for x in (batch["mel"], forced.decoded.mel, batch["pitch"])
             )
-            outputs = [self._discriminators(mel, pitch[:, :, 0], mode=mode) for mel in (real, generated)]
+            outputs = [self.discriminators(mel, pitch[:, :, 0], mode=mode) for mel in (real, generated)]
             terms |= adversarial_terms(outputs[0], outputs[1], weight, weight)
         return terms

@@ -14,24 +14,18 @@ from tf_tts.models.adversarial.waveforms import WaveformDiscriminators
 from tf_tts.models.mode import Mode
 from tf_tts.models.terms import Term
 from tf_tts.packs.card import ModelCard
-from tf_tts.training.clip_embeddings import ClipEmbeddings
-from tf_tts.training.task import Objective
 from tf_tts.training.tasks.vocoder import VocoderTask
 
 
 class HifiGanTask(VocoderTask):
-    def __init__(self, card: ModelCard, data: PreparedData, clip_embeddings: ClipEmbeddings | None = None) -> None:
-        super().__init__(card, data, clip_embeddings)
-        self._discriminators = WaveformDiscriminators(card.settings.discriminator_channels)
+    discriminators: WaveformDiscriminators
 
-    def objectives(self) -> list[Objective]:
-        return [Objective.of(self._discriminators)]
+    def __init__(self, card: ModelCard, data: PreparedData) -> None:
+        super().__init__(card, data)
+        self.discriminators = WaveformDiscriminators(card.settings.discriminator_channels)
 
     def example(self, clip: Batch, key: tf.Tensor, *, training: bool) -> Batch:
         return dict(zip(("mel", "signal"), self.crop(clip, key, self.card.settings.segment_frames), strict=True))
-
-    def counts(self, batch: Batch) -> dict[str, tf.Tensor]:
-        return {"examples": tf.cast(tf.shape(batch["mel"])[0], tf.float32)}
 
     def terms(self, batch: Batch, mode: Mode) -> dict[str, Term]:
         settings, real = self.card.settings, batch["signal"]
@@ -39,7 +33,7 @@ class HifiGanTask(VocoderTask):
         error = sum_of_means(tf.abs(self._full_band_mel(real) - self._full_band_mel(generated)))
         terms = {"mel": Term(error, "examples", settings.mel_weight)}
         if mode.training:  # the discriminators keep changing, so their opinion cannot rank checkpoints
-            outputs = [self._discriminators(signal, mode=mode) for signal in (real, generated)]
+            outputs = [self.discriminators(signal, mode=mode) for signal in (real, generated)]
             terms |= adversarial_terms(outputs[0], outputs[1], 1.0, settings.feature_weight)
         return terms
 

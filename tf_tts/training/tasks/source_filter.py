@@ -12,10 +12,8 @@ from tf_tts.models.mode import Mode, site_seed
 from tf_tts.models.source_filter.pitch import pitch_terms
 from tf_tts.models.terms import Term
 from tf_tts.packs.card import ModelCard
-from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.clip_pitch import ClipPitch
 from tf_tts.training.optimizer import Group
-from tf_tts.training.task import Objective
 from tf_tts.training.tasks.vocoder import VocoderTask
 
 _LOG_GAINS = (-1.0, 0.5)
@@ -25,14 +23,13 @@ _MOST_BLUR = 1.3  # frames
 class SourceFilterTask(VocoderTask):
     """The generator's pulses are locked to the recording's, so that short windows can compare the two."""
 
-    def __init__(self, card: ModelCard, data: PreparedData, clip_embeddings: ClipEmbeddings | None = None) -> None:
-        super().__init__(card, data, clip_embeddings)
-        self._discriminators = SpectrogramDiscriminators(card.audio, card.settings.discriminator_channels)
+    discriminators: SpectrogramDiscriminators
+
+    def __init__(self, card: ModelCard, data: PreparedData) -> None:
+        super().__init__(card, data)
+        self.discriminators = SpectrogramDiscriminators(card.audio, card.settings.discriminator_channels)
         self._pitch = ClipPitch(card.audio, with_phase=True)
         self._margin = self.model.filter_reach + 2  # and half of the longest window that judges it
-
-    def objectives(self) -> list[Objective]:
-        return [Objective.of(self._discriminators)]
 
     def optimizer_groups(self) -> list[Group]:
         return [Group("^pitch/")]
@@ -77,10 +74,6 @@ class SourceFilterTask(VocoderTask):
             mel = tf.where(chance < share, bells @ mel, mel)
         return mel, signal
 
-    def counts(self, batch: Batch) -> dict[str, tf.Tensor]:
-        examples = tf.cast(tf.shape(batch["mel"])[0], tf.float32)
-        return {"examples": examples, "frames": examples * batch["mel"].shape[1]}
-
     def terms(self, batch: Batch, mode: Mode) -> dict[str, Term]:
         settings, audio, margin = self.card.settings, self.card.audio, self._margin
         envelope = self.model.envelope(batch["mel"], batch["pitch"][:, :, 0])
@@ -93,6 +86,6 @@ class SourceFilterTask(VocoderTask):
         terms |= pitch_terms(self.model.find_pitch(batch["mel"], mode), batch["pitch"])
         # The discriminators keep changing, so their opinion cannot rank checkpoints.
         if (weight := settings.adversarial_weight) and mode.training:
-            outputs = [self._discriminators(x, envelope[:, margin : 1 - margin], mode=mode) for x in (real, generated)]
+            outputs = [self.discriminators(x, envelope[:, margin : 1 - margin], mode=mode) for x in (real, generated)]
             terms |= adversarial_terms(outputs[0], outputs[1], weight, weight * settings.feature_weight)
         return terms

@@ -27,7 +27,6 @@ from tf_tts.models.speaker.settings import EncoderSettings
 from tf_tts.models.terms import Term
 from tf_tts.packs.card import ModelCard
 from tf_tts.training.augmentation import Augmenter
-from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.settings import TrainingSettings
 from tf_tts.training.stages import Stage
 from tf_tts.training.task import Sample, Task
@@ -60,8 +59,8 @@ class SpeakerTask(Task):
     crosses_replicas = True
     embedded = "clips"
 
-    def __init__(self, card: ModelCard, data: PreparedData, clip_embeddings: ClipEmbeddings | None = None) -> None:
-        super().__init__(card, data, clip_embeddings)
+    def __init__(self, card: ModelCard, data: PreparedData) -> None:
+        super().__init__(card, data)
         self._embedder = SpeakerEncoderGraph(self.model).embedder()
         with tf.device("CPU:0"):
             self._classes = table({name: index for index, name in enumerate(card.speakers.names)}, 0)

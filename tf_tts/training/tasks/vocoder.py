@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import tensorflow as tf
 
 from tf_tts.audio import spectrogram
-from tf_tts.backends.tensorflow.vocoders import VocoderGraph
 from tf_tts.data.pipeline import Batch
 from tf_tts.errors import UserError
 from tf_tts.models.catalog import CATALOG
@@ -34,15 +33,13 @@ class VocoderTask(Task):
         return tf.ensure_shape(mel, [wide, audio.mel_bins]), tf.ensure_shape(waveform, [wide * hop])
 
     def counts(self, batch: Batch) -> dict[str, tf.Tensor]:
-        return {"samples": tf.cast(tf.size(batch["signal"]), tf.float32)}
-
-    def sample_graph(self) -> VocoderGraph:
-        """One that follows the weights as they change."""
-        return CATALOG[self.card.model].make_graph(self.model)
+        examples, samples = (tf.cast(n, tf.float32) for n in (tf.shape(batch["mel"])[0], tf.size(batch["signal"])))
+        return {"examples": examples, "frames": examples * batch["mel"].shape[1], "samples": samples}
 
     @functools.cached_property
     def _vocoder(self) -> Vocoder:
-        return self.sample_graph().vocoder()
+        """It follows the weights as they change."""
+        return CATALOG[self.card.model].make_graph(self.model).vocoder()
 
     def samples(self, clip: Batch) -> Iterator[Sample]:
         waveform = vocode_frames(self._vocoder, Frames(mel=clip["mel"].numpy()), SynthesisOptions())

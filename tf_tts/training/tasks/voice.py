@@ -37,7 +37,7 @@ class VoiceTask(Task):
 
     def __init__(self, card: ModelCard, data: PreparedData, clip_embeddings: ClipEmbeddings | None = None) -> None:
         """Without each clip's own embedding, a voice is conditioned on its table of speakers."""
-        super().__init__(card, data, clip_embeddings)
+        super().__init__(card, data)
         assert card.text
         self._text = card.text
         with tf.device("CPU:0"):

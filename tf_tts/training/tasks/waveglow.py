@@ -3,7 +3,6 @@
 import tensorflow as tf
 
 from tf_tts.audio import whitening
-from tf_tts.backends.tensorflow.waveglow import WaveGlowGraph
 from tf_tts.data.pipeline import Batch
 from tf_tts.models.mode import Mode, site_seed
 from tf_tts.models.terms import Term
@@ -29,6 +28,3 @@ class WaveGlowTask(VocoderTask):
 
     def terms(self, batch: Batch, mode: Mode) -> dict[str, Term]:
         return waveglow_terms(self.model(batch["signal"], batch["mel"], mode=mode), self.card.settings.training_sigma)
-
-    def sample_graph(self) -> WaveGlowGraph:
-        return WaveGlowGraph(self.model)
