@@ -9,6 +9,7 @@ from tests.support import assert_same
 from tests.training.grappler import grappler, without_grappler  # noqa: F401
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.export import free_running
+from tf_tts.models.catalog import new_card
 from tf_tts.models.cells import CellState, Gru
 from tf_tts.models.mode import Mode, keep_factors
 from tf_tts.models.tacotron.distances import DISTANCES
@@ -16,7 +17,9 @@ from tf_tts.models.tacotron.losses import Targets, alignment_score, tacotron_ter
 from tf_tts.models.tacotron.model import Tacotron
 from tf_tts.models.tacotron.settings import DtcSettings, Tacotron1Settings, Tacotron2Settings
 from tf_tts.packs.card import Speakers
-from tf_tts.text.symbols import NVIDIA_SYMBOLS
+from tf_tts.text.config import TextConfig
+from tf_tts.text.settings import TextSettings
+from tf_tts.text.symbols import ENGLISH, NVIDIA_SYMBOLS
 
 MELS, SYMBOLS = 5, "_ ,.abcdefghijklmnop"
 AUDIO = AudioSettings(fft_size=32, window_size=32, hop_size=8, mel_bins=MELS)
@@ -43,9 +46,14 @@ ID_LENGTHS, MEL_LENGTHS = tf.constant([7, 3, 5]), tf.constant([8, 12, 4])
 KEYS = tf.constant([[1, 0], [1, 1], [1, 2]], tf.int64)
 
 
+def card(settings, symbols, audio, speakers=None):
+    text = TextConfig(TextSettings(), ENGLISH, tuple(symbols), b"")
+    return new_card("tacotron2", settings, audio, text, speakers=speakers or Speakers())
+
+
 def build(settings, speakers=None):
     keras.utils.set_random_seed(0)
-    model = Tacotron(settings, SYMBOLS, AUDIO, speakers)
+    model = Tacotron(card(settings, SYMBOLS, AUDIO, speakers))
     model.statistics.mean.assign(tf.fill([MELS], -4.0))
     model.statistics.deviation.assign(tf.fill([MELS], 2.0))
     return model
@@ -246,7 +254,7 @@ def test_only_attention_that_moves_and_is_sharp_scores_high():
 
 @pytest.mark.slow
 def test_the_paper_size_has_its_parameters_and_a_gradient_without_xla():
-    model = Tacotron(Tacotron2Settings(), NVIDIA_SYMBOLS, AudioSettings())
+    model = Tacotron(card(Tacotron2Settings(), NVIDIA_SYMBOLS, AudioSettings()))
     assert round(sum(np.prod(w.shape) for w in model.named_weights().values()) / 1e6, 1) == 28.2
     with grappler(on=True):
         gradients = differentiate(build(Tacotron2Settings()))(*batch())

@@ -31,6 +31,7 @@ from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.order import SpeakerOrder, balanced
 from tf_tts.data.prepared import PreparedData
 from tf_tts.models import layers
+from tf_tts.models.catalog import new_card
 from tf_tts.models.speaker.error_rate import equal_error_rate
 from tf_tts.models.speaker.model import SpeakerEncoder
 from tf_tts.models.speaker.settings import EncoderSettings
@@ -140,7 +141,8 @@ def test_the_losses_follow_their_formulas(loss):
             groups = [np.delete(g, crop, 0) if k == speaker or loss != "ge2e" else g for k, g in enumerate(vectors)]
             logits = [10 * vectors[speaker, crop] @ g.mean(0) / np.linalg.norm(g.mean(0)) - 5 for g in groups]
             expected.append(np.logaddexp(*logits) - logits[speaker])
-    (ours,) = SpeakerEncoder(settings, AudioSettings(), 2).losses(tf.constant(vectors.reshape(6, 4)), None).values()
+    model = SpeakerEncoder(new_card("speaker_encoder", settings, AudioSettings()))
+    (ours,) = model.losses(tf.constant(vectors.reshape(6, 4)), None).values()
     assert ours.numpy() == pytest.approx(np.mean(expected), rel=1e-4)
 
 

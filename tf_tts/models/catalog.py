@@ -37,11 +37,6 @@ class ModelKind:
     def make_graph(self, model: Any) -> Any:
         return resolve(self.graph)(model)
 
-    def load_graph(self, stored: Any) -> Any:
-        """A graph with a `from_stored` makes itself, and need not build the whole model."""
-        kind = resolve(self.graph)
-        return kind.from_stored(stored) if hasattr(kind, "from_stored") else kind(stored.build())
-
     def make_task(self, card: ModelCard, data: Any, clip_embeddings: Any = None) -> Any:
         """Only a voice can have `clip_embeddings`."""
         kind = resolve(self.task)
@@ -54,7 +49,7 @@ def resolve(name: str) -> Any:
 
 
 _TACOTRON = (
-    "tf_tts.models.tacotron.model:Tacotron.from_card",
+    "tf_tts.models.tacotron.model:Tacotron",
     "tf_tts.backends.tensorflow.tacotron:TacotronGraph",
     "tf_tts.training.tasks.tacotron:TacotronTask",
     "tf_tts.export.free_running:decode_batch",
@@ -82,7 +77,7 @@ CATALOG = {
     "source_filter": ModelKind(
         Role.VOCODER,
         SourceFilterSettings,
-        "tf_tts.models.source_filter.model:SourceFilter.from_card",
+        "tf_tts.models.source_filter.model:SourceFilter",
         "tf_tts.backends.tensorflow.source_filter:SourceFilterGraph",
         "tf_tts.training.tasks.source_filter:SourceFilterTask",
         spans_rates=True,
@@ -90,14 +85,14 @@ CATALOG = {
     "hifigan": ModelKind(
         Role.VOCODER,
         HifiGanSettings,
-        "tf_tts.models.hifigan.model:HifiGan.from_card",
+        "tf_tts.models.hifigan.model:HifiGan",
         "tf_tts.backends.tensorflow.hifigan:HifiGanGraph",
         "tf_tts.training.tasks.hifigan:HifiGanTask",
     ),
     "speaker_encoder": ModelKind(
         Role.ENCODER,
         EncoderSettings,
-        "tf_tts.models.speaker.model:SpeakerEncoder.from_card",
+        "tf_tts.models.speaker.model:SpeakerEncoder",
         "tf_tts.backends.tensorflow.speaker_encoder:SpeakerEncoderGraph",
         "tf_tts.training.tasks.speaker:SpeakerTask",
     ),

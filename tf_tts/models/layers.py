@@ -44,6 +44,10 @@ class Module(keras.layers.Layer):
         self._own[name], self._warm_starts[name] = variable.value, warm_start
         return variable.value
 
+    def symbol_embedding(self, symbols: int, width: int, deviation: float) -> tf.Variable:
+        initializer = keras.initializers.RandomNormal(stddev=deviation)
+        return self.weight("embedding", [symbols, width], initializer, warm_start=WarmStart.ROWS_BY_SYMBOL)
+
     def named_weights(self) -> dict[str, tf.Variable]:
         """Every weight by its path, such as "decoder/attention_lstm/bias"."""
         return {path + name: weight for path, module in self._modules() for name, weight in module._own.items()}

@@ -47,7 +47,9 @@ class StoredModel:
         """What synthesis and the exports run."""
         if self.card.model in UNTRAINED:
             return resolve(UNTRAINED[self.card.model])(self.card.audio)
-        return CATALOG[self.card.model].load_graph(self)
+        # A graph with a `from_stored` makes itself, and need not build the whole model.
+        kind = resolve(CATALOG[self.card.model].graph)
+        return kind.from_stored(self) if hasattr(kind, "from_stored") else kind(self.build())
 
     def weight(self, name: str, shape: Sequence[int] | None = None) -> np.ndarray:
         value = self.weights.get(name)

@@ -149,12 +149,7 @@ class DurationModel(Module):
 class _Encoder(Module):
     def __init__(self, symbols: int, width: int, blocks: int, dropout: float) -> None:
         super().__init__("encoder")
-        self.embedding = self.weight(
-            "embedding",
-            [symbols, width],
-            keras.initializers.RandomNormal(stddev=1.0),
-            warm_start=WarmStart.ROWS_BY_SYMBOL,
-        )
+        self.embedding = self.symbol_embedding(symbols, width, deviation=1.0)
         self.place = Dense("place", 3, width)
         self.network = ConvNeXt("network", width, 5, _cycled([1, 1, 2, 4, 8, 1], blocks), dropout)
 

@@ -4,7 +4,6 @@ import math
 
 import tensorflow as tf
 
-from tf_tts.audio.settings import AudioSettings
 from tf_tts.models.hifigan.layers import SLOPE, SignalConv, Upsample
 from tf_tts.models.hifigan.settings import HifiGanSettings, numbers
 from tf_tts.models.layers import Conv, Module, Standardizer
@@ -44,8 +43,9 @@ class _Stage(Module):
 
 
 class HifiGan(Module):
-    def __init__(self, settings: HifiGanSettings, audio: AudioSettings) -> None:
+    def __init__(self, card: ModelCard) -> None:
         super().__init__("hifigan")
+        settings, audio = card.settings, card.audio
         self.settings, self.audio, rates = settings, audio, numbers(settings.rates)
         if math.prod(rates) != audio.hop_size:
             settings.refuse("rates", f"must multiply to --audio.hop_size={audio.hop_size}, as 5,5,4,2 do to 200")
@@ -57,10 +57,6 @@ class HifiGan(Module):
         for rate in reversed(rates):
             reach = math.ceil((reach + widest) / rate) + 1
         self.reach = reach + _OUTER_WIDTH // 2
-
-    @classmethod
-    def from_card(cls, card: ModelCard) -> "HifiGan":
-        return cls(card.settings, card.audio)
 
     def call(self, mel: tf.Tensor, *, mode: Mode) -> tf.Tensor:
         """[B, T, mels] to [B, T * hop]."""

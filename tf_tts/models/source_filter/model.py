@@ -16,7 +16,6 @@ from tf_tts.models.convnext import ConvNeXt
 from tf_tts.models.layers import Conv, Dense, Module, Standardizer
 from tf_tts.models.mode import Mode
 from tf_tts.models.source_filter.pitch import PitchFinder, PitchLogits
-from tf_tts.models.source_filter.settings import SourceFilterSettings
 from tf_tts.packs.card import ModelCard
 
 _ABOVE = 1 + np.arange(1, 9) / 16  # points of a curve beyond the mel's top, as multiples of it
@@ -30,8 +29,9 @@ def _points_hz(audio: AudioSettings) -> np.ndarray:
 
 
 class SourceFilter(Module):
-    def __init__(self, settings: SourceFilterSettings, audio: AudioSettings) -> None:
+    def __init__(self, card: ModelCard) -> None:
         super().__init__("source_filter")
+        settings, audio = card.settings, card.audio
         self.settings, self.audio = settings, audio
         analysis = excitation.filter_analysis(audio)
         self._analysis = dataclasses.replace(analysis, fft_size=analysis.window_size + analysis.window_size % 2)
@@ -44,10 +44,6 @@ class SourceFilter(Module):
         self.breath = Dense("breath", settings.channels, 2, zero=True)
         self.filter_reach = math.ceil(self._analysis.fft_size / audio.hop_size) + 1
         self.reach = 1 + self.network.reach + self.filter_reach
-
-    @classmethod
-    def from_card(cls, card: ModelCard) -> "SourceFilter":
-        return cls(card.settings, card.audio)
 
     def find_pitch(self, mel: tf.Tensor, mode: Mode) -> PitchLogits:
         return self.pitch(self.statistics(mel), harmonic_comb.bounded_levels(mel, self.audio), mode=mode)

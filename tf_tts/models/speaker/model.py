@@ -3,29 +3,24 @@
 import keras
 import tensorflow as tf
 
-from tf_tts.audio.settings import AudioSettings
 from tf_tts.models.layers import Dense, Module, Standardizer
 from tf_tts.models.mode import Mode
 from tf_tts.models.speaker.networks import LstmNetwork, ResNet
-from tf_tts.models.speaker.settings import EncoderSettings
 from tf_tts.packs.card import ModelCard
 
 _FIRST_SCALE = 10.0  # of cosines. The papers also add a bias, which a softmax ignores.
 
 
 class SpeakerEncoder(Module):
-    def __init__(self, settings: EncoderSettings, audio: AudioSettings, classes: int) -> None:
+    def __init__(self, card: ModelCard) -> None:
         super().__init__("speaker_encoder")
+        settings, audio, classes = card.settings, card.audio, len(card.speakers.names)
         self.settings, self.audio = settings, audio
         self.statistics = Standardizer(audio.mel_bins)
         self.network = (ResNet if settings.network == "resnet" else LstmNetwork)(settings, audio.mel_bins)
         self.scale = self.weight("scale", [], keras.initializers.Constant(_FIRST_SCALE))
         classify = settings.loss == "softmaxproto"
         self.classifier = Dense("classifier", settings.embedding_dim, classes) if classify else None
-
-    @classmethod
-    def from_card(cls, card: ModelCard) -> "SpeakerEncoder":
-        return cls(card.settings, card.audio, len(card.speakers.names))
 
     def call(self, mel: tf.Tensor, *, mode: Mode) -> tf.Tensor:
         """Crops [B, crop_frames, mels] to float32 unit vectors [B, embedding_dim]."""

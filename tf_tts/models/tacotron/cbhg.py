@@ -1,10 +1,9 @@
 """The encoder and the postnet of Tacotron 1: each a convolution bank, highways and a bidirectional GRU."""
 
-import keras
 import tensorflow as tf
 
 from tf_tts.models.cells import Bidirectional, Gru
-from tf_tts.models.layers import Dense, Module, WarmStart
+from tf_tts.models.layers import Dense, Module
 from tf_tts.models.mode import Mode
 from tf_tts.models.tacotron.convolutions import EMBEDDING_DEVIATION, ConvBlock
 from tf_tts.models.tacotron.settings import Tacotron1Settings
@@ -40,10 +39,7 @@ class CbhgEncoder(Module):
         super().__init__("encoder")
         self.settings, width = settings, settings.encoder_dim
         embedding = settings.embedding_dim or width
-        initializer = keras.initializers.RandomNormal(stddev=EMBEDDING_DEVIATION)
-        self.embedding = self.weight(
-            "embedding", [symbols, embedding], initializer, warm_start=WarmStart.ROWS_BY_SYMBOL
-        )
+        self.embedding = self.symbol_embedding(symbols, embedding, EMBEDDING_DEVIATION)
         self.prenet = [Dense(f"prenet_{index}", inputs, width) for index, inputs in enumerate((embedding, width))]
         self.cbhg = Cbhg(settings, width, width)
 

@@ -2,12 +2,11 @@
 
 import itertools
 
-import keras
 import tensorflow as tf
 
 from tf_tts.models import winograd
 from tf_tts.models.cells import Bidirectional, Lstm
-from tf_tts.models.layers import NORMS, Conv, Module, WarmStart, convolve, masked
+from tf_tts.models.layers import NORMS, Conv, Module, convolve, masked
 from tf_tts.models.mode import Mode
 from tf_tts.models.tacotron.settings import Tacotron2Settings
 
@@ -32,10 +31,7 @@ class ConvEncoder(Module):
         super().__init__("encoder")
         self.settings, width = settings, settings.encoder_dim
         widths = [settings.embedding_dim or width, *[width] * settings.encoder_layers]
-        initializer = keras.initializers.RandomNormal(stddev=EMBEDDING_DEVIATION)
-        self.embedding = self.weight(
-            "embedding", [symbols, widths[0]], initializer, warm_start=WarmStart.ROWS_BY_SYMBOL
-        )
+        self.embedding = self.symbol_embedding(symbols, widths[0], EMBEDDING_DEVIATION)
         self.blocks = [
             ConvBlock(f"block_{index}", inputs, width, settings.conv_width, settings.norm)
             for index, inputs in enumerate(widths[:-1])

@@ -1,14 +1,11 @@
 """Every Tacotron: an encoder, a decoder and a postnet, each of the kind that its settings ask for."""
 
-import functools
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import keras
 import tensorflow as tf
 
 from tf_tts.audio import spectrogram
-from tf_tts.audio.settings import AudioSettings
 from tf_tts.models.layers import Module, Standardizer, masked
 from tf_tts.models.mode import Mode
 from tf_tts.models.speaker_offset import SpeakerOffset
@@ -25,9 +22,9 @@ from tf_tts.models.tacotron.second_decoders import (
     force_forward,
     force_reversed,
 )
-from tf_tts.models.tacotron.settings import Tacotron1Settings, Tacotron2Settings
+from tf_tts.models.tacotron.settings import Tacotron1Settings
 from tf_tts.models.tacotron.speakers import SpeakerMeanMel
-from tf_tts.packs.card import ModelCard, Speakers
+from tf_tts.packs.card import ModelCard
 
 
 class Prediction(NamedTuple):
@@ -51,42 +48,31 @@ class TeacherForcedOutputs(NamedTuple):
 
 
 class Tacotron(Module):
-    def __init__(
-        self,
-        settings: Tacotron1Settings | Tacotron2Settings,
-        symbols: Sequence[str],
-        audio: AudioSettings,
-        speakers: Speakers | None = None,
-    ) -> None:
+    def __init__(self, card: ModelCard) -> None:
         super().__init__("tacotron")
+        assert card.text
+        settings, audio, symbols, speakers = card.settings, card.audio, card.text.symbols, card.speakers
         self.settings, self.audio, mel_bins = settings, audio, audio.mel_bins
-        self.symbols, self.statistics = tuple(symbols), Standardizer(mel_bins)
+        self.symbols, self.statistics = symbols, Standardizer(mel_bins)
         kind: type[ResidualDecoder | StackedDecoder]
         if isinstance(settings, Tacotron1Settings):
             outputs = audio.fft_bins if settings.predicts_linear else mel_bins
-            kind, parts = (
-                ResidualDecoder,
-                (CbhgEncoder(settings, len(symbols)), CbhgPostnet(settings, mel_bins, outputs)),
-            )
+            self.encoder, self.postnet = CbhgEncoder(settings, len(symbols)), CbhgPostnet(settings, mel_bins, outputs)
+            kind = ResidualDecoder
         else:
-            kind, parts = StackedDecoder, (ConvEncoder(settings, len(symbols)), ConvPostnet(settings, mel_bins))
-        self.encoder, self.postnet = parts
+            self.encoder, self.postnet = ConvEncoder(settings, len(symbols)), ConvPostnet(settings, mel_bins)
+            kind = StackedDecoder
         self.decoder = kind("decoder", settings, mel_bins, settings.reduction)
         reverse, coarse = settings.reverse_decoder, settings.coarse_reduction
         self.reverse_decoder = kind("reverse_decoder", settings, mel_bins, settings.reduction) if reverse else None
         self.coarse_decoder = kind("coarse_decoder", settings, mel_bins, coarse) if coarse else None
-        self.speakers = SpeakerOffset(speakers, settings.encoder_dim) if speakers and speakers.names else None
-        self.speaker_mean = SpeakerMeanMel(speakers.size, mel_bins) if speakers and speakers.source else None
+        self.speakers = SpeakerOffset(speakers, settings.encoder_dim) if speakers.names else None
+        self.speaker_mean = SpeakerMeanMel(speakers.size, mel_bins) if speakers.source else None
         self.latent = ClipLatent(settings, mel_bins) if settings.latent_dim else None
         self.aligner = PathAligner(symbols, audio) if settings.aligner_weight else None
         # Training may lower r in stages, and weights only work at the r that they last trained with.
         initial = keras.initializers.Constant(settings.reduction)
         self.trained_reduction = self.weight("reduction", [], initial, trainable=False)
-
-    @classmethod
-    def from_card(cls, card: ModelCard) -> "Tacotron":
-        assert card.text
-        return cls(card.settings, card.text.symbols, card.audio, card.speakers)
 
     @property
     def reduction(self) -> int:
@@ -118,16 +104,13 @@ class Tacotron(Module):
             encoded += offset
         targets = DecoderTargets(frames, mel_lengths, encoded, id_lengths, self._speaker_mean(speaker))
         path = None if self.aligner is None else self.aligner.path(ids, id_lengths, mel, mel_lengths, reduction, mode)
-        passes: tuple[tuple[Any, Callable[..., DecoderOutputs], int], ...] = (
-            (
-                self.decoder,
-                functools.partial(force_forward, places=None if path is None else mean_place(path)),
-                reduction,
-            ),
-            (self.reverse_decoder, force_reversed, reduction),
-            (self.coarse_decoder, force_coarse, self.settings.coarse_reduction),
-        )
-        decoders = {each.name: run(each, targets, r, mode, tuned=tuned) for each, run, r in passes if each is not None}
+        places = None if path is None else mean_place(path)
+        decoders = {"decoder": force_forward(self.decoder, targets, reduction, mode, tuned=tuned, places=places)}
+        if self.reverse_decoder is not None:
+            decoders["reverse_decoder"] = force_reversed(self.reverse_decoder, targets, reduction, mode, tuned=tuned)
+        if self.coarse_decoder is not None:
+            coarse = self.settings.coarse_reduction
+            decoders["coarse_decoder"] = force_coarse(self.coarse_decoder, targets, coarse, mode, tuned=tuned)
         prediction = self.finish(decoders["decoder"], mel_lengths, mode, tuned)
         return TeacherForcedOutputs(prediction, decoders, divergence, path)
 

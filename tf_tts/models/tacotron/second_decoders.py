@@ -22,10 +22,6 @@ class DecoderTargets(NamedTuple):
     id_lengths: tf.Tensor  # int32 [B]
     speaker_mean: tuple[tf.Tensor, ...]  # as `Memory` has it
 
-    @property
-    def id_mask(self) -> tf.Tensor:
-        return tf.sequence_mask(self.id_lengths, tf.shape(self.encoded)[1])
-
 
 class DecoderOutputs(NamedTuple):
     """One decoder's outputs over S steps of its own r. Frames and alignment run forwards."""
@@ -57,7 +53,8 @@ def force_forward(
     places: tf.Tensor | None = None,
 ) -> DecoderOutputs:
     """Attention takes each step from the last of any `places` [B, S], which are in symbols."""
-    memory = decoder.attention.make_memory(targets.encoded, targets.id_mask)._replace(speaker_mean=targets.speaker_mean)
+    mask = tf.sequence_mask(targets.id_lengths, tf.shape(targets.encoded)[1])
+    memory = decoder.attention.make_memory(targets.encoded, mask)._replace(speaker_mean=targets.speaker_mean)
     decoded = force(decoder, targets.frames, memory, places, reduction, mode, tuned=tuned)
     return ungroup(decoded, targets.frame_lengths, reduction, decoder.mel_bins)
 

@@ -109,9 +109,9 @@ class TacotronSettings(Settings):
         return False
 
 
-def _default(kind: type[Settings], name: str, value: Any) -> Any:
+def _default(name: str, value: Any) -> Any:
     """An inherited field with another default."""
-    return dataclasses.field(default=value, metadata=kind.__dataclass_fields__[name].metadata)
+    return dataclasses.field(default=value, metadata=TacotronSettings.__dataclass_fields__[name].metadata)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -130,20 +130,20 @@ class Tacotron2Settings(TacotronSettings):
 
 @dataclasses.dataclass(frozen=True)
 class DtcSettings(Tacotron2Settings):
-    stft_weight: float = _default(TacotronSettings, "stft_weight", 1.0)
-    reverse_decoder: bool = _default(TacotronSettings, "reverse_decoder", True)
+    stft_weight: float = _default("stft_weight", 1.0)
+    reverse_decoder: bool = _default("reverse_decoder", True)
 
 
 @dataclasses.dataclass(frozen=True)
 class Tacotron1Settings(TacotronSettings):
     """The defaults are Real-Time-Voice-Cloning's."""
 
-    encoder_dim: int = _default(TacotronSettings, "encoder_dim", 256)
-    embedding_dim: int = _default(TacotronSettings, "embedding_dim", 512)
-    query_dim: int = _default(TacotronSettings, "query_dim", 128)
-    reduction: int = _default(TacotronSettings, "reduction", 2)
-    decoder_l1: float = _default(TacotronSettings, "decoder_l1", 1.0)
-    stop_positive_weight: float = _default(TacotronSettings, "stop_positive_weight", 1.0)
+    encoder_dim: int = _default("encoder_dim", 256)
+    embedding_dim: int = _default("embedding_dim", 512)
+    query_dim: int = _default("query_dim", 128)
+    reduction: int = _default("reduction", 2)
+    decoder_l1: float = _default("decoder_l1", 1.0)
+    stop_positive_weight: float = _default("stop_positive_weight", 1.0)
 
     bank_size: int = setting(5, "tacotron1: each CBHG has convolutions of widths 1 up to this.", low=1)
     highways: int = setting(4, "tacotron1: highway layers in each CBHG.", low=0)
