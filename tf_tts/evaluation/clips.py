@@ -76,7 +76,7 @@ class ClipEvaluator:
                 figures |= {f"{kind}_pesq_{band}": score for band, score in scores.items()}
         shown = FREE if self._engine else RESYNTHESIS
         if self._count_errors:
-            figures |= self._count_errors(audio[shown], text)._asdict()
+            figures |= self._count_errors(audio[shown], text)
         return ClipResult(figures, audio, plot(text, {shown: mels[shown], RECORDING: target}, alignment))
 
     def verdict(self, entries: Sequence[Entry]) -> Verdict:

@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from tf_tts import pages
-from tf_tts.training.verdict import Outcome, Verdict
+from tf_tts.training.verdict import Verdict
 
 
 def _cell(value: Any) -> str:
@@ -27,16 +27,12 @@ def _clip(clip: dict[str, Any]) -> str:
     return pages.clip_section(clip["id"], clip["text"], sounds, quote(clip["plot"]), failed + figures)
 
 
-def _verdict(outcome: str, reasons: list[str]) -> str:
-    return str(Verdict(Outcome(outcome), reasons))
-
-
-def render_page(report: dict[str, Any]) -> bytes:
+def render_page(report: dict[str, Any], verdict: Verdict | None) -> bytes:
     heading, *figures = summary_rows(report)
     sources = "; ".join(f"{name}: {report[name]}" for name in ("voice", "vocoder", "data_dir") if report[name])
     body = [
         f"<p>{escape(sources)}</p>",
-        *([f"<p>{escape(_verdict(**report['verdict']))}</p>"] if "verdict" in report else []),
+        *([f"<p>{escape(str(verdict))}</p>"] if verdict else []),
         "<p>Lower is better for losses, MCD (dB) and WER (%), and higher for PESQ and the alignment score.</p>",
         pages.table(figures, heading),
         *(f"<h2>{name}, worst first</h2>\n{''.join(map(_clip, s['clips']))}" for name, s in report["splits"].items()),

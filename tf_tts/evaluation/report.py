@@ -68,7 +68,7 @@ def evaluate(
     verdict = evaluator.verdict([entry for entries in chosen.values() for entry in entries]) if voice else None
     if verdict:
         report["verdict"] = {"outcome": verdict.outcome.value, "reasons": verdict.reasons}
-    own.write(PAGE, render_page(report))
+    own.write(PAGE, render_page(report, verdict))
     own.write(FIGURES, json.dumps(report, indent=2).encode())
     log.info("Wrote %s and %s.", own.path(FIGURES), own.path(PAGE))
     lines = [f"{name:32}" + "".join(f"{cell:>12}" for cell in cells) for name, *cells in summary_rows(report)]

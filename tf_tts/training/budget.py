@@ -22,6 +22,7 @@ class Budget:
     ) -> None:
         """`last_step` is where the stages end, which is the limit if there is no other."""
         self._progress, self._minutes, self._stage = progress, settings.max_minutes, stage
+        self._seconds = 60 * settings.max_minutes
         self._limits = [settings.max_steps] if settings.max_steps else []
         if settings.max_epochs:
             self._limits.append(progress.step + (settings.max_epochs - progress.epoch) * epoch_steps - progress.batch)
@@ -32,10 +33,6 @@ class Budget:
         if self.calibrating and progress.step and progress.planned_minutes != self._minutes:
             # Until the steps are timed, go by the pace so far.
             progress.time_horizon = round(progress.step * self._seconds / progress.seconds)
-
-    @property
-    def _seconds(self) -> float:
-        return 60 * self._minutes
 
     @property
     def calibrating(self) -> bool:

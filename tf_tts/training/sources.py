@@ -12,7 +12,7 @@ from tf_tts.models.stored import StoredModel, load
 from tf_tts.packs import installed
 from tf_tts.packs.card import Role
 from tf_tts.packs.finding import find_all, named
-from tf_tts.packs.names import DEFAULT, NEAREST, SOURCE_FILTER
+from tf_tts.packs.names import DEFAULT, NEAREST
 from tf_tts.packs.pack import Pack, holds_packs, packs_at
 from tf_tts.store import storage
 from tf_tts.store.weights import PACKED, list_checkpoints
@@ -25,7 +25,9 @@ log = logging.getLogger(__name__)
 def needs_data(request: TrainRequest, names: Sequence[str]) -> bool:
     """Whether the data decides the source. Otherwise, the source decides the audio settings of new data."""
     name = request.options.init_from
-    return (name == NEAREST and not holds_packs(name)) or (name == DEFAULT and [*names] == [SOURCE_FILTER])
+    kinds = [CATALOG[each] for each in names]
+    any_rate = all(kind.role is Role.VOCODER and kind.spans_rates for kind in kinds)
+    return (name == NEAREST and not holds_packs(name)) or (name == DEFAULT and any_rate)
 
 
 def find_sources(

@@ -4,7 +4,6 @@ import dataclasses
 import logging
 
 from tf_tts.errors import UserError
-from tf_tts.models.catalog import CATALOG
 from tf_tts.packs.card import Role, Speakers
 from tf_tts.runtime.speakers import warn_of_few_speakers
 from tf_tts.training.clip_embeddings import ClipEmbeddings, embed_clips, source_digest
@@ -20,9 +19,9 @@ def set_up_speakers(run: Run, source: str) -> Run:
     """`source` is --speaker_embeddings."""
     card, speakers, embeddings = run.card, Speakers(), None
     names = tuple(run.data.manifest["statistics"]["speakers"])
-    if CATALOG[card.model].role is Role.ENCODER:
+    if card.role is Role.ENCODER:
         speakers = Speakers(training_speakers(run.data, card.settings))
-    elif CATALOG[card.model].role is Role.VOICE and source:
+    elif card.role is Role.VOICE and source:
         embeddings, digest = embed_clips(source, run.data), source_digest(source)
         before = run.source.card.speakers if run.source else Speakers()
         speakers = Speakers(
@@ -30,7 +29,7 @@ def set_up_speakers(run: Run, source: str) -> Run:
         )
         if embeddings.encoder:
             warn_of_few_speakers(speakers.trained_on)
-    elif CATALOG[card.model].role is Role.VOICE and len(names) > 1 and card.settings.speaker_dim:
+    elif card.role is Role.VOICE and len(names) > 1 and card.settings.speaker_dim:
         speakers = Speakers(names, card.settings.speaker_dim)
         shown = ", ".join(names[:_NAMES_SHOWN]) + (", ..." if len(names) > _NAMES_SHOWN else "")
         log.info(
@@ -44,7 +43,7 @@ def set_up_speakers(run: Run, source: str) -> Run:
 
 def restore_speakers(run: Run, source: str) -> Run:
     stored = run.card.speakers.source
-    if source and CATALOG[run.card.model].role is Role.VOICE and source_digest(source) != stored:
+    if source and run.card.role is Role.VOICE and source_digest(source) != stored:
         raise UserError(
             f"{run.folder} did not begin with --speaker_embeddings={source}, as that is now. "
             "Leave the flag out, since the run keeps what it needs, or use a new --run_dir."
