@@ -81,9 +81,9 @@ def test_chunked_waveglow_equals_whole_waveglow(changes, monkeypatch):
     whole = limit(next(vocoder([Frames(mel=mel)], options)).samples).ravel()
     assert len(whole) == 300 * 10
     monkeypatch.setattr("tf_tts.runtime.frames._BLOCK_FRAMES", 1)
-    parts = [part for part, _ in vocode_blocks(vocoder, cut_anywhere(mel, random.Random(0)), options)]
+    parts = list(vocode_blocks(vocoder, cut_anywhere(mel, random.Random(0)), options))
     assert len(parts) == 1 if changes.get("conditioner") == "lstm" else len(parts) > 3
-    np.testing.assert_allclose(join(parts).audio, whole, atol=1e-4 * np.abs(whole).max())
+    np.testing.assert_allclose(Frames.joined(parts).samples.ravel(), whole, atol=1e-4 * np.abs(whole).max())
 
 
 @pytest.mark.parametrize("options", [{}, {"speaking_rate": 1.3, "prenet_dropout": 0.5, "max_frames": 200}])
@@ -114,9 +114,7 @@ def test_the_compiled_decoder_equals_the_plain_one_and_compiles_once_for_split_t
     voice, plain, shapes = bundled_voice("tensorflow"), load_voice(without_graphs(), jit=False), set()
     stepper, options = voice._engine.acoustic.backend, {"prenet_dropout": 0.25, "attention_window": 6}
     step = stepper.step
-    monkeypatch.setattr(
-        stepper, "step", lambda state, f: shapes.add(tuple(state[1].memory.mask.shape)) or step(state, f)
-    )
+    monkeypatch.setattr(stepper, "step", lambda state, f: shapes.add(tuple(state[1].mask.shape)) or step(state, f))
     for text in ("Hi.", LONG, f"{LONG[:-1]}, and {LONG[:60]}."):
         ours, expected = (each.synthesize(text, **options) for each in (voice, plain))
         np.testing.assert_allclose(ours.mel, expected.mel, atol=2e-3)

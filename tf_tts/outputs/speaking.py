@@ -33,9 +33,8 @@ _UNFINISHED = ".unfinished"
 
 def show_text(engine: Engine, document: Document, options: SynthesisOptions) -> None:
     """Prints each segment, and under it the symbols that the model gets."""
-    reported: set[str] = set()
+    engine.require_speech(document, options)
     for parsed in engine.read_sections(document, options):
-        parsed.warn(reported)
         for segment in parsed.segments:
             print(f"{segment.text}\n  {engine.symbols(segment)}")
 

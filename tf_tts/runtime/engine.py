@@ -46,9 +46,12 @@ class Engine:
         return parsed
 
     def read_sections(self, whole: Document | Chapter, options: SynthesisOptions) -> Iterator[ParsedText]:
-        """The same, but each section is read only when it is wanted."""
-        self.require_speech(whole, options)
-        return (self.read_parts(section, options) for section in sections_of(whole))
+        """Reads each section only when it is wanted, and gives each of its warnings once."""
+        reported: set[str] = set()
+        for section in sections_of(whole):
+            parsed = self.read_parts(section, options)
+            parsed.warn(reported)
+            yield parsed
 
     def require_speech(self, whole: Document | Chapter, options: SynthesisOptions) -> None:
         """Reads as far as the first paragraph with a word."""
@@ -141,17 +144,18 @@ class Engine:
         self, segment: Segment, sentence: SentenceStream, options: SynthesisOptions, first: float
     ) -> Iterator[Speech]:
         """The last part carries what is known only at the end."""
-        said: Iterable[tuple[Speech, bool]]
+        said: Iterable[Frames]
         if any(word.prosody != prosody.UNCHANGED for word in segment.words):
             whole, warp = prosody.vocode_in_runs(self.vocoder, sentence, self.front_end.spans(segment), options)
-            said = [(whole, True)]
+            said = [whole]
         else:
             said = vocode_blocks(self.vocoder, at_speaking_rate(sentence, options.speaking_rate), options)
             warp = lambda starts: starts / options.speaking_rate  # noqa: E731
         frames = 0
-        for speech, last in said:
-            frames += len(speech.mel)
-            if last:
+        for block in said:
+            speech = Speech(block.samples.ravel(), self.audio.sample_rate, block.mel.copy())
+            frames += len(block)
+            if block.last:
                 (starts, alignment, truncated, places), spans = sentence.timing(), self.front_end.spans(segment)
                 if truncated:
                     log.warning(

@@ -12,7 +12,6 @@ import numpy as np
 from tf_tts.runtime.frames import Frames, at_speaking_rate
 from tf_tts.runtime.options import MAX_SEMITONES, RATES, VOLUMES, SynthesisOptions
 from tf_tts.runtime.protocols import SentenceStream, Vocoder
-from tf_tts.runtime.speech import Speech, join
 from tf_tts.runtime.vocoding import vocode_blocks
 from tf_tts.text.front_end import WordSpan
 from tf_tts.text.spans import Prosody
@@ -31,23 +30,23 @@ def _options_for(prosody: Prosody, options: SynthesisOptions, vocoder: Vocoder) 
 
 def vocode_in_runs(
     vocoder: Vocoder, sentence: SentenceStream, spans: Sequence[WordSpan], options: SynthesisOptions
-) -> tuple[Speech, Callable[[np.ndarray], np.ndarray]]:
-    """The speech, and a function from the decoded frames' indices to its own."""
+) -> tuple[Frames, Callable[[np.ndarray], np.ndarray]]:
+    """The vocoded sentence, and a function from the decoded frames' indices to its own."""
     frames = Frames.joined(sentence)
-    starts, hop = sentence.timing().symbol_starts, vocoder.audio.hop_size
+    starts = sentence.timing().symbol_starts
     firsts = [next(run) for _, run in itertools.groupby(spans, lambda span: span.prosody)]
     runs = {0: firsts[0].prosody if firsts else UNCHANGED}
     runs |= {int(starts[span.first]): span.prosody for span in firsts[1:] if span.first < len(starts)}
     bounds = [*(start for start in runs if start < len(frames)), len(frames)]
-    parts: list[Speech] = []
+    parts: list[Frames] = []
     fading = np.zeros(0, np.float32)  # a frame of the last run's audio past its end, which fades into the next
     for start, end in itertools.pairwise(bounds):
         own = _options_for(runs[start], options, vocoder)
         blocks = at_speaking_rate([frames.cut(start, end + 1)], own.speaking_rate)
-        speech = join(part for part, _ in vocode_blocks(vocoder, blocks, own))
-        audio, kept = speech.audio, len(speech.mel) - (end < len(frames))
-        audio[: len(fading)] += np.linspace(1, 0, len(fading), dtype=np.float32) * (fading - audio[: len(fading)])
-        parts.append(Speech(audio[: kept * hop], speech.sample_rate, speech.mel[:kept]))
-        fading = audio[kept * hop :]
-    made = np.cumsum([0, *(len(part.mel) for part in parts)])
-    return join(parts), lambda indices: np.interp(indices, bounds, made)
+        run = Frames.joined(vocode_blocks(vocoder, blocks, own))
+        head, kept = run.samples[0, : len(fading)], len(run) - (end < len(frames))
+        head += np.linspace(1, 0, len(fading), dtype=np.float32) * (fading - head)
+        parts.append(run.cut(0, kept))
+        fading = run.samples[kept:].ravel()
+    made = np.cumsum([0, *map(len, parts)])
+    return Frames.joined(parts), lambda indices: np.interp(indices, bounds, made)

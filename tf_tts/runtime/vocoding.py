@@ -70,17 +70,14 @@ class BackendVocoder:
         return {"mel": frames.mel, "samples": self._run(inputs).reshape(len(frames), audio.hop_size)}
 
 
-def vocode_blocks(
-    vocoder: Vocoder, blocks: Iterable[Frames], options: SynthesisOptions
-) -> Iterator[tuple[Speech, bool]]:
-    """Each part of the audio, and whether it is the last."""
-    for frames in limiter.at_volume(vocoder(blocks, options), options.volume):
-        yield Speech(frames.samples.ravel(), vocoder.audio.sample_rate, frames.mel.copy()), frames.last
+def vocode_blocks(vocoder: Vocoder, blocks: Iterable[Frames], options: SynthesisOptions) -> Iterator[Frames]:
+    """Their `mel` and `samples`, at the request's volume and below full scale."""
+    return limiter.at_volume(vocoder(blocks, options), options.volume)
 
 
 def vocode_frames(vocoder: Vocoder, frames: Frames, options: SynthesisOptions) -> np.ndarray:
     """For a whole sentence's float32 frames that a model made, which need no checks."""
-    return np.concatenate([part.audio for part, _ in vocode_blocks(vocoder, [frames], options)])
+    return np.concatenate([block.samples.ravel() for block in vocode_blocks(vocoder, [frames], options)])
 
 
 def vocode_mel(vocoder: Vocoder, given: Any, options: SynthesisOptions) -> Speech:

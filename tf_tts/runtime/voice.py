@@ -1,6 +1,6 @@
 """The Python interface."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from tf_tts.runtime.options import SynthesisOptions, require_type
 from tf_tts.runtime.speech import Speech, join
 from tf_tts.runtime.vocoding import vocode_mel
 from tf_tts.text.documents.form import Chapter, Document, characters_in, parts_of
-from tf_tts.text.front_end import ParsedText, Segment
+from tf_tts.text.front_end import ParsedText
 
 MAX_TEXT_CHARACTERS = 100_000  # about two hours of speech, which `synthesize` holds in memory
 
@@ -70,7 +70,8 @@ class Voice:
         if isinstance(text, Document | Chapter):
             if options.text_format:
                 raise UserError("text_format does nothing for a document, which is already parsed. Leave it out.")
-            parts = _parts_in(self._engine.read_sections(text, options))
+            self._engine.require_speech(text, options)
+            parts = (part for parsed in self._engine.read_sections(text, options) for part in parsed.parts)
             return self._engine.speak(parts, options, early=early, retry=True)
         parsed = self._read(text, options)
         parsed.warn()
@@ -85,10 +86,3 @@ class Voice:
 def _check_length(characters: int, remedy: str = "Give") -> None:
     if characters > MAX_TEXT_CHARACTERS:
         raise UserError(f"The text has {characters:,} characters. {remedy} at most {MAX_TEXT_CHARACTERS:,} at a time.")
-
-
-def _parts_in(sections: Iterable[ParsedText]) -> Iterator[Segment | float]:
-    reported: set[str] = set()
-    for parsed in sections:
-        parsed.warn(reported)
-        yield from parsed.parts

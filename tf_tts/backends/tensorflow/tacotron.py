@@ -22,13 +22,6 @@ from tf_tts.runtime.once import once
 _PADDED_SYMBOLS = 192  # holds any segment of split text, so the decoder compiles once; unsplit text takes a multiple
 
 
-class StepConstants(NamedTuple):
-    """What stays the same at every step."""
-
-    memory: Memory
-    window: tf.Tensor  # int32
-
-
 class StepState(NamedTuple):
     decoder: DecoderState
     frame: tf.Tensor  # the last one, standardised [1, mels]
@@ -48,19 +41,18 @@ class TacotronGraph(AcousticGraph):
     def acoustic(self, *, jit: bool) -> Autoregressive:
         return Autoregressive(_Stepper(self, jit=jit), self.spec, self.audio, self.model.symbols)
 
-    def encode(
-        self, ids: tf.Tensor, speaker: tf.Tensor, window: tf.Tensor, padded_length: tf.Tensor | None = None
-    ) -> tuple[StepConstants, StepState]:
-        """For `ids` [N] and a `speaker` [size]."""
+    def encode(self, inputs: Tensors, padded_length: tf.Tensor | None = None) -> tuple[Memory, StepState]:
+        """For `ids` [N] and, in a voice that has several, a `speaker` [size]."""
+        ids, speaker = inputs["ids"], inputs.get("speaker", tf.zeros([0]))
         memory = self.model.make_memory(ids[None], tf.shape(ids), speaker[None], padded_length)
-        return StepConstants(memory, window), StepState(
-            self.model.decoder.initial_state(memory), tf.zeros([1, self.audio.mel_bins])
-        )
+        return memory, StepState(self.model.decoder.initial_state(memory), tf.zeros([1, self.audio.mel_bins]))
 
-    def step(self, encoded: StepConstants, state: StepState, factors: tf.Tensor) -> tuple[StepState, list[tf.Tensor]]:
+    def step(
+        self, memory: Memory, state: StepState, window: tf.Tensor, factors: tf.Tensor
+    ) -> tuple[StepState, list[tf.Tensor]]:
         """With the prenet's dropout `factors` [units]. Gives frames [r, mels], a stop [1] and an alignment [N]."""
         mels = self.audio.mel_bins
-        memory = within_window(encoded.memory, state.decoder.attention.alignment, encoded.window)
+        memory = within_window(memory, state.decoder.attention.alignment, window)
         after, decoded = self.model.decoder.step(*state, memory, DropoutMasks(factors[None]), self.spec.reduction)
         outputs = [tf.reshape(decoded.frames, [-1, mels]), tf.sigmoid(decoded.stop_logits), decoded.alignment[0]]
         return StepState(after, decoded.frames[:, -mels:]), outputs
@@ -83,20 +75,16 @@ class TacotronGraph(AcousticGraph):
         """The encoder gives `memory_*` and the first `state_*`. The decoder takes one step."""
         settings = self.model.settings
 
-        def encode(inputs: Tensors) -> tuple[Memory, StepState]:
-            encoded, state = self.encode(inputs["ids"], inputs.get("speaker", tf.zeros([0])), tf.constant(0))
-            return encoded.memory, state
-
         def step(inputs: Tensors) -> Tensors:
             memory, state = tf.nest.pack_sequence_as(layout, [inputs[name] for name in carried])
-            after, outputs = self.step(StepConstants(memory, inputs["window"]), state, inputs["keep"])
+            after, outputs = self.step(memory, state, inputs["window"], inputs["keep"])
             return dict(zip(Steps._fields, outputs, strict=True)) | _numbered((), after)
 
-        layout = trace(encode, self.encoder_inputs).structured_outputs
+        layout = trace(self.encode, self.encoder_inputs).structured_outputs
         carried = {name: tf.TensorSpec(each.shape, each.dtype) for name, each in _numbered(*layout).items()}
         controls = {"keep": tf.TensorSpec([self.spec.prenet_units]), "window": tf.TensorSpec([], tf.int32)}
         parts = {
-            "encoder": Subgraph(lambda inputs: _numbered(*encode(inputs)), self.encoder_inputs, True),
+            "encoder": Subgraph(lambda inputs: _numbered(*self.encode(inputs)), self.encoder_inputs, True),
             "decoder": Subgraph(step, controls | carried, True),
             # Linear magnitudes pass through fixed filters, whose range 8 bits cannot hold.
             "postnet": Subgraph(self.postnet, self.postnet_inputs, not settings.predicts_linear),
@@ -124,33 +112,35 @@ class _Stepper:
 
     def encode(self, ids: np.ndarray, speaker: np.ndarray, window: int | None) -> Any:
         window = self._graph.model.settings.window if window is None else window
-        return len(ids), *self._traced()["encode"](tf.constant(ids), tf.constant(speaker), tf.constant(window))
+        return len(ids), *self._traced()["encode"](tf.constant(ids), tf.constant(speaker)), tf.constant(window)
 
     def step(self, state: Any, prenet_factors: np.ndarray) -> tuple[Any, Steps]:
-        (symbols, encoded, before), count = state, len(prenet_factors)
+        (symbols, memory, before, window), count = state, len(prenet_factors)
         padded = tf.constant(np.pad(prenet_factors, [[0, self.stride - count], [0, 0]]))
-        after, outputs = self._traced()["steps"](encoded, before, padded, tf.constant(count))
+        after, outputs = self._traced()["steps"](memory, before, window, padded, tf.constant(count))
         frames, stop, alignment = (output.numpy()[:count] for output in outputs)
-        return (symbols, encoded, after), Steps(np.concatenate(frames), stop[:, 0], alignment[:, :symbols])
+        return (symbols, memory, after, window), Steps(np.concatenate(frames), stop[:, 0], alignment[:, :symbols])
 
     def postnet(self, frames: np.ndarray) -> Arrays:
         return self._postnet({"frames": frames})
 
     def _trace(self) -> dict[str, Callable]:
         graph, number = self._graph, tf.TensorSpec([], tf.int32)
-        encode = trace(self._encode, tf.TensorSpec([None], tf.int32), tf.TensorSpec([graph.speaker_size]), number)
+        encode = trace(self._encode, tf.TensorSpec([None], tf.int32), tf.TensorSpec([graph.speaker_size]))
         carried = tf.nest.map_structure(tf.TensorSpec.from_tensor, encode.structured_outputs)
         factors = tf.TensorSpec([self.stride, graph.spec.prenet_units])
-        return {"encode": encode, "steps": trace(self._steps, *carried, factors, number, jit=self._jit)}
+        return {"encode": encode, "steps": trace(self._steps, *carried, number, factors, number, jit=self._jit)}
 
-    def _encode(self, ids: tf.Tensor, speaker: tf.Tensor, window: tf.Tensor) -> tuple[StepConstants, StepState]:
-        return self._graph.encode(ids, speaker, window, tf.size(ids) + -tf.size(ids) % _PADDED_SYMBOLS)
+    def _encode(self, ids: tf.Tensor, speaker: tf.Tensor) -> tuple[Memory, StepState]:
+        return self._graph.encode({"ids": ids, "speaker": speaker}, tf.size(ids) + -tf.size(ids) % _PADDED_SYMBOLS)
 
-    def _steps(self, encoded: StepConstants, first: StepState, factors: tf.Tensor, count: tf.Tensor) -> tuple[Any, ...]:
+    def _steps(
+        self, memory: Memory, first: StepState, window: tf.Tensor, factors: tf.Tensor, count: tf.Tensor
+    ) -> tuple[Any, ...]:
         """Takes `count` steps. XLA needs the outputs' size, so they are padded to `stride`."""
 
         def body(index: tf.Tensor, state: StepState, stacks: list[tf.TensorArray]) -> tuple[Any, ...]:
-            after, outputs = self._graph.step(encoded, state, factors[index])
+            after, outputs = self._graph.step(memory, state, window, factors[index])
             stacks = [stack.write(index, output) for stack, output in zip(stacks, outputs, strict=True)]
             return index + 1, shaped_like(after, state), stacks
 
