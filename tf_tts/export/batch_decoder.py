@@ -1,4 +1,8 @@
-"""A SavedModel's way from a batch of texts to mels. It has no Python, so its loop is inside the graph."""
+"""What a SavedModel's batch decoders take and give. It has no Python, so their loops are inside the graph.
+
+A batch decoder takes its graph, a `SymbolBatch`, speaker vectors [B, size] or [1, size], and seeds [B], and gives
+`Mels`. A row that cannot be said gets length 0 and spares the others.
+"""
 
 import enum
 from collections.abc import Callable, Mapping
@@ -6,11 +10,8 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from tf_tts.backends.tensorflow.acoustic import AcousticGraph
 from tf_tts.export.nvidia_tokenizer import NvidiaTokenizer
 from tf_tts.export.tokenizer import Tokenizer, WordTokenizer
-from tf_tts.models.catalog import CATALOG, resolve
-from tf_tts.packs.card import ModelCard
 from tf_tts.text.config import TextConfig
 from tf_tts.text.rules import MAX_TEXT_BYTES
 
@@ -67,22 +68,12 @@ def make_tokenizer(text: TextConfig) -> Tokenizer:
         return _TOKENIZERS[text.settings.style](text)
 
 
-class BatchDecoder:
-    def __init__(self, graph: AcousticGraph, card: ModelCard) -> None:
-        assert card.text
-        self._graph, self.model, self.tokenizer = graph, graph.model, make_tokenizer(card.text)
-        self._decode = resolve(CATALOG[card.model].batch_decoder)
+def tokenize(tokenizer: Tokenizer, texts: tf.Tensor) -> SymbolBatch:
+    def tokenize_row(text: tf.Tensor) -> tuple[tf.Tensor, ...]:
+        tokens = tokenizer(text)
+        return tokens.ids, tf.size(tokens.unreadable) > 0, ~tokens.spoken
 
-    def tokenize(self, texts: tf.Tensor) -> SymbolBatch:
-        def tokenize_row(text: tf.Tensor) -> tuple[tf.Tensor, ...]:
-            tokens = self.tokenizer(text)
-            return tokens.ids, tf.size(tokens.unreadable) > 0, ~tokens.spoken
-
-        too_long = tf.strings.length(texts) > MAX_TEXT_BYTES
-        signature = (tf.RaggedTensorSpec([None], tf.int32, ragged_rank=0), tf.bool, tf.bool)
-        ids, unreadable, empty = tf.map_fn(tokenize_row, tf.where(too_long, "", texts), fn_output_signature=signature)
-        return SymbolBatch.of(ids, unreadable, empty, too_long)
-
-    def decode(self, batch: SymbolBatch, speakers: tf.Tensor, seeds: tf.Tensor) -> Mels:
-        """With vectors [B, size] or [1, size]. A row that cannot be said gets length 0 and spares the others."""
-        return self._decode(self._graph, batch, speakers, seeds)
+    too_long = tf.strings.length(texts) > MAX_TEXT_BYTES
+    signature = (tf.RaggedTensorSpec([None], tf.int32, ragged_rank=0), tf.bool, tf.bool)
+    ids, unreadable, empty = tf.map_fn(tokenize_row, tf.where(too_long, "", texts), fn_output_signature=signature)
+    return SymbolBatch.of(ids, unreadable, empty, too_long)

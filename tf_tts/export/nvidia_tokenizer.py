@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import tensorflow as tf
 
 from tf_tts.data.lookup import table
-from tf_tts.export.tokenizer import Tokenizer, Tokens, cut_at_braces
+from tf_tts.export.tokenizer import Tokens, cut_at_braces
 from tf_tts.text import rules
 from tf_tts.text.english.language import NvidiaEnglish
 from tf_tts.text.symbols import ENGLISH, PHONEME_MARK
@@ -13,7 +13,7 @@ from tf_tts.text.symbols import ENGLISH, PHONEME_MARK
 _UNKNOWN = "\x1f"
 
 
-class NvidiaTokenizer(Tokenizer):
+class NvidiaTokenizer(tf.Module):
     """Lower-case letters and punctuation as they come, phonemes in braces, and no end mark."""
 
     def __init__(self, symbols: Sequence[str]) -> None:

@@ -1,5 +1,6 @@
 """What exports can be asked: their signatures, in TensorFlow ops only."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -10,9 +11,10 @@ from tf_tts.backends.tensorflow.speaker_encoder import SpeakerEncoderGraph
 from tf_tts.backends.tensorflow.tracing import Tensors
 from tf_tts.backends.tensorflow.vocoders import VocoderGraph
 from tf_tts.data.lookup import table
-from tf_tts.export.batch_decoder import BatchDecoder, Status, SymbolBatch, status_of
+from tf_tts.export.batch_decoder import Status, SymbolBatch, make_tokenizer, status_of, tokenize
 from tf_tts.export.draws import random_inputs
 from tf_tts.export.limiter import at_volume
+from tf_tts.models.catalog import CATALOG, resolve
 from tf_tts.packs.card import ModelCard
 from tf_tts.runtime.options import MAX_SEED, MAX_SEMITONES, MAX_SIGMA, VOLUMES
 from tf_tts.runtime.speakers import MAX_SECONDS, MIN_REFERENCE_SECONDS
@@ -27,13 +29,12 @@ def _example_audio(embedder: SpeakerEncoderGraph) -> tuple[tf.Tensor, tf.Tensor]
     return tf.random.stateless_uniform([1, samples], [0, 0], -0.3, 0.3), tf.constant([samples])
 
 
-def _embed_rows(embedder: SpeakerEncoderGraph, audio: tf.Tensor, lengths: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-    """Embeddings [B, D] of the first `lengths` [B] samples of `audio` [B, S], and their seconds of speech [B]."""
+def _embed_rows(embedder: SpeakerEncoderGraph, audio: tf.Tensor, lengths: tf.Tensor) -> Tensors:
+    """The `embedding` [B, D] of the first `lengths` [B] samples of `audio` [B, S], and its `seconds` of speech [B]."""
     lengths = tf.clip_by_value(lengths, 0, int(MAX_SECONDS * embedder.audio.sample_rate))
+    signature = {"embedding": tf.float32, "seconds": tf.float32}
     return tf.map_fn(
-        lambda row: embedder(row[0][: row[1]]),
-        (audio, lengths),
-        fn_output_signature=(tf.float32, tf.float32),
+        lambda row: embedder({"waveform": row[0][: row[1]]}), (audio, lengths), fn_output_signature=signature
     )
 
 
@@ -48,23 +49,22 @@ class Servable:
         self.examples: dict[str, Tensors] = {}
 
     def offer(self, name: str, function: Callable[..., Tensors], **example: tf.Tensor) -> None:
-        """The first two axes of an input may have any size."""
+        """`function` takes the `example`'s inputs by name. Their first two axes may have any size."""
         inputs = [
             tf.TensorSpec([*[None] * min(value.shape.rank, 2), *value.shape[2:]], value.dtype, key)
             for key, value in example.items()
         ]
-        self.functions[name], self.examples[name] = tf.function(function, inputs, autograph=False), example
+        self.functions[name] = tf.function(
+            lambda *tensors: function(**dict(zip(example, tensors, strict=True))), inputs, autograph=False
+        )
+        self.examples[name] = example
 
 
 class EncoderServable(Servable):
     def __init__(self, embedder: SpeakerEncoderGraph) -> None:
         super().__init__(*embedder.model.named_weights().values())
-
-        def serve(audio: tf.Tensor, lengths: tf.Tensor) -> Tensors:
-            return dict(zip(("embedding", "seconds"), _embed_rows(embedder, audio, lengths), strict=True))
-
         audio, lengths = _example_audio(embedder)
-        self.offer("serving_default", serve, audio=audio, lengths=lengths)
+        self.offer("serving_default", functools.partial(_embed_rows, embedder), audio=audio, lengths=lengths)
 
 
 class _Controls(NamedTuple):
@@ -81,7 +81,8 @@ class VoiceServable(Servable):
         self, card: ModelCard, graph: AcousticGraph, vocoder: VocoderGraph, embedder: SpeakerEncoderGraph | None
     ) -> None:
         assert card.text
-        self._decoder, self._vocoder, self._embedder = BatchDecoder(graph, card), vocoder, embedder
+        self._graph, self._vocoder, self._embedder = graph, vocoder, embedder
+        self._decode_batch, tokenizer = resolve(CATALOG[card.model].batch_decoder), make_tokenizer(card.text)
         self._audio, self._symbols = card.audio, (symbols := card.text.symbols)
         self._speaker_rows = table({"": 0} | {name: row for row, name in enumerate(card.speakers.names)}, -1)
         self._symbol_ids = table(
@@ -89,14 +90,15 @@ class VoiceServable(Servable):
         )
         models = (graph.model, *([embedder.model] if embedder else []))
         weights = [weight for each in models for weight in each.named_weights().values()]
-        super().__init__(*weights, *vocoder.variables, self._decoder.tokenizer, self._speaker_rows, self._symbol_ids)
+        super().__init__(*weights, *vocoder.variables, tokenizer, self._speaker_rows, self._symbol_ids)
         self._default_sigma = float(vocoder.spec.sigma or 0)
 
         # The signatures share these, so the export holds each model's graph once.
         rows, each = tf.TensorSpec([None], tf.int32), tf.TensorSpec([None])
         per_row = _Controls(tf.TensorSpec([None], tf.int64), each, each, each)
         batch, vectors = SymbolBatch(tf.TensorSpec([None, None], tf.int32), rows, rows), [None, card.speakers.size]
-        self._tokenize = tf.function(self._decoder.tokenize, [tf.TensorSpec([None], tf.string)], autograph=False)
+        texts = tf.TensorSpec([None], tf.string)
+        self._tokenize = tf.function(functools.partial(tokenize, tokenizer), [texts], autograph=False)
         self._say = tf.function(self._say_batch, [batch, tf.TensorSpec(vectors), per_row], autograph=False)
 
         # espeak-ng cannot go into a graph, so such a voice must not look as though it takes plain text.
@@ -123,16 +125,8 @@ class VoiceServable(Servable):
             self._say(self._tokenize(text), self._vectors(tf.zeros([1], tf.int32)), self._default_controls(text))
         )
 
-    def speak_adjusted(
-        self,
-        text: tf.Tensor,
-        seed: tf.Tensor,
-        speaker: tf.Tensor,
-        sigma: tf.Tensor,
-        pitch: tf.Tensor,
-        volume: tf.Tensor,
-    ) -> Tensors:
-        return _without_mel(self._say_as(self._tokenize(text), speaker, _Controls(seed, sigma, pitch, volume)))
+    def speak_adjusted(self, text: tf.Tensor, speaker: tf.Tensor, **controls: tf.Tensor) -> Tensors:
+        return _without_mel(self._say_as(self._tokenize(text), speaker, _Controls(**controls)))
 
     def speak_wav(self, text: tf.Tensor) -> Tensors:
         said = self.serve(text)
@@ -145,20 +139,13 @@ class VoiceServable(Servable):
         return {"wav_bytes": files, "status": said["status"]}
 
     def speak_padded_symbols(
-        self,
-        symbols: tf.Tensor,
-        symbol_lengths: tf.Tensor,
-        seed: tf.Tensor,
-        speaker: tf.Tensor,
-        sigma: tf.Tensor,
-        pitch: tf.Tensor,
-        volume: tf.Tensor,
+        self, symbols: tf.Tensor, symbol_lengths: tf.Tensor, speaker: tf.Tensor, **controls: tf.Tensor
     ) -> Tensors:
         """TensorFlow Serving pads a batch with each tensor's first element, which only a length tells from speech."""
         width = tf.shape(symbols)[1]
         batch = self._symbol_batch(tf.where(tf.sequence_mask(symbol_lengths, width), symbols, ""))
         batch = batch.with_faults({Status.OUT_OF_RANGE: (symbol_lengths < 0) | (symbol_lengths > width)})
-        return self._say_as(batch, speaker, _Controls(seed, sigma, pitch, volume))
+        return self._say_as(batch, speaker, _Controls(**controls))
 
     def _symbol_batch(self, symbols: tf.Tensor) -> SymbolBatch:
         """From strings [B, N], among which empty ones are padding."""
@@ -188,16 +175,16 @@ class VoiceServable(Servable):
 
     def clone(self, text: tf.Tensor, reference: tf.Tensor, reference_lengths: tf.Tensor) -> Tensors:
         assert self._embedder
-        vectors, seconds = _embed_rows(self._embedder, reference, reference_lengths)
-        batch = self._tokenize(text).with_faults({Status.NO_SPEAKER: seconds < MIN_REFERENCE_SECONDS})
-        return _without_mel(self._say(batch, vectors, self._default_controls(text)))
+        embedded = _embed_rows(self._embedder, reference, reference_lengths)
+        batch = self._tokenize(text).with_faults({Status.NO_SPEAKER: embedded["seconds"] < MIN_REFERENCE_SECONDS})
+        return _without_mel(self._say(batch, embedded["embedding"], self._default_controls(text)))
 
     def _default_controls(self, rows: tf.Tensor) -> _Controls:
         zeros = tf.zeros(tf.shape(rows))
         return _Controls(tf.zeros_like(rows, tf.int64), zeros + self._default_sigma, zeros, zeros)
 
     def _vectors(self, rows: tf.Tensor) -> tf.Tensor:
-        speakers = self._decoder.model.speakers
+        speakers = self._graph.model.speakers
         return tf.zeros([1, 0]) if speakers is None else tf.gather(speakers.table, rows)
 
     def _say_as(self, batch: SymbolBatch, speaker: tf.Tensor, controls: _Controls) -> Tensors:
@@ -212,7 +199,7 @@ class VoiceServable(Servable):
         return self._say(batch, self._vectors(tf.maximum(rows, 0)), controls)
 
     def _say_batch(self, batch: SymbolBatch, vectors: tf.Tensor, controls: _Controls) -> Tensors:
-        mels = self._decoder.decode(batch, vectors, controls.seed)
+        mels = self._decode_batch(self._graph, batch, vectors, controls.seed)
         said = self._vocode(mels.lengths, mels.spectra, controls)
         mel = mels.spectra["mel"][:, : tf.reduce_max(mels.lengths)]
         return {**said, "status": mels.status, "mel": mel, "frames": mels.lengths}

@@ -3,8 +3,7 @@
 A test holds it equal to the front end's pronouncer and symbol table.
 """
 
-import abc
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import tensorflow as tf
@@ -23,8 +22,7 @@ class Tokens(NamedTuple):
     spoken: tf.Tensor  # bool: whether there is anything to say
 
 
-def _characters(text: tf.Tensor) -> tf.Tensor:
-    return tf.strings.unicode_split(text, "UTF-8")
+Tokenizer = Callable[[tf.Tensor], Tokens]  # of one string
 
 
 def cut_at_braces(text: tf.Tensor) -> tf.Tensor:
@@ -35,13 +33,7 @@ def cut_at_braces(text: tf.Tensor) -> tf.Tensor:
     return tf.strings.split(marked, _SEPARATOR)
 
 
-class Tokenizer(tf.Module, abc.ABC):
-    @abc.abstractmethod
-    def __call__(self, text: tf.Tensor) -> Tokens:
-        """Tokenises one string."""
-
-
-class WordTokenizer(Tokenizer):
+class WordTokenizer(tf.Module):
     """Reads each word as its phonemes in the lexicon, or else as its letters, and adds an end mark."""
 
     def __init__(self, symbols: Sequence[str], language: str, lexicon: Mapping[str, str]) -> None:
@@ -70,7 +62,7 @@ class WordTokenizer(Tokenizer):
             parts = cut_at_braces(tf.strings.regex_replace(valid, rules.BRACED, "\ufffd"))
             valid = tf.strings.reduce_join(parts[::2], separator=f" {rules.BRACED} ")
             braced = tf.strings.regex_replace(parts[1::2], "[{}]", "")
-        characters = _characters(tf.strings.lower(valid, encoding="utf-8"))
+        characters = tf.strings.unicode_split(tf.strings.lower(valid, encoding="utf-8"), "UTF-8")
         forms = self._forms.lookup(characters)
         unknown = tf.equal(forms, _SEPARATOR)
         clean = tf.strings.reduce_join(tf.where(unknown, " ", forms))
@@ -82,4 +74,5 @@ class WordTokenizer(Tokenizer):
         sounds = tf.gather(tf.concat([[""], braced], axis=0), tf.cumsum(tf.cast(given, tf.int32)))
         phonemes = tf.strings.split(tf.where(given, sounds, self._lexicon.lookup(pieces)))
         phonemes = phonemes.with_flat_values(PHONEME_MARK + phonemes.flat_values)
-        return _characters(tf.where(given, "", pieces)), phonemes, tf.boolean_mask(characters, unknown)
+        letters = tf.strings.unicode_split(tf.where(given, "", pieces), "UTF-8")
+        return letters, phonemes, tf.boolean_mask(characters, unknown)

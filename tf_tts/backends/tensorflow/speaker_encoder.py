@@ -8,7 +8,7 @@ import tensorflow as tf
 
 from tf_tts.audio import spectrogram
 from tf_tts.backends.tensorflow.portable import Portable, Subgraph
-from tf_tts.backends.tensorflow.tracing import Tensors, traced_on_first_use
+from tf_tts.backends.tensorflow.tracing import Tensors, by_name
 from tf_tts.models.mode import Mode
 from tf_tts.models.speaker.model import SpeakerEncoder
 from tf_tts.runtime.speakers import Embedder
@@ -20,13 +20,14 @@ _SILENT_PEAK = 1e-3
 class SpeakerEncoderGraph:
     def __init__(self, model: SpeakerEncoder) -> None:
         self.model, self.audio = model, model.audio
+        self._inputs = {"waveform": tf.TensorSpec([None])}
 
-    def __call__(self, waveform: tf.Tensor, *, batched: bool = True) -> tuple[tf.Tensor, tf.Tensor]:
-        """A unit vector [D] for [samples], and the seconds of speech that it was made from: 0 for silence.
+    def __call__(self, inputs: Tensors, *, batched: bool = True) -> Tensors:
+        """From a `waveform` [samples] to a unit `embedding` [D], and the `seconds` of speech in it: 0 for silence.
 
         LiteRT cannot convert an LSTM over a batch of unknown size, so for it the windows are not `batched`.
         """
-        audio, size = self.audio, self.model.settings.crop_frames
+        waveform, audio, size = inputs["waveform"], self.audio, self.model.settings.crop_frames
         mel = spectrogram.log_mel(tf.pad(waveform, [[0, tf.maximum(audio.fft_size - tf.size(waveform), 0)]]), audio)
         level = tf.reduce_logsumexp(spectrogram.natural_log(mel, audio), axis=1)
         level = tf.where(level > -math.inf, level, -math.inf)  # without NaN, some frame is always the loudest
@@ -40,23 +41,21 @@ class SpeakerEncoderGraph:
         embed = self._embed if batched else functools.partial(tf.map_fn, lambda window: self._embed(window[None])[0])
         embedding = tf.math.l2_normalize(tf.reduce_mean(embed(windows), axis=0))
         audible = tf.reduce_max(tf.abs(waveform)) > _SILENT_PEAK
-        return embedding, tf.where(audible, tf.cast(tf.size(loud), tf.float32) / audio.frames_per_second, 0.0)
+        seconds = tf.where(audible, tf.cast(tf.size(loud), tf.float32) / audio.frames_per_second, 0.0)
+        return {"embedding": embedding, "seconds": seconds}
 
     def _embed(self, windows: tf.Tensor) -> tf.Tensor:
         return self.model(windows, mode=Mode())
 
     def portable(self) -> Portable:
-        def embed(inputs: Tensors) -> Tensors:
-            return dict(zip(("embedding", "seconds"), self(inputs["waveform"], batched=False), strict=True))
-
-        parts = {"speaker_encoder": Subgraph(embed, {"waveform": tf.TensorSpec([None])})}
+        parts = {"speaker_encoder": Subgraph(functools.partial(self, batched=False), self._inputs)}
         return Portable("embedder", parts, {"sample_rate": self.audio.sample_rate})
 
     def embedder(self) -> Embedder:
-        graph = traced_on_first_use(self.__call__, tf.TensorSpec([None]))
+        graph = by_name(lambda inputs: self(inputs), self._inputs)  # a traced `__call__` would require `batched`
 
         def of_waveform(waveform: np.ndarray) -> tuple[np.ndarray, float]:
-            embedding, seconds = graph(waveform)
-            return embedding.numpy(), float(seconds)
+            outputs = graph({"waveform": waveform})
+            return outputs["embedding"], float(outputs["seconds"])
 
         return Embedder(self.audio.sample_rate, of_waveform)

@@ -19,11 +19,6 @@ def trace(function: Callable, *signature: Any, jit: bool = False) -> Any:
         return tf.function(function, autograph=False, jit_compile=jit).get_concrete_function(*signature)
 
 
-def traced_on_first_use(function: Callable, *signature: Any) -> Callable:
-    graph = once(lambda: trace(function, *signature))
-    return lambda *inputs: graph()(*map(tf.constant, inputs))
-
-
 def by_name(function: Callable[[Tensors], Tensors], inputs: Mapping[str, tf.TensorSpec]) -> Function:
     """As a LiteRT model runs: it takes its own inputs from among the arrays."""
     graph = once(lambda: trace(function, dict(inputs)))
