@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from tf_tts.cli.command import Command, chosen, require
-from tf_tts.cli.flagfiles import Source, split_sources
+from tf_tts.cli.flagfiles import split_sources
 from tf_tts.cli.voice_flags import add_device_flag, device_choice
 from tf_tts.data.settings import DataSettings
 from tf_tts.devices import use_device
@@ -29,7 +29,7 @@ add_device_flag(COMMAND)
 
 
 def read(arguments: Sequence[str]) -> Callable[[], None]:
-    given, clips = COMMAND.parse(Source.joined(split_sources(arguments)))
+    given, clips = COMMAND.parse(*split_sources(arguments))
     given = {"encoder": DEFAULT, **given}
     require(given, "encoder", *([] if clips else ["corpus", "output"]))
     if clips and (len(clips) != 2 or given.keys() & {"corpus", "output", *_READING}):

@@ -53,13 +53,13 @@ class Command:
             level = 2 if prefix else 0 if field.name in main else 1
             self.flag((prefix or kind.PREFIX) + field.name, field_type(field), field.default, text, level=level)
 
-    def parse(self, source: Source) -> tuple[dict[str, Any], list[str]]:
-        """The flags that `source` gives, and its other words."""
+    def parse(self, *sources: Source) -> tuple[dict[str, Any], list[str]]:
+        """The flags that the `sources` give, and their other words."""
         parser = flags.FlagValues()
         for name, (kind, default, text) in self._definitions.items():
             _DEFINERS[kind](name, default, text, flag_values=parser)
         words: list[str] = []
-        for place, arguments in source.parts:
+        for place, arguments in (part for source in sources for part in source.parts):
             try:
                 words += parser([self.name, *arguments])[1:]
             except flags.Error as error:
@@ -68,7 +68,7 @@ class Command:
 
     def given(self, arguments: Sequence[str]) -> dict[str, Any]:
         """The flags that were given, with later flags and flagfiles over earlier ones."""
-        given, words = self.parse(Source.joined(split_sources(arguments)))
+        given, words = self.parse(*split_sources(arguments))
         if words:
             raise UserError(f"Did not expect {words[0]!r}. Write flags as --name=value, and quote values with spaces.")
         return given

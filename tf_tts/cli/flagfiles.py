@@ -22,10 +22,6 @@ class Source:
     parts: tuple[tuple[str, Sequence[str]], ...]  # where some arguments are, for errors, and those arguments
     is_file: bool = False
 
-    @classmethod
-    def joined(cls, sources: Sequence["Source"]) -> "Source":
-        return cls(tuple(part for source in sources for part in source.parts))
-
 
 def split_sources(arguments: Sequence[str]) -> list[Source]:
     """Cuts a command line at each --flagfile, and reads that file."""

@@ -86,7 +86,7 @@ def _check_models(models: Sequence[str], layers: Sequence[_Layer]) -> None:
             raise UserError(f"There is no --model={model}. Choose from: {', '.join(CATALOG)}.")
     if not models:
         return
-    if len(set(models) & set(models_with(Role.VOICE))) > 1:
+    if len(voices := set(models) & set(models_with(Role.VOICE))) > 1:
         raise UserError(f"A run holds one voice, and --model={','.join(models)} has more. Give each its own --run_dir.")
     if len(models) > 1 and set(models) & set(models_with(Role.ENCODER)):
         raise UserError("A speaker encoder trains in a run of its own. Then give that run as --speaker_embeddings.")
@@ -95,10 +95,8 @@ def _check_models(models: Sequence[str], layers: Sequence[_Layer]) -> None:
     used = {
         kind.PREFIX + f.name for kind in kinds for group in (kind, TrainingSettings) for f in dataclasses.fields(group)
     }
-    if set(models) & set(models_with(Role.VOICE)):
-        used |= {"speaker_embeddings"} | {
-            TextSettings.PREFIX + field.name for field in dataclasses.fields(TextSettings)
-        }
+    if voices:
+        used |= {"speaker_embeddings", *(TextSettings.PREFIX + f.name for f in dataclasses.fields(TextSettings))}
     for layer in layers:
         if idle := [name for name in layer.values if name.startswith(prefixes) and name not in used]:
             raise UserError(f"--{idle[0]} does nothing for --model={','.join(models)}. Remove it, or its recipe.")

@@ -18,8 +18,8 @@ from tf_tts.text.languages import language_for
 class ServedVoice(NamedTuple):
     name: str
     engine: Engine
-    description: str = ""
-    gender: str = ""
+    description: str
+    gender: str
 
 
 def paths_by_name(flags: Sequence[str]) -> dict[str, str]:

@@ -5,7 +5,7 @@ import logging
 import threading
 from collections.abc import Iterator
 
-_ROOMS = ("tf_tts.text", "tf_tts.runtime")
+_PACKAGES = ("tf_tts.text", "tf_tts.runtime")
 _local = threading.local()
 
 
@@ -17,7 +17,7 @@ class _Collector(logging.Handler):
 @contextlib.contextmanager
 def diverted() -> Iterator[None]:
     """While a server runs."""
-    handler, loggers = _Collector(logging.WARNING), [logging.getLogger(name) for name in _ROOMS]
+    handler, loggers = _Collector(logging.WARNING), [logging.getLogger(name) for name in _PACKAGES]
     for logger in loggers:
         logger.addHandler(handler)
         logger.propagate = False
