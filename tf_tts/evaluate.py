@@ -5,7 +5,6 @@
 With --vocoder and no --voice, it measures the vocoder alone.
 """
 
-import logging
 from collections.abc import Callable, Sequence
 
 from tf_tts.cli.command import Command, chosen, require
@@ -14,15 +13,15 @@ from tf_tts.devices import use_device
 from tf_tts.evaluation.settings import EvaluationSettings
 from tf_tts.runtime.options import SynthesisOptions
 
-log = logging.getLogger("tf_tts")
-
 COMMAND = Command("evaluate", __doc__)
 add_voice_flags(COMMAND)
 add_device_flag(COMMAND)
 COMMAND.flag("data_dir", str, "", "The folder of prepared data.")
 COMMAND.flag("output_dir", str, "evaluation", "The folder for the figures, the page, and its audio and plots.")
 COMMAND.settings(EvaluationSettings, main=EvaluationSettings().to_json())
-COMMAND.settings(SynthesisOptions, without=["split_sentences", "date_order", "speaker", "reference"])
+# Each transcript is spoken whole, as it was prepared, by its own speaker.
+_IDLE = ["split_sentences", "sentence_pause", "date_order", "text_format", "speaker", "reference"]
+COMMAND.settings(SynthesisOptions, without=_IDLE)
 
 
 def read(arguments: Sequence[str]) -> Callable[[], None]:
@@ -36,8 +35,6 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
         from tf_tts.evaluation.report import evaluate
         from tf_tts.models.stored import load
 
-        if "sentence_pause" in given:
-            log.warning("--sentence_pause changes nothing here, as each transcript is spoken whole. Leave it out.")
         voice, vocoder = choice.find_for_mels()
         print(
             evaluate(

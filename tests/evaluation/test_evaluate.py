@@ -73,9 +73,10 @@ def test_an_untrained_voice_is_worse_by_every_measure(speech, trained, evaluated
     assert json.loads((tmp_path / "evaluation.json").read_text())["verdict"]["outcome"] != "ready"
 
 
-def test_a_sentence_pause_is_said_to_change_nothing(data, tmp_path, caplog):
-    evaluate(data, tmp_path, "--vocoder=griffin_lim", "--clips=1", "--sentence_pause=1")
-    assert "--sentence_pause changes nothing" in caplog.text
+@pytest.mark.parametrize("flag", ["--sentence_pause=1", "--text_format=markdown"])
+def test_a_flag_that_would_change_nothing_is_refused(flag, data, tmp_path, capsys):
+    run("evaluate", f"--data_dir={data}", f"--output_dir={tmp_path}", flag, status=2)
+    assert flag[2:].partition("=")[0] in capsys.readouterr().err
 
 
 def test_a_vocoder_alone_gets_its_validation_loss_and_replaces_only_its_own_files(data, trained, tmp_path, capsys):

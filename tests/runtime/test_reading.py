@@ -10,6 +10,7 @@ import tensorflow as tf
 
 from tests.stored import BUILT_IN_VOICES, read_card, read_weights
 from tests.support import POSTNET_ONLY, TACOTRON, require, require_modules, run, train, write_corpus
+from tests.text.english import parse
 from tf_tts import UserError, load_voice
 from tf_tts.data.prepared import PreparedData
 from tf_tts.text.config import TextConfig
@@ -108,8 +109,8 @@ def test_kanji_are_refused_in_training_and_reported_in_speech(tmp_path, capsys):
     assert "cannot read kanji, such as 今 日" in capsys.readouterr().err
     symbols = make_symbols(alphabet_of([to_ipa("はい", "ja")]), phonemes=False)
     front_end = TextFrontEnd(TextConfig(TextSettings(units="espeak"), "ja", symbols, b""))
-    read = front_end("今日はい")
-    assert read.unreadable == "今 日" and np.array_equal(read.segments[0].ids, front_end("はい").segments[0].ids)
+    read = parse("今日はい", front_end)
+    assert read.unreadable == "今 日" and np.array_equal(read.segments[0].ids, parse("はい", front_end).segments[0].ids)
     assert "今" not in to_ipa("今天", "cmn")
 
 

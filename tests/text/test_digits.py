@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tests.support import require_modules
-from tests.text.english import sentences
+from tests.text.english import parse, sentences
 from tf_tts import UserError
 from tf_tts.text import digits
 from tf_tts.text.config import TextConfig
@@ -35,7 +35,7 @@ def test_digits_are_spelled_in_the_language(language, written, spoken):
 def test_training_and_speaking_spell_alike():
     require_modules("unicode_rbnf")
     front_end = TextFrontEnd(GERMAN)
-    (segment,) = front_end("Schon 21 Tage.").segments
+    (segment,) = parse("Schon 21 Tage.", front_end).segments
     assert (
         segment.ids.tolist()
         == front_end.ids("Schon 21 Tage.").tolist()
@@ -52,4 +52,4 @@ def test_without_the_extra_only_digits_are_refused(monkeypatch):
     monkeypatch.setattr(digits, "can_spell", lambda _: False)
     assert sentences("Schon gut.", TextFrontEnd(GERMAN)) == ["Schon gut."]
     with pytest.raises(UserError, match=r"pip install .*\[numbers\]"):
-        TextFrontEnd(GERMAN)("Schon 3.")
+        parse("Schon 3.", TextFrontEnd(GERMAN))

@@ -7,7 +7,7 @@ import string
 import pytest
 
 from tests.support import ROOT, bundled_voice, run
-from tests.text.english import CONFIG, FRONT_END
+from tests.text.english import CONFIG, FRONT_END, parse
 from tf_tts import load_document
 from tf_tts.text.config import TextConfig
 from tf_tts.text.documents.form import Paragraph, TextSpan
@@ -109,7 +109,7 @@ def test_a_voice_whose_language_has_no_list_notices_only_english_and_other_scrip
 
 def test_words_that_were_given_their_sounds_do_not_count():
     sounds = {"guten tag": "G UW1 T AH0 N T AA1 K", "wie geht es ihnen": "V IY1 G EY1 T EH1 S IY1 N AH0 N"}
-    assert not TextFrontEnd(dataclasses.replace(CONFIG, pronunciations=sounds))(GREETING).other_language
+    assert not parse(GREETING, TextFrontEnd(dataclasses.replace(CONFIG, pronunciations=sounds))).other_language
 
 
 def test_the_command_warns_and_speaks(tmp_path, caplog):

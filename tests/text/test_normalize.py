@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import SHARED, needs_shared
-from tests.text.english import FRONT_END
+from tests.text.english import FRONT_END, parse
 from tf_tts import UserError
 from tf_tts.text.english import kinds, numbers
 from tf_tts.text.escapes import unescaped
@@ -148,7 +148,7 @@ def test_no_text_crashes_it_keeps_a_digit_or_loses_a_written_word():
     for _ in range(3000):
         text = "".join(chance.choices(PIECES, k=chance.randint(1, 14)))
         try:
-            parsed = FRONT_END(text, split=False)
+            parsed = parse(text, split=False)
         except UserError as error:
             assert "Nothing to say" in str(error) and not re.search(r"\d", re.sub(ARPABET, "", text)), ascii(text)
             continue
@@ -157,14 +157,14 @@ def test_no_text_crashes_it_keeps_a_digit_or_loses_a_written_word():
         if "\n" not in text and "\ud800" not in text:
             written = " ".join(span.written for span in FRONT_END.spans(segment))
             assert written.split() == unescaped(text).split(), ascii(text)
-        assert FRONT_END(f"Go {text}").segments, ascii(text)
+        assert parse(f"Go {text}").segments, ascii(text)
 
 
 def test_every_symbol_is_spoken_or_reported():
     silent = set()
     for character in map(chr, range(0x21, 0x3000)):
         if unicodedata.category(character)[0] in "SN" or character in "#%&*/@\\§¶†‰":
-            parsed = FRONT_END(f"Go {character} on")
+            parsed = parse(f"Go {character} on")
             if not parsed.unreadable and sum(FRONT_END.sounds_in(each.ids) for each in parsed.segments) <= 4:
                 silent.add(character)
     # Quotation marks, bullets and bars, lines and dots that are pauses, and accents with no letter.
@@ -190,7 +190,7 @@ def test_work_grows_in_step_with_a_long_run(unit):
         events = []
         sys.setprofile(lambda *event: events.append(None))
         try:
-            FRONT_END(f"{unit * count} end")
+            parse(f"{unit * count} end")
         finally:
             sys.setprofile(None)
         return len(events)

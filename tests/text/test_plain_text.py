@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.text.english import FRONT_END, sentences
+from tests.text.english import parse, sentences
 from tf_tts.cli.text_input import Lines, read_text
 from tf_tts.errors import UserError
 from tf_tts.runtime.options import SynthesisOptions
@@ -69,7 +69,7 @@ def test_subtitles_are_known_without_a_name(monkeypatch, ending):
 def test_a_gap_between_cues_is_a_pause_only_where_a_sentence_ends():
     def pauses(*cues):
         text = "".join(f"00:{start:02}.000 --> 00:{start + 1:02}.000\n{words}\n\n" for start, words in cues)
-        return [(part.pause, part.text) if hasattr(part, "text") else part for part in FRONT_END(text).parts]
+        return [(part.pause, part.text) if hasattr(part, "text") else part for part in parse(text).parts]
 
     said = pauses((1, "Go."), (3, "We went to"), (9, "London."), (20, 'It was <break time="1s"/>1984'))
     assert said == [(1, "Go."), (1, "We went to London."), (3, "It was"), 1.0, (1, "nineteen eighty-four")]

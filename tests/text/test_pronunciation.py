@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.support import SHARED, needs_shared
-from tests.text.english import CONFIG, FRONT_END, sounds
+from tests.text.english import CONFIG, FRONT_END, parse, sounds
 from tf_tts.text import homographs, lstm
 from tf_tts.text.letter_to_sound import letter_to_sound
 from tf_tts.text.lexicon import cmu_dictionary, corrections
@@ -93,7 +93,7 @@ def test_letter_to_sound_on_held_out_words():
 
 
 def test_a_homographs_length_does_not_move_the_words_after_it():
-    (segment,) = FRONT_END("A learned man learned it.").segments
+    (segment,) = parse("A learned man learned it.").segments
     assert [span.last - span.first + 1 for span in FRONT_END.spans(segment)] == [1, 5, 3, 4, 2]
 
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tests.text.english import FRONT_END, sentences, sounds
+from tests.text.english import parse, sentences, sounds
 from tf_tts.text.sentences import MAX_PIECE_CHARACTERS, split_sentences
 from tf_tts.text.spans import SpokenWord
 
@@ -25,7 +25,7 @@ from tf_tts.text.spans import SpokenWord
     ],
 )
 def test_a_sentence_ends_only_where_a_reader_would_stop(marked):
-    segments = FRONT_END(marked.replace("|", " ")).segments
+    segments = parse(marked.replace("|", " ")).segments
     assert [" ".join(word.written for word in segment.words) for segment in segments] == marked.split("|")
 
 
@@ -34,7 +34,7 @@ def test_headings_paragraphs_and_items_get_their_pauses():
         "Title\n=====\nA line that is hyphen-\nated and\nWrapped. More.\n\nNext one.\n\nChapter 2\nIt was dark.\n"
         "# Lists\nBuy these:\n- milk\n- eggs\n\n1. Go.\n2. Stop.\n* * *\nThe end."
     )
-    assert [(segment.pause, segment.text) for segment in FRONT_END(text).segments[1:]] == [
+    assert [(segment.pause, segment.text) for segment in parse(text).segments[1:]] == [
         (4, "A line that is hyphenated and Wrapped."), (1, "More."), (3, "Next one."), (4, "Chapter two"),
         (4, "It was dark."), (4, "Lists"), (4, "Buy these:"), (3, "milk"), (2, "eggs"), (2, "one. Go."),
         (2, "two. Stop."), (3, "The end."),
@@ -45,7 +45,7 @@ def test_headings_paragraphs_and_items_get_their_pauses():
 @pytest.mark.parametrize("mark", ["─", " ─ ", "──", "━", "⸺", " ‒ ", "...", "… ", " … ", " . . . ", ".. ", "……", "⋯"])
 def test_a_dash_or_an_ellipsis_within_a_sentence_is_a_commas_pause(mark):
     text = f"We thought{mark}well{mark}perhaps not."
-    assert sounds(text) == sounds("We thought, well, perhaps not.") and not FRONT_END(text).unreadable
+    assert sounds(text) == sounds("We thought, well, perhaps not.") and not parse(text).unreadable
 
 
 def test_an_ellipsis_still_ends_a_sentence_and_a_line_between_numbers_is_a_range():

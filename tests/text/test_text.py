@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 import tensorflow as tf
 
-from tests.text.english import CONFIG, FRONT_END
+from tests.text.english import CONFIG, FRONT_END, parse
 from tf_tts.export.nvidia_tokenizer import NvidiaTokenizer
 from tf_tts.export.tokenizer import WordTokenizer
 from tf_tts.text.config import TextConfig
@@ -121,7 +121,7 @@ def test_the_front_end_training_and_a_saved_model_give_the_same_ids(style):
 
 def test_training_and_a_saved_models_client_get_the_whole_reading():
     text = 'Dr. Okonkwo\'s dogs read 1½ pages yesterday, and I want to read the record. Hmm, is it "live"?'
-    segments, graph = FRONT_END(text).segments, WordTokenizer(CONFIG.symbols, "en", {})
+    segments, graph = parse(text).segments, WordTokenizer(CONFIG.symbols, "en", {})
     training = MixedSymbols(CONFIG, [segment.text for segment in segments])
     assert " ".join(segment.text for segment in segments) == normalize(text)  # which is what `prepare` stores
     for segment in segments:

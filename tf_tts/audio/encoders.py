@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import os
 from collections.abc import Iterator
 from typing import IO, Protocol
 
@@ -38,9 +39,10 @@ class _SoundFile:
     def __init__(self, file: IO[bytes], rate: int, container: str) -> None:
         self._target, self._container = file, container
         # Given a descriptor, libsndfile reports a full disk. Through Python's methods, it cannot.
-        target = file if isinstance(file, io.BytesIO) else file.fileno()
+        # It gets a copy to own, since some versions close it after a failure whatever they are asked.
+        target = file if isinstance(file, io.BytesIO) else os.dup(file.fileno())
         with self._as_os_error():
-            self._file = soundfile.SoundFile(target, "w", rate, 1, format=container, closefd=False)
+            self._file = soundfile.SoundFile(target, "w", rate, 1, format=container)
 
     def write(self, audio: np.ndarray) -> None:
         if self._container == "WAV" and self._file.frames + len(audio) > MAX_WAV_SAMPLES:

@@ -10,8 +10,7 @@ import numpy as np
 
 from tf_tts.errors import UserError
 from tf_tts.text.config import TextConfig
-from tf_tts.text.documents.form import Paragraph, Part, parts_of
-from tf_tts.text.documents.formats import parse_text
+from tf_tts.text.documents.form import Paragraph, Part
 from tf_tts.text.documents.hints import words_of
 from tf_tts.text.language_id import LanguageCheck
 from tf_tts.text.pronunciation import Pronouncer
@@ -82,12 +81,6 @@ class TextFrontEnd:
         self.language = config.language
         self._is_sound = np.array([is_sound(symbol) for symbol in config.symbols])
         self._units_in_word = functools.lru_cache(_WORDS_CACHED)(lambda word: len(self._units(self.ids(word))))
-
-    def __call__(self, text: str, *, split: bool = True, date_order: str = "mdy") -> ParsedText:
-        """Raises `UserError` if nothing can be said."""
-        parsed = self.read(parts_of(parse_text(text, split=split)), split=split, date_order=date_order)
-        self.require_speech(parsed, text)
-        return parsed
 
     def read(
         self,
