@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.text.english import CONFIG, sentences, sounds
+from tests.text.english import CONFIG, parse, sentences, sounds
 from tf_tts import UserError
 from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.text.lexicon import read_pronunciations
@@ -72,4 +72,5 @@ def test_an_entry_wins_over_every_rule_in_any_case(tmp_path):
             assert sentences(f"So ({form}) then.", mine) == [f"So ({{{'Z ' * index}UW1}}) then."]
     assert sentences("York's 2.5 of 12, C+", mine) == ["{Z Z UW1 Z} two point five of twelve, C plus"]
     assert sounds("sql.com", mine) == "{Z Z Z Z Z Z UW1} {D AA1 T} {K AA1 M}."
-    assert [span.written for span in mine.spans(mine("In New York, go.").segments[0])] == ["In", "New York,", "go."]
+    (segment,) = parse("In New York, go.", mine).segments
+    assert [span.written for span in mine.spans(segment)] == ["In", "New York,", "go."]
