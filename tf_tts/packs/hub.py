@@ -6,10 +6,13 @@ import re
 
 from tf_tts.dependencies import import_extra
 from tf_tts.errors import UserError
-from tf_tts.packs.pack import holds_packs
+from tf_tts.packs.dictionary import LEXICON
+from tf_tts.packs.files import CARD
+from tf_tts.packs.pack import NOTICE, holds_packs
+from tf_tts.store.weights import PACKED
 
 SCHEME = "hf://"
-_FILES = ["*model.json", "*weights.npz", "*.tflite", "*lexicon.tsv.gz", "*NOTICE.txt", "*.zip"]
+_FILES = [f"*{ending}" for ending in (CARD, PACKED, LEXICON, NOTICE, ".tflite", ".zip")]
 
 
 def download(name: str) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tf_tts.errors import UserError
 from tf_tts.packs.card import Role
+from tf_tts.packs.files import CARD
 
 # ROLE/NAME, or ROLE/NAME-PRESET where one name has a pack for each of several audio presets.
 BUILT_IN = Path(__file__).with_name("built_in")
@@ -21,7 +22,7 @@ def built_in_name(folder: str) -> str:
 
 def built_in_folders(role: Role) -> dict[str, list[str]]:
     folders: dict[str, list[str]] = {}
-    for card in sorted((BUILT_IN / role.value).glob("*/model.json")):
+    for card in sorted((BUILT_IN / role.value).glob(f"*/{CARD}")):
         folders.setdefault(built_in_name(str(card.parent)), []).append(str(card.parent))
     return folders
 

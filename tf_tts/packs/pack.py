@@ -118,7 +118,8 @@ def _other_models(top: PackFiles) -> Iterator[PackFiles]:
         if (files := top.subfolder(name)).has(CARD):
             with naming_damage(files, CARD):  # a user may keep other things there, such as other runs
                 is_ours = json.loads(files.read(CARD, MAX_TEXT_BYTES)).get("model") == name
-            yield from [files] * is_ours
+            if is_ours:
+                yield files
 
 
 def _read(files: PackFiles) -> Pack:

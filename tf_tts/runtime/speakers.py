@@ -9,6 +9,7 @@ import numpy as np
 
 from tf_tts.audio.recordings import read_audio
 from tf_tts.errors import UserError
+from tf_tts.runtime.frames import Function
 from tf_tts.runtime.once import once
 from tf_tts.runtime.options import SynthesisOptions
 
@@ -21,8 +22,12 @@ _SPEAKERS_TO_CLONE = 50
 
 class Embedder(NamedTuple):
     sample_rate: int
-    # From [samples] to a unit vector [D], and the seconds of speech that it was made from: 0 for silence.
-    of_waveform: Callable[[np.ndarray], tuple[np.ndarray, float]]
+    graph: Function  # from a `waveform` to its `embedding` and `seconds`
+
+    def of_waveform(self, waveform: np.ndarray) -> tuple[np.ndarray, float]:
+        """From [samples] to a unit vector [D], and the seconds of speech that it was made from: 0 for silence."""
+        outputs = self.graph({"waveform": waveform if len(waveform) else np.zeros(1, np.float32)})
+        return outputs["embedding"], float(outputs["seconds"])
 
     def of_file(self, path: Path, min_seconds: float = _MIN_CLIP_SECONDS) -> np.ndarray:
         try:

@@ -106,13 +106,7 @@ def _chained(pack: Pack, graphs: Graphs, parts: Parts) -> Vocoder:
 
 
 def _embedder(pack: Pack, graphs: Graphs, parts: Parts) -> Embedder:
-    model = parts["speaker_encoder"]
-
-    def of_waveform(waveform: np.ndarray) -> tuple[np.ndarray, float]:
-        outputs = model({"waveform": waveform if len(waveform) else np.zeros(1, np.float32)})
-        return outputs["embedding"], float(outputs["seconds"])
-
-    return Embedder(typed(int, graphs.spec["sample_rate"]), of_waveform)
+    return Embedder(typed(int, graphs.spec["sample_rate"]), parts["speaker_encoder"])
 
 
 _ACOUSTICS: dict[str, Runner[Acoustic]] = {"autoregressive": _autoregressive, "duration": _duration}

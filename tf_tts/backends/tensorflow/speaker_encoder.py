@@ -3,7 +3,6 @@
 import functools
 import math
 
-import numpy as np
 import tensorflow as tf
 
 from tf_tts.audio import spectrogram
@@ -53,9 +52,4 @@ class SpeakerEncoderGraph:
 
     def embedder(self) -> Embedder:
         graph = by_name(lambda inputs: self(inputs), self._inputs)  # a traced `__call__` would require `batched`
-
-        def of_waveform(waveform: np.ndarray) -> tuple[np.ndarray, float]:
-            outputs = graph({"waveform": waveform})
-            return outputs["embedding"], float(outputs["seconds"])
-
-        return Embedder(self.audio.sample_rate, of_waveform)
+        return Embedder(self.audio.sample_rate, graph)

@@ -39,10 +39,10 @@ def telephones(found: Candidate) -> Expansion:
 def dialed(found: Candidate) -> Expansion:
     written = found[0]
     is_service = len(written) == 3 and (written.endswith("11") or written in ("999", "112", "988"))
-    is_called = found.follows(_CUES - {"number"}, 2) or found.precedes(_AFTER_A_SERVICE, 2)
+    is_called = is_service and (found.follows(_CUES - {"number"}, 2) or found.precedes(_AFTER_A_SERVICE, 2))
     is_area_code = len(written) == 3 and (found.precedes({"area"}) or found.follows({"area"}, 2))
     is_whole_number = len(written) > 6 and found.follows(_CUES, 4)
-    return numbers.digit_by_digit(written) if (is_service and is_called) or is_area_code or is_whole_number else None
+    return numbers.digit_by_digit(written) if is_called or is_area_code or is_whole_number else None
 
 
 @rule(
