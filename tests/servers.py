@@ -14,7 +14,7 @@ import openai
 from wyoming.client import AsyncTcpClient
 from wyoming.event import Event
 
-from tests.stored import BUILT_IN_VOICES
+from tests.stored import SINGLE_VOICES
 from tf_tts import load_voice
 from tf_tts.audio.files import to_pcm
 from tf_tts.backends.litert.model import concurrent_calls
@@ -56,7 +56,7 @@ def assert_is_speech(pcm, voice, text, **options):
 @functools.cache
 def _voices():
     with concurrent_calls(2):
-        return VoiceTable({name: VoiceChoice(name).find(can_run) for name in BUILT_IN_VOICES})
+        return VoiceTable({name: VoiceChoice(name).find(can_run) for name in SINGLE_VOICES})
 
 
 def begin(port, path, body=None, **headers):

@@ -14,7 +14,11 @@ from tf_tts.packs.card import Role
 from tf_tts.packs.finding import VoiceChoice, default_vocoder, find_all
 from tf_tts.packs.installed import BUILT_IN
 
-BUILT_IN_VOICES = ("bundled", "john", "ljspeech")
+AMERICAN_VOICES = ("kore", "heart", "sarah", "michael", "eric", "puck")
+BRITISH_VOICES = ("emma", "isabella", "lily", "george", "daniel", "fable")
+MAIN_VOICES = AMERICAN_VOICES + BRITISH_VOICES  # the speakers of one model
+SINGLE_VOICES = ("bundled", "john", "ljspeech")
+BUILT_IN_VOICES = MAIN_VOICES + SINGLE_VOICES
 
 
 def _pack(path, model=None):

@@ -90,12 +90,19 @@ def _bundled_voice(backend, vocoder):
     from tests.stored import without_graphs
     from tf_tts import load_voice
 
-    return load_voice(without_graphs() if backend == "tensorflow" else None, vocoder=vocoder)
+    return load_voice(without_graphs() if backend == "tensorflow" else "bundled", vocoder=vocoder)
 
 
 def bundled_voice(backend, vocoder=None):
     """One for all of a process's tests, so that it is traced and compiled once."""
     return _bundled_voice(backend, vocoder)
+
+
+@functools.cache
+def default_voice():
+    from tf_tts import load_voice
+
+    return load_voice()
 
 
 def assert_alike(ours, theirs, tolerance):

@@ -44,7 +44,8 @@ SIGNATURES = {
 }  # `clone`, `serve_phonemes` and an encoder's own are called by name where a test makes such an export
 LITERT_INPUTS = {
     "voice/bundled": {"encoder": "ids", "decoder": "keep window memory_* state_*", "postnet": "frames"},
-    "voice/john": {"encoder": "ids", "decoder": "rows"},
+    "voice/john": {"encoder": "ids emphasis unfinished", "decoder": "rows"},
+    "voice/english": {"encoder": "ids speaker emphasis unfinished", "decoder": "rows speaker"},
     "vocoder/source_filter-22k": {
         "pitch": "mel",
         "waveform": "mel pitch hz cycles noise",

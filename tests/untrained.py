@@ -15,7 +15,7 @@ AUDIO = AudioSettings(fft_size=64, window_size=48, hop_size=20, mel_bins=6, samp
 SIZES = {"encoder_dim": 8, "prenet_dim": 4, "decoder_dim": 8, "attention_dim": 4, "postnet_dim": 4, "reduction": 3}
 FLOWS = {"group": 4, "flows": 3, "early_every": 2, "layers": 2, "channels": 4, "upsample_channels": 2, "sigma": 0.1}
 DURATIONS = {"encoder_dim": 8, "encoder_blocks": 2, "pitch_dim": 4, "decoder_dim": 8, "decoder_blocks": 2}
-_TEXT = TextConfig(TextSettings(units="letters"), "en", make_symbols("abcdefghilnorstvwy", phonemes=False), b"")
+_TEXT = TextConfig(TextSettings(units="letters"), "en", make_symbols("abcdefghilnorstvwy"), b"")
 
 
 def untrained(model, speakers=None, audio=AUDIO, **settings):

@@ -15,12 +15,12 @@ from tf_tts.devices import use_device
 from tf_tts.errors import UserError
 from tf_tts.packs.card import Role
 from tf_tts.packs.finding import find
-from tf_tts.packs.names import DEFAULT
+from tf_tts.packs.names import BUNDLED
 
 _READING = {"layout", "id_column", "text_column", "speaker_column"}
 
 COMMAND = Command("embed", __doc__)
-COMMAND.flag("encoder", str, DEFAULT, "A speaker encoder's run or export, or a voice that holds one.")
+COMMAND.flag("encoder", str, BUNDLED, "A speaker encoder's run or export, or a voice that holds one.")
 COMMAND.flag("checkpoint", str, "latest", "Which checkpoint of a run: latest, best or a step.")
 COMMAND.flag("corpus", list, None, "A folder for each speaker, or any layout that prepare reads. May be repeated.")
 COMMAND.settings(DataSettings, main=["layout"], without=DataSettings().to_json().keys() - _READING)
@@ -30,7 +30,7 @@ add_device_flag(COMMAND)
 
 def read(arguments: Sequence[str]) -> Callable[[], None]:
     given, clips = COMMAND.parse(*split_sources(arguments))
-    given = {"encoder": DEFAULT, **given}
+    given = {"encoder": BUNDLED, **given}
     require(given, "encoder", *([] if clips else ["corpus", "output"]))
     if clips and (len(clips) != 2 or given.keys() & {"corpus", "output", *_READING}):
         raise UserError("Give either two clips, or --corpus and --output.")

@@ -32,10 +32,11 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
 
     def work() -> None:
         use_device(device)
+        from tf_tts.data.prepared import PreparedData
         from tf_tts.evaluation.report import evaluate
         from tf_tts.models.stored import load
 
-        voice, vocoder = choice.find_for_mels()
+        voice, vocoder = choice.find_for_mels(audio=None if choice.voice else PreparedData(given["data_dir"]).audio)
         print(
             evaluate(
                 load(voice) if voice else None, load(vocoder), given["data_dir"], given["output_dir"], settings, options

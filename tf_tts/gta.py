@@ -31,9 +31,11 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
         raise UserError(f"--batch_size={batch_size} must be at least 1.")
 
     def work() -> None:
+        from tf_tts.data.prepared import PreparedData
         from tf_tts.training.gta import write_gta
 
-        write_gta(given["data_dir"], given["output_dir"], voice.find_alone(), devices, batch_size)
+        pack = voice.find_alone(audio=PreparedData(given["data_dir"]).audio)
+        write_gta(given["data_dir"], given["output_dir"], pack, devices, batch_size)
 
     return work
 

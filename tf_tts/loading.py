@@ -33,7 +33,7 @@ def load_voice(
     lexicon: PathLike | None = None,
     jit: bool = True,
 ) -> Voice:
-    """Loads a voice by its name, or a run, an export, a .zip pack or "hf://OWNER/REPO"; by default, "bundled".
+    """Loads a voice by its name, or a run, an export, a .zip pack or "hf://OWNER/REPO"; by default, "kore".
 
     `vocoder` is a run, an export, "source_filter", "bundled", "harmonic" or "griffin_lim"; by default, the voice's own.
     `checkpoint` is "latest", "best" or a step. `lexicon` is a file with a word and its ARPAbet on each line.

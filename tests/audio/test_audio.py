@@ -6,6 +6,7 @@ import scipy.signal
 from tests.support import SHARED, needs_shared, voiced
 from tf_tts import UserError
 from tf_tts.audio import spectrogram, stft, whitening
+from tf_tts.audio.factored_dft import FactoredDft
 from tf_tts.audio.files import to_pcm
 from tf_tts.audio.griffin_lim import griffin_lim, random_phase
 from tf_tts.audio.settings import PRESETS, AudioSettings
@@ -74,3 +75,12 @@ def test_loud_samples_clip_rather_than_wrap():
 def test_impossible_settings_are_refused_by_flag(field):
     with pytest.raises(UserError, match=f"--audio.{next(iter(field))}="):
         AudioSettings(**field)
+
+
+@pytest.mark.parametrize("size", [14, 24, 400, 512, 550])
+def test_the_factored_transform_is_numpys_and_has_an_inverse(size):
+    dft, frames = FactoredDft(size), np.random.default_rng(size).normal(size=(3, size)).astype(np.float32)
+    ours, theirs = dft.forward(frames), np.fft.rfft(frames)[:, dft.bins]
+    assert set(dft.bins) == set(range(size // 2 + 1))
+    np.testing.assert_allclose(ours, (theirs.real, dft.signs * theirs.imag), atol=1e-4)
+    np.testing.assert_allclose(dft.backward(ours), frames, atol=1e-5)

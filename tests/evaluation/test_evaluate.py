@@ -24,7 +24,7 @@ SPOKEN = {
 @pytest.fixture(scope="module")
 def speech(tmp_path_factory):
     """Data that the bundled voice spoke. One clip has another's transcript, which holds markup."""
-    folder, voice = tmp_path_factory.mktemp("speech"), load_voice()
+    folder, voice = tmp_path_factory.mktemp("speech"), load_voice("bundled")
     for name, text in SPOKEN.items():
         voice.synthesize(text).save(folder / "corpus" / f"{name}.wav")
         (folder / "corpus" / f"{name}.txt").write_text(MARKUP if name == "c" else text)

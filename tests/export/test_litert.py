@@ -53,7 +53,7 @@ def test_the_script_makes_the_built_in_packs(folder, usual, tmp_path):
     make_pack(made, made)
     ours, shipped = snapshot(made), snapshot(BUILT_IN / folder)
     assert ours.keys() == shipped.keys() and all(ours[f] == shipped[f] for f in ours if f.suffix in (".json", ".txt"))
-    voices = load_voice(**dict.fromkeys(usual, made)), load_voice(**usual)
+    voices = (load_voice(**{"path": "bundled"} | given) for given in (dict.fromkeys(usual, made), usual))
     assert_alike(*(voice.synthesize(TEXTS[1]) for voice in voices), 0.02)
 
 
@@ -133,7 +133,7 @@ def test_a_program_can_take_steps_by_the_card_alone(export):
 
 @pytest.mark.slow
 def test_int8_is_small_and_says_nearly_the_same(tmp_path):
-    run("export", "--format=litert_int8", f"--export_dir={tmp_path}")
+    run("export", "--voice=bundled", "--format=litert_int8", f"--export_dir={tmp_path}")
     assert (tmp_path / "1/decoder.tflite").stat().st_size < 1.6e6
     for text in TEXTS:
         lite, full = (voice.synthesize(text).mel for voice in (load_voice(tmp_path), bundled_voice("tensorflow")))

@@ -1,5 +1,6 @@
 """The duration model and its aligner."""
 
+import dataclasses
 import itertools
 
 import numpy as np
@@ -12,7 +13,9 @@ from tf_tts.audio.distortion import DECIBELS_A_NEPER
 from tf_tts.models import aligner
 from tf_tts.models.duration.losses import Recordings, duration_terms, teacher_force
 from tf_tts.models.mode import Mode
-from tf_tts.models.stored import write_models
+from tf_tts.models.stored import StoredModel, write_models
+from tf_tts.packs.card import Speakers
+from tf_tts.packs.one_speaker import one_speaker
 from tf_tts.runtime.speech import join
 
 
@@ -71,6 +74,30 @@ def test_padding_changes_no_term():
         return {name: float(term.total) for name, term in terms.items()}
 
     assert totals(9) == pytest.approx(totals(0), 1e-5)
+
+
+def test_one_speakers_weights_say_what_the_whole_model_does_as_that_speaker(tmp_path):
+    whole = untrained("duration", Speakers(("ann", "bob"), 3), **DURATIONS, conditioning="blocks", articulation=True)
+    whole.weights["speakers/means"] += np.random.default_rng(1).normal(0, 0.2, (2, 7))
+    alone = StoredModel(dataclasses.replace(whole.card, speakers=Speakers()), one_speaker(whole.weights, 1))
+    for name, model in (("whole", whole), ("alone", alone)):
+        write_models([model], str(tmp_path / name))
+    voice, mel = load_voice(tmp_path / "whole"), load_voice(tmp_path / "alone").synthesize("A word?").mel
+    np.testing.assert_allclose(voice.synthesize("A word?", speaker="bob").mel, mel, atol=1e-4)
+    assert np.abs(voice.synthesize("A word?", speaker="ann").mel[:5] - mel[:5]).mean() > 0.05
+
+
+def test_the_pitch_range_scales_the_predicted_pitch():
+    ids, ends, log_hz = tf.constant([0, 12, 13]), tf.constant([0, 40, 80]), 5 + 0.1 * tf.sin(tf.range(80.0) / 9)
+    deviations = [
+        np.std(
+            untrained("duration", **DURATIONS, pitch_range=each)
+            .build()
+            .intonation(ids, ends, log_hz, tf.zeros(3), 0)[0]
+        )
+        for each in (1.0, 1.5)
+    ]
+    assert deviations == pytest.approx([np.std(log_hz), 1.5 * np.std(log_hz)], rel=0.02)
 
 
 def test_it_streams_times_words_keeps_a_cap_and_refuses_what_attention_takes(tmp_path):

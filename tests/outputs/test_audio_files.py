@@ -14,7 +14,7 @@ import soundfile
 
 from tests.books import assert_sounds_like, decoded, picture, write_epub
 from tests.limits import files_of_at_most
-from tests.support import ROOT, bundled_voice, run, voiced
+from tests.support import ROOT, default_voice, run, voiced
 from tf_tts import Speech, UserError, load_document, loading
 from tf_tts.audio.encoders import encode
 from tf_tts.audio.files import to_pcm
@@ -26,7 +26,7 @@ CODECS = {"wav": "pcm_s16le", "flac": "flac", "ogg": "vorbis", "MP3": "mp3", "op
 
 @pytest.mark.parametrize("ending", CODECS)
 def test_the_extension_names_the_type(ending, tmp_path):
-    speech = bundled_voice("litert").synthesize("Hello there. Goodbye.")
+    speech = default_voice().synthesize("Hello there. Goodbye.")
     speech.save(tmp_path / f"saved.{ending}")
     run("synthesize", "--text=Hello there. Goodbye.", f"--output={tmp_path}/new/spoken.{ending}")
     odd = Speech(voiced(1, rate=17000) * np.linspace(0, 1, 17000), 17000, speech.mel)
@@ -48,7 +48,7 @@ def test_spent_encoders_do_not_pile_up():
 def test_an_m4b_has_chapters_title_author_and_cover(tmp_path):
     book = write_epub(tmp_path / "a.epub")
     (tmp_path / "b.jpg").write_bytes(picture("mjpeg"))
-    words = bundled_voice("litert").synthesize(load_document(book)).words
+    words = default_voice().synthesize(load_document(book)).words
     for flags, title, cover in (([], "Pets", "png"), (["--title=Mine", f"--cover={tmp_path}/b.jpg"], "Mine", "mjpeg")):
         run("synthesize", f"--text_file={book}", f"--output={tmp_path / 'a.m4b'}", *flags)
         with av.open(tmp_path / "a.m4b") as file:
@@ -63,7 +63,7 @@ def test_an_m4b_has_chapters_title_author_and_cover(tmp_path):
 
 
 def test_what_cannot_be_written_is_refused_before_the_voice_is_loaded(tmp_path, monkeypatch, capsys):
-    speech = bundled_voice("litert").synthesize("Hi.")
+    speech = default_voice().synthesize("Hi.")
     monkeypatch.setattr(loading, "load_engine", None)
     monkeypatch.setitem(sys.modules, "av", None)
     monkeypatch.chdir(tmp_path)

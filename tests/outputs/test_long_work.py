@@ -17,7 +17,7 @@ import soundfile
 from tests.books import PAGES, write_epub
 from tests.limits import files_of_at_most
 from tests.stored import engine_of
-from tests.support import ROOT, bundled_voice, finish, python_without, run, snapshot
+from tests.support import ROOT, bundled_voice, default_voice, finish, python_without, run, snapshot
 from tf_tts import Word, load_document
 from tf_tts.audio.files import to_pcm
 from tf_tts.outputs import speaking
@@ -51,7 +51,7 @@ def spoken(monkeypatch):
 
 
 def test_a_book_equals_its_speech_in_python_and_headings_stand_alone(tmp_path):
-    book, voice = write_epub(tmp_path / "a.epub"), bundled_voice("litert")
+    book, voice = write_epub(tmp_path / "a.epub"), default_voice()
     flags = [f"--timestamps={tmp_path}/a.{ending}" for ending in ("json", "srt", "vtt")]
     run("synthesize", f"--text_file={book}", f"--output={tmp_path / 'a.wav'}", "--sentence_pause=0.01", *flags)
     document = load_document(book)
@@ -231,7 +231,7 @@ def test_a_sentence_at_the_cap_is_split_and_one_that_still_fails_sets_the_status
     for voice in ("bundled", "john"):
         run("synthesize", *flags, "--max_frames=10", f"--voice={voice}", status=3)
     assert "1 sentence(s), named above, were cut off" in caplog.text
-    run("synthesize", *flags, "--max_frames=10", "--stop_threshold=1")
+    run("synthesize", *flags, "--max_frames=10", "--stop_threshold=1", "--voice=bundled")
 
 
 def test_a_decoder_that_loops_gets_a_second_try_before_any_split(monkeypatch):
@@ -248,7 +248,7 @@ def test_a_decoder_that_loops_gets_a_second_try_before_any_split(monkeypatch):
 
 
 def test_memory_does_not_grow_with_a_book_and_progress_is_shown(tmp_path, caplog, monkeypatch):
-    engine, second = engine_of(), np.zeros(16000, np.float32)
+    engine, second = engine_of("bundled"), np.zeros(16000, np.float32)
     words = tuple(Word("word", 0, 1) for _ in range(9))
     monkeypatch.setattr(Engine, "_say", lambda *_: [Speech(second + 0, 16000, second[:80], words=words)])
     monkeypatch.setattr(form, "SECTION_CHARACTERS", 300)
@@ -265,7 +265,7 @@ def test_memory_does_not_grow_with_a_book_and_progress_is_shown(tmp_path, caplog
 
 
 def test_a_piped_line_is_heard_before_the_next_is_written():
-    voice, lines = bundled_voice("litert"), ["First line", "你", "", "<speak>Second.</speak>"]
+    voice, lines = default_voice(), ["First line", "你", "", "<speak>Second.</speak>"]
     command = [sys.executable, "-m", "tf_tts.synthesize", "--output=-", "--sentence_pause=0"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command, cwd=ROOT, **pipes) as process:

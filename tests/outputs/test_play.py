@@ -14,7 +14,7 @@ import pytest
 import soundfile
 
 from tests.books import write_epub
-from tests.support import ROOT, bundled_voice, require, require_modules, run
+from tests.support import ROOT, default_voice, require, require_modules, run
 from tf_tts import loading
 from tf_tts.audio import playback
 from tf_tts.audio.files import to_pcm
@@ -71,8 +71,8 @@ def samples_in(*paths):
 def test_it_is_an_output_of_its_own(devices, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run("synthesize", f"--text={TEXT}", "--play", "--timestamps=a.srt")
-    devices[1].assert_played(to_pcm(bundled_voice("litert").synthesize(TEXT).audio))
-    assert devices[1].rate == bundled_voice("litert").sample_rate and os.listdir() == ["a.srt"]
+    devices[1].assert_played(to_pcm(default_voice().synthesize(TEXT).audio))
+    assert devices[1].rate == default_voice().sample_rate and os.listdir() == ["a.srt"]
 
 
 def test_what_is_played_is_what_is_written_and_playing_does_not_change_it(devices, tmp_path):

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tests.stored import BUILT_IN_VOICES
 from tests.support import ROOT, finish, require_modules, run, spawn
 from tf_tts import UserError, load_voice
 from tf_tts.packs import installed
@@ -35,8 +36,8 @@ def anna(tmp_path, monkeypatch):
 
 def test_an_installed_voice_is_listed_served_and_speaks_and_none_of_it_is_imported(anna, capsys):
     run("synthesize", "--list_voices")
-    assert capsys.readouterr().out.splitlines()[3].split()[:2] == ["anna", "en-US"]
-    assert list(paths_by_name([]))[:4] == ["bundled", "john", "ljspeech", "anna"]
+    assert capsys.readouterr().out.splitlines()[len(BUILT_IN_VOICES)].split()[:2] == ["anna", "en-US"]
+    assert list(paths_by_name([]))[: len(BUILT_IN_VOICES) + 1] == [*BUILT_IN_VOICES, "anna"]
     alone, asked = (
         load_voice("anna").synthesize("Hi."),
         load_voice("john").synthesize('<speak><voice name="anna">Hi.</voice></speak>'),

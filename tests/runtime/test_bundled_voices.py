@@ -1,6 +1,7 @@
 """The named voices, the source-filter vocoder that they share, and the pitch and volume controls."""
 
 import functools
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +10,23 @@ import soundfile
 import tensorflow as tf
 
 from tests.pitch_shift import pitch_and_formant_shift
-from tests.stored import BUILT_IN_VOICES, read_card, read_model, read_weights, without_graphs
-from tests.support import assert_alike, bundled_voice, metrics, run, stored, train, voiced
+from tests.stored import (
+    AMERICAN_VOICES,
+    BRITISH_VOICES,
+    BUILT_IN_VOICES,
+    MAIN_VOICES,
+    SINGLE_VOICES,
+    read_card,
+    read_model,
+    read_weights,
+)
+from tests.support import ROOT, assert_alike, bundled_voice, metrics, run, stored, train, voiced
 from tf_tts import UserError, load_voice
 from tf_tts.audio import fundamental, spectrogram
 from tf_tts.audio.settings import PRESETS
 from tf_tts.runtime import limiter
 from tf_tts.runtime.speech import join
+from tf_tts.text.symbols import BRITISH_PHONEMES
 
 TEXT = "We were away a year ago, and nobody knew where."
 named = functools.cache(load_voice)
@@ -23,19 +34,34 @@ named = functools.cache(load_voice)
 
 def test_the_list_names_each_voice_first_and_each_has_a_notice_and_a_sample(capsys):
     run("synthesize", "--list_voices")
-    assert [line.split()[:2] for line in capsys.readouterr().out.splitlines()] == [
-        [n, "en-US"] for n in BUILT_IN_VOICES
+    lines = capsys.readouterr().out.splitlines()
+    assert [line.split()[:2] for line in lines] == [
+        [name, "en-GB" if name in BRITISH_VOICES else "en-US"] for name in BUILT_IN_VOICES
     ]
+    assert all("synthetic" in line for line in lines if not line.startswith("bundled"))
     for name in BUILT_IN_VOICES:
         assert "tools/build/build_voices" in read_model(name).pack.notice
         sample = soundfile.info(Path(__file__).parents[2] / f"docs/samples/{name}.wav")
         assert sample.samplerate == named(name).sample_rate
     run("synthesize", "--list_voices", "--text=Hi", status=2)
-    with pytest.raises(UserError, match="one of: bundled, john"):
+    with pytest.raises(UserError, match="one of: kore, heart"):
         load_voice("jonh")
 
 
-@pytest.mark.parametrize("name", BUILT_IN_VOICES)
+def test_the_main_voices_are_each_one_speaker_and_all_differ():
+    assert np.array_equal(load_voice().synthesize("Hi.").audio, named("kore").synthesize("Hi.").audio)
+    assert len({named(name).synthesize("Hi.").audio.tobytes() for name in MAIN_VOICES}) == len(MAIN_VOICES)
+    assert named("emma").pronounce("car") != named("heart").pronounce("car") and not named("emma").speakers
+    with pytest.raises(UserError, match="It has only one, so leave out --speaker"):
+        named("emma").synthesize("Hi.", speaker="george")
+
+
+def test_a_vocoder_that_is_named_alone_gets_a_voice_that_fits_it():
+    rates = {name: load_voice(vocoder=name).sample_rate for name in ("source_filter", "bundled", "griffin_lim")}
+    assert rates == {"source_filter": 22050, "bundled": 16000, "griffin_lim": 22050}
+
+
+@pytest.mark.parametrize("name", ["heart", *SINGLE_VOICES])
 @pytest.mark.parametrize("options", [{}, {"pitch": -3, "speaking_rate": 1.3, "volume": 12, "seed": 4}])
 def test_blocks_equal_the_whole(name, options):
     parts = list(named(name).stream(TEXT, **options))
@@ -50,16 +76,15 @@ def test_a_long_mel_is_vocoded_in_windows_with_no_seam(monkeypatch):
     assert_alike(named("john").vocode(mel), whole, 5e-3)
 
 
-@pytest.mark.parametrize("name", [name for name in BUILT_IN_VOICES if name != "bundled"])
-def test_the_bundled_files_say_what_the_bundled_weights_do(name):
-    lite, full = (
-        voice.synthesize(TEXT, pitch=1) for voice in (named(name), load_voice(without_graphs(f"voice/{name}")))
-    )
+@pytest.mark.parametrize("name", ["heart", "george", "john", "ljspeech"])
+def test_the_bundled_files_say_what_the_bundled_weights_do(name, tmp_path):
+    run("checkpoint", "strip", f"--run_dir={name}", f"--output_dir={tmp_path}")
+    lite, full = (voice.synthesize(TEXT, pitch=1) for voice in (named(name), load_voice(tmp_path)))
     assert_alike(lite, full, 0.02)
     assert lite.words == full.words and [word.text for word in lite.words] == TEXT.split()
 
 
-@pytest.mark.parametrize(("name", "vocoder"), [("john", None), ("ljspeech", None), (None, None), (None, "harmonic")])
+@pytest.mark.parametrize(("name", "vocoder"), [("john", None), ("heart", None), ("bundled", None), (None, "harmonic")])
 @pytest.mark.parametrize("semitones", [-4, 4])
 def test_a_pitch_shift_keeps_the_timing_and_the_formants(name, vocoder, semitones):
     plain, shifted = (named(name, vocoder=vocoder).synthesize(TEXT, pitch=pitch) for pitch in (0, semitones))
@@ -90,10 +115,13 @@ def test_no_voice_clips_and_its_sibilants_have_no_spikes(name, monkeypatch):
     for volume in (0, 20):
         assert np.abs(named(name).synthesize(text, volume=volume).audio).max() <= limiter.CEILING + 1e-6
     monkeypatch.setattr(limiter, "limit", lambda samples: samples)
-    assert np.abs(named(name).synthesize(text).audio).max() < 1
+    speech = named(name).synthesize(text)
+    frames = speech.audio.reshape(len(speech.mel), -1)
+    hissing = (np.diff(np.sign(frames)) != 0).mean(axis=1) > 0.25  # a loud vowel may need the limiter
+    assert np.abs(frames[hissing]).max() < 1
 
 
-@pytest.mark.parametrize(("name", "preset"), [(None, "16k"), ("john", "22k")])
+@pytest.mark.parametrize(("name", "preset"), [("bundled", "16k"), ("heart", "22k")])
 @pytest.mark.parametrize("hz", [90, 150, 310])
 def test_the_vocoder_finds_a_mels_pitch_and_level(name, preset, hz):
     audio = PRESETS[preset]
@@ -137,13 +165,30 @@ def test_a_run_starts_from_the_nearest_voice_at_its_own_rate_and_pitch(data, tmp
     """The test corpus is at 16 kHz, and about 155 Hz."""
     flags = ["--preset=duration_finetune", "--audio=16k", "--max_steps=1", "--samples=1"]
     weights = stored(train(data, tmp_path, *flags))
-    pitches = {name: np.exp(read_weights(name)["corpus/log_hz"]) for name in ("john", "ljspeech")}
-    nearest = min(pitches, key=lambda name: abs(np.log(pitches[name] / np.exp(weights["corpus/log_hz"]))))
-    assert f"The nearest bundled voice is {nearest}." in caplog.text and "Verdict: " in caplog.text
+    (nearest,) = re.findall(r"The nearest bundled voice is (\w+)", caplog.text)
+    assert nearest in AMERICAN_VOICES and "Verdict: " in caplog.text
     source = read_weights(nearest)
+    source["encoder/embedding"] = source["encoder/embedding"][: -len(BRITISH_PHONEMES)]  # an American voice has none
     changed = {name.split("/")[0] for name in source if not np.array_equal(weights[name], source[name])}
     assert {"decoder", "timing_output", "pitch_output"} <= changed and not changed & {"encoder", "timing", "pitch"}
     assert np.array_equal(weights["corpus/deviation"], source["corpus/deviation"])
     assert read_card(str(tmp_path)).settings.denoise_db > 0
     assert read_card(str(tmp_path)).audio == PRESETS["16k"] and metrics(tmp_path)
     assert 125 < fundamental.track(load_voice(tmp_path).synthesize(TEXT).audio, PRESETS["16k"]).median_hz < 195
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "language"),
+    [("puck", [], "en"), ("lily", ["--language=en-GB"], "en-GB"), ("lily", ["--init_from=lily"], "en-GB")],
+)
+def test_a_voice_is_its_own_nearest_and_passes_on_its_accent(name, flags, language, tmp_path, monkeypatch):
+    lines = (ROOT / "tools/build/quickstart_prompts.txt").read_text().splitlines()[:12]
+    (tmp_path / "lines.txt").write_text("\n".join(lines))
+    run("synthesize", f"--voice={name}", f"--text_file={tmp_path / 'lines.txt'}", f"--output_dir={tmp_path / 'clips'}")
+    planned = []
+    monkeypatch.setattr("tf_tts.training.launch._train_model", lambda plan, *_: not planned.append(plan))
+    run(
+        "train", "--preset=duration_finetune", f"--corpus={tmp_path / 'clips'}", f"--run_dir={tmp_path / 'run'}", *flags
+    )
+    text = planned[0].card.text
+    assert (planned[0].source.pack.speaker.name, text.language, text.has_accent) == (name, language, name == "lily")

@@ -84,7 +84,7 @@ def test_attention_that_is_always_broad_is_followed_too():
 
 
 def test_speech_names_a_dropped_word_as_it_was_written(monkeypatch, caplog):
-    engine, had_time = engine_of(), WordTracker._had_time
+    engine, had_time = engine_of("bundled"), WordTracker._had_time
     monkeypatch.setattr(WordTracker, "_had_time", lambda self, word: word.end < word.first + 7 and had_time(self, word))
     assert Voice(engine).synthesize("We saw 17 cats.").dropped == ("17",) and "Dropped '17'" in caplog.text
 

@@ -68,7 +68,7 @@ def test_without_litert_the_bundled_voice_speaks_through_tensorflow(monkeypatch,
     expected = bundled_voice("tensorflow").synthesize("Hi.")
     for name in ("ai_edge_litert", "ai_edge_litert.interpreter"):
         monkeypatch.setitem(sys.modules, name, None)
-    assert_alike(load_voice(jit=False).synthesize("Hi."), expected, 0.02)
+    assert_alike(load_voice("bundled", jit=False).synthesize("Hi."), expected, 0.02)
     shutil.copytree(BUILT_IN / "voice/john", tmp_path / "john", ignore=shutil.ignore_patterns("*.npz"))
     with pytest.raises(UserError, match="pip install ai-edge-litert"):
         load_voice(tmp_path / "john")

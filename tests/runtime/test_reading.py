@@ -107,7 +107,7 @@ def test_kanji_are_refused_in_training_and_reported_in_speech(tmp_path, capsys):
     flags = [f"--corpus={corpus}", "--language=ja", "--model=duration", "--text.units=espeak", "--validation_share=0"]
     train(tmp_path / "data", tmp_path / "run", *flags, "--max_steps=1", status=2)
     assert "cannot read kanji, such as 今 日" in capsys.readouterr().err
-    symbols = make_symbols(alphabet_of([to_ipa("はい", "ja")]), phonemes=False)
+    symbols = make_symbols(alphabet_of([to_ipa("はい", "ja")]))
     front_end = TextFrontEnd(TextConfig(TextSettings(units="espeak"), "ja", symbols, b""))
     read = parse("今日はい", front_end)
     assert read.unreadable == "今 日" and np.array_equal(read.segments[0].ids, parse("はい", front_end).segments[0].ids)

@@ -62,9 +62,9 @@ def test_what_the_tags_make_of_the_words(john, body, said):
 
 def test_other_tags_keep_their_text_with_a_warning(john, caplog):
     prologue = '\n<?xml version="1.0" encoding="ISO-8859-1"?><!DOCTYPE speak PUBLIC "-//W3C//DTD" "missing.dtd">'
-    body = "<emphasis>So</emphasis>&nbsp;<amazon:effect>very</amazon:effect> <audio><desc>No</desc>café</audio>"
+    body = "<lang>So</lang>&nbsp;<amazon:effect>very</amazon:effect> <audio><desc>No</desc>café</audio>"
     assert john.sentences(prologue + ssml(body)) == ["So very cafe"]
-    assert "<emphasis>, <amazon:effect>, <audio>" in caplog.text
+    assert "<lang>, <amazon:effect>, <audio>" in caplog.text
     assert john.synthesize("A <sub alias='b'>c</sub>", text_format="ssml").words[1].text == "c"
     assert john.sentences('<!-- <b> --><s:speak><s:sub alias="b">c</s:sub></s:speak>') == ["b"]
     assert np.array_equal(john.synthesize("# V", text_format="markdown").audio, john.synthesize("5").audio)
@@ -104,7 +104,7 @@ def test_phonemes_and_prosody_values():
         ({"rate": "+50%", "pitch": "+100%", "volume": "10"}, (3, 13, -23)),
         ({"rate": "medium", "pitch": "high", "volume": "default"}, (1, 3, 0)),
     ):
-        assert changed_prosody(outer, values) == (pytest.approx(expected), [])
+        assert changed_prosody(outer, values) == (pytest.approx((*expected, 0)), [])
 
 
 def prosodies(text):
@@ -129,7 +129,7 @@ def test_a_percentage_that_is_absurd_as_a_multiplier_is_a_change(written, meant)
 
 def test_with_azures_namespace_every_percentage_is_a_change():
     text = '<speak xmlns:mstts="https://www.w3.org/2001/mstts"><prosody rate="60%" pitch="100%">a</prosody></speak>'
-    assert prosodies(text)[0] == pytest.approx((1.6, 12, 0))
+    assert prosodies(text)[0] == pytest.approx((1.6, 12, 0, 0))
 
 
 @pytest.mark.parametrize(("inner", "rate"), [("100%", 1), ("200%", 2), ("1.5", 1.5), ("+50%", 0.75), ("0%", 0.5)])
@@ -189,4 +189,6 @@ def test_another_voice_speaks_at_the_main_ones_rate(john, caplog):
         > 0.95
     )
     assert "no voice or speaker named '../run'" in caplog.text
-    assert join(voice.stream(text.replace('name="john"', 'gender="male"'))).words == speech.words
+    assert join(voice.stream(text.replace('name="john"', 'gender="male"'))).words == (
+        voice.synthesize(text.replace("john", "michael")).words
+    )

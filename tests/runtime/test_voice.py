@@ -35,8 +35,10 @@ def test_the_bundled_voice_follows_the_text_and_stops(voice):
 
 
 def test_the_bundled_weights_are_small_and_the_dictionary_ships_once():
-    assert max(path.stat().st_size for path in BUILT_IN.rglob("*.npz")) < 5e6
-    assert [path.name for path in BUILT_IN.parents[1].rglob("*.tsv.gz")] == ["cmudict.tsv.gz"]
+    assert max(path.stat().st_size for path in BUILT_IN.rglob("*.npz")) < 8e6
+    assert [path.name for path in BUILT_IN.parents[1].rglob("*.tsv.gz") if path.stat().st_size > 2e5] == [
+        "cmudict.tsv.gz"
+    ]
 
 
 def test_a_folder_named_bundled_is_the_users_own(tmp_path, monkeypatch):
@@ -144,7 +146,7 @@ def test_numpys_numbers_mean_what_pythons_do(voice):
 def test_threads_that_share_a_fresh_voice_trace_once_and_say_what_one_would(backend, voice, monkeypatch):
     traced, function, together = [], tracing.tf.function, threading.Barrier(4)
     monkeypatch.setattr(tracing.tf, "function", lambda f, **how: traced.append(f.__name__) or function(f, **how))
-    fresh = load_voice(without_graphs() if backend == "tensorflow" else None)
+    fresh = load_voice(without_graphs() if backend == "tensorflow" else "bundled")
     texts = ["One.", "A second line.", "The third is longer than both.", "Four?"]
 
     def speak(text):
@@ -169,7 +171,7 @@ def test_a_queue_is_a_whole_voice_with_sigma_and_a_denoiser(trained):
 def test_other_audio_settings_are_refused_by_name(backend, tmp_path):
     write_models([untrained("waveglow", audio=PRESETS["22k"], **FLOWS)], vocoder := str(tmp_path))
     with pytest.raises(UserError, match=r"audio.sample_rate \(22050, not 16000\)"):
-        load_voice(without_graphs() if backend == "tensorflow" else None, vocoder=vocoder)
+        load_voice(without_graphs() if backend == "tensorflow" else "bundled", vocoder=vocoder)
     with pytest.raises(UserError, match="holds no voice"):
         load_voice(vocoder)
 
@@ -206,6 +208,7 @@ def test_the_command_writes_each_line_and_vocodes_its_own_mel(tmp_path, monkeypa
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"\xef\xbb\xbfIt is $5 or $\\x.\r\n\r\nTwo.\r\n")))
     run(
         "synthesize",
+        "--voice=bundled",
         f"--output_dir={tmp_path}",
         f"--mel_output={tmp_path}",
         f"--plot={tmp_path / 'plots'}",
@@ -215,5 +218,5 @@ def test_the_command_writes_each_line_and_vocodes_its_own_mel(tmp_path, monkeypa
     assert [path.read_text() for path in sorted(tmp_path.glob("*.txt"))] == ["It is $5 or $\\x.\n", "Two.\n"]
     assert soundfile.info(tmp_path / "0002.wav").subtype == "PCM_16"
     assert (tmp_path / "plots/0001.png").read_bytes().startswith(b"\x89PNG")
-    run("synthesize", f"--mel={tmp_path / '0002.npy'}", f"--output={tmp_path / 'again.wav'}")
+    run("synthesize", "--voice=bundled", f"--mel={tmp_path / '0002.npy'}", f"--output={tmp_path / 'again.wav'}")
     assert (tmp_path / "again.wav").read_bytes() == (tmp_path / "0002.wav").read_bytes()

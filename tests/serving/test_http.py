@@ -14,10 +14,13 @@ from tests.books import assert_sounds_like, decoded
 from tests.servers import assert_is_speech, client_of, running
 from tests.support import bundled_voice
 from tf_tts import Word
+from tf_tts.backends.litert.model import concurrent_calls
+from tf_tts.loading import can_run
+from tf_tts.packs.finding import VoiceChoice
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speakers import SpeakerTable
-from tf_tts.serving import speaking
-from tf_tts.serving.voices import paths_by_name
+from tf_tts.serving import openai_api, speaking
+from tf_tts.serving.voices import VoiceTable, paths_by_name
 
 TWO = "Hello there. It costs $5."
 CODECS = {"mp3": "mp3", "opus": "opus", "aac": "aac", "flac": "flac", "wav": "pcm_s16le"}
@@ -69,6 +72,16 @@ def test_a_field_that_is_not_openais_takes_effect_or_is_named(speak):
     assert_is_speech(pcm_of(reply.content), "john", TWO, pitch=-2, sentence_pause=0.125)
     assert "content-length" in reply.response.headers
     assert "no effect: lang_code." in reply.response.headers["x-warnings"]
+
+
+def test_openais_names_are_different_voices_of_their_own_genders_that_share_one_model():
+    with concurrent_calls(1):
+        table = VoiceTable({name: VoiceChoice(name).find(can_run) for name in paths_by_name([])})
+    chosen = {name: openai_api._choose(table, "tts-1", name)[0] for name in openai_api.VOICES}
+    assert len({voice.name for voice in chosen.values()}) == len(chosen) == 13 and chosen["alloy"] is table.default
+    men = {name for name, voice in chosen.items() if voice.gender == "male"}
+    assert men == {"ash", "ballad", "cedar", "echo", "fable", "onyx", "verse"}
+    assert len({voice.engine.acoustic._decoder for voice in chosen.values()}) == 2
 
 
 def test_names_map_to_our_voices(server, speak):
@@ -184,7 +197,7 @@ def test_speech_past_the_limit_is_an_error_and_a_stream_is_left_unfinished(serve
 
 def test_a_server_can_take_all_text_for_markdown_and_fills_a_chat_apps_menus(speak):
     with running(text_format="markdown") as server:
-        for text in ("[Hello](http://a.example) **there**.", "<speak>Hello there.</speak>"):
+        for text in ("[Hello](http://a.example) `there`.", "<speak>Hello there.</speak>"):
             assert (
                 client_of(server).audio.speech.create(model="tts-1", voice="alloy", input=text).content
                 == speak().content

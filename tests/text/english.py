@@ -8,9 +8,9 @@ from tf_tts.text.documents.formats import parse_text
 from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.text.lexicon import CMUDICT, CMUDICT_ID
 from tf_tts.text.settings import TextSettings
-from tf_tts.text.symbols import make_symbols
+from tf_tts.text.symbols import PHONEMES, make_symbols
 
-SYMBOLS = make_symbols(string.ascii_lowercase, phonemes=True)
+SYMBOLS = make_symbols(string.ascii_lowercase, PHONEMES)
 CONFIG = TextConfig(TextSettings(units="phonemes"), "en", SYMBOLS, CMUDICT.read_bytes(), dictionary_id=CMUDICT_ID)
 FRONT_END = TextFrontEnd(CONFIG)
 

@@ -14,7 +14,7 @@ from tf_tts.text.languages import language_for
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import make_symbols
 
-GERMAN = TextConfig(TextSettings(units="letters"), "de", make_symbols("abcdefghiklmnorstuvwzöüß", phonemes=False), b"")
+GERMAN = TextConfig(TextSettings(units="letters"), "de", make_symbols("abcdefghiklmnorstuvwzöüß"), b"")
 
 
 @pytest.mark.parametrize(

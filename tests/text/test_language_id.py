@@ -34,7 +34,7 @@ LOANS = "chili con carne|crème brûlée|café au lait|banh mi|pico de gallo|dé
 
 def warning(text, language="en", letters=None):
     """By default, a voice in another language knows every letter of the text."""
-    symbols = make_symbols(letters or alphabet_of([text]), phonemes=False)
+    symbols = make_symbols(letters or alphabet_of([text]))
     config = TextConfig(TextSettings(units="letters"), language, symbols, b"")
     front_end = FRONT_END if language == "en" else TextFrontEnd(config)
     return front_end.read([Paragraph((TextSpan(text),))], split=True, date_order="mdy").other_language

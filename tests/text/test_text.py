@@ -20,7 +20,7 @@ from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import NVIDIA_SYMBOLS, PHONEMES, alphabet_of, make_symbols
 from tf_tts.training.tasks.mixed_symbols import MixedSymbols
 
-SYMBOLS = make_symbols(string.ascii_lowercase, phonemes=True)
+SYMBOLS = make_symbols(string.ascii_lowercase, PHONEMES)
 TOKENIZER = WordTokenizer(SYMBOLS, "en", {"it's": "IH1 T S", "two": "T UW1"})
 
 
@@ -76,7 +76,7 @@ def test_pronunciations_come_before_symbol_ids():
 
 def test_another_language_keeps_its_letters_and_gets_no_english_numbers():
     text = normalize("Scho\u0308n, schon 4", "de")
-    symbols = make_symbols(alphabet_of([text]), phonemes=False)
+    symbols = make_symbols(alphabet_of([text]))
     assert spell(text, WordTokenizer(symbols, "de", {}), symbols) == "schön, schon."
     assert WordTokenizer(symbols, "de", {})(text).unreadable.numpy().tolist() == [b"4"]
 
@@ -84,7 +84,7 @@ def test_another_language_keeps_its_letters_and_gets_no_english_numbers():
 @pytest.mark.parametrize(("language", "text"), [("ru", "Ёж и йод."), ("hi", "हिंदी बोलो."), ("el", "ΟΔΟΣ ή.")])
 def test_other_scripts_lose_no_marks(language, text):
     normalized = normalize(unicodedata.normalize("NFD", text), language)
-    symbols = make_symbols(alphabet_of([normalized]), phonemes=False)
+    symbols = make_symbols(alphabet_of([normalized]))
     assert spell(normalized, WordTokenizer(symbols, language, {}), symbols) == text.lower()
 
 
@@ -100,7 +100,7 @@ def test_the_front_end_training_and_a_saved_model_give_the_same_ids(style):
         graph = NvidiaTokenizer(config.symbols)
     else:
         english = style == "native"
-        symbols = make_symbols(string.ascii_lowercase if english else "abctöσςß", phonemes=english)
+        symbols = make_symbols(string.ascii_lowercase if english else "abctöσςß", PHONEMES if english else ())
         config = TextConfig(
             TextSettings(), "en" if english else "de", symbols, b"", {"a't": "AE1 T"} if english else {}
         )

@@ -48,6 +48,20 @@ def test_radam_is_momentum_for_five_steps_and_then_a_cautious_adam():
     np.testing.assert_allclose(-np.diff(positions), [0.4] * 5 + [0.00258, 0.00327], atol=2e-5)
 
 
+@pytest.mark.parametrize("shape", [(64, 128), (3, 40, 48)])
+def test_muon_moves_a_large_kernel_alike_in_all_directions_and_leaves_the_rest_to_adamw(shape):
+    weights = {name: tf.Variable(tf.zeros(shape)) for name in ("kernel", "embedding")}
+    optimizer = Optimizer(TrainingSettings(optimizer="muon", clip_norm=0.0), weights)
+    gradient = np.random.default_rng(0).normal(size=shape) * np.geomspace(0.1, 1, shape[-1])
+    step(optimizer, gradient, rate=1.0)
+    moved, matrix = weights["kernel"].numpy().reshape(-1, shape[-1]), gradient.reshape(-1, shape[-1])
+    left, _, right = np.linalg.svd(matrix, full_matrices=False)
+    sizes = -left.T @ moved @ right.T / (0.2 * max(matrix.shape) ** 0.5)
+    np.testing.assert_allclose(sizes, np.diag(np.diag(sizes)), atol=0.01)
+    assert np.diag(sizes).min() > 0.6 and np.diag(sizes).max() < 1.25
+    np.testing.assert_allclose(weights["embedding"], -np.sign(gradient), atol=0.01)
+
+
 def test_a_group_has_its_own_rate_and_clipping():
     optimizer = optimizer_for("kernel", "stop", groups=[Group("stop", 0.5)], optimizer="radam", clip_norm=1.0)
     step(optimizer, [3, 4, 0])

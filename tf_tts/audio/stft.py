@@ -2,6 +2,7 @@
 
 import contextlib
 import contextvars
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -70,18 +71,23 @@ def _window(audio: AudioSettings) -> np.ndarray:
     return np.pad(hann, (spare // 2, spare - spare // 2)).astype(np.float32)
 
 
-def stft(waveform: tf.Tensor, audio: AudioSettings, padding: str = "CONSTANT") -> Spectrum:
-    """[samples] to [samples // hop + 1, bins]. Frame t is centred on sample t * hop."""
+def windowed_frames(waveform: tf.Tensor, audio: AudioSettings, padding: str = "CONSTANT") -> tf.Tensor:
+    """[samples] to [samples // hop + 1, fft_size]. Frame t is centred on sample t * hop."""
     half = audio.fft_size // 2
-    frames = tf.signal.frame(tf.pad(waveform, [[half, half]], padding), audio.fft_size, audio.hop_size)
-    return _forward(frames * _window(audio), audio)
+    return tf.signal.frame(tf.pad(waveform, [[half, half]], padding), audio.fft_size, audio.hop_size) * _window(audio)
+
+
+def stft(waveform: tf.Tensor, audio: AudioSettings, padding: str = "CONSTANT") -> Spectrum:
+    """[samples] to [samples // hop + 1, bins]."""
+    return _forward(windowed_frames(waveform, audio, padding), audio)
 
 
 def _overlap_add(frames: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
     """[frames, fft_size] to [(frames - 1) * hop + fft_size]. `tf.signal`'s own does not convert to LiteRT."""
     spare = -audio.fft_size % audio.hop_size
     hops = tf.split(tf.pad(frames, [[0, 0], [0, spare]]), (audio.fft_size + spare) // audio.hop_size, axis=1)
-    rows = tf.add_n([tf.pad(hop, [[index, len(hops) - 1 - index], [0, 0]]) for index, hop in enumerate(hops)])
+    shifted = (tf.pad(hop, [[index, len(hops) - 1 - index], [0, 0]]) for index, hop in enumerate(hops))
+    rows = functools.reduce(tf.add, shifted)  # LiteRT has no fast kernel for add_n
     return tf.reshape(rows, [-1])[: -spare or None]
 
 
@@ -95,9 +101,14 @@ def inverse_stft(spectrum: Spectrum, audio: AudioSettings, covered: tf.Tensor | 
 
     A loop can work out the `coverage` once, and give it as `covered`.
     """
-    covered = coverage(tf.shape(spectrum.real)[0], audio) if covered is None else covered
+    return from_frames(_backward(spectrum, audio), audio, covered)
+
+
+def from_frames(frames: tf.Tensor, audio: AudioSettings, covered: tf.Tensor | None = None) -> tf.Tensor:
+    """Undoes `windowed_frames`."""
+    covered = coverage(tf.shape(frames)[0], audio) if covered is None else covered
     half = audio.fft_size // 2
-    return _overlap_add(_backward(spectrum, audio) * _window(audio), audio)[half:-half] / covered[half:-half]
+    return _overlap_add(frames * _window(audio), audio)[half:-half] / covered[half:-half]
 
 
 def with_closing_frame(frames: tf.Tensor) -> tf.Tensor:

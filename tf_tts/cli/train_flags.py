@@ -20,7 +20,7 @@ _MAIN = ("max_steps", "max_minutes", "batch_size", "learning_rate", "seed", "sav
 
 
 def add_train_flags(command: Command) -> None:
-    command.flag("preset", str, "", f"A shipped recipe, or one for each model of a queue: {', '.join(preset_names())}.")
+    command.flag("preset", str, "", f"A recipe, or several for a queue: {', '.join(preset_names())}.")
     command.flag("model", str, "", f"{', '.join(CATALOG)}. A voice and a vocoder, joined by commas, train in turn.")
     command.flag("run_dir", str, "", "Where the run is kept. The same command again resumes it.")
     add_data_flags(command)

@@ -9,7 +9,7 @@ from tf_tts.packs.finding import VoiceChoice
 
 
 def add_voice_flags(command: Command, *, vocoder: bool = True) -> None:
-    command.flag("voice", str, "", "A voice's name, a run, an export, a .zip or hf://OWNER/REPO; by default, bundled.")
+    command.flag("voice", str, "", "A voice's name, a run, an export, a .zip or hf://OWNER/REPO; by default, kore.")
     if vocoder:
         command.flag("vocoder", str, "", "A run, source_filter, harmonic, griffin_lim or bundled (WaveGlow).")
     command.flag("checkpoint", str, "latest", "Which checkpoint of a run: latest, best or a step.")

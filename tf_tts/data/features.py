@@ -1,5 +1,6 @@
 """From one utterance to the clip that is stored."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from tf_tts.data.utterance import Utterance
 from tf_tts.errors import UserError
 from tf_tts.text.languages import language_for
 from tf_tts.text.normalize import normalize
+from tf_tts.text.symbols import ARPABET
 
 MAX_TRANSCRIPT_CHARACTERS = 2000
 _MIN_SECONDS = 0.1
@@ -62,7 +64,7 @@ class FeatureExtractor:
         if len(kept) < max(_MIN_SECONDS * rate, audio.fft_size):
             raise UserError("is too short to be speech")
         if text:
-            _check_pace(len(text), len(kept) / rate)
+            _check_pace(len(re.sub(ARPABET, lambda braced: "x" * len(braced[0].split()), text)), len(kept) / rate)
         pcm, trimmed = files.to_pcm(kept), (len(waveform) - len(kept)) / rate
         if utterance.mel:
             pcm, mel = self._pair(pcm, utterance.mel)

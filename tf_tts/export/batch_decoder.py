@@ -58,7 +58,9 @@ class Mels(NamedTuple):
 
 # Each style's `Language.tokens`, in TensorFlow ops.
 _TOKENIZERS: dict[str, Callable[[TextConfig], Tokenizer]] = {
-    "native": lambda text: WordTokenizer(text.symbols, text.language, text.dictionary),
+    "native": lambda text: WordTokenizer(
+        text.symbols, text.language, {word: text.in_accent(word, sounds) for word, sounds in text.dictionary.items()}
+    ),
     "nvidia": lambda text: NvidiaTokenizer(text.symbols),
 }
 

@@ -6,6 +6,19 @@ from tf_tts.backends.tensorflow.duration import DurationGraph
 from tf_tts.export.batch_decoder import Mels, SymbolBatch
 from tf_tts.models.layers import masked
 from tf_tts.runtime.frames import PITCH_CHANNELS
+from tf_tts.text.questions import STOPS, QuestionMarks
+
+
+def mark_questions(questions: QuestionMarks, ids: tf.Tensor) -> tf.Tensor:
+    """As `questions(ids)`."""
+    said = tf.strings.reduce_join(tf.gather(questions.characters, ids))
+    sentences = tf.strings.split(tf.strings.regex_replace(said, f"[{STOPS}]", "\\0\n"), "\n")
+    asks, falling, rising = (
+        tf.strings.regex_full_match(sentences, f".*(?:{pattern}).*") for pattern in (r"\?", *questions.patterns)
+    )
+    is_stop = tf.gather(questions.is_stop, ids)
+    falls = tf.gather(asks & falling & ~rising, tf.cumsum(tf.cast(is_stop, tf.int32), exclusive=True))
+    return tf.where(is_stop & falls, questions.full_stop, ids)
 
 
 def decode_batch(graph: DurationGraph, batch: SymbolBatch, speakers: tf.Tensor, seeds: tf.Tensor) -> Mels:
@@ -13,7 +26,9 @@ def decode_batch(graph: DurationGraph, batch: SymbolBatch, speakers: tf.Tensor, 
 
     def say(row: tuple[tf.Tensor, ...]) -> tf.Tensor:
         ids, length, speaker = row
-        return tf.reshape(graph.decode(graph.encode({"ids": ids[:length], "speaker": speaker}))["frames"], [-1])
+        inputs = {"ids": mark_questions(graph.questions, ids[:length]), "speaker": speaker}
+        inputs |= {"emphasis": tf.zeros([length]), "unfinished": tf.zeros([])}
+        return tf.reshape(graph.decode(inputs | graph.encode(inputs))["frames"], [-1])
 
     silent = batch.silent
     speakers += tf.zeros([tf.size(silent), 1])

@@ -96,7 +96,7 @@ class VoiceServable(Servable):
         # The signatures share these, so the export holds each model's graph once.
         rows, each = tf.TensorSpec([None], tf.int32), tf.TensorSpec([None])
         per_row = _Controls(tf.TensorSpec([None], tf.int64), each, each, each)
-        batch, vectors = SymbolBatch(tf.TensorSpec([None, None], tf.int32), rows, rows), [None, card.speakers.size]
+        batch, vectors = SymbolBatch(tf.TensorSpec([None, None], tf.int32), rows, rows), [None, graph.speaker_size]
         texts = tf.TensorSpec([None], tf.string)
         self._tokenize = tf.function(functools.partial(tokenize, tokenizer), [texts], autograph=False)
         self._say = tf.function(self._say_batch, [batch, tf.TensorSpec(vectors), per_row], autograph=False)
@@ -185,7 +185,7 @@ class VoiceServable(Servable):
 
     def _vectors(self, rows: tf.Tensor) -> tf.Tensor:
         speakers = self._graph.model.speakers
-        return tf.zeros([1, 0]) if speakers is None else tf.gather(speakers.table, rows)
+        return tf.zeros([1, 0]) if speakers is None else tf.gather(speakers.vectors(), rows)
 
     def _say_as(self, batch: SymbolBatch, speaker: tf.Tensor, controls: _Controls) -> Tensors:
         rows, (seed, sigma, pitch, volume) = self._speaker_rows.lookup(speaker), controls

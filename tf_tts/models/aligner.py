@@ -52,7 +52,13 @@ def states_of(sounds: tf.Tensor, present: tf.Tensor) -> States:
     mark = tf.cast(present & ~sounds, tf.int32)
     last_mark = mark > tf.pad(mark[:, 1:], [[0, 0], [0, 1]])
     halves = ([sounds & present] * STATES, [tf.zeros_like(present)] * (STATES - 1) + [last_mark])
-    return States(*(tf.reshape(tf.stack(each, axis=2), [tf.shape(sounds)[0], -1]) for each in halves))
+    return States(*map(by_state, halves))
+
+
+def by_state(halves: Sequence[tf.Tensor]) -> tf.Tensor:
+    """From [B, N] for each of the states to [B, N * STATES]."""
+    # With `tf.stack`, LiteRT's converter writes an int64 constant that its runtime may warn of as unaligned.
+    return tf.reshape(tf.concat([tf.expand_dims(half, 2) for half in halves], axis=2), [tf.shape(halves[0])[0], -1])
 
 
 class Aligner(Module):
@@ -108,8 +114,8 @@ class Aligner(Module):
 
     def _learn(self, powers: tf.Tensor, quiet: tf.Tensor, taken: tf.Tensor, classes: tf.Tensor, mode: Mode) -> None:
         count = self.moments.shape[0] * STATES
-        by_state = tf.reshape(tf.matmul(taken, powers, transpose_a=True), [-1, self._width])
-        found = tf.math.unsorted_segment_sum(by_state, tf.reshape(classes, [-1]), count)
+        sums = tf.reshape(tf.matmul(taken, powers, transpose_a=True), [-1, self._width])
+        found = tf.math.unsorted_segment_sum(sums, tf.reshape(classes, [-1]), count)
         found += tf.one_hot(0, count)[:, None] * tf.reduce_sum(quiet[:, :, None] * powers, axis=[0, 1])
         found = tf.reshape(found, self.moments.shape) / tf.cast(tf.shape(powers)[0], tf.float32)
         mode.updates[id(self.moments)] = _MEMORY * self.moments + found

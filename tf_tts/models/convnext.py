@@ -1,28 +1,29 @@
 """ConvNeXt blocks over time (Liu et al., 2022). Nearly all of their work is in matmuls, which CPUs are good at."""
 
+import functools
 from collections.abc import Sequence
 
 import keras
 import tensorflow as tf
 
-from tf_tts.models.layers import Dense, LayerNorm, Module, like, masked
+from tf_tts.models.layers import Dense, Module, SpeakerNorm, like, masked
 from tf_tts.models.mode import Mode
 
 _EXPANSION = 3
 
 
 class _Block(Module):
-    def __init__(self, name: str, units: int, width: int, dilation: int, depth: int) -> None:
+    def __init__(self, name: str, units: int, width: int, dilation: int, depth: int, speaker_size: int) -> None:
         super().__init__(name)
         self.dilation = dilation
         self.taps = self.weight("taps", [width, units], keras.initializers.RandomNormal(stddev=width**-0.5))
-        self.norm = LayerNorm("norm", units)
+        self.norm = SpeakerNorm("norm", units, speaker_size)
         self.expand = Dense("expand", units, _EXPANSION * units)
         self.contract = Dense("contract", _EXPANSION * units, units)
         self.gain = self.weight("gain", [units], keras.initializers.Constant(depth**-0.5))
 
-    def call(self, x: tf.Tensor, *, mode: Mode) -> tf.Tensor:
-        hidden = self.expand(self.norm(self._depthwise(x, mode), mode=mode))
+    def call(self, x: tf.Tensor, speaker: tf.Tensor | None, *, mode: Mode) -> tf.Tensor:
+        hidden = self.expand(self.norm(self._depthwise(x, mode), speaker=speaker, mode=mode))
         return self.contract(tf.nn.relu(hidden)) * like(self.gain, x)
 
     def _depthwise(self, x: tf.Tensor, mode: Mode) -> tf.Tensor:
@@ -30,21 +31,28 @@ class _Block(Module):
         if step == 1 and not mode.training:  # the op is quick, but XLA's gradient of it is not
             return tf.squeeze(tf.nn.depthwise_conv2d(tf.expand_dims(x, 1), taps[None, :, :, None], [1] * 4, "SAME"), 1)
         padded = tf.pad(x, [[0, 0], [width // 2 * step] * 2, [0, 0]])
-        return tf.add_n([padded[:, n * step : (n + 1 - width) * step or None] * taps[n] for n in range(width)])
+        terms = (padded[:, n * step : (n + 1 - width) * step or None] * taps[n] for n in range(width))
+        return functools.reduce(tf.add, terms)  # LiteRT has no fast kernel for add_n
 
 
 class ConvNeXt(Module):
     """[B, T, units] to the same, normalised. An output depends on `reach` steps to either side."""
 
-    def __init__(self, name: str, units: int, width: int, dilations: Sequence[int], dropout: float = 0.0) -> None:
+    def __init__(
+        self, name: str, units: int, width: int, dilations: Sequence[int], dropout: float = 0.0, speaker_size: int = 0
+    ) -> None:
         super().__init__(name)
-        self.blocks = [_Block(f"block_{n}", units, width, step, len(dilations)) for n, step in enumerate(dilations)]
-        self.norm = LayerNorm("norm", units)
+        self.blocks = [
+            _Block(f"block_{n}", units, width, step, len(dilations), speaker_size) for n, step in enumerate(dilations)
+        ]
+        self.norm = SpeakerNorm("norm", units, speaker_size)
         self.reach, self.dropout = width // 2 * sum(dilations), dropout
 
-    def call(self, x: tf.Tensor, present: tf.Tensor | None = None, *, mode: Mode) -> tf.Tensor:
-        """Steps that are not `present` [B, T] are padding, and change nothing."""
+    def call(
+        self, x: tf.Tensor, present: tf.Tensor | None = None, speaker: tf.Tensor | None = None, *, mode: Mode
+    ) -> tf.Tensor:
+        """Steps that are not `present` [B, T] are padding, and change nothing. `speaker` is [B, speaker_size]."""
         for block in self.blocks:
-            change = block(x if present is None else masked(x, present), mode=mode)
+            change = block(x if present is None else masked(x, present), speaker=speaker, mode=mode)
             x += mode.dropout(change, f"{self.name}/{block.name}", self.dropout)
-        return self.norm(x, mode=mode)
+        return self.norm(x, speaker=speaker, mode=mode)

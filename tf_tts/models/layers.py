@@ -8,6 +8,7 @@ import keras
 import tensorflow as tf
 
 from tf_tts.models.mode import Mode
+from tf_tts.packs.one_speaker import BY_SPEAKER
 
 _NORM_EPSILON = 1e-5
 
@@ -155,12 +156,33 @@ class LayerNorm(Module):
 
     def call(self, x: tf.Tensor, mask: tf.Tensor | None = None, *, mode: Mode) -> tf.Tensor:
         """[B, T, C], with a bool `mask` [B, T] of the steps that count, which only batch norm needs."""
+        return self._normalized(x, self.scale, self.offset, mask, mode)
+
+    def _normalized(
+        self, x: tf.Tensor, scale: tf.Tensor, offset: tf.Tensor, mask: tf.Tensor | None, mode: Mode
+    ) -> tf.Tensor:
         wide = tf.cast(x, tf.float32)
         mean, variance = self.moments(wide, mask, mode)
-        return like((wide - mean) * tf.math.rsqrt(variance + _NORM_EPSILON) * self.scale + self.offset, x)
+        return like((wide - mean) * tf.math.rsqrt(variance + _NORM_EPSILON) * scale + offset, x)
 
     def moments(self, x: tf.Tensor, mask: tf.Tensor | None, mode: Mode) -> tuple[tf.Tensor, tf.Tensor]:
         return tf.nn.moments(x, axes=[-1], keepdims=True)
+
+
+class SpeakerNorm(LayerNorm):
+    """A speaker's vector moves its scale and its offset. It starts as a plain norm, which is what a `size` of 0 is."""
+
+    def __init__(self, name: str, units: int, size: int) -> None:
+        super().__init__(name, units)
+        parts = ("scale", "offset") if size else ()
+        self._by_speaker = [self.weight(part + BY_SPEAKER, [size, units], "zeros") for part in parts]
+
+    def call(self, x: tf.Tensor, speaker: tf.Tensor | None = None, *, mode: Mode) -> tf.Tensor:
+        """[B, T, C], and vectors [B, size]."""
+        if not self._by_speaker:
+            return super().call(x, mode=mode)
+        scale, offset = (tf.expand_dims(speaker @ kernel, 1) for kernel in self._by_speaker)
+        return self._normalized(x, self.scale + scale, self.offset + offset, None, mode)
 
 
 class BatchNorm(LayerNorm):

@@ -23,6 +23,10 @@ class SpeakerOffset(Module):
         self.projection = Dense("projection", speakers.size, width, bias=False, zero=True)
         self.gain = speakers.size**0.5 if speakers.source else 1.0  # external vectors have length 1
 
+    def vectors(self) -> tf.Tensor:
+        """What the model takes for each named speaker, [speakers, size]."""
+        return tf.convert_to_tensor(self.table)
+
     def call(self, encoded: tf.Tensor, vectors: tf.Tensor) -> tf.Tensor:
         """[B, N, width], and vectors [B, size] or [1, size]."""
         return encoded + like(self.projection(self.gain * vectors), encoded)[:, None]

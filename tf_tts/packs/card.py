@@ -35,6 +35,15 @@ class Speakers:
 
 
 @dataclasses.dataclass(frozen=True)
+class NamedVoice:
+    """A speaker of a built-in model, who is a voice by name."""
+
+    language: str
+    gender: str
+    description: str
+
+
+@dataclasses.dataclass(frozen=True)
 class Graphs:
     """A model's LiteRT files, and how to run them."""
 
@@ -58,6 +67,7 @@ class ModelCard:
     gender: str = ""  # by which SSML and OpenAI's names choose a voice
     source_notice: str = ""  # of the model that a run began from
     graphs: Graphs | None = None
+    voices: Mapping[str, NamedVoice] = dataclasses.field(default_factory=dict)  # by their speakers' names
 
     def write(self, folder: str) -> None:
         """The card comes last, and marks the folder as a model's."""
@@ -66,6 +76,8 @@ class ModelCard:
         content |= {"settings": self.settings.to_json(), "audio": self.audio.to_json()}
         if self.speakers.names:
             content["speakers"] = dataclasses.asdict(self.speakers)
+        if self.voices:
+            content["voices"] = {name: dataclasses.asdict(voice) for name, voice in self.voices.items()}
         if self.text:
             content["reading"] = self.text.to_json()
             write_dictionary(folder, self.text)

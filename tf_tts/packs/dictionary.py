@@ -1,5 +1,6 @@
 """The pronouncing dictionary that is stored with a voice."""
 
+import functools
 from collections.abc import Mapping
 from typing import Any
 
@@ -33,9 +34,14 @@ def read_text_config(files: PackFiles, stored: Mapping[str, Any]) -> TextConfig:
     )
 
 
+@functools.cache
+def _package_dictionary() -> bytes:
+    return CMUDICT.read_bytes()
+
+
 def _read_lexicon(files: PackFiles, dictionary_id: str | None) -> bytes:
     if dictionary_id == CMUDICT_ID and not files.has(LEXICON):  # the built-in voices share the package's
-        return CMUDICT.read_bytes()
+        return _package_dictionary()
     lexicon = files.read(LEXICON)
     try:
         if not parse_lexicon(lexicon):  # which keeps its result for the first word

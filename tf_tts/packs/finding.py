@@ -9,7 +9,14 @@ from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
 from tf_tts.packs import hub, installed
 from tf_tts.packs.card import ModelCard, Role
-from tf_tts.packs.names import DEFAULT, GRIFFIN_LIM, HARMONIC, NAMED_VOCODERS, SOURCE_FILTER, UNTRAINED_VOCODERS
+from tf_tts.packs.names import (
+    DEFAULT_VOICES,
+    GRIFFIN_LIM,
+    HARMONIC,
+    NAMED_VOCODERS,
+    SOURCE_FILTER,
+    UNTRAINED_VOCODERS,
+)
 from tf_tts.packs.pack import Pack, packs_at
 from tf_tts.store import storage
 from tf_tts.store.storage import PathLike
@@ -27,7 +34,7 @@ def named(name: str, role: Role) -> list[Pack]:
     for folder in installed.folders_named(name, role):
         if not (found := [each for each in packs_at(folder) if each.card.role is role]):
             raise UserError(f"The installed {role.value} {name} is damaged: {folder} holds none. Install it again.")
-        packs.append(found[0])
+        packs.append(found[0].as_voice(name) if name in found[0].card.voices else found[0])
     return packs
 
 
@@ -94,10 +101,19 @@ class VoiceChoice(NamedTuple):
         """The voice, with its `vocoder` and the lexicon's pronunciations."""
         return self.complete(self.find_alone(usable), usable)
 
-    def find_alone(self, usable: Usable = has_weights) -> Pack:
-        if self.voice is None:
-            return dataclasses.replace(named(DEFAULT, Role.VOICE)[0], checkpoint=self.checkpoint)
-        return find(self.voice, Role.VOICE, self.checkpoint, usable)
+    def find_alone(self, usable: Usable = has_weights, audio: AudioSettings | None = None) -> Pack:
+        """`audio` is that of any data which the voice will be given."""
+        if self.voice is not None:
+            return find(self.voice, Role.VOICE, self.checkpoint, usable)
+        voices = (named(name, Role.VOICE)[0] for name in DEFAULT_VOICES)
+        voice = next((each for each in voices if self._fits(each, usable, audio)), None)
+        return dataclasses.replace(voice or named(DEFAULT_VOICES[0], Role.VOICE)[0], checkpoint=self.checkpoint)
+
+    def _fits(self, voice: Pack, usable: Usable, audio: AudioSettings | None) -> bool:
+        if audio or self.vocoder is None:
+            return audio in (None, voice.card.audio)
+        vocoder = self._vocoder_for(voice, usable)
+        return vocoder.card.audio == voice.card.audio and (vocoder.files is not None or usable(vocoder))
 
     def complete(self, voice: Pack, usable: Usable = has_weights) -> Pack:
         """The same, for a voice that is found already."""
@@ -115,11 +131,14 @@ class VoiceChoice(NamedTuple):
             vocoder=dataclasses.replace(vocoder, checkpoint="best" if self.checkpoint == "best" else "latest"),
         )
 
-    def find_for_mels(self, usable: Usable = has_weights) -> tuple[Pack | None, Pack]:
+    def find_for_mels(
+        self, usable: Usable = has_weights, audio: AudioSettings | None = None
+    ) -> tuple[Pack | None, Pack]:
         """The voice and its vocoder. A trained vocoder that is named alone comes with no voice, and need fit none."""
         if self.voice is None and self.vocoder is not None and self.vocoder not in NAMED_VOCODERS:
             return None, find(self.vocoder, Role.VOCODER, self.checkpoint, usable)
-        voice = self.find(usable)
+        # A bare mel does not show its sample rate, so the default voice must not depend on what is installed.
+        voice = self.complete(self.find_alone(has_weights if self.voice is None else usable, audio), usable)
         assert voice.vocoder
         return voice, voice.vocoder
 

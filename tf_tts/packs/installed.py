@@ -21,10 +21,15 @@ def built_in_name(folder: str) -> str:
 
 
 def built_in_folders(role: Role) -> dict[str, list[str]]:
+    """By name. A pack with several voices has their names in place of its own, and they come first."""
+    voices: dict[str, list[str]] = {}
     folders: dict[str, list[str]] = {}
     for card in sorted((BUILT_IN / role.value).glob(f"*/{CARD}")):
-        folders.setdefault(built_in_name(str(card.parent)), []).append(str(card.parent))
-    return folders
+        if names := json.loads(card.read_bytes()).get("voices"):
+            voices |= {name: [str(card.parent)] for name in names}
+        else:
+            folders.setdefault(built_in_name(str(card.parent)), []).append(str(card.parent))
+    return voices | folders
 
 
 def _entry_points(role: Role) -> dict[str, str]:

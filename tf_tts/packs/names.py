@@ -1,6 +1,7 @@
 """The names of built-in packs that the code refers to."""
 
-DEFAULT = "bundled"  # the name of a voice, of a vocoder and of an encoder
+BUNDLED = "bundled"  # the name of a voice, of a vocoder and of an encoder
+DEFAULT_VOICES = ("kore", BUNDLED)  # the first that fits any vocoder or data that is named
 NEAREST = "nearest"  # as an --init_from
 
 GRIFFIN_LIM, HARMONIC = UNTRAINED_VOCODERS = ("griffin_lim", "harmonic")

@@ -6,17 +6,18 @@ import functools
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
 from tf_tts.packs import old_formats
-from tf_tts.packs.card import FORMAT_VERSION, TEXT_FIELDS, Graphs, ModelCard, Role, Speakers
+from tf_tts.packs.card import FORMAT_VERSION, TEXT_FIELDS, Graphs, ModelCard, NamedVoice, Role, Speakers
 from tf_tts.packs.dictionary import LEXICON, read_text_config
 from tf_tts.packs.files import CARD, LITERT_CARD, PackFiles
 from tf_tts.packs.names import UNTRAINED_VOCODERS
+from tf_tts.packs.one_speaker import one_speaker
 from tf_tts.packs.typed_json import typed
 from tf_tts.store import storage
 from tf_tts.store.markers import parse_marker
@@ -29,6 +30,11 @@ MAX_TEXT_BYTES = 20_000_000  # of a card or a notice
 _NAME = re.compile(r"[a-z][a-z0-9_]*")  # of a model, and of a graph
 
 
+class OneSpeaker(NamedTuple):
+    name: str
+    row: int
+
+
 @dataclasses.dataclass(frozen=True)
 class Pack:
     card: ModelCard
@@ -36,6 +42,7 @@ class Pack:
     checkpoint: str | int = "latest"
     vocoder: "Pack | None" = None  # that a voice holds, or was given
     encoder: "Pack | None" = None  # that a voice clones with
+    speaker: OneSpeaker | None = None  # whom this voice is, of those in its files
 
     @property
     def path(self) -> str:
@@ -55,6 +62,20 @@ class Pack:
         earlier = self.card.source_notice and f"It began from a model with this notice:\n\n{self.card.source_notice}"
         return "\n".join(filter(None, [own.decode(errors="replace"), earlier]))
 
+    def as_voice(self, name: str) -> "Pack":
+        """One of its card's `voices`, as a voice of one speaker."""
+        card, voice = self.card, self.card.voices[name]
+        assert card.text
+        own = dataclasses.replace(
+            card,
+            text=dataclasses.replace(card.text, language=voice.language),
+            speakers=Speakers(),
+            description=voice.description,
+            gender=voice.gender,
+            voices={},
+        )
+        return dataclasses.replace(self, card=own, speaker=OneSpeaker(name, card.speakers.names.index(name)))
+
     def require_no_step(self) -> None:
         if self.checkpoint not in ("latest", "best"):
             raise UserError(f"{self.path} holds one set of weights, not checkpoints. Leave out --checkpoint.")
@@ -69,7 +90,8 @@ class Pack:
         if not self.files.archive and (not self.files.has(PACKED) or list_checkpoints(self.path)):
             return open_checkpoint(self.path, self.checkpoint)
         self.require_no_step()
-        return open_packed(self.files.path_of(PACKED), self.files.read(PACKED) if self.files.archive else None)
+        weights = open_packed(self.files.path_of(PACKED), self.files.read(PACKED) if self.files.archive else None)
+        return one_speaker(weights, self.speaker.row) if self.speaker else weights
 
 
 def holds_packs(path: str) -> bool:
@@ -147,6 +169,7 @@ def _card(content: Mapping[str, Any], files: PackFiles) -> ModelCard:
         read_text_config(files, content["reading"]) if role is Role.VOICE else None,
         typed(Speakers, content.get("speakers", {})),
         graphs=graphs,
+        voices=typed(dict[str, NamedVoice], content.get("voices", {})),
         **{name: typed(str, content.get(name, "")) for name in TEXT_FIELDS},
     )
 

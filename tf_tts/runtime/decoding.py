@@ -16,6 +16,7 @@ from tf_tts.runtime.frames import WHOLE, Arrays, Frames, apply_in_windows
 from tf_tts.runtime.options import CAP_SECONDS, CAP_SECONDS_A_SYMBOL, SynthesisOptions
 from tf_tts.runtime.protocols import Timing
 from tf_tts.runtime.word_tracking import Levels, WordTracker, kinds_of
+from tf_tts.text.front_end import NO_CUES, Cues
 
 _FIRST_SECONDS, _DOUBLINGS = 0.15, 4  # the first audio comes soon, and later blocks waste less on their margins
 RETRY_DROPOUT, _RETRY_WINDOW = 0.25, 6
@@ -51,6 +52,8 @@ class DecoderBackend(Protocol):
 
 
 class Autoregressive:
+    takes_cues = False
+
     def __init__(
         self, backend: DecoderBackend, spec: DecoderSpec, audio: AudioSettings, symbols: Sequence[str]
     ) -> None:
@@ -70,7 +73,12 @@ class Autoregressive:
         )
 
     def __call__(
-        self, ids: np.ndarray, speaker: np.ndarray, options: SynthesisOptions, lead: int | None = None
+        self,
+        ids: np.ndarray,
+        speaker: np.ndarray,
+        options: SynthesisOptions,
+        lead: int | None = None,
+        cues: Cues = NO_CUES,
     ) -> "_Decoding":
         return _Decoding(self, ids, speaker, options, lead)
 

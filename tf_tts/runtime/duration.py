@@ -9,6 +9,8 @@ from tf_tts.errors import UserError
 from tf_tts.runtime.frames import Arrays, Frames, Function, apply_in_windows
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.protocols import TimedSentence, Timing
+from tf_tts.text.front_end import NO_CUES, Cues
+from tf_tts.text.questions import QuestionMarks
 
 _FIRST_SECONDS = 0.5  # the first audio comes soon, and lasts until the rest is made
 
@@ -17,10 +19,15 @@ class DurationBased:
     """Its `parts` take these inputs, by name.
 
     - encoder: `ids` [N] and a `speaker`, to `rows` [T, width] and the `ends` [N + 1] of a first pause and each symbol.
-    - decoder: `rows`, of which it sees `reach` to either side, to `frames` [T, mels + 2]: the mel and then the pitch.
+      If it shapes its intonation, it takes `emphasis` [N] and `unfinished` too, and we have `questions`.
+    - decoder: `rows`, of which it sees `reach` to either side, and the `speaker`, to `frames` [T, mels + 2]:
+      the mel and then the pitch.
     """
 
-    def __init__(self, parts: Mapping[str, Function], reach: int, audio: AudioSettings) -> None:
+    def __init__(
+        self, parts: Mapping[str, Function], reach: int, audio: AudioSettings, questions: QuestionMarks | None
+    ) -> None:
+        self._questions, self.takes_cues = questions, questions is not None
         self._encoder, self._decoder, self._reach, self._audio = parts["encoder"], parts["decoder"], reach, audio
 
     def check(self, options: SynthesisOptions) -> None:
@@ -32,19 +39,27 @@ class DurationBased:
         return None
 
     def __call__(
-        self, ids: np.ndarray, speaker: np.ndarray, options: SynthesisOptions, lead: int | None = None
+        self,
+        ids: np.ndarray,
+        speaker: np.ndarray,
+        options: SynthesisOptions,
+        lead: int | None = None,
+        cues: Cues = NO_CUES,
     ) -> TimedSentence:
-        encoded = self._encoder({"ids": ids, "speaker": speaker})
+        inputs = {"ids": self._questions(ids) if self._questions else ids, "speaker": speaker}
+        inputs["emphasis"] = np.zeros(len(ids), np.float32) if cues.emphasis is None else cues.emphasis
+        encoded = self._encoder(inputs | {"unfinished": np.array(cues.unfinished, np.float32)})
         rows, ends = Frames(rows=encoded["rows"][: options.max_frames]), encoded["ends"]
         count, truncated = len(rows), bool(len(rows) < ends[-1])
         first = count if lead is None else round(_FIRST_SECONDS * self._audio.frames_per_second) + lead + self._reach
         blocks = [rows.cut(0, first, last=False), rows.cut(first)] if first < count else [rows]
         timing = Timing(ends[:-1][ends[:-1] < count + (not truncated)], alignment_of(ends)[:count], truncated)
-        return TimedSentence(apply_in_windows(blocks, self._decode, self._reach), timing)
 
-    def _decode(self, encoded: Frames, _: int) -> Arrays:
-        mel, pitch = np.hsplit(self._decoder(encoded.fields)["frames"], [self._audio.mel_bins])
-        return {"mel": mel, "pitch": pitch}
+        def decode(window: Frames, _: int) -> Arrays:
+            frames = self._decoder(window.fields | {"speaker": speaker})["frames"]
+            return {"mel": frames[:, : self._audio.mel_bins], "pitch": frames[:, self._audio.mel_bins :]}
+
+        return TimedSentence(apply_in_windows(blocks, decode, self._reach), timing)
 
 
 def alignment_of(ends: np.ndarray) -> np.ndarray:

@@ -129,12 +129,14 @@ class Engine:
         self, segment: Segment, speaker: np.ndarray, options: SynthesisOptions, early: bool, retry: bool, first: float
     ) -> Iterator[Speech]:
         """One sentence, which starts at the frame `first`."""
+        if not self.acoustic.takes_cues:
+            segment = prosody.with_plain_emphasis(segment)
         if retry:
             pieces = decode_uncut(self.acoustic, self.front_end, segment, speaker, options)
         else:
             reach = self.vocoder.reach
             lead = int((reach + limiter.REACH) * options.speaking_rate) + 1 if early and reach is not None else None
-            pieces = [(segment, self.acoustic(segment.ids, speaker, options, lead))]
+            pieces = [(segment, self.acoustic(segment.ids, speaker, options, lead, self.front_end.cues(segment)))]
         for piece, sentence in pieces:
             for speech in self._vocode(piece, sentence, options, first):
                 first += len(speech.mel)
@@ -145,7 +147,7 @@ class Engine:
     ) -> Iterator[Speech]:
         """The last part carries what is known only at the end."""
         said: Iterable[Frames]
-        if any(word.prosody != prosody.UNCHANGED for word in segment.words):
+        if any(prosody.vocoded(word.prosody) != prosody.UNCHANGED for word in segment.words):
             whole, warp = prosody.vocode_in_runs(self.vocoder, sentence, self.front_end.spans(segment), options)
             said = [whole]
         else:

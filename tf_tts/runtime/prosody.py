@@ -13,10 +13,26 @@ from tf_tts.runtime.frames import Frames, at_speaking_rate
 from tf_tts.runtime.options import MAX_SEMITONES, RATES, VOLUMES, SynthesisOptions
 from tf_tts.runtime.protocols import SentenceStream, Vocoder
 from tf_tts.runtime.vocoding import vocode_blocks
-from tf_tts.text.front_end import WordSpan
+from tf_tts.text.front_end import Segment, WordSpan
 from tf_tts.text.spans import Prosody
 
 UNCHANGED = Prosody()
+_EMPHASIS = Prosody(rate=0.8, pitch=2.5, volume=3.5)
+
+
+def with_plain_emphasis(segment: Segment) -> Segment:
+    """As rate, pitch and volume, for a voice that cannot shape it."""
+
+    def plain(own: Prosody) -> Prosody:
+        rate, pitch, volume, level = own
+        return Prosody(rate * _EMPHASIS.rate**level, pitch + _EMPHASIS.pitch * level, volume + _EMPHASIS.volume * level)
+
+    return segment._replace(words=[word._replace(prosody=plain(word.prosody)) for word in segment.words])
+
+
+def vocoded(prosody: Prosody) -> Prosody:
+    """The part that is left to the vocoder."""
+    return prosody._replace(emphasis=0.0)
 
 
 def _options_for(prosody: Prosody, options: SynthesisOptions, vocoder: Vocoder) -> SynthesisOptions:
@@ -34,6 +50,7 @@ def vocode_in_runs(
     """The vocoded sentence, and a function from the decoded frames' indices to its own."""
     frames = Frames.joined(sentence)
     starts = sentence.timing().symbol_starts
+    spans = [span._replace(prosody=vocoded(span.prosody)) for span in spans]
     firsts = [next(run) for _, run in itertools.groupby(spans, lambda span: span.prosody)]
     runs = {0: firsts[0].prosody if firsts else UNCHANGED}
     runs |= {int(starts[span.first]): span.prosody for span in firsts[1:] if span.first < len(starts)}

@@ -8,6 +8,7 @@ import numpy as np
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.runtime.frames import Frames
 from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.text.front_end import NO_CUES, Cues
 
 
 class Timing(NamedTuple):
@@ -39,11 +40,18 @@ class TimedSentence:
 
 
 class Acoustic(Protocol):
+    takes_cues: bool  # whether it follows them
+
     def check(self, options: SynthesisOptions) -> None:
         """Refuses an option that this model cannot follow."""
 
     def __call__(
-        self, ids: np.ndarray, speaker: np.ndarray, options: SynthesisOptions, lead: int | None = None
+        self,
+        ids: np.ndarray,
+        speaker: np.ndarray,
+        options: SynthesisOptions,
+        lead: int | None = None,
+        cues: Cues = NO_CUES,
     ) -> SentenceStream:
         """Says symbol `ids` [N] as the speaker with that vector [size].
 

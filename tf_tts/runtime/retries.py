@@ -22,11 +22,12 @@ def decode_uncut(
     halvings: int = _MOST_HALVINGS,
 ) -> list[tuple[Segment, SentenceStream]]:
     """The sentence, or its pieces. If no try ends by itself, the first one stands."""
-    first = _decoded(acoustic(segment.ids, speaker, options))
+    cues = front_end.cues(segment)
+    first = _decoded(acoustic(segment.ids, speaker, options, cues=cues))
     if not first.timing().truncated or options.runs_to_cap:
         return [(segment, first)]
     if other := acoustic.second_try(options):
-        second = _decoded(acoustic(segment.ids, speaker, other))
+        second = _decoded(acoustic(segment.ids, speaker, other, cues=cues))
         if not second.timing().truncated:
             return [(segment, second)]
     pieces: list[tuple[Segment, SentenceStream]] = []

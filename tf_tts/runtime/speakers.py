@@ -48,9 +48,13 @@ class SpeakerTable:
         vectors: Mapping[str, np.ndarray],
         load_embedder: Callable[[], Embedder | None] = lambda: None,
         trained_on: int = 0,
+        only: str | None = None,
     ) -> None:
-        """A voice of one speaker has no `vectors`. One that clones was `trained_on` so many speakers."""
-        self.names, self._vectors = tuple(vectors), vectors
+        """A voice of one speaker has no `vectors`, or is `only` one of them.
+
+        One that clones was `trained_on` so many speakers.
+        """
+        self.names, self._vectors = ((), {only: vectors[only]}) if only else (tuple(vectors), vectors)
 
         def load() -> Embedder:
             if (embedder := load_embedder()) is None:
@@ -69,10 +73,10 @@ class SpeakerTable:
         return unit_mean([self._embedder().of_file(path, MIN_REFERENCE_SECONDS) for path in options.references])
 
     def vector(self, name: str | None) -> np.ndarray:
-        """By default, the first speaker's. The size is 0 for a voice of one speaker."""
+        """By default, the first speaker's. The size is 0 for a model of one speaker."""
         if name is None:
             return next(iter(self._vectors.values()), np.zeros(0, np.float32))
-        if name not in self._vectors:
+        if name not in self.names:
             choice = (
                 f"Choose from: {', '.join(self.names)}." if self.names else "It has only one, so leave out --speaker."
             )

@@ -21,10 +21,12 @@ from tf_tts.serving.speaking import Service, SpeechJob
 from tf_tts.serving.voices import ServedVoice, VoiceTable
 
 MODELS = ("tts-1", "tts-1-hd", "gpt-4o-mini-tts")
-VOICES = {
-    **dict.fromkeys(("alloy", "coral", "marin", "nova", "sage", "shimmer"), "female"),
-    **dict.fromkeys(("ash", "ballad", "cedar", "echo", "fable", "onyx", "verse"), "male"),
-}
+_WOMEN = {"alloy": "kore", "coral": "sarah", "marin": "lily", "nova": "heart", "sage": "emma", "shimmer": "isabella"}
+_MEN = {
+    "ash": "puck", "ballad": "daniel", "cedar": "john", "echo": "eric", "fable": "fable", "onyx": "michael",
+    "verse": "george",
+}  # fmt: skip
+VOICES = _WOMEN | _MEN  # the built-in voice for each of OpenAI's
 _MAX_INPUT = 4096
 # libsndfile cannot read a FLAC of unstated length, so one that is quick to make is sent whole.
 _WHOLE_FLAC_CHARACTERS = 1000
@@ -71,8 +73,11 @@ def _choose(voices: VoiceTable, model: str, wanted: str) -> tuple[ServedVoice, s
     chosen = voices.voices.get(model)
     if wanted in (chosen or voices.default).engine.speakers.names:
         return chosen or voices.default, wanted
-    if gender := VOICES.get(wanted.lower()):
-        return chosen or (voices.default.gender and wanted != "alloy" and voices.like(gender)) or voices.default, None
+    if (name := wanted.lower()) in VOICES:
+        # Clients send "alloy" when nobody chose, and a user's own voice, which has no gender, answers to all.
+        if voices.default.gender and name != "alloy":
+            chosen = chosen or voices.like(VOICES[name]) or voices.like("female" if name in _WOMEN else "male")
+        return chosen or voices.default, None
     message = f"There is no voice named {wanted[:80]!r}. Choose from: {', '.join([*voices.voices, *VOICES])}."
     raise RequestError(message, "voice", code="invalid_value")
 

@@ -55,7 +55,8 @@ class Taken(NamedTuple):
 def _sound(part: Segment | float) -> Hashable:
     if not isinstance(part, Segment):
         return part
-    return part.ids.tobytes(), tuple(prosody for prosody, _ in itertools.groupby(word.prosody for word in part.words))
+    runs = itertools.groupby(word.prosody for word in part.words)
+    return part.ids.tobytes(), part.unfinished, tuple(prosody for prosody, _ in runs)
 
 
 def _sentences(parts: Sequence[Segment | float]) -> list[Hashable]:

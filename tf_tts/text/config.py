@@ -1,5 +1,6 @@
 """One voice's language, symbols and dictionary."""
 
+import collections
 import dataclasses
 import functools
 import os
@@ -14,6 +15,7 @@ from tf_tts.text.languages import language_for
 from tf_tts.text.lexicon import CMUDICT_ID, corrections, parse_lexicon, read_pronunciations
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.spans import RuleOptions, SpokenWord
+from tf_tts.text.symbols import PHONEME_MARK
 
 
 @dataclasses.dataclass(frozen=True)
@@ -39,13 +41,21 @@ class TextConfig:
         return self.dictionary_id == CMUDICT_ID
 
     @functools.cached_property
-    def dictionary(self) -> dict[str, str]:
-        """Each known word's phonemes."""
-        return {
-            **parse_lexicon(self.lexicon),
-            **(corrections() if self.has_cmu_dictionary else {}),
-            **self.pronunciations,
-        }
+    def dictionary(self) -> Mapping[str, str]:
+        """Each known word's phonemes, before any accent. Voices share the bulk of it."""
+        own = {**(corrections() if self.has_cmu_dictionary else {}), **self.pronunciations}
+        return collections.ChainMap(own, parse_lexicon(self.lexicon))
+
+    @functools.cached_property
+    def has_accent(self) -> bool:
+        """A voice that lacks an accent's phonemes learned from American ones, whatever its language's region."""
+        wanted = {PHONEME_MARK + phoneme for phoneme in self.language_rules.accent_phonemes}
+        return self.has_cmu_dictionary and bool(wanted) and wanted <= set(self.symbols)
+
+    def in_accent(self, word: str, phonemes: str) -> str:
+        """A user's pronunciations stay as they were given."""
+        changes = self.has_accent and phonemes and word not in self.pronunciations
+        return self.language_rules.in_accent(word, phonemes) if changes else phonemes
 
     def with_lexicon(self, path: str | os.PathLike[str] | None) -> "TextConfig":
         """With the pronunciations in a user's file, if one is given, over all others."""

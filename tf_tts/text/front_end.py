@@ -12,10 +12,11 @@ from tf_tts.errors import UserError
 from tf_tts.text.config import TextConfig
 from tf_tts.text.documents.form import Paragraph, Part
 from tf_tts.text.documents.hints import words_of
+from tf_tts.text.emphasis import with_typed_emphasis
 from tf_tts.text.language_id import LanguageCheck
 from tf_tts.text.pronunciation import Pronouncer
 from tf_tts.text.rules import MAX_TEXT_BYTES
-from tf_tts.text.sentences import halves
+from tf_tts.text.sentences import halves, is_unfinished
 from tf_tts.text.spans import Prosody, SpokenWord, spoken_text
 from tf_tts.text.symbol_ids import SymbolTable
 from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK, is_sound, printable
@@ -34,6 +35,17 @@ class Segment(NamedTuple):
     words: Sequence[SpokenWord] = ()
     pause: float = 1.0  # before it, as a multiple of the usual one
     voice: str | None = None  # the one that markup asks for
+    unfinished: bool = False  # whether its sentence goes on after it
+
+
+class Cues(NamedTuple):
+    """What a segment's ids do not show of how to say it."""
+
+    emphasis: np.ndarray | None = None  # float32 [symbols], as `Prosody` has it
+    unfinished: bool = False
+
+
+NO_CUES = Cues()
 
 
 class WordSpan(NamedTuple):
@@ -101,10 +113,14 @@ class TextFrontEnd:
                 continue
             front_end = for_voice(part.voice) if for_voice and part.voice else self
             words, pause = words_of(part.spans, front_end._config, date_order), max(pause, part.pause)
-            for sentence in front_end._config.language_rules.sentences(words) if split else [words]:
+            language = front_end._config.language_rules
+            words = with_typed_emphasis(words, language)
+            pieces = list(language.sentences(words)) if split else [words]
+            for sentence in pieces:
                 sentences.setdefault(front_end, []).append(sentence)
                 if segment := front_end._segment(sentence, unknown):
-                    read.append(segment._replace(pause=pause, voice=part.voice))
+                    unfinished = is_unfinished(sentence, is_last=sentence is pieces[-1])
+                    read.append(segment._replace(pause=pause, voice=part.voice, unfinished=unfinished))
                     pause = 1.0
         warnings = (front_end._language_check.warning(own, unknown) for front_end, own in sentences.items())
         unreadable = " ".join(map(printable, sorted(unknown)))
@@ -146,6 +162,12 @@ class TextFrontEnd:
         names = [self._config.symbols[index] for index in segment.ids]
         braced = (f"{{{name[1:]}}}" if name.startswith(PHONEME_MARK) and name[1:] else name for name in names)
         return "".join(name for name in braced if name != END).replace("}{", " ")
+
+    def cues(self, segment: Segment) -> Cues:
+        emphasis = np.zeros(len(segment.ids), np.float32)
+        for span in self.spans(segment) if any(word.prosody.emphasis for word in segment.words) else ():
+            emphasis[span.first : span.last + 1] = span.prosody.emphasis
+        return Cues(emphasis, segment.unfinished)
 
     def spans(self, segment: Segment) -> list[WordSpan]:
         """Each word takes as many of the segment's units as it has alone. A mark that has none joins a neighbour."""

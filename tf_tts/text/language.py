@@ -27,6 +27,14 @@ class Token(NamedTuple):
     phonemes: tuple[str, ...] = ()  # none if the letters are all that is known
 
 
+class Questions(NamedTuple):
+    """The words with which a question's clause opens."""
+
+    falling: frozenset[str]  # such as "where"
+    rising: frozenset[str]  # such as "did"
+    passed_over: frozenset[str]  # those that may come before either, such as "and" or "in"
+
+
 @dataclasses.dataclass(frozen=True)
 class Language:
     tag: str  # as the user gave it, such as "de_AT"
@@ -39,6 +47,8 @@ class Language:
     warm_up_texts: ClassVar[Sequence[str]] = ()  # reading these loads all the language's models
     function_words: ClassVar[frozenset[str]] = frozenset()  # beyond its row of common words
     shared_words: ClassVar[frozenset[str]] = frozenset()  # its own, though they are commoner in another language
+    accent_phonemes: ClassVar[Sequence[str]] = ()  # those that `in_accent` uses, beyond the dictionary's
+    questions: ClassVar[Questions | None] = None  # without these, a voice's intonation is left as it learned it
 
     def includes(self, tag: str) -> bool:
         """Whether text with that tag is read just as this language's is."""
@@ -46,6 +56,14 @@ class Language:
 
     def known_words(self) -> Collection[str]:
         return ()
+
+    def in_accent(self, word: str, phonemes: str) -> str:
+        """From the CMU dictionary's ARPAbet."""
+        return phonemes
+
+    def is_emphatic(self, written: str) -> bool:
+        """Whether a lone word in capitals is written so for emphasis, and is no acronym."""
+        return False
 
     def words(self, text: str, options: RuleOptions) -> list[SpokenWord]:
         """Normalises one paragraph."""
@@ -122,4 +140,4 @@ class Language:
         """Of a new voice that does not read through espeak-ng."""
         spelled = list(map(self.spell_digits, transcripts))
         given = spoken_text(self.words(settings.alphabet, RuleOptions()))
-        return make_symbols(alphabet_of([given] if settings.alphabet else spelled), phonemes=False)
+        return make_symbols(alphabet_of([given] if settings.alphabet else spelled))

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 
-from tf_tts.text.english.language import English, NvidiaEnglish
+from tf_tts.text.english.language import BritishEnglish, English, NvidiaEnglish
 from tf_tts.text.language import Language
 from tf_tts.text.symbols import ENGLISH, without_region
 
 _with_point = partial(Language, decimal_mark=".")
 _LANGUAGES: dict[str, Callable[[str], Language]] = {
     ENGLISH: English,
+    **dict.fromkeys(("en-gb", "en-uk"), BritishEnglish),
     # espeak-ng 1.51 has no letters for the vowel of "durch".
     "de": partial(Language, espeak_fixes=(("??", "ʊɾ"),)),
     "fil": partial(Language, word_list="tl"),
@@ -24,5 +25,5 @@ _STYLES = {(ENGLISH, "nvidia"): NvidiaEnglish}
 
 @lru_cache(64)
 def language_for(tag: str, style: str = "native") -> Language:
-    code = without_region(tag)
-    return (_STYLES.get((code, style)) or _LANGUAGES.get(code, Language))(tag)
+    code, regional = without_region(tag), "-".join(tag.lower().replace("_", "-").split("-")[:2])
+    return (_STYLES.get((code, style)) or _LANGUAGES.get(regional) or _LANGUAGES.get(code, Language))(tag)

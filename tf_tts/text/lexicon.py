@@ -9,7 +9,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tf_tts.errors import UserError
-from tf_tts.text.symbols import PHONEMES
+from tf_tts.text.symbols import BRITISH_PHONEMES
+from tf_tts.text.symbols import PHONEMES as AMERICAN_PHONEMES
 from tf_tts.text.user_words import ATOM, MOST_ATOMS
 from tf_tts.text.written import english_form
 from tf_tts.textfile import read_lines
@@ -19,6 +20,7 @@ CMUDICT_ID = "cmudict"  # cards store it, so it must always mean that file
 DICTIONARY_IDS = {CMUDICT: CMUDICT_ID}
 CMUDICT_NOTICE = Path(__file__).with_name("CMUDICT_NOTICE.txt")
 
+PHONEMES = (*AMERICAN_PHONEMES, *BRITISH_PHONEMES)
 _CORRECTIONS = Path(__file__).with_name("data") / "corrections.tsv"
 _MAX_BYTES, _MAX_LINE = 20_000_000, 1000
 _MAX_UNPACKED_BYTES = 32_000_000  # nine times the CMU dictionary

@@ -32,7 +32,8 @@ class Pronouncer:
         names = {name.lower() for name in re.findall(r"(?<= )[A-Z][a-z']+", as_cased)}
 
         def pronounce(word: str) -> Token:
-            return Token(word, _phonemes(next(chosen.get(word, iter(())), "") or self._look_up(word, word in names)))
+            reading = self._config.in_accent(word, next(chosen.get(word, iter(())), ""))
+            return Token(word, _phonemes(reading or self._look_up(word, word in names)))
 
         braced = (Token("", _phonemes(part)) for part in parts[1::2])
         tokens = self._config.language_rules.tokens(texts, braced, self._forms, pronounce)
@@ -40,5 +41,5 @@ class Pronouncer:
 
     def _word_phonemes(self, word: str, is_name: bool) -> str:
         if self._config.has_cmu_dictionary and re.fullmatch("[a-z][a-z']*", word):
-            return Guesser(self._config.dictionary)(word, is_name)
+            return self._config.in_accent(word, Guesser(self._config.dictionary)(word, is_name))
         return self._config.dictionary.get(word, "")

@@ -5,12 +5,13 @@ The patterns mean the same to RE2 and to Python. They see only a voice's own let
 
 from collections.abc import Sequence
 
-from tf_tts.text.symbols import PHONEME_MARK, PUNCTUATION, PUNCTUATION_FORMS, UNSPOKEN_FORMS
+from tf_tts.text.symbols import BRITISH_PHONEMES, PHONEME_MARK, PUNCTUATION, PUNCTUATION_FORMS, UNSPOKEN_FORMS
 
 MAX_TEXT_BYTES = 1000  # of what is decoded in one piece
 BRACED = "\ua66e"  # a caseless letter that no language uses, which stands in for phonemes in braces
 _MARK, _LETTER = "[ !',.:;?-]", "[^ !',.:;?-]"
 WORD = f"{_LETTER}+(?:'{_LETTER}+)*"
+STAND_INS = {PHONEME_MARK + new: PHONEME_MARK + old for new, old in BRITISH_PHONEMES.items()}
 # Applied in order, so that one way of pausing reaches the model however it was typed.
 TIDYING = (
     (rf"(^|{_MARK})'+|'+($|{_MARK})", r"\1\2"),  # quotation marks, unlike apostrophes
@@ -32,6 +33,7 @@ def reads_arpabet(symbols: Sequence[str]) -> bool:
 def symbol_ids(symbols: Sequence[str]) -> dict[str, int]:
     """A vowel with no stress digit is unstressed, unless it is a symbol of its own."""
     ids = {symbol: index for index, symbol in enumerate(symbols)}
+    ids = {new: ids[old] for new, old in STAND_INS.items() if old in ids} | ids
     return {symbol[:-1]: index for symbol, index in ids.items() if symbol[1:].endswith("0")} | ids
 
 

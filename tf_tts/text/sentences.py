@@ -78,6 +78,12 @@ def _shorten(sentence: Sequence[SpokenWord]) -> Iterator[list[SpokenWord]]:
     yield piece
 
 
+def is_unfinished(piece: Sequence[SpokenWord], *, is_last: bool) -> bool:
+    """Whether a piece of a paragraph stops at a comma, or was cut where there is no mark."""
+    end = piece[-1].spoken.rstrip(" \"')]*_")[-1:]
+    return end == "," or (not is_last and end not in ".!?;:")
+
+
 def halves(words: Sequence[SpokenWord]) -> tuple[Sequence[SpokenWord], Sequence[SpokenWord]]:
     """Of two words or more: cut near the middle, and at a clause if one ends in the middle half."""
     count = len(words)

@@ -24,6 +24,7 @@ class Prosody(NamedTuple):
     rate: float = 1.0
     pitch: float = 0.0  # semitones
     volume: float = 0.0  # decibels
+    emphasis: float = 0.0  # 1 is the usual amount, and a word below 0 is played down
 
 
 class SpokenWord(NamedTuple):

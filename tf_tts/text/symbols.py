@@ -28,6 +28,8 @@ UNSPOKEN_FORMS = {**dict.fromkeys('"[]_/*¿¡“”„«»\t\n\r\u00a0', " "), "
 _VOWELS = ("AA", "AE", "AH", "AO", "AW", "AY", "EH", "ER", "EY", "IH", "IY", "OW", "OY", "UH", "UW")
 _CONSONANTS = (*"BDFGKLMNPRSTVWYZ", "CH", "DH", "HH", "JH", "NG", "SH", "TH", "ZH")
 PHONEMES = (*(vowel + stress for vowel in _VOWELS for stress in "012"), *sorted(_CONSONANTS))
+# The rounded vowel of a British "lot", and what a voice without it says.
+BRITISH_PHONEMES = {f"OH{stress}": f"AA{stress}" for stress in "012"}
 
 NVIDIA_SYMBOLS = (
     *"_-!'(),.:;? ",
@@ -36,7 +38,7 @@ NVIDIA_SYMBOLS = (
     *(PHONEME_MARK + phoneme for phoneme in sorted((*PHONEMES, *_VOWELS))),
 )
 # Phonemes in braces, such as {W ER1 D Z}.
-_PHONEME = f"(?:(?:{'|'.join(_VOWELS)})[012]?|{'|'.join(_CONSONANTS)})"
+_PHONEME = f"(?:(?:{'|'.join(_VOWELS)}|OH)[012]?|{'|'.join(_CONSONANTS)})"
 ARPABET = rf"\{{ *{_PHONEME}(?: +{_PHONEME})* *\}}"
 
 
@@ -67,6 +69,5 @@ def printable(character: str) -> str:
     return character if character.isprintable() else ascii(character)
 
 
-def make_symbols(alphabet: Iterable[str], *, phonemes: bool) -> tuple[str, ...]:
-    sounds = [PHONEME_MARK + phoneme for phoneme in PHONEMES] if phonemes else []
-    return (PAD, END, *PUNCTUATION, *sorted(alphabet), *sounds)
+def make_symbols(alphabet: Iterable[str], phonemes: Iterable[str] = ()) -> tuple[str, ...]:
+    return (PAD, END, *PUNCTUATION, *sorted(alphabet), *(PHONEME_MARK + phoneme for phoneme in phonemes))

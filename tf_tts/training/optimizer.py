@@ -1,9 +1,10 @@
-"""Adam, AdamW and RAdam as one fused update of each weight, with state that is stored by weight name.
+"""Adam, AdamW, RAdam and Muon as one fused update of each weight, with state that is stored by weight name.
 
 Keras's optimizers clip before the all-reduce, cannot accumulate inside `strategy.run`, lack RAdam, and store their
 state by position.
 """
 
+import functools
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -15,6 +16,9 @@ from tf_tts.training.settings import TrainingSettings
 
 Variables = dict[str, tf.Variable]
 _FIRST_LOSS_SCALE, _GOOD_STEPS_TO_DOUBLE = 2.0**15, 1000
+_LEAST_MATRIX = 48  # rows and columns; Muon leaves smaller weights to AdamW
+_NEWTON_SCHULZ, _ITERATIONS = (3.4445, -4.775, 2.0315), 5
+_ADAM_SIZE = 0.2  # the usual root mean square of Adam's direction, so that one learning rate suits both
 
 
 class Group(NamedTuple):
@@ -57,6 +61,13 @@ class Optimizer:
         handles = [tf.TensorSpec([], tf.resource)] * (1 + len(self._slots))
         signature = [handles, tf.TensorSpec(None), tf.TensorSpec([7]), tf.TensorSpec([], tf.bool)]
         self._update_weight = tf.function(self._update, signature, autograph=False, jit_compile=jit)
+        update_matrix = functools.partial(self._update, orthogonal=True)
+        self._update_matrix = tf.function(update_matrix, autograph=False, jit_compile=jit)  # traced for each shape
+
+    def _is_matrix(self, name: str) -> bool:
+        shape = self.weights[name].shape
+        is_large = len(shape) > 1 and min(shape[:-1].num_elements(), shape[-1]) >= _LEAST_MATRIX
+        return self._settings.optimizer == "muon" and name.endswith("kernel") and is_large
 
     def is_frozen(self, name: str) -> bool:
         return bool(self._settings.freeze and re.search(self._settings.freeze, name))
@@ -99,7 +110,8 @@ class Optimizer:
             for name in names:
                 variables = (self.weights[name], *(self.state[slot][name] for slot in self._slots))
                 handles = [local(variable).handle for variable in variables]
-                self._update_weight(handles, gradients[name], scalars[float(name.endswith("kernel"))], finite)
+                update = self._update_matrix if self._is_matrix(name) else self._update_weight
+                update(handles, gradients[name], scalars[float(name.endswith("kernel"))], finite)
         for variable, value in (
             *((self.weights[name], value) for name, value in statistics.items()),
             (self.state["counters"]["updates"], count),
@@ -118,7 +130,14 @@ class Optimizer:
         trust = tf.sqrt(tf.abs((seen - 4) * (seen - 2) * limit / ((limit - 4) * (limit - 2) * seen)))
         return 1 / (1 - beta1**count), 1 / (1 - beta2**count), tf.where(seen > 5, trust, 0)
 
-    def _update(self, handles: list[tf.Tensor], gradient: tf.Tensor, scalars: tf.Tensor, finite: tf.Tensor) -> None:
+    def _update(
+        self,
+        handles: list[tf.Tensor],
+        gradient: tf.Tensor,
+        scalars: tf.Tensor,
+        finite: tf.Tensor,
+        orthogonal: bool = False,
+    ) -> None:
         """`handles` are those of one weight and its slots, of any shape."""
         settings = self._settings
         rate, clip, decay, mean_scale, square_scale, trust, memory = tf.unstack(scalars)
@@ -132,10 +151,29 @@ class Optimizer:
         direction = mean * mean_scale / (tf.sqrt(square * square_scale) + settings.epsilon)
         if settings.optimizer == "radam":
             direction = tf.where(trust > 0, trust * direction, mean * mean_scale)
+        if orthogonal:
+            ahead = tf.ensure_shape(settings.beta1 * mean + (1 - settings.beta1) * gradient, gradient.shape)
+            direction = tf.reshape(orthogonalized(tf.reshape(ahead, [-1, gradient.shape[-1]])), gradient.shape)
         weight -= rate * (direction + decay)
         new = [weight, mean, square, *(weight + memory * (average - weight) for average in averages)]
         for handle, before, after in zip(handles, old, new, strict=True):
             tf.raw_ops.AssignVariableOp(resource=handle, value=tf.where(finite, after, before))
+
+
+def orthogonalized(matrix: tf.Tensor) -> tf.Tensor:
+    """Muon's direction (Jordan et al., 2024): with all singular values made nearly equal.
+
+    The Newton-Schulz steps work on the small Gram matrix, and the matrix itself is multiplied only once.
+    """
+    rows, columns = matrix.shape
+    if rows > columns:
+        return tf.transpose(orthogonalized(tf.transpose(matrix)))
+    matrix /= tf.norm(matrix) + 1e-20
+    gram, (a, b, c), product = tf.matmul(matrix, matrix, transpose_b=True), _NEWTON_SCHULZ, None
+    for _ in range(_ITERATIONS):
+        step = a * tf.eye(rows) + b * gram + c * (gram @ gram)
+        gram, product = step @ gram @ step, step if product is None else step @ product
+    return _ADAM_SIZE * columns**0.5 * (product @ matrix)
 
 
 def _adapt_loss_scale(scale: tf.Variable, good_steps: tf.Variable, finite: tf.Tensor) -> None:

@@ -38,7 +38,7 @@ class TrainingSettings(Settings):
     stages: str = _free("", "Rows of UNTIL_STEP:R:LEARNING_RATE:BATCH_SIZE, joined by commas.")
     precision: str = _free("float32", "Type of the heavy arithmetic.", choices=("float32", "float16", "bfloat16"))
 
-    optimizer: str = _free("adam", "The update rule.", choices=("adam", "adamw", "radam"))
+    optimizer: str = _free("adam", "The update rule.", choices=("adam", "adamw", "radam", "muon"))
     learning_rate: float = _free(1e-3, "The peak learning rate.")
     schedule: str = _free("constant", "How the rate falls.", choices=("constant", "cosine", "exponential", "noam"))
     warmup_steps: int = _free(0, "Steps over which the rate rises from 0.")
@@ -49,7 +49,7 @@ class TrainingSettings(Settings):
     beta1: float = _free(0.9, "Decay of the gradient's running mean.", high=0.9999)
     beta2: float = _free(0.999, "Decay of its running square.", high=0.99999)
     epsilon: float = _free(1e-8, "Added to the update's denominator.", low=1e-16)
-    weight_decay: float = _free(0.0, "On kernels only: an L2 term for adam, decoupled for adamw and radam.")
+    weight_decay: float = _free(0.0, "On kernels only: an L2 term for adam, decoupled for the others.")
     clip_norm: float = _free(1.0, "Limit on the norm of the whole batch's gradient; 0 for none.")
     average_decay: float = setting(0.0, "Speak with a running average of the weights; 0 for none.", low=0, high=0.99999)
     freeze: str = _free("", "Do not train weights whose names match this regular expression.")

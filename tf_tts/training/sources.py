@@ -4,6 +4,8 @@ import dataclasses
 import logging
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.prepared import PreparedData
 from tf_tts.errors import UserError
@@ -12,14 +14,17 @@ from tf_tts.models.stored import StoredModel, load
 from tf_tts.packs import installed
 from tf_tts.packs.card import Role
 from tf_tts.packs.finding import find_all, named
-from tf_tts.packs.names import DEFAULT, NEAREST
+from tf_tts.packs.names import BUNDLED, NEAREST
 from tf_tts.packs.pack import Pack, holds_packs, packs_at
 from tf_tts.store import storage
 from tf_tts.store.weights import PACKED, list_checkpoints
+from tf_tts.text.languages import language_for
 from tf_tts.training.request import TrainRequest
 from tf_tts.training.survey import usual_log_hz
 
 log = logging.getLogger(__name__)
+
+_LOG_HZ_A_NEPER = 0.2  # a difference in pitch that counts as much as one of a neper in the mean mel's shape
 
 
 def needs_data(request: TrainRequest, names: Sequence[str]) -> bool:
@@ -27,7 +32,7 @@ def needs_data(request: TrainRequest, names: Sequence[str]) -> bool:
     name = request.options.init_from
     kinds = [CATALOG[each] for each in names]
     any_rate = all(kind.role is Role.VOCODER and kind.spans_rates for kind in kinds)
-    return (name == NEAREST and not holds_packs(name)) or (name == DEFAULT and any_rate)
+    return (name == NEAREST and not holds_packs(name)) or (name == BUNDLED and any_rate)
 
 
 def find_sources(
@@ -66,12 +71,20 @@ def _built_in(role: Role) -> list[Pack]:
 
 
 def _nearest(packs: list[Pack], audio: AudioSettings, data: PreparedData | None) -> Pack:
-    """Among voices, by pitch, which goes with the length of the vocal tract and so with the formants."""
+    """Among the main model's voices with the data's accent, mostly by pitch, which goes with the formants."""
     if len(packs) == 1 or packs[0].card.role is not Role.VOICE or not data:
         return min(packs, key=lambda pack: abs(pack.card.audio.sample_rate - audio.sample_rate))
-    log_hz = usual_log_hz(data)
-    nearest = min(packs, key=lambda pack: abs(pack.open_weights()["corpus/log_hz"] - log_hz))
-    log.info("The nearest bundled voice is %s.", installed.built_in_name(nearest.path))
+    log_hz, has_accent = usual_log_hz(data), bool(language_for(data.settings.language).accent_phonemes)
+
+    def distance(pack: Pack) -> float:
+        weights = pack.open_weights()
+        timbre = np.std(weights["corpus/mean"] - data.mel_mean) if pack.card.audio.mel_bins == audio.mel_bins else 0
+        return float(abs(weights["corpus/log_hz"] - log_hz) + _LOG_HZ_A_NEPER * timbre)
+
+    voices = [pack for pack in packs if pack.speaker and pack.card.text and pack.card.text.has_accent == has_accent]
+    nearest = min(voices, key=distance)
+    assert nearest.speaker
+    log.info("The nearest bundled voice is %s.", nearest.speaker.name)
     return nearest
 
 

@@ -11,6 +11,7 @@ from tf_tts.models.stored import StoredModel
 from tf_tts.packs.card import ModelCard
 from tf_tts.store.weights import DISCRIMINATOR
 from tf_tts.text.ipa import NEAREST_ENGLISH
+from tf_tts.text.rules import STAND_INS
 from tf_tts.training.optimizer import Optimizer
 
 log = logging.getLogger(__name__)
@@ -32,6 +33,8 @@ def warm_start(optimizer: Optimizer, model: Module, card: ModelCard, source: Sto
             continue
         if rule in _BY_ROW and value is not None and value.shape[1] == variable.shape[1]:
             rows, ours = dict(zip(_row_names(source.card, rule), value, strict=True)), _row_names(card, rule)
+            if rule is WarmStart.ROWS_BY_SYMBOL:
+                rows = {new: rows[old] for new, old in STAND_INS.items() if old in rows} | rows
             if rule is WarmStart.ROWS_BY_SYMBOL and card.text and card.text.settings.units == "espeak":
                 rows |= {letter: rows[english] for letter, english in NEAREST_ENGLISH.items() if english in rows}
             value = np.stack([rows.get(label, fresh) for label, fresh in zip(ours, variable.numpy(), strict=True)])

@@ -1,4 +1,4 @@
-"""Times tf_tts against PyTorch and Piper, one after the other on this machine, and prints a table.
+"""Times tf_tts against PyTorch, Piper and hibari-tts, one after the other on this machine, and prints a table.
 
   python -m tools.bench.benchmark [--only CASE...] [--text_file FILE]
 
@@ -25,7 +25,7 @@ from tools.bench.environment import ROOT, python_with
 
 OUR_CASES, PEER_CASES = ("-m", "tools.bench.our_cases"), ("-m", "tools.bench.peer_cases")
 PEERS = (
-    "torch==2.13.0 librosa matplotlib fastdtw piper-tts[http]==1.8.0 huggingface_hub",
+    "torch==2.13.0 librosa matplotlib fastdtw piper-tts[http]==1.8.0 hibari-tts[fast]==0.2.1 huggingface_hub",
     "--no-deps torchaudio waveglow-cli==0.0.2",
 )
 
@@ -48,14 +48,15 @@ ROWS = {
     "waveglow_batch": Row("The same at batch 3, recomputing", "waveglow_batch", None, memory=lambda peer: peer / 2),
     "waveglow_inference": Row("WaveGlow, inference", "waveglow_inference", 2.5, "setup_waveglow", memory=float),
     "waveglow_int8": Row("The same in int8, by LiteRT", "waveglow_inference", 3, "setup_waveglow"),
-    "speech": Row("Bundled voice, a second of audio", "speech", 1.5),
+    "one_core": Row("The default voice on one core, a second of audio, beside hibari-tts", "one_core", 1.5),
+    "speech": Row("The default voice, a second of audio", "speech", 3),
     "tensorflow_speech": Row("The same through TensorFlow", "speech", 1.5),
-    "john_speech": Row("`john`, at 22.05 kHz, a second of audio", "speech", 3),
-    "waveglow_speech": Row("Bundled voice and WaveGlow, a second of audio", "speech", None),
+    "tacotron_speech": Row("`bundled`, at 16 kHz, a second of audio", "speech", 1.5),
+    "waveglow_speech": Row("`bundled` and WaveGlow, a second of audio", "speech", None),
     "exported_speech": Row("That pair's SavedModel", "speech", None, "setup_export"),
     "first_audio": Row("That pair's first audio of 20 words", "first_audio", 3),
 }
-PROCESS, PROCESS_SPEED, PROCESS_MEMORY, PROCESS_REPEATS = "process", 3, 0.7, 5
+PROCESS, PROCESS_SPEED, PROCESS_MEMORY, PROCESS_REPEATS = "process", 5, 0.7, 5
 LIMITS = {
     "start": ("From the shell, a first sentence through TensorFlow takes {:.1f} s more than importing it.", 3),
     "growth": ("Ten times the text takes {:.1f} times as long.", 11),

@@ -16,7 +16,7 @@ from tools.bench import serving
 REQUESTS, LIMIT = 10_000, 1.1
 _SENTENCES_AN_HOUR = 800
 WORKERS, MEGABYTES, MEGABYTES_A_WORKER = (3, 9), 450, 50  # the first is the default on two cores
-_KINDS = (("bundled", "wav"), ("john", "mp3"), ("ljspeech", "opus"), ("john", "flac"))
+_KINDS = (("kore", "wav"), ("george", "mp3"), ("bundled", "opus"), ("john", "flac"))
 
 
 def _sentences() -> Iterator[str]:
@@ -76,7 +76,7 @@ def _peak_for_book(folder: Path, hours: int, ending: str) -> tuple[float, str]:
         paragraphs += [f"# Chapter {index // 50 + 1}"] * (index % 50 == 0) + [" ".join(islice(sentences, 5))]
     (folder / "book.md").write_text("\n\n".join(paragraphs), encoding="utf-8")
     flags = [f"--text_file={folder}/book.md", f"--output={folder}/book.{ending}", f"--timestamps={folder}/book.vtt"]
-    command = [sys.executable, "-m", "tf_tts.synthesize", "--voice=john", *flags]
+    command = [sys.executable, "-m", "tf_tts.synthesize", *flags]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr
         messages = process.stderr.read()

@@ -17,6 +17,7 @@ from tf_tts.cli.process import configure_process
 from tf_tts.loading import can_run, load_engine, load_vocoder
 from tf_tts.packs.card import Role
 from tf_tts.packs.finding import VoiceChoice, default_vocoder, find
+from tf_tts.packs.names import DEFAULT_VOICES
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.vocoding import vocode_mel
 from tools.bench import workload
@@ -74,7 +75,7 @@ def exit_time(folder: Path) -> float:
     recipe = "--preset=waveglow_small --audio=22k --waveglow.group=32"
     flags = f"{recipe} --batch_size=2 --max_minutes=1 --eval_every=0 --samples=0".split()
     command = [sys.executable, "-m", "tf_tts.train", _noise_data(folder / "exit", 4), f"--run_dir={folder}/exit_run"]
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    workload.keep_to_one_core()
     with subprocess.Popen([*command, *flags], stderr=subprocess.PIPE, text=True) as process:
         lines = [(line, time.perf_counter()) for line in process.stderr or ()]
     if process.returncode:
@@ -93,7 +94,7 @@ def _random_model(preset: str) -> Any:
 
     flags = train.COMMAND.parse(read_preset(preset))[0]
     name, kind = flags["model"], CATALOG[flags["model"]].settings
-    text = VoiceChoice().find().card.text if CATALOG[name].role is Role.VOICE else None
+    text = VoiceChoice("bundled").find().card.text if CATALOG[name].role is Role.VOICE else None
     card = new_card(name, kind(**chosen(kind, flags)), PRESETS[flags["audio"]], text)
     chance, weights = np.random.default_rng(0), CATALOG[card.model].build(card).named_weights()
     # A converter would drop a layer that starts at zero, and all that feeds it.
@@ -125,7 +126,7 @@ def setup_export(folder: Path) -> None:
 def _weights_alone(folder: Path) -> Path:
     """The default voice without its graphs, so that TensorFlow runs it."""
     if not (voice := folder / "weights").exists():
-        flags = ["strip", "--run_dir=bundled", f"--output_dir={voice}"]
+        flags = ["strip", f"--run_dir={DEFAULT_VOICES[0]}", f"--output_dir={voice}"]
         subprocess.run([sys.executable, "-m", "tf_tts.checkpoint", *flags], check=True)
     return voice
 
@@ -164,8 +165,14 @@ def speech(folder: Path) -> float:
     return _timed_speech(tf_tts.load_voice())
 
 
-def john_speech(folder: Path) -> float:
-    return _timed_speech(tf_tts.load_voice("john"))
+def one_core(folder: Path) -> float:
+    workload.keep_to_one_core()
+    voice = tf_tts.load_voice()
+    return workload.timed_fresh_speech(lambda line: len(voice.synthesize(line).audio) / voice.sample_rate)
+
+
+def tacotron_speech(folder: Path) -> float:
+    return _timed_speech(tf_tts.load_voice("bundled"))
 
 
 def tensorflow_speech(folder: Path) -> float:
@@ -219,6 +226,6 @@ if __name__ == "__main__":
     workload.run_case(
         *(setup_tacotron, tacotron_training, tacotron_inference, tacotron_int8),
         *(setup_waveglow, waveglow_training, waveglow_recomputing, waveglow_batch, waveglow_inference, waveglow_int8),
-        *(speech, john_speech, tensorflow_speech, waveglow_speech, first_audio, start, growth, exit_time),
-        *(setup_export, exported_speech),
+        *(speech, one_core, tacotron_speech, tensorflow_speech, waveglow_speech, first_audio),
+        *(start, growth, exit_time, setup_export, exported_speech),
     )

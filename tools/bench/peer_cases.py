@@ -11,6 +11,8 @@ from typing import Any
 
 from tools.bench import workload
 
+_HIBARI_RATE = 24000
+
 
 def _torch() -> Any:
     import torch
@@ -119,6 +121,14 @@ def speech() -> float:
     )
 
 
+def one_core() -> float:
+    workload.keep_to_one_core()
+    from hibari import Hibari
+
+    voice = Hibari(threads=1)
+    return workload.timed_fresh_speech(lambda line: len(voice(line)) / _HIBARI_RATE)
+
+
 def first_audio() -> float:
     voice = _piper()
     return workload.timed(lambda: next(iter(voice.synthesize(workload.TWENTY_WORDS))), workload.QUICK_REPEATS)
@@ -127,5 +137,5 @@ def first_audio() -> float:
 if __name__ == "__main__":
     workload.run_case(
         *(tacotron_training, tacotron_inference, waveglow_training, waveglow_batch, waveglow_inference),
-        *(speech, first_audio, piper_model),
+        *(speech, one_core, first_audio, piper_model),
     )

@@ -21,7 +21,7 @@ from tools.bench import workload
 HOST, CLIENTS, ROUNDS = "127.0.0.1", 16, 5
 SOONER, SHARE_OF_LIBRARY, TIMES_PIPER = 3, 0.9, 3
 SENTENCES = workload.FRESH_SENTENCES.read_text(encoding="utf-8").splitlines()
-_VOICES, _WAV_HEADER, _REPEATS = ("bundled", "john"), 44, 3
+_VOICES, _WAV_HEADER, _REPEATS = ("kore", "bundled"), 44, 3
 
 
 class Endpoint(NamedTuple):

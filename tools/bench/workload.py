@@ -1,6 +1,7 @@
 """The work that `benchmark.py` gives to both sides, and how each side times it."""
 
 import json
+import os
 import statistics
 import sys
 import time
@@ -35,6 +36,20 @@ def timed_speech(speak: Callable[[str], float]) -> float:
     """The time for a second of audio. `speak` says one sentence, and returns its length in seconds."""
     length = sum(map(speak, SENTENCES))
     return timed(lambda: [speak(line) for line in SENTENCES], SLOW_REPEATS) / length
+
+
+def timed_fresh_speech(speak: Callable[[str], float]) -> float:
+    """The same over all of the fresh sentences. Each pass meets the words again, for us and for the peer alike."""
+    lines = FRESH_SENTENCES.read_text(encoding="utf-8").splitlines()
+    seconds = sum(map(speak, lines))
+    return timed(lambda: list(map(speak, lines)), QUICK_REPEATS) / seconds
+
+
+def keep_to_one_core() -> None:
+    """With the threads that NumPy has started already."""
+    core = min(os.sched_getaffinity(0))
+    for thread in os.listdir("/proc/self/task"):
+        os.sched_setaffinity(int(thread), {core})
 
 
 def run_case(*cases: Callable[..., float | str | None]) -> None:

@@ -21,8 +21,8 @@ def link_transcribed(corpus: Path, output: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recordings", type=Path, help="the folder of corpora that tools/build/build_voices describes")
-    parser.add_argument("synthetic", type=Path, help="a folder of corpora that tools/build/read_with_piper.py made")
     parser.add_argument("output", type=Path)
+    parser.add_argument("--piper", type=Path, help="a folder of corpora that tools/build/read_with_piper.py made")
     args = parser.parse_args()
 
     def clips(pattern: str) -> list[Path]:
@@ -35,7 +35,8 @@ def main() -> None:
         "kerstin": clips("kerstin/wavs/*"),
         "others": clips("speakers/train/*/*.ogg")[::6],  # a hundred voices, which together count as one
     }
-    speakers |= {f"piper_{corpus.name}": sorted(corpus.glob("wavs/*")) for corpus in args.synthetic.iterdir()}
+    for corpus in args.piper.iterdir() if args.piper else ():
+        speakers[f"piper_{corpus.name}"] = sorted(corpus.glob("wavs/*"))
     for name, paths in speakers.items():
         (folder := args.output / "speakers" / name).mkdir(parents=True)
         for number, path in enumerate(paths[:_CLIPS]):

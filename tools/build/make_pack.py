@@ -13,13 +13,15 @@ import numpy as np
 
 from tf_tts.export.litert import write_pack
 from tf_tts.models.stored import load
-from tf_tts.packs.card import Role
+from tf_tts.packs.card import NamedVoice, Role
 from tf_tts.packs.dictionary import LEXICON
 from tf_tts.packs.files import CARD
 from tf_tts.packs.installed import BUILT_IN
+from tf_tts.packs.names import DEFAULT_VOICES
 from tf_tts.packs.pack import packs_at
 from tf_tts.store.weights import halved
 from tf_tts.text.lexicon import CMUDICT_NOTICE
+from tools.build.kokoro.voices import VOICES as TEACHER_VOICES
 
 VOICES = Path(__file__).parents[2] / "voices"
 
@@ -34,6 +36,10 @@ def make_pack(folder: Path, source: Path) -> None:
         if card.text and earlier.card.text:  # a corpus seldom states its region
             card = dataclasses.replace(card, text=dataclasses.replace(card.text, language=earlier.card.text.language))
         model = dataclasses.replace(model, card=card)
+    if set(model.card.speakers.names) == {voice.name for voice in TEACHER_VOICES}:
+        listed = sorted(TEACHER_VOICES, key=lambda voice: voice.name not in DEFAULT_VOICES)  # a server takes the first
+        voices = {each.name: NamedVoice(each.language, each.gender, each.description) for each in listed}
+        model = dataclasses.replace(model, card=dataclasses.replace(model.card, voices=voices))
     if model.card.role is Role.ENCODER:  # only training and exports use it, and they need TensorFlow
         model.write(str(folder), half=True)
     else:

@@ -4,8 +4,8 @@ import contextlib
 import contextvars
 import struct
 import threading
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from tf_tts.errors import UserError
 from tf_tts.packs.files import PackFiles
 from tf_tts.runtime.frames import Arrays
 
+T = TypeVar("T")
 _MOST_THREADS = 8  # each model has a pool of its own
 _SHARED_WINDOW = 256  # frames; a vocoder's interpreter keeps 90 kB for each frame of its longest call
 _SMALL = ("encoder", "decoder", "postnet", "pitch", "magnitudes")  # the models that make no samples
@@ -27,7 +28,7 @@ class _Shared(NamedTuple):
     # Apart, or small interpreters would take the spares from the large ones, in which most of the time is spent.
     large: "Pool[_Runner]"
     small: "Pool[_Runner]"
-    models: "dict[tuple[str, str], Model]"
+    made: dict[Hashable, Any]
 
 
 _SHARED = contextvars.ContextVar[_Shared | None]("concurrent_calls", default=None)
@@ -40,7 +41,7 @@ def is_available() -> bool:
 @contextlib.contextmanager
 def concurrent_calls(count: int) -> Iterator[None]:
     """The models that are loaded within this take so many calls at once between them, each on a share of the cores."""
-    token = _SHARED.set(_Shared(count, Pool(spares=count - 1), Pool(spares=count - 1), {}) if count > 1 else None)
+    token = _SHARED.set(_Shared(count, Pool(spares=count - 1), Pool(spares=count - 1), {}))
     try:
         yield
     finally:
@@ -76,8 +77,8 @@ class Model:
     def __init__(self, files: PackFiles, name: str) -> None:
         if not is_available():
             raise UserError(f"{files.path} has only LiteRT graphs. Install their runtime: pip install ai-edge-litert")
-        self._path, self._content, shared = files.path_of(f"{name}.tflite"), files.read(f"{name}.tflite"), _SHARED.get()
-        self._threads = min(usable_cores() // (shared.calls if shared else 1), _MOST_THREADS) or 1
+        self._path, self._content, pools = files.path_of(f"{name}.tflite"), files.read(f"{name}.tflite"), _SHARED.get()
+        self._threads = min(usable_cores() // (pools.calls if pools else 1), _MOST_THREADS) or 1
         try:
             _require_built_in_ops(self._content)
             first = self._new_runner()
@@ -86,8 +87,8 @@ class Model:
         self.inputs, self.outputs = list(first.inputs), list(first.outputs)
         self._turns, self._started = threading.Lock(), False
         self._runners: _Runner | Pool[_Runner] = first
-        if shared:
-            self._runners = shared.small if name in _SMALL else shared.large
+        if pools and pools.calls > 1:
+            self._runners = pools.small if name in _SMALL else pools.large
             self._runners.add(self._new_runner, first)
 
     def _new_runner(self) -> _Runner:
@@ -125,14 +126,18 @@ def _require_built_in_ops(content: bytes) -> None:
         raise ValueError("it has an op that is not built into LiteRT")
 
 
+def shared(key: Hashable, make: Callable[[], T]) -> T:
+    """Voices that are loaded within one `concurrent_calls` share what they have in common, such as a vocoder."""
+    made = scope.made if (scope := _SHARED.get()) else {}
+    if key not in made:
+        made[key] = make()
+    return made[key]
+
+
 def load(files: PackFiles, name: str) -> Model:
-    """Voices that are loaded within one `concurrent_calls` share a vocoder that they both name."""
-    models = shared.models if (shared := _SHARED.get()) else {}
-    if (files.path, name) not in models:
-        models[files.path, name] = Model(files, name)
-    return models[files.path, name]
+    return shared(files.path_of(name), lambda: Model(files, name))
 
 
 def vocoder_window() -> int | None:
     """The most frames for one call, if the vocoder that is being loaded will have several interpreters."""
-    return _SHARED_WINDOW if _SHARED.get() else None
+    return _SHARED_WINDOW if (scope := _SHARED.get()) and scope.calls > 1 else None

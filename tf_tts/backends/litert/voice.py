@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from tf_tts.backends.litert.model import Model, load, vocoder_window
+from tf_tts.backends.litert.model import Model, load, shared, vocoder_window
 from tf_tts.errors import UserError
 from tf_tts.packs.card import Graphs
 from tf_tts.packs.files import CARD
@@ -20,6 +20,7 @@ from tf_tts.runtime.protocols import Acoustic, Vocoder
 from tf_tts.runtime.speakers import Embedder, SpeakerTable
 from tf_tts.runtime.vocoding import BackendVocoder, VocoderSpec
 from tf_tts.text.front_end import TextFrontEnd
+from tf_tts.text.questions import QuestionMarks
 
 T = TypeVar("T")
 Parts = Mapping[str, Model]
@@ -30,8 +31,12 @@ def make_engine(voice: Pack, vocoder: Vocoder) -> Engine:
     card, encoder = voice.card, voice.encoder
     assert card.text and card.graphs
     vectors = {name: np.array(vector, np.float32) for name, vector in card.graphs.speaker_vectors.items()}
-    speakers = SpeakerTable(vectors, lambda: _run(encoder, _EMBEDDERS) if encoder else None, card.speakers.trained_on)
-    return Engine(TextFrontEnd(card.text), speakers, _run(voice, _ACOUSTICS), vocoder)
+    only, text = voice.speaker.name if voice.speaker else None, card.text
+    speakers = SpeakerTable(
+        vectors, lambda: _run(encoder, _EMBEDDERS) if encoder else None, card.speakers.trained_on, only
+    )
+    front_end = shared((voice.path, text.language, *text.pronunciations.items()), lambda: TextFrontEnd(text))
+    return Engine(front_end, speakers, _run(voice, _ACOUSTICS), vocoder)
 
 
 def make_vocoder(pack: Pack) -> Vocoder:
@@ -80,7 +85,9 @@ def _autoregressive(pack: Pack, graphs: Graphs, parts: Parts) -> Acoustic:
 
 
 def _duration(pack: Pack, graphs: Graphs, parts: Parts) -> Acoustic:
-    return DurationBased(parts, typed(int, graphs.spec["reach"]), pack.card.audio)
+    assert pack.card.text
+    questions = QuestionMarks(pack.card.text) if graphs.spec.get("takes_cues") else None
+    return DurationBased(parts, typed(int, graphs.spec["reach"]), pack.card.audio, questions)
 
 
 def _pitched(pack: Pack, graphs: Graphs, parts: Parts) -> Vocoder:

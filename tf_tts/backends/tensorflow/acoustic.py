@@ -19,7 +19,7 @@ from tf_tts.runtime.protocols import Acoustic
 class AcousticGraph(abc.ABC):
     def __init__(self, model: Any) -> None:
         self.model, self.audio = model, model.audio
-        self.speaker_size = 0 if model.speakers is None else model.speakers.table.shape[1]
+        self.speaker_size = 0 if model.speakers is None else model.speakers.vectors().shape[1]
         lengths = tf.TensorSpec([None], tf.int32)
         speaker = {"speaker": tf.TensorSpec([self.speaker_size])} if self.speaker_size else {}
         self.encoder_inputs = {"ids": tf.TensorSpec([None], tf.int32)} | speaker
@@ -33,7 +33,8 @@ class AcousticGraph(abc.ABC):
         self._force = once(lambda: trace(self.force_batch, self.batch_spec))
 
     def speaker_vectors(self, names: Sequence[str]) -> dict[str, np.ndarray]:
-        return {} if self.model.speakers is None else dict(zip(names, self.model.speakers.table.numpy(), strict=True))
+        speakers = self.model.speakers
+        return {} if speakers is None else dict(zip(names, speakers.vectors().numpy(), strict=True))
 
     @abc.abstractmethod
     def acoustic(self, *, jit: bool) -> Acoustic: ...

@@ -3,47 +3,63 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.audio import fundamental
+from tf_tts.audio import fundamental, spectrogram
+from tf_tts.audio.distortion import DECIBELS_A_NEPER
 from tf_tts.backends.tensorflow.acoustic import AcousticGraph
 from tf_tts.backends.tensorflow.portable import Portable, Subgraph
 from tf_tts.backends.tensorflow.tracing import Tensors
 from tf_tts.data.pipeline import Batch
-from tf_tts.models.aligner import symbol_ends
+from tf_tts.models.aligner import STATES, after_pause, by_state, symbol_ends
+from tf_tts.models.duration.intonation import EMPHASIS_STRETCH, Contour
 from tf_tts.models.duration.losses import Recordings, teacher_force
 from tf_tts.models.duration.model import DecodedFrames, DurationModel
+from tf_tts.models.duration.speakers import Speaker
 from tf_tts.models.mode import Mode
 from tf_tts.runtime.duration import DurationBased, alignment_of
 from tf_tts.runtime.frames import PITCH_CHANNELS, Arrays, Frames
+from tf_tts.text.questions import QuestionMarks
 
 
 class DurationGraph(AcousticGraph):
     def __init__(self, model: DurationModel) -> None:
         super().__init__(model)
         self.batch_spec["pitch"] = tf.TensorSpec([None, None, PITCH_CHANNELS])
+        self.questions = QuestionMarks(model.text)
 
     def acoustic(self, *, jit: bool) -> DurationBased:
-        return DurationBased(self.portable().functions(), self.model.reach, self.audio)
+        return DurationBased(self.portable().functions(), self.model.decoder.reach, self.audio, self.questions)
 
     def portable(self) -> Portable:
-        rows = {"rows": tf.TensorSpec([None, self.model.pitch_input.kernel.shape[0]])}
+        cues = {"emphasis": tf.TensorSpec([None]), "unfinished": tf.TensorSpec([])}
+        # The encoder's rows, and then each frame's `Contour`.
+        rows = {"rows": tf.TensorSpec([None, self.model.pitch_input.kernel.shape[0] + len(Contour._fields)])}
+        speaker = {name: spec for name, spec in self.encoder_inputs.items() if name == "speaker"}
         parts = {
-            "encoder": Subgraph(self.encode, self.encoder_inputs, True),
-            "decoder": Subgraph(self.decode, rows, True),
+            "encoder": Subgraph(self.encode, self.encoder_inputs | cues, True),
+            "decoder": Subgraph(self.decode, rows | speaker, True),
         }
-        return Portable("duration", parts, {"reach": self.model.reach})
+        return Portable("duration", parts, {"reach": self.model.decoder.reach, "takes_cues": True})
+
+    def _speaker(self, inputs: Tensors) -> Speaker:
+        return self.model.speaker(inputs["speaker"][None] if self.speaker_size else None)
 
     def encode(self, inputs: Tensors) -> Tensors:
-        ids, speaker = inputs["ids"], inputs["speaker"][None] if self.speaker_size else None
-        encoded = self.model.encode(ids[None], tf.shape(ids), speaker, Mode())
-        durations = self.model.durations(encoded)
+        model, ids, speaker = self.model, inputs["ids"][None], self._speaker(inputs)
+        encoded, emphasis = model.encode(ids, tf.shape(ids)[1:], speaker, Mode()), after_pause(inputs["emphasis"][None])
+        durations = model.durations(encoded, 1 + EMPHASIS_STRETCH * by_state([emphasis] * STATES))
         ends = symbol_ends(durations)[0]
-        return {"rows": self.model.expand(encoded, durations, ends[-1])[0], "ends": ends}
+        rows = model.expand(encoded, durations, ends[-1])
+        log_hz = model.log_pitch(rows, None, speaker, Mode())[0]
+        contour = model.intonation(after_pause(ids)[0], ends, log_hz, emphasis[0], inputs["unfinished"])
+        return {"rows": tf.concat([rows[0], tf.stack(contour, axis=1)], axis=1), "ends": ends}
 
     def decode(self, inputs: Tensors) -> Tensors:
-        rows = inputs["rows"][None]
-        log_hz = self.model.log_pitch(rows, None, Mode())
-        decoded = self.model.without_noise(self.model.decode(rows, log_hz, None, Mode()))
-        return {"frames": tf.concat(list(_fields(decoded, tf.exp(log_hz)).values()), axis=2)[0]}
+        rows, count = inputs["rows"][None], len(Contour._fields)
+        rows, (log_hz, decibels, least_voicing) = rows[:, :, :-count], tf.unstack(rows[:, :, -count:], axis=2)
+        decoded = self.model.without_noise(self.model.decode(rows, log_hz, None, self._speaker(inputs), Mode()))
+        logs = spectrogram.natural_log(decoded.mel, self.audio) + tf.expand_dims(decibels, 2) / DECIBELS_A_NEPER
+        decoded = decoded._replace(mel=spectrogram.from_natural_log(logs, self.audio))
+        return {"frames": tf.concat(list(_fields(decoded, tf.exp(log_hz), least_voicing).values()), axis=2)[0]}
 
     def forcing_inputs(self, ids: np.ndarray, clip: Batch, speaker: np.ndarray) -> Arrays:
         pitch = np.stack(fundamental.track(clip["audio"].numpy(), self.audio), axis=1)
@@ -59,6 +75,7 @@ class DurationGraph(AcousticGraph):
         return frames, alignment_of(ends)
 
 
-def _fields(decoded: DecodedFrames, hz: tf.Tensor) -> Tensors:
+def _fields(decoded: DecodedFrames, hz: tf.Tensor, least_voicing: tf.Tensor | float = 0.0) -> Tensors:
     # A frame that is likely to be voiced should sound wholly so.
-    return {"mel": decoded.mel, "pitch": tf.stack([hz, tf.sigmoid(2 * decoded.voicing_logits)], axis=2)}
+    voicing = tf.maximum(tf.sigmoid(2 * decoded.voicing_logits), least_voicing)
+    return {"mel": decoded.mel, "pitch": tf.stack([hz, voicing], axis=2)}

@@ -32,12 +32,13 @@ def _true_log_hz(batch: Recordings) -> tf.Tensor:
     return tf.math.log(tf.where(present, batch.pitch[:, :, 0], 100.0))
 
 
-def teacher_force(model: DurationModel, batch: Recordings, speaker: tf.Tensor | None, mode: Mode) -> Forced:
+def teacher_force(model: DurationModel, batch: Recordings, vectors: tf.Tensor | None, mode: Mode) -> Forced:
+    speaker = model.speaker(vectors)
     encoded, frames = model.encode(batch.ids, batch.id_lengths, speaker, mode), tf.shape(batch.mel)[1]
     durations = model.align(batch.ids, encoded, batch.mel, batch.mel_lengths, mode)
     rows, present = model.expand(encoded, durations, frames), tf.sequence_mask(batch.mel_lengths, frames)
-    decoded = model.decode(rows, _true_log_hz(batch), present, mode)
-    return Forced(encoded, durations, model.log_pitch(rows, present, mode), decoded)
+    decoded = model.decode(rows, _true_log_hz(batch), present, speaker, mode)
+    return Forced(encoded, durations, model.log_pitch(rows, present, speaker, mode), decoded)
 
 
 def duration_terms(model: DurationModel, forced: Forced, batch: Recordings) -> dict[str, Term]:

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import keras
@@ -12,10 +13,14 @@ from tf_tts.audio import fundamental, harmonic_comb, noise_floor, smoothing, spe
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.models.aligner import STATES, Aligner, States, after_pause, sounds_among, states_of
 from tf_tts.models.convnext import ConvNeXt
+from tf_tts.models.duration.intonation import Intonation
+from tf_tts.models.duration.settings import DurationSettings
+from tf_tts.models.duration.speakers import Speaker, SpeakerProfiles
 from tf_tts.models.layers import Dense, Module, Standardizer, WarmStart, like, project, regroup
 from tf_tts.models.mode import Mode
 from tf_tts.models.speaker_offset import SpeakerOffset
 from tf_tts.packs.card import ModelCard
+from tf_tts.text import articulation
 
 _PITCHES = np.linspace(np.log(fundamental.LOWEST_HZ), np.log(fundamental.HIGHEST_HZ), 192, dtype=np.float32)
 PITCH_SPREAD = 0.2  # about the deviation of a speaker's log pitch
@@ -68,6 +73,13 @@ def _cycled(dilations: list[int], count: int) -> list[int]:
     return list(itertools.islice(itertools.cycle(dilations), count))
 
 
+def _speakers_of(card: ModelCard) -> SpeakerOffset | None:
+    speakers, settings = card.speakers, card.settings
+    if speakers.names and settings.conditioning == "blocks" and not speakers.source:
+        return SpeakerProfiles(speakers, settings.encoder_dim, card.audio.mel_bins)
+    return SpeakerOffset(speakers, settings.encoder_dim) if speakers.names else None
+
+
 class DurationModel(Module):
     def __init__(self, card: ModelCard) -> None:
         super().__init__("duration")
@@ -77,28 +89,41 @@ class DurationModel(Module):
         width, mels = settings.encoder_dim, card.audio.mel_bins
         self.statistics = _CorpusStatistics(mels)
         self.aligner = Aligner(len(self._sounds), card.audio)
-        self.encoder = _Encoder(len(self._sounds), width, settings.encoder_blocks, settings.dropout)
-        self.speakers = SpeakerOffset(card.speakers, width) if card.speakers.names else None
-        self.timing = ConvNeXt("timing", width, 3, [1], settings.dropout)
+        size = card.speakers.size if settings.conditioning == "blocks" else 0
+        self.encoder = _Encoder(card.text.symbols, settings, size)
+        self.speakers = _speakers_of(card)
+        self.timing = ConvNeXt("timing", width, 3, [1], settings.dropout, size)
         self.timing_output = Dense("timing_output", width, 2 * STATES, zero=True)
         self.halves = Dense("halves", width, STATES * width)
         self.pitch_input = Dense("pitch_input", width + _TIMING_FEATURES, settings.pitch_dim)
-        self.pitch = ConvNeXt("pitch", settings.pitch_dim, 5, [1, 2, 4])
+        self.pitch = ConvNeXt("pitch", settings.pitch_dim, 5, [1, 2, 4], speaker_size=size)
         self.pitch_output = Dense("pitch_output", settings.pitch_dim, 1, zero=True)
         self.decoder_input = Dense("decoder_input", width + _TIMING_FEATURES + 1 + mels, settings.decoder_dim)
-        self.decoder = ConvNeXt("decoder", settings.decoder_dim, 5, _cycled([1, 2, 1], settings.decoder_blocks))
+        dilations = _cycled([1, 2, 1], settings.decoder_blocks)
+        self.decoder = ConvNeXt("decoder", settings.decoder_dim, 5, dilations, speaker_size=size)
         self.decoder_output = Dense("decoder_output", settings.decoder_dim, 2 * mels + 1, zero=True)
-        self.reach = self.pitch.reach + self.decoder.reach
+        self.text, self.intonation = card.text, Intonation(card.text, card.audio, settings.pitch_range)
 
-    def encode(self, ids: tf.Tensor, lengths: tf.Tensor, speaker: tf.Tensor | None, mode: Mode) -> Encoded:
-        """`ids` [B, N] of `lengths` [B], and the speakers' vectors [B, size]."""
+    def speaker(self, vectors: tf.Tensor | None) -> Speaker:
+        """From rows of the speakers' `vectors()`, or external ones: [B, size]."""
+        if self.speakers is None or vectors is None:
+            return Speaker()
+        if isinstance(self.speakers, SpeakerProfiles):
+            return self.speakers.split(vectors)
+        return Speaker(self.speakers.gain * vectors)
+
+    def encode(self, ids: tf.Tensor, lengths: tf.Tensor, speaker: Speaker, mode: Mode) -> Encoded:
+        """`ids` [B, N] of `lengths` [B]."""
         ids = after_pause(ids)
         present = tf.sequence_mask(lengths + 1, tf.shape(ids)[1])
         x = self.encoder.embed(ids, lengths, mode)
         if self.speakers is not None:
-            x = self.speakers(x, speaker)
-        x = self.encoder.network(x, present, mode=mode)
-        timing = regroup(tf.cast(self.timing_output(self.timing(x, present, mode=mode)), tf.float32), 2)
+            x += like(self.speakers.projection(speaker.vector), x)[:, None]
+        x = self.encoder.network(x, present=present, speaker=speaker.vector, mode=mode)
+        timing = regroup(
+            tf.cast(self.timing_output(self.timing(x, present=present, speaker=speaker.vector, mode=mode)), tf.float32),
+            2,
+        )
         states = states_of(tf.gather(self._sounds, ids), present)
         return Encoded(regroup(self.halves(x), x.shape[2]), states, timing[:, :, 0] + 1.3, timing[:, :, 1])
 
@@ -106,9 +131,10 @@ class DurationModel(Module):
         """Each state's frames in a recording, int32 [B, S]."""
         return self.aligner(after_pause(ids), encoded.states, mel, lengths, mode=mode)
 
-    def durations(self, encoded: Encoded) -> tf.Tensor:
-        """Each state's predicted frames, int32 [B, S]. The first pause lasts at least one, so that there is a frame."""
-        frames = tf.clip_by_value(tf.exp(encoded.log_frames), 1.0, _LONGEST_SECONDS * self.audio.frames_per_second)
+    def durations(self, encoded: Encoded, stretch: tf.Tensor | float = 1.0) -> tf.Tensor:
+        """Each state's predicted frames times `stretch` [B, S], as int32. The first pause lasts at least one."""
+        longest = _LONGEST_SECONDS * self.audio.frames_per_second
+        frames = tf.clip_by_value(stretch * tf.exp(encoded.log_frames), 1.0, longest)
         heard = encoded.states.sounding | encoded.states.pausing & (encoded.pause_logits > 0)
         # Rounding the running total keeps the pace exact.
         ends = tf.cast(tf.cumsum(tf.where(heard, frames, 0.0), axis=1) + 0.5, tf.int32)
@@ -126,18 +152,25 @@ class DurationModel(Module):
         timing = tf.concat([1 - 2 * left / length, tf.math.log(length) - 1.3, 2 * tf.exp(-left / 3)], axis=2)
         return tf.concat([like(inside, encoded.vectors) @ encoded.vectors, like(timing, encoded.vectors)], axis=2)
 
-    def log_pitch(self, rows: tf.Tensor, present: tf.Tensor | None, mode: Mode) -> tf.Tensor:
+    def log_pitch(self, rows: tf.Tensor, present: tf.Tensor | None, speaker: Speaker, mode: Mode) -> tf.Tensor:
         """[B, T]."""
-        output = self.pitch_output(self.pitch(self.pitch_input(rows), present, mode=mode))
-        return self.statistics.log_hz + PITCH_SPREAD * tf.cast(output[:, :, 0], tf.float32)
+        output = self.pitch_output(
+            self.pitch(self.pitch_input(rows), present=present, speaker=speaker.vector, mode=mode)
+        )
+        return self.statistics.log_hz + speaker.log_hz + PITCH_SPREAD * tf.cast(output[:, :, 0], tf.float32)
 
-    def decode(self, rows: tf.Tensor, log_hz: tf.Tensor, present: tf.Tensor | None, mode: Mode) -> DecodedFrames:
+    def decode(
+        self, rows: tf.Tensor, log_hz: tf.Tensor, present: tf.Tensor | None, speaker: Speaker, mode: Mode
+    ) -> DecodedFrames:
         """The decoder gives an envelope and how deep the harmonics are. Where they lie follows from the pitch."""
         mels, comb = self.audio.mel_bins, project(harmonic_comb.shares(log_hz, _PITCHES), _combs(self.audio))
-        height = tf.expand_dims(log_hz - self.statistics.log_hz, 2) / PITCH_SPREAD
+        height = tf.expand_dims(log_hz - (self.statistics.log_hz + speaker.log_hz), 2) / PITCH_SPREAD
         x = self.decoder_input(tf.concat([rows, like(height, rows), like(comb / 2, rows)], axis=2))
-        output = tf.cast(self.decoder_output(self.decoder(x, present, mode=mode)), tf.float32)
-        return DecodedFrames(self.statistics.undo(output[:, :, :mels]) + output[:, :, mels:-1] * comb, output[:, :, -1])
+        output = tf.cast(
+            self.decoder_output(self.decoder(x, present=present, speaker=speaker.vector, mode=mode)), tf.float32
+        )
+        envelope = self.statistics.undo(output[:, :, :mels]) + speaker.mel
+        return DecodedFrames(envelope + output[:, :, mels:-1] * comb, output[:, :, -1])
 
     def without_noise(self, decoded: DecodedFrames) -> DecodedFrames:
         """The decoder learns the recordings' room along with their speaker."""
@@ -147,15 +180,25 @@ class DurationModel(Module):
 
 
 class _Encoder(Module):
-    def __init__(self, symbols: int, width: int, blocks: int, dropout: float) -> None:
+    def __init__(self, symbols: Sequence[str], settings: DurationSettings, speaker_size: int) -> None:
         super().__init__("encoder")
-        self.embedding = self.symbol_embedding(symbols, width, deviation=1.0)
+        width, dilations = settings.encoder_dim, _cycled([1, 1, 2, 4, 8, 1], settings.encoder_blocks)
+        self.embedding = self.symbol_embedding(len(symbols), width, deviation=0.5 if settings.articulation else 1.0)
+        self._features, self.articulation = articulation.features(symbols), None
+        if settings.articulation:
+            initializer = keras.initializers.RandomNormal(stddev=0.4)
+            self.articulation = self.weight("articulation", [articulation.FEATURES, width], initializer)
         self.place = Dense("place", 3, width)
-        self.network = ConvNeXt("network", width, 5, _cycled([1, 1, 2, 4, 8, 1], blocks), dropout)
+        self.network = ConvNeXt("network", width, 5, dilations, settings.dropout, speaker_size)
 
     def embed(self, ids: tf.Tensor, lengths: tf.Tensor, mode: Mode) -> tf.Tensor:
         """With how near each symbol is to the sentence's ends, as pitch drifts down between them."""
         before = tf.cast(tf.range(tf.shape(ids)[1]), tf.float32) + tf.zeros_like(ids, tf.float32)
         after = tf.maximum(tf.cast(lengths, tf.float32)[:, None] - before, 0.0)
         place = tf.stack([tf.exp(-before / 20), tf.exp(-after / 20), before / (before + after + 1)], axis=2)
-        return tf.cast(tf.gather(self.embedding, ids) + self.place(4 * place - 2), mode.dtype)
+        table = (
+            self.embedding
+            if self.articulation is None
+            else self.embedding + tf.matmul(self._features, self.articulation)
+        )
+        return tf.cast(tf.gather(table, ids) + self.place(4 * place - 2), mode.dtype)

@@ -16,6 +16,15 @@ class DurationSettings(Settings):
     decoder_dim: int = setting(192, "Width of the decoder.", low=1)
     decoder_blocks: int = setting(5, "Its blocks.", low=1)
     speaker_dim: int = setting(32, "Size of each speaker's learned vector; 0 treats all clips as one person's.", low=0)
+    conditioning: str = setting(
+        "input",
+        "Where the speaker enters: once, at the input, or in all blocks, with their mean mel and pitch as well.",
+        choices=("input", "blocks"),
+    )
+    articulation: bool = setting(False, "Tell the encoder how each sound is made, so that unheard ones start well.")
+    pitch_range: float = setting(
+        1.0, "Widens the predicted pitch, which is flatter than the recordings'.", low=0, high=3, adjustable=True
+    )
     dropout: float = setting(0.1, "Dropout in the encoder.", low=0, high=0.95, adjustable=True)
     adversarial_weight: float = setting(
         0.0, "Weight of the adversarial loss on the mel, which undoes its blur.", low=0, adjustable=True

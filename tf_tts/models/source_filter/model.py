@@ -10,6 +10,7 @@ import numpy as np
 import tensorflow as tf
 
 from tf_tts.audio import excitation, harmonic_comb, spectrogram, stft
+from tf_tts.audio.factored_dft import FactoredDft
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.audio.sibilance import pulses_to_noise, sibilance
 from tf_tts.models.convnext import ConvNeXt
@@ -98,9 +99,13 @@ class SourceFilter(Module):
     def _filter(
         self, pulses: tf.Tensor, noise: tf.Tensor, pulse_gain: tf.Tensor, delay: tf.Tensor, noise_gain: tf.Tensor
     ) -> tf.Tensor:
-        analysis = self._analysis
+        analysis, dft = self._analysis, FactoredDft(self._analysis.fft_size)
         to_bins = spectrogram.interpolation(_points_hz(self.audio), analysis)
-        phase = pulse_gain @ (to_bins @ excitation.minimum_phase(analysis.fft_bins)) + delay @ to_bins
-        voice = excitation.apply_filter(stft.stft(pulses, analysis), tf.exp(pulse_gain @ to_bins), phase)
-        breath = stft.scale(stft.stft(noise, analysis), tf.exp(noise_gain @ to_bins))
-        return stft.inverse_stft(stft.Spectrum(voice.real + breath.real, voice.imaginary + breath.imaginary), analysis)
+        to_phase = np.vstack([to_bins @ excitation.minimum_phase(analysis.fft_bins), to_bins])
+        to_gain, to_phase = to_bins[:, dft.bins], (to_phase[:, dft.bins] * dft.signs).astype(np.float32)
+        voice, breath = (dft.forward(stft.windowed_frames(source, analysis)) for source in (pulses, noise))
+        phase = tf.concat([pulse_gain, delay], axis=1) @ to_phase
+        voice = excitation.apply_filter(voice, tf.exp(pulse_gain @ to_gain), phase)
+        breath = stft.scale(breath, tf.exp(noise_gain @ to_gain))
+        both = stft.Spectrum(voice.real + breath.real, voice.imaginary + breath.imaginary)
+        return stft.from_frames(dft.backward(both), analysis)

@@ -16,6 +16,7 @@ from tf_tts.text.documents.formulas import math_contents, script_contents
 from tf_tts.text.documents.html_roles import (
     attribute,
     drop_capital,
+    is_emphasis,
     is_placeholder,
     is_unread,
     short_text,
@@ -25,6 +26,7 @@ from tf_tts.text.documents.html_tree import BLOCKS, HEADINGS, parse_tree
 from tf_tts.text.english.words import FUNCTION_WORDS
 from tf_tts.text.lexicon import cmu_dictionary
 from tf_tts.text.pauses import break_seconds
+from tf_tts.text.spans import Prosody
 
 _LINE_PAUSE = 1.0  # between two lines of verse or code
 _PAUSES = (
@@ -54,7 +56,7 @@ class Page:
         self._is_drawn, self._baseline = not svg.has_own_text(tree), ""
         self._capital, self._spaced = "", False  # a drop capital that waits for the rest of its word
         self._item_number, self._after_line_break, self._heading_has_words = "", False, False
-        self._inside: collections.Counter[str] = collections.Counter()  # the open elements by name, and "verse"
+        self._inside: collections.Counter[str] = collections.Counter()  # the open elements by name, and by role
         # Each open element is a generator, so that deep nesting needs no recursion.
         stack: list[Iterator[Node | str]] = [iter(tree.children)]
         while stack:
@@ -98,6 +100,8 @@ class Page:
             return
         if pause:
             builder.heading = HEADINGS.get(name, builder.heading)
+        if is_emphasis(element) and not builder.heading:
+            kinds.append("emphasis")
         self._open(element)
         self._inside.update(kinds)
         yield from self._contents(element)
@@ -195,7 +199,8 @@ class Page:
                 number = f"{self._item_number}. " if self._item_number else ""
                 alone = self._builder.heading and not self._builder.tail and _LONE_NUMERALS.get(text.strip(" ."))
                 hint = Hint("sub", alone) if alone else None
-                self._builder.add(TextSpan(number + self._with_capital(text), hint))
+                prosody = Prosody(emphasis=float(self._inside["emphasis"] > 0))
+                self._builder.add(TextSpan(number + self._with_capital(text), hint, prosody))
                 self._capital, self._item_number, self._after_line_break = "", "", False
             else:
                 self._spaced = self._spaced or bool(text)

@@ -1,10 +1,11 @@
-"""What an HTML element is to a listener: hidden, a footnote's mark, a power, or a drop capital."""
+"""What an HTML element is to a listener: hidden, a footnote's mark, a power, emphasis, or a drop capital."""
 
 import itertools
 import re
 
 from turbohtml import Element, Text
 
+from tf_tts.text.emphasis import MOST_WORDS
 from tf_tts.text.english.words import FUNCTION_WORDS, word_set
 
 UNREAD_TAGS = word_set(
@@ -62,6 +63,10 @@ def is_unread(element: Element, before: str) -> bool:
         or not _UNREAD_CLASSES.isdisjoint(attribute(element, "class").lower().split())
         or _is_note_mark(element, before)
     )
+
+
+def is_emphasis(element: Element) -> bool:
+    return element.tag in ("em", "strong") and 0 < len(short_text(element).split()) <= MOST_WORDS
 
 
 def styled_script(element: Element) -> str | None:

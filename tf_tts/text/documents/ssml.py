@@ -16,7 +16,7 @@ from tf_tts.text.blocks import PARAGRAPH_PAUSE
 from tf_tts.text.documents.builder import ParagraphBuilder, as_shown
 from tf_tts.text.documents.form import Chapter, Document, Hint, TextSpan
 from tf_tts.text.documents.hints import arpabet_of
-from tf_tts.text.documents.ssml_prosody import changed_prosody
+from tf_tts.text.documents.ssml_prosody import changed_prosody, emphasis_level
 from tf_tts.text.english.say_as import SAY_AS
 from tf_tts.text.pauses import break_seconds
 from tf_tts.text.spans import Prosody
@@ -117,6 +117,8 @@ class _Reader(ContentHandler):
             prosody, unread = changed_prosody(scope.prosody, values, azure=self._azure)
             self.unsupported |= dict.fromkeys(f"<prosody {each}>" for each in unread)
             return scope._replace(prosody=prosody)
+        elif name == "emphasis":
+            return scope._replace(prosody=scope.prosody._replace(emphasis=emphasis_level(values)))
         elif name == "voice" and (wanted := values.get("name") or values.get("gender")):
             return scope._replace(voice=wanted)
         else:

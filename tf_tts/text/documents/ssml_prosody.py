@@ -1,4 +1,4 @@
-"""The values of SSML's prosody element."""
+"""The values of SSML's prosody and emphasis elements."""
 
 import math
 import re
@@ -20,6 +20,7 @@ _NAMED = {
         "default": 0.0,
     },
 }
+_EMPHASES = {"strong": 1.5, "moderate": 1.0, "none": 0.0, "reduced": -0.6}
 _EXAMPLES = {"rate": "80% or +20%", "pitch": "+2st or -10%", "volume": "+6dB or -50%"}
 _AMOUNT = re.compile(r"([+-]?)(\d{1,5}(?:\.\d*)?|\.\d+) ?(%|st|db|hz|)")
 _TYPICAL_HZ = 160  # between men's and women's, for a change in hertz
@@ -46,6 +47,12 @@ def changed_prosody(outer: Prosody, values: Mapping[str, str], *, azure: bool = 
         else:
             changed[name] += change
     return Prosody(**changed), unread
+
+
+def emphasis_level(values: Mapping[str, str]) -> float:
+    if (level := _EMPHASES.get(values.get("level", "moderate").strip().lower())) is None:
+        raise UserError(f'Cannot read level="{values["level"]}". Give one of: {", ".join(_EMPHASES)}.')
+    return level
 
 
 def _signed(name: str, value: str, azure: bool) -> str:

@@ -25,6 +25,12 @@ _SPELLED = word_set(
 _SAID = word_table(
     "ieee: I triple E, ncaa: N C double ay, naacp: N double ay C P, aaa: triple ay, jpeg: J peg, mpeg: M peg, ok: OK"
 )
+# The dictionary has these as words, but their capitals are no emphasis.
+_ACRONYMS = word_set(
+    "nasa nato unesco unicef opec asean nafta nasdaq aids covid sars fifa uefa nascar fema osha darpa norad noaa "
+    "interpol swat ascii unix cobol fortran scsi ram rom pin gif sim lan wan zip dos mac lego ikea visa isis gatt "
+    "efta cern naacp pac nimby awol potus captcha lasik sonar radar laser scuba bios json yaml wifi ok"
+)
 _EITHER = word_set("us it who am")
 _MIXED = word_set("MSc BSc pH iOS DDoS")
 _ONSET = "(?:[bcfgp][lr]|[dt][rw]|s(?:[ckpt]r?|[lmnqw]|pl|ch)|[cpstw]hr?|kn|wr|[^aeiou])?"
@@ -47,6 +53,11 @@ def _is_word(word: str) -> bool:
     if sounds := cmu_dictionary().get(word):
         return len(re.findall(r"\d", sounds)) < len(word)
     return len(word) > 5 or bool(re.fullmatch(_PRONOUNCEABLE, word))
+
+
+def is_ordinary_word(word: str) -> bool:
+    """For lower case."""
+    return word not in _ACRONYMS and word in cmu_dictionary()
 
 
 def word_or_letters(written: str) -> str:

@@ -1,4 +1,4 @@
-"""English, and its variant for NVIDIA's voices."""
+"""English: American, British, and as NVIDIA's voices read it."""
 
 import dataclasses
 import re
@@ -8,18 +8,20 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from tf_tts.errors import UserError
-from tf_tts.text.english import kinds, numbers
+from tf_tts.text.english import british, capitals, kinds, numbers
 from tf_tts.text.english.say_as import SAY_AS
-from tf_tts.text.english.words import FUNCTION_WORDS, SHARED_WORDS
-from tf_tts.text.language import Language, Token
+from tf_tts.text.english.words import FUNCTION_WORDS, SHARED_WORDS, word_set
+from tf_tts.text.language import Language, Questions, Token
 from tf_tts.text.lexicon import cmu_dictionary
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.spans import Candidate, Expansion, Replacer, Rule, rule
 from tf_tts.text.symbols import (
     ARPABET,
+    BRITISH_PHONEMES,
     ENGLISH,
     NOT_LETTERS,
     NVIDIA_SYMBOLS,
+    PHONEMES,
     PUNCTUATION_FORMS,
     make_symbols,
     without_region,
@@ -34,11 +36,26 @@ _NVIDIA_TITLES = {
     "ft": "fort", "gen": "general", "hon": "honorable", "jr": "junior", "lt": "lieutenant", "ltd": "limited",
     "maj": "major", "mr": "mister", "mrs": "misess", "rev": "reverend", "sgt": "sergeant", "st": "saint",
 }  # fmt: skip
+_QUESTIONS = Questions(
+    word_set(
+        "what when where which who whom whose why how what's when's where's who's why's how's what're who're how're "
+        "what'll who'll what'd where'd who'd why'd how'd what've where've who've whatever"
+    ),
+    word_set(
+        "am is are was were do does did have has had can could will would shall should may might must isn't aren't "
+        "wasn't weren't don't doesn't didn't haven't hasn't hadn't can't couldn't won't wouldn't shouldn't ain't"
+    ),
+    word_set(
+        "and but or so then now well oh okay ok yet just exactly about at by during for from in of on since to under "
+        "until with"
+    ),
+)
 
 
 class English(Language):
     warm_up_texts = ("Dr. Zorblax read 12 pages on May 3.",)
     function_words, shared_words = FUNCTION_WORDS, SHARED_WORDS
+    questions = _QUESTIONS
     _rules: ClassVar[Sequence[Rule]] = kinds.OTHERS
 
     def includes(self, tag: str) -> bool:
@@ -46,6 +63,9 @@ class English(Language):
 
     def known_words(self) -> Collection[str]:
         return cmu_dictionary()
+
+    def is_emphatic(self, written: str) -> bool:
+        return capitals.is_ordinary_word(written.lower())
 
     def _fold(self, word: str) -> str:
         return english_form(word)
@@ -80,7 +100,18 @@ class English(Language):
 
     def symbols(self, settings: TextSettings, transcripts: Iterable[str]) -> tuple[str, ...]:
         settings.refuse_idle(alphabet=(False, "a --language other than English"))
-        return make_symbols(string.ascii_lowercase, phonemes=settings.units == "phonemes")
+        if settings.units != "phonemes":
+            return make_symbols(string.ascii_lowercase)
+        braced = (phonemes for text in transcripts for phonemes in re.findall(ARPABET, text))
+        is_british = self.accent_phonemes or any("OH" in phonemes for phonemes in braced)
+        return make_symbols(string.ascii_lowercase, (*PHONEMES, *(BRITISH_PHONEMES if is_british else ())))
+
+
+class BritishEnglish(English):
+    accent_phonemes = tuple(BRITISH_PHONEMES)
+
+    def in_accent(self, word: str, phonemes: str) -> str:
+        return british.exceptions().get(word) or british.by_rule(word, phonemes)
 
 
 @rule(rf"(?ai)\b({'|'.join(_NVIDIA_TITLES)})\.", r"\.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import tensorflow as tf
 
 from tf_tts.data.pipeline import Batch
@@ -10,13 +11,14 @@ from tf_tts.errors import UserError
 from tf_tts.models.adversarial.envelopes import EnvelopeDiscriminators
 from tf_tts.models.adversarial.losses import adversarial_terms
 from tf_tts.models.duration.losses import Recordings, duration_terms, teacher_force
+from tf_tts.models.duration.speakers import SpeakerProfiles
 from tf_tts.models.mode import Mode
 from tf_tts.models.terms import Term
 from tf_tts.packs.card import ModelCard
 from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.clip_pitch import ClipPitch
 from tf_tts.training.stages import Stage
-from tf_tts.training.survey import room_noise, usual_log_hz
+from tf_tts.training.survey import room_noise, speaker_means, usual_log_hz
 from tf_tts.training.tasks.voice import VoiceTask
 
 _JUDGED = 120  # frames of each clip that the discriminators see
@@ -29,8 +31,11 @@ class DurationTask(VoiceTask):
         super().__init__(card, data, clip_embeddings)
         self.discriminators = EnvelopeDiscriminators(card.audio)
         self._pitch = ClipPitch(card.audio)
-        self.model.statistics.log_hz.assign(usual_log_hz(data))
+        self.model.statistics.log_hz.assign(log_hz := usual_log_hz(data))
         self.model.statistics.noise.assign(room_noise(data))
+        if isinstance(self.model.speakers, SpeakerProfiles):
+            means = np.array([speaker_means(data, name) for name in card.speakers.names])
+            self.model.speakers.means.assign((means - np.append(data.mel_mean, log_hz)).astype(np.float32))
 
     def check_stage(self, stage: Stage) -> None:
         if stage.reduction:

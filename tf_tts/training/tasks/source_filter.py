@@ -3,7 +3,6 @@
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.audio import stft
 from tf_tts.data.pipeline import Batch
 from tf_tts.data.prepared import PreparedData
 from tf_tts.models.adversarial.losses import adversarial_terms
@@ -78,8 +77,7 @@ class SourceFilterTask(VocoderTask):
         settings, audio, margin = self.card.settings, self.card.audio, self._margin
         envelope = self.model.envelope(batch["mel"], batch["pitch"][:, :, 0])
         envelope.set_shape(batch["mel"].shape)
-        with stft.by_matmul():
-            signal = self.model(envelope, batch["pitch"], batch["phase"], batch["noise"], mode=mode)
+        signal = self.model(envelope, batch["pitch"], batch["phase"], batch["noise"], mode=mode)
         signal = tf.reshape(signal, [-1, batch["signal"].shape[1]])
         real, generated = (magnitudes(x, audio, margin) for x in (batch["signal"], signal))
         terms = {"bands": Term(band_distance(real, generated, audio), "examples", 1)}

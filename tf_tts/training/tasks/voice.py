@@ -76,7 +76,7 @@ class VoiceTask(Task):
     def speaker(self, batch: Batch) -> tf.Tensor | None:
         """The vectors [B, size], if the voice takes any."""
         rows = batch.get("speaker_row")
-        return batch.get("speaker_vector") if rows is None else tf.gather(self.model.speakers.table, rows)
+        return batch.get("speaker_vector") if rows is None else tf.gather(self.model.speakers.vectors(), rows)
 
     @functools.cached_property
     def _vocoder(self) -> Vocoder:
