@@ -84,3 +84,12 @@ def test_the_factored_transform_is_numpys_and_has_an_inverse(size):
     assert set(dft.bins) == set(range(size // 2 + 1))
     np.testing.assert_allclose(ours, (theirs.real, dft.signs * theirs.imag), atol=1e-4)
     np.testing.assert_allclose(dft.backward(ours), frames, atol=1e-5)
+
+
+@pytest.mark.parametrize(("size", "hop"), [(512, 128), (400, 100), (100, 30), (64, 32)])
+def test_frames_by_slices_are_those_of_the_stft_and_add_up_to_the_signal(size, hop):
+    audio = AudioSettings(fft_size=size, window_size=size, hop_size=hop, mel_bins=4)
+    waveform = np.random.default_rng(size).normal(size=9 * hop).astype(np.float32)
+    frames, (real, imaginary) = stft.windowed_frames(waveform, audio), stft.stft(waveform, audio)
+    np.testing.assert_allclose(np.fft.rfft(frames), real.numpy() + 1j * imaginary.numpy(), atol=1e-3)
+    np.testing.assert_allclose(stft.from_frames(frames, audio), waveform, atol=1e-4)

@@ -12,6 +12,7 @@ from tf_tts import UserError, load_voice
 from tf_tts.audio.distortion import DECIBELS_A_NEPER
 from tf_tts.models import aligner
 from tf_tts.models.duration.losses import Recordings, duration_terms, teacher_force
+from tf_tts.models.duration.postfilter import postfilter
 from tf_tts.models.mode import Mode
 from tf_tts.models.stored import StoredModel, write_models
 from tf_tts.packs.card import Speakers
@@ -124,3 +125,27 @@ def test_it_speaks_without_the_rooms_noise_unless_told_to_keep_it(tmp_path):
 
     lowered_db = DECIBELS_A_NEPER * (mel("kept", 0) - mel("lowered", 9))
     np.testing.assert_allclose(lowered_db, np.broadcast_to([9, 9, 0, 0, 0, 0], lowered_db.shape), atol=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_sharpening_deepens_formants_and_keeps_the_timbre_and_each_frames_power(seed):
+    usual = np.random.default_rng(seed).normal(-5, 1, 80).astype(np.float32)
+    formants = np.sin(np.arange(80, dtype=np.float32) / 3 + seed)
+    logs = usual + np.stack([formants, 0 * formants + 2])[None]
+    sharp = postfilter(tf.constant(logs), usual, 0.5, 0).numpy()
+    assert 1.3 < np.std(sharp[0, 0] - usual) / np.std(formants) < 1.5
+    np.testing.assert_allclose(sharp[0, 1], logs[0, 1], atol=1e-4)
+    np.testing.assert_allclose(*(np.exp(2 * each).sum(axis=2) for each in (sharp, logs)), rtol=1e-4)
+
+
+def test_expansion_lowers_only_what_is_under_the_mean():
+    logs = tf.constant([[[-3.0, -5.0, -9.0]]])
+    assert postfilter(logs, tf.fill([3], -5.0), 0, 0.5).numpy().ravel().tolist() == [-3, -5, -11]
+
+
+@pytest.mark.parametrize("setting", ["sharpening", "expansion"])
+def test_the_postfilter_changes_speech_and_not_its_timing(setting, tmp_path):
+    for share in (0.0, 1.0):
+        write_models([untrained("duration", **DURATIONS, **{setting: share})], str(tmp_path / str(share)))
+    plain, filtered = (load_voice(tmp_path / share).synthesize("A word.") for share in ("0.0", "1.0"))
+    assert plain.words == filtered.words and np.abs(plain.mel - filtered.mel).mean() > 0.01

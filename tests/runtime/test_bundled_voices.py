@@ -80,7 +80,11 @@ def test_a_long_mel_is_vocoded_in_windows_with_no_seam(monkeypatch):
 def test_the_bundled_files_say_what_the_bundled_weights_do(name, tmp_path):
     run("checkpoint", "strip", f"--run_dir={name}", f"--output_dir={tmp_path}")
     lite, full = (voice.synthesize(TEXT, pitch=1) for voice in (named(name), load_voice(tmp_path)))
-    assert_alike(lite, full, 0.02)
+    if name in MAIN_VOICES:  # whose decoder has int8 layers
+        assert 0.001 < np.abs(lite.mel - full.mel).mean() < 0.02
+        assert np.linalg.norm(lite.audio - full.audio) < 0.04 * np.linalg.norm(full.audio)
+    else:
+        assert_alike(lite, full, 0.02)
     assert lite.words == full.words and [word.text for word in lite.words] == TEXT.split()
 
 

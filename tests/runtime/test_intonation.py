@@ -29,7 +29,8 @@ def semitones(speech, start=0.0, end=None):
 
 
 def ending(speech, end=None):
-    return np.median(semitones(speech, end=end)[-12:]) - np.median(semitones(speech))
+    """The upper quartile, since the tracker can halve a high pitch as it fades."""
+    return np.percentile(semitones(speech, end=end)[-12:], 75) - np.median(semitones(speech))
 
 
 @pytest.mark.parametrize("name", [*MAIN_VOICES, "john", "ljspeech"])
@@ -37,6 +38,13 @@ def test_only_a_yes_no_question_rises(name):
     say = named(name).synthesize
     assert min(ending(say(text)) for text in ("Are we nearly home?", "Did you lock the back gate?")) > 2
     assert max(ending(say(text)) for text in ("We are nearly home.", "When will we be home?")) < 1
+
+
+@pytest.mark.parametrize("name", ["eric", "george"])
+@pytest.mark.parametrize("text", ["Can we sit by the fire?", "Was it your idea?"])
+def test_a_rise_holds_while_the_voice_fades(name, text):
+    pitch = semitones(named(name).synthesize(text))
+    assert pitch[-3:].min() > np.median(pitch) + 3
 
 
 @pytest.mark.parametrize("name", SOME)
@@ -87,4 +95,5 @@ def test_a_british_voices_saved_model_has_its_accent_and_its_tunes(tmp_path):
     said = tf.saved_model.load(str(tmp_path / "1")).signatures["serving_default"](tf.constant(texts))
     for row, text in enumerate(texts):
         expected = named("emma").synthesize(text).audio
-        assert np.linalg.norm(said["audio"][row, : said["lengths"][row]] - expected) < 0.02 * np.linalg.norm(expected)
+        error = np.linalg.norm(said["audio"][row, : said["lengths"][row]] - expected)
+        assert error < 0.04 * np.linalg.norm(expected)  # the built-in graphs have int8 layers

@@ -71,29 +71,38 @@ def _window(audio: AudioSettings) -> np.ndarray:
     return np.pad(hann, (spare // 2, spare - spare // 2)).astype(np.float32)
 
 
-def windowed_frames(waveform: tf.Tensor, audio: AudioSettings, padding: str = "CONSTANT") -> tf.Tensor:
-    """[samples] to [samples // hop + 1, fft_size]. Frame t is centred on sample t * hop."""
-    half = audio.fft_size // 2
-    return tf.signal.frame(tf.pad(waveform, [[half, half]], padding), audio.fft_size, audio.hop_size) * _window(audio)
-
-
 def stft(waveform: tf.Tensor, audio: AudioSettings, padding: str = "CONSTANT") -> Spectrum:
-    """[samples] to [samples // hop + 1, bins]."""
-    return _forward(windowed_frames(waveform, audio, padding), audio)
+    """[samples] to [samples // hop + 1, bins]. Frame t is centred on sample t * hop."""
+    half = audio.fft_size // 2
+    frames = tf.signal.frame(tf.pad(waveform, [[half, half]], padding), audio.fft_size, audio.hop_size)
+    return _forward(frames * _window(audio), audio)
 
 
-def _overlap_add(frames: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
-    """[frames, fft_size] to [(frames - 1) * hop + fft_size]. `tf.signal`'s own does not convert to LiteRT."""
+def windowed_frames(waveform: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+    """Those of `stft`, [hops + 1, fft_size], for whole hops and an even size. Slices are faster than its gather."""
+    half, count = audio.fft_size // 2, -(-audio.fft_size // audio.hop_size)
+    hops = tf.reshape(tf.pad(waveform, [[half, count * audio.hop_size - half]]), [-1, audio.hop_size])
+    frames = tf.concat([hops[index : index + 1 - count or None] for index in range(count)], axis=1)
+    return frames[:, : audio.fft_size] * _window(audio)
+
+
+def _by_hop(frames: tf.Tensor, audio: AudioSettings) -> list[tf.Tensor]:
+    """[frames, fft_size] as several [frames, hop], the last filled up with zeros."""
     spare = -audio.fft_size % audio.hop_size
-    hops = tf.split(tf.pad(frames, [[0, 0], [0, spare]]), (audio.fft_size + spare) // audio.hop_size, axis=1)
-    shifted = (tf.pad(hop, [[index, len(hops) - 1 - index], [0, 0]]) for index, hop in enumerate(hops))
-    rows = functools.reduce(tf.add, shifted)  # LiteRT has no fast kernel for add_n
-    return tf.reshape(rows, [-1])[: -spare or None]
+    whole = tf.pad(frames, [[0, 0], [0, spare]]) if spare else frames
+    return tf.split(whole, (audio.fft_size + spare) // audio.hop_size, axis=1)
+
+
+def _staggered(parts: list[tf.Tensor]) -> list[tf.Tensor]:
+    """Each [frames, C] starts a row later than the one before."""
+    return [tf.pad(part, [[index, len(parts) - 1 - index], [0, 0]]) for index, part in enumerate(parts)]
 
 
 def coverage(frames: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
-    """The sum of the squared windows at each sample that so many frames span."""
-    return _overlap_add(tf.tile(_window(audio)[None] ** 2, [frames, 1]), audio)
+    """The sum of the squared windows at each sample that so many frames span, and on to a whole hop."""
+    squares = _by_hop(tf.constant(_window(audio)[None] ** 2), audio)
+    present = tf.concat(_staggered([tf.ones([frames, 1])] * len(squares)), axis=1)
+    return tf.reshape(present @ tf.concat(squares, axis=0), [-1])
 
 
 def inverse_stft(spectrum: Spectrum, audio: AudioSettings, covered: tf.Tensor | None = None) -> tf.Tensor:
@@ -107,8 +116,10 @@ def inverse_stft(spectrum: Spectrum, audio: AudioSettings, covered: tf.Tensor | 
 def from_frames(frames: tf.Tensor, audio: AudioSettings, covered: tf.Tensor | None = None) -> tf.Tensor:
     """Undoes `windowed_frames`."""
     covered = coverage(tf.shape(frames)[0], audio) if covered is None else covered
-    half = audio.fft_size // 2
-    return _overlap_add(frames * _window(audio), audio)[half:-half] / covered[half:-half]
+    # `tf.signal`'s overlap-add does not convert to LiteRT, which has no fast kernel for add_n either.
+    added = functools.reduce(tf.add, _staggered(_by_hop(frames * _window(audio), audio)))
+    inner = slice(audio.fft_size // 2, -(audio.fft_size // 2) - -audio.fft_size % audio.hop_size)
+    return tf.reshape(added, [-1])[inner] / covered[inner]
 
 
 def with_closing_frame(frames: tf.Tensor) -> tf.Tensor:

@@ -10,6 +10,7 @@ from tf_tts.models.layers import Dense, Module, SpeakerNorm, like, masked
 from tf_tts.models.mode import Mode
 
 _EXPANSION = 3
+_WIDEST_OP = 25  # taps, with zeros between dilated ones, for which LiteRT has a fast depthwise kernel
 
 
 class _Block(Module):
@@ -28,8 +29,9 @@ class _Block(Module):
 
     def _depthwise(self, x: tf.Tensor, mode: Mode) -> tf.Tensor:
         taps, width, step = like(self.taps, x), self.taps.shape[0], self.dilation
-        if step == 1 and not mode.training:  # the op is quick, but XLA's gradient of it is not
-            return tf.squeeze(tf.nn.depthwise_conv2d(tf.expand_dims(x, 1), taps[None, :, :, None], [1] * 4, "SAME"), 1)
+        if (span := (width - 1) * step + 1) <= _WIDEST_OP and not mode.training:  # XLA's gradient of the op is slow
+            spaced = tf.reshape(tf.pad(taps[:, None], [[0, 0], [0, step - 1], [0, 0]]), [1, width * step, -1, 1])
+            return tf.squeeze(tf.nn.depthwise_conv2d(tf.expand_dims(x, 1), spaced[:, :span], [1] * 4, "SAME"), 1)
         padded = tf.pad(x, [[0, 0], [width // 2 * step] * 2, [0, 0]])
         terms = (padded[:, n * step : (n + 1 - width) * step or None] * taps[n] for n in range(width))
         return functools.reduce(tf.add, terms)  # LiteRT has no fast kernel for add_n

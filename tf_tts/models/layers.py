@@ -166,7 +166,8 @@ class LayerNorm(Module):
         return like((wide - mean) * tf.math.rsqrt(variance + _NORM_EPSILON) * scale + offset, x)
 
     def moments(self, x: tf.Tensor, mask: tf.Tensor | None, mode: Mode) -> tuple[tf.Tensor, tf.Tensor]:
-        return tf.nn.moments(x, axes=[-1], keepdims=True)
+        mean = tf.reduce_mean(x, axis=-1, keepdims=True)  # `tf.nn.moments` would take a third pass
+        return mean, tf.reduce_mean(tf.square(x - mean), axis=-1, keepdims=True)
 
 
 class SpeakerNorm(LayerNorm):

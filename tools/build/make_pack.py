@@ -21,9 +21,12 @@ from tf_tts.packs.names import DEFAULT_VOICES
 from tf_tts.packs.pack import packs_at
 from tf_tts.store.weights import halved
 from tf_tts.text.lexicon import CMUDICT_NOTICE
+from tools.build.int8_layers import with_int8_layers
 from tools.build.kokoro.voices import VOICES as TEACHER_VOICES
 
 VOICES = Path(__file__).parents[2] / "voices"
+# The default voice's. Its encoder stays exact, since any error in a pitch adds up in the pulses' phase.
+_INT8_GRAPHS = {"english": "decoder.tflite", "source_filter-22k": "waveform.tflite"}
 
 
 def make_pack(folder: Path, source: Path) -> None:
@@ -44,6 +47,9 @@ def make_pack(folder: Path, source: Path) -> None:
         model.write(str(folder), half=True)
     else:
         write_pack(str(folder), model, half=True)
+    if folder.name in _INT8_GRAPHS:
+        graph = folder / _INT8_GRAPHS[folder.name]
+        graph.write_bytes(with_int8_layers(graph.read_bytes()))
     if model.card.text and model.card.text.dictionary_id:  # the package has that one
         for name in (LEXICON, CMUDICT_NOTICE.name):
             (folder / name).unlink()

@@ -56,8 +56,9 @@ class DurationGraph(AcousticGraph):
     def decode(self, inputs: Tensors) -> Tensors:
         rows, count = inputs["rows"][None], len(Contour._fields)
         rows, (log_hz, decibels, least_voicing) = rows[:, :, :-count], tf.unstack(rows[:, :, -count:], axis=2)
-        decoded = self.model.without_noise(self.model.decode(rows, log_hz, None, self._speaker(inputs), Mode()))
-        logs = spectrogram.natural_log(decoded.mel, self.audio) + tf.expand_dims(decibels, 2) / DECIBELS_A_NEPER
+        speaker = self._speaker(inputs)
+        decoded = self.model.decode(rows, log_hz, None, speaker, Mode())
+        logs = self.model.postfiltered(decoded, speaker) + tf.expand_dims(decibels, 2) / DECIBELS_A_NEPER
         decoded = decoded._replace(mel=spectrogram.from_natural_log(logs, self.audio))
         return {"frames": tf.concat(list(_fields(decoded, tf.exp(log_hz), least_voicing).values()), axis=2)[0]}
 
@@ -76,6 +77,4 @@ class DurationGraph(AcousticGraph):
 
 
 def _fields(decoded: DecodedFrames, hz: tf.Tensor, least_voicing: tf.Tensor | float = 0.0) -> Tensors:
-    # A frame that is likely to be voiced should sound wholly so.
-    voicing = tf.maximum(tf.sigmoid(2 * decoded.voicing_logits), least_voicing)
-    return {"mel": decoded.mel, "pitch": tf.stack([hz, voicing], axis=2)}
+    return {"mel": decoded.mel, "pitch": tf.stack([hz, tf.maximum(decoded.voicing, least_voicing)], axis=2)}

@@ -10,16 +10,17 @@ import numpy as np
 import tensorflow as tf
 
 from tf_tts.audio.settings import AudioSettings
+from tf_tts.models.aligner import sounds_among
 from tf_tts.text import articulation
 from tf_tts.text.config import TextConfig
 
 _SEMITONES = 12 / np.log(2)  # in a natural log
 _MARKS = ".!?,;:"  # the first three end a sentence
-_TUNE_SECONDS = (0.22, 0.55)  # a tune runs from the last stressed vowel to the end of the voice, within these
+_TUNE_SECONDS = (0.28, 0.55)  # a tune runs from the last stressed vowel to the end of the voice, within these
 _LEAD_IN = 0.3  # of a tune's length
 _FADE_SECONDS = 0.05  # at the end of the last sonorant, in which no pitch is heard
 # In semitones from the sentence's mean.
-_QUESTION, _STATEMENT_END, _UNFINISHED_END, _HIGHEST = (-0.5, 8.5), 0.5, 2.5, 13.0
+_QUESTION, _STATEMENT_END, _UNFINISHED_END, _HIGHEST = (0.0, 7.5), 0.5, 2.5, 13.0
 _EXCLAIMED_RANGE, _EXCLAIMED_SEMITONES, _EXCLAIMED_DB = 1.25, 2.0, 2.0
 EMPHASIS_STRETCH, _EMPHASIS_SEMITONES, _EMPHASIS_DB = 0.3, 3.5, 4.0  # at level 1
 _SMOOTHING = np.array([1, 2, 3, 4, 3, 2, 1], np.float32) / 16
@@ -53,7 +54,8 @@ class Intonation:
         stressed = np.maximum(sounds[:, articulation.STRESSED], sounds[:, articulation.VOWEL] * is_letter)
         has_tunes = text.language_rules.questions is not None
         marks = [[has_tunes and symbol == mark for mark in _MARKS] for symbol in text.symbols]
-        self._table = np.column_stack([sounds[:, articulation.SONORANT], stressed, marks]).astype(np.float32)
+        columns = [sounds_among(text.symbols), sounds[:, articulation.SONORANT], stressed, marks]
+        self._table = np.column_stack(columns).astype(np.float32)
 
     def __call__(
         self, ids: tf.Tensor, ends: tf.Tensor, log_hz: tf.Tensor, emphasis: tf.Tensor, unfinished: tf.Tensor
@@ -65,7 +67,10 @@ class Intonation:
         ends, rows = tf.cast(ends, tf.float32), tf.gather(self._table, ids)
         starts, times = tf.pad(ends[:-1], [[1, 0]]), tf.cumsum(tf.ones_like(log_hz)) - 0.5
         inside = tf.cast((times[:, None] > starts) & (times[:, None] < ends), tf.float32)
-        sonorant, stressed, marks = rows[:, 0], rows[:, 1], rows[:, 2:]
+        sonorant, stressed = rows[:, 1], rows[:, 2]
+        # A phrase ends with the pause after its mark, in which the voice is still fading.
+        before_sound = tf.pad(rows[1:, 0], [[0, 1]], constant_values=1)
+        marks = before_sound[:, None] * tf.minimum(_groups(before_sound) @ rows[:, 3:], 1.0)
         closes = tf.reduce_sum(marks, axis=1)
         is_last = closes * tf.nn.relu(2 - tf.cumsum(closes, reverse=True))
         marks += (unfinished * is_last)[:, None] * (np.eye(len(_MARKS), dtype=np.float32)[_MARKS.index(",")] - marks)
@@ -91,5 +96,7 @@ class Intonation:
         falling = (stop + cry) * tf.square(along)
         pitch += emphasis * (1 - falling) * _EMPHASIS_SEMITONES - falling * tf.nn.relu(pitch - _STATEMENT_END)
         change = tf.minimum(pitch, tf.maximum(plain, _HIGHEST)) - plain
-        changes = _smoothed(tf.stack([change, emphasis * _EMPHASIS_DB + exclaimed * _EXCLAIMED_DB], axis=1))
-        return Contour(log_hz + changes[:, 0] / _SEMITONES, changes[:, 1], rising * sonorant)
+        decibels = emphasis * _EMPHASIS_DB + exclaimed * _EXCLAIMED_DB
+        change, decibels, smooth = tf.unstack(_smoothed(tf.stack([change, decibels, plain], axis=1)), 3, 1)
+        change += rising * (smooth - plain)  # or a sudden drop in the predicted pitch would show through the rise
+        return Contour(log_hz + change / _SEMITONES, decibels, rising * sonorant)

@@ -14,6 +14,7 @@ from tf_tts.audio.settings import AudioSettings
 from tf_tts.models.aligner import STATES, Aligner, States, after_pause, sounds_among, states_of
 from tf_tts.models.convnext import ConvNeXt
 from tf_tts.models.duration.intonation import Intonation
+from tf_tts.models.duration.postfilter import postfilter
 from tf_tts.models.duration.settings import DurationSettings
 from tf_tts.models.duration.speakers import Speaker, SpeakerProfiles
 from tf_tts.models.layers import Dense, Module, Standardizer, WarmStart, like, project, regroup
@@ -38,6 +39,11 @@ class Encoded(NamedTuple):
 class DecodedFrames(NamedTuple):
     mel: tf.Tensor  # [B, T, mels]
     voicing_logits: tf.Tensor  # [B, T]
+
+    @property
+    def voicing(self) -> tf.Tensor:
+        """A frame that is likely to be voiced should sound wholly so."""
+        return tf.sigmoid(2 * self.voicing_logits)
 
 
 class _CorpusStatistics(Standardizer):
@@ -172,11 +178,14 @@ class DurationModel(Module):
         envelope = self.statistics.undo(output[:, :, :mels]) + speaker.mel
         return DecodedFrames(envelope + output[:, :, mels:-1] * comb, output[:, :, -1])
 
-    def without_noise(self, decoded: DecodedFrames) -> DecodedFrames:
-        """The decoder learns the recordings' room along with their speaker."""
-        if not (most_db := self.settings.denoise_db):
-            return decoded
-        return decoded._replace(mel=noise_floor.subtract(decoded.mel, self.statistics.noise, most_db, self.audio))
+    def postfiltered(self, decoded: DecodedFrames, speaker: Speaker) -> tf.Tensor:
+        """For speech, the natural log of the mel, [B, T, mels]."""
+        settings, logs = self.settings, spectrogram.natural_log(decoded.mel, self.audio)
+        usual = spectrogram.natural_log(self.statistics.mean + speaker.mel, self.audio)
+        if settings.denoise_db:  # the decoder learns the recordings' room along with their speaker
+            logs = noise_floor.subtract(logs, self.statistics.noise, settings.denoise_db)
+            logs = noise_floor.without_rumble(logs, decoded.voicing, self.audio)
+        return postfilter(logs, usual, settings.sharpening, settings.expansion)
 
 
 class _Encoder(Module):

@@ -32,6 +32,16 @@ class DurationSettings(Settings):
     denoise_db: float = setting(
         14.0, "How far the recordings' steady hiss and hum are lowered in speech.", low=0, high=60, adjustable=True
     )
+    sharpening: float = setting(
+        0.0, "Deepens the formants in speech by this share, as predicted ones are flat.", low=0, high=2, adjustable=True
+    )
+    expansion: float = setting(
+        0.0,
+        "In speech, lowers what is under a band's mean by this share, such as an echo.",
+        low=0,
+        high=1,
+        adjustable=True,
+    )
     vocoder: str = setting(
         SOURCE_FILTER,
         "What the voice speaks through if it has trained none.",

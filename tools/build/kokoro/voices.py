@@ -26,8 +26,8 @@ class TeacherVoice(NamedTuple):
 
 
 VOICES = (
-    TeacherVoice("af_heart", "An American woman", share=3),
-    TeacherVoice("af_kore", "An American woman with a low voice"),
+    TeacherVoice("af_heart", "An American woman", share=2),
+    TeacherVoice("af_kore", "An American woman with a low voice", share=2),
     TeacherVoice("af_sarah", "An American woman"),
     TeacherVoice("am_michael", "An American man with a low voice", share=2),
     TeacherVoice("am_eric", "An American man with a high voice"),

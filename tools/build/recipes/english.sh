@@ -17,12 +17,12 @@ read_with_kokoro() { # CLIPS
 
 build_english() {
   local data=(--audio=22k --trim_db=60 --validation_share=0.02 --test_share=0)
-  read_with_kokoro 2600
+  read_with_kokoro 3600
   python -m tf_tts.prepare "${data[@]}" --corpus="$work/kokoro" --data_dir="$work/data_english"
-  train english_plain --preset=duration_speakers --data_dir="$work/data_english" --max_steps=2100 \
+  train english_plain --preset=duration_speakers --data_dir="$work/data_english" --max_steps=4200 \
     --min_learning_rate=8e-4 --samples=0
   train english --preset=duration_speakers --data_dir="$work/data_english" --init_from="$work/runs/english_plain" \
-    --max_steps=700 --batch_size=8 --buckets=3 --learning_rate=1e-3 --warmup_steps=20 --beta1=0.8 --samples=0 \
+    --max_steps=1500 --batch_size=8 --buckets=3 --learning_rate=1e-3 --warmup_steps=20 --beta1=0.8 --samples=0 \
     --duration.adversarial_weight=0.1
   pack "$built_in/voice/english" english
 
@@ -31,7 +31,7 @@ build_english() {
   python -m tf_tts.prepare "${data[@]}" --corpus="$work/kokoro" --corpus="$work/recorded/speakers" \
     --corpus_share=0.3 --data_dir="$work/data_vocoder"
   python -m tf_tts.gta --voice="$work/runs/english" --data_dir="$work/data_vocoder" --output_dir="$work/gta_22k"
-  train vocoder --preset=source_filter_small --data_dir="$work/gta_22k" --max_steps=3000 --learning_rate=7e-4 \
+  train vocoder --preset=source_filter_small --data_dir="$work/gta_22k" --max_steps=7000 --learning_rate=7e-4 \
     --init_from="$built_in/vocoder/source_filter-16k" --source_filter.blur=0.15 --samples=0
   pack "$built_in/vocoder/source_filter-22k" vocoder
   for name in $(python -c "from tools.build.kokoro.voices import VOICES; print(*(each.name for each in VOICES))"); do
