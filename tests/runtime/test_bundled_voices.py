@@ -154,14 +154,14 @@ def test_a_saved_model_takes_the_controls_row_by_row(name, tmp_path):
         volume=tf.constant(volumes, tf.float32),
     )
     assert said["status"].numpy().tolist() == [0, 0, 4, 32, 32] and not said["audio"].numpy()[2:].any()
+    tolerance = {"john": 0.04, "bundled": 0.02}[name]  # the built-in 22.05 kHz vocoder has int8 layers
     for row in (0, 1):
         expected = named(name).synthesize(texts[row], seed=3, pitch=pitches[row], volume=volumes[row])
-        assert np.linalg.norm(said["audio"][row, : said["lengths"][row]] - expected.audio) < 0.02 * np.linalg.norm(
-            expected.audio
-        )
+        error = np.linalg.norm(said["audio"][row, : said["lengths"][row]] - expected.audio)
+        assert error < tolerance * np.linalg.norm(expected.audio)
     served = model.signatures["vocode"](mel=expected.mel[None], frames=tf.constant([len(expected.mel)]))["audio"][0]
     vocoded = named(name).vocode(expected.mel).audio
-    assert np.linalg.norm(served - vocoded) < 0.02 * np.linalg.norm(vocoded)
+    assert np.linalg.norm(served - vocoded) < tolerance * np.linalg.norm(vocoded)
 
 
 @pytest.mark.slow

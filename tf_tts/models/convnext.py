@@ -10,7 +10,7 @@ from tf_tts.models.layers import Dense, Module, SpeakerNorm, like, masked
 from tf_tts.models.mode import Mode
 
 _EXPANSION = 3
-_WIDEST_OP = 25  # taps, with zeros between dilated ones, for which LiteRT has a fast depthwise kernel
+_WIDEST_OP = 9  # taps, with zeros between dilated ones; with 17, TensorFlow 2.16's oneDNN takes all memory
 
 
 class _Block(Module):

@@ -184,6 +184,7 @@ class DurationModel(Module):
         usual = spectrogram.natural_log(self.statistics.mean + speaker.mel, self.audio)
         if settings.denoise_db:  # the decoder learns the recordings' room along with their speaker
             logs = noise_floor.subtract(logs, self.statistics.noise, settings.denoise_db)
+        if settings.remove_rumble:
             logs = noise_floor.without_rumble(logs, decoded.voicing, self.audio)
         return postfilter(logs, usual, settings.sharpening, settings.expansion)
 

@@ -32,6 +32,7 @@ class DurationSettings(Settings):
     denoise_db: float = setting(
         14.0, "How far the recordings' steady hiss and hum are lowered in speech.", low=0, high=60, adjustable=True
     )
+    remove_rumble: bool = setting(False, "Lower the lowest bands of speech between voiced sounds.", adjustable=True)
     sharpening: float = setting(
         0.0, "Deepens the formants in speech by this share, as predicted ones are flat.", low=0, high=2, adjustable=True
     )
