@@ -78,17 +78,23 @@ def stft(waveform: tf.Tensor, audio: AudioSettings, padding: str = "CONSTANT") -
     return _forward(frames * _window(audio), audio)
 
 
+def _spare(audio: AudioSettings) -> int:
+    """The samples from a frame's end to a whole number of hops."""
+    return -audio.fft_size % audio.hop_size
+
+
 def windowed_frames(waveform: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
     """Those of `stft`, [hops + 1, fft_size], for whole hops and an even size. Slices are faster than its gather."""
-    half, count = audio.fft_size // 2, -(-audio.fft_size // audio.hop_size)
-    hops = tf.reshape(tf.pad(waveform, [[half, count * audio.hop_size - half]]), [-1, audio.hop_size])
+    half, spare = audio.fft_size // 2, _spare(audio)
+    hops = tf.reshape(tf.pad(waveform, [[half, half + spare]]), [-1, audio.hop_size])
+    count = (audio.fft_size + spare) // audio.hop_size
     frames = tf.concat([hops[index : index + 1 - count or None] for index in range(count)], axis=1)
     return frames[:, : audio.fft_size] * _window(audio)
 
 
 def _by_hop(frames: tf.Tensor, audio: AudioSettings) -> list[tf.Tensor]:
     """[frames, fft_size] as several [frames, hop], the last filled up with zeros."""
-    spare = -audio.fft_size % audio.hop_size
+    spare = _spare(audio)
     whole = tf.pad(frames, [[0, 0], [0, spare]]) if spare else frames
     return tf.split(whole, (audio.fft_size + spare) // audio.hop_size, axis=1)
 
@@ -118,7 +124,8 @@ def from_frames(frames: tf.Tensor, audio: AudioSettings, covered: tf.Tensor | No
     covered = coverage(tf.shape(frames)[0], audio) if covered is None else covered
     # `tf.signal`'s overlap-add does not convert to LiteRT, which has no fast kernel for add_n either.
     added = functools.reduce(tf.add, _staggered(_by_hop(frames * _window(audio), audio)))
-    inner = slice(audio.fft_size // 2, -(audio.fft_size // 2) - -audio.fft_size % audio.hop_size)
+    half = audio.fft_size // 2
+    inner = slice(half, -(half + _spare(audio)))
     return tf.reshape(added, [-1])[inner] / covered[inner]
 
 
