@@ -136,3 +136,13 @@ def test_a_temporary_file_and_a_link_are_written_through(tmp_path):
     (tmp_path / "link.wav").symlink_to("real.wav")
     run("synthesize", "--text=Hi", f"--output={tmp_path / 'link.wav'}")
     assert (tmp_path / "real.wav").read_bytes() == expected and (tmp_path / "real.wav").stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.parametrize("name", [name for name in FORMATS if name != "aac"])
+def test_each_type_of_file_that_has_tags_says_that_it_is_synthetic(name, tmp_path):
+    run("synthesize", "--text=Hello.", f"--output={tmp_path / f'command.{name}'}")
+    default_voice().synthesize("Hello.").save(tmp_path / f"library.{name}")
+    for path in tmp_path.iterdir():
+        with av.open(str(path)) as file:
+            tags = {key.lower(): value for key, value in (file.metadata | file.streams.audio[0].metadata).items()}
+        assert tags["comment"].startswith("Synthetic speech")

@@ -89,7 +89,7 @@ def test_sigterm_finishes_what_is_under_way_in_the_light_install():
             idle.sendall(b'{"type": "synthesize-start"}\n{"type": "ping"}\n')
             assert b"pong" in idle.recv(1000)
             process.send_signal(signal.SIGTERM)
-            assert reply.read().count(one[44:]) == 60 and reply.isclosed()
+            assert reply.read().count(one[44 : one.rindex(b"LIST")]) == 60 and reply.isclosed()
             log = finish(process)
         assert log.endswith("Finishing what is under way. Ctrl-C stops at once.\n")
         assert "60 unreadable" in log and "private" not in log and "你" not in log

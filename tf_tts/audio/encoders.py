@@ -11,7 +11,7 @@ import soundfile
 import soxr
 
 from tf_tts.audio.files import require_room, to_pcm
-from tf_tts.audio.formats import MAX_WAV_SAMPLES, AudioFormat, Tags
+from tf_tts.audio.formats import MAX_WAV_SAMPLES, SYNTHETIC, AudioFormat, Tags
 from tf_tts.errors import UserError
 
 _BLOCK = 1 << 16  # libsndfile's Vorbis encoder crashes on a long write
@@ -43,6 +43,8 @@ class _SoundFile:
         target = file if isinstance(file, io.BytesIO) else os.dup(file.fileno())
         with self._as_os_error():
             self._file = soundfile.SoundFile(target, "w", rate, 1, format=container)
+            if container != "WAV":
+                self._file.comment = SYNTHETIC
 
     def write(self, audio: np.ndarray) -> None:
         if self._container == "WAV" and self._file.frames + len(audio) > MAX_WAV_SAMPLES:
@@ -53,8 +55,9 @@ class _SoundFile:
                 self._file.write(samples[start : start + _BLOCK])
 
     def close(self) -> None:
-        with self._as_os_error():
-            self._file.close()
+        with self._as_os_error(), self._file:
+            if self._container == "WAV":  # it then follows the samples, which many programs expect at byte 44
+                self._file.comment = SYNTHETIC
         require_room(self._target)  # libsndfile does not report a failure of its last writes
 
     @contextlib.contextmanager

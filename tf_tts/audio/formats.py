@@ -8,7 +8,8 @@ from typing import NamedTuple
 from tf_tts.dependencies import import_extra
 from tf_tts.errors import UserError
 
-MAX_WAV_SAMPLES = 2**31 - 32
+MAX_WAV_SAMPLES = 2**31 - 64  # with room for the header and the comment
+SYNTHETIC = "Synthetic speech, made by tf_tts."  # the comment of every file that can hold one
 _MPEG_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000)
 
 

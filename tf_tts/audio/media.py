@@ -11,7 +11,7 @@ import av
 import numpy as np
 
 from tf_tts.audio.files import require_room
-from tf_tts.audio.formats import AudioFormat, Tags
+from tf_tts.audio.formats import SYNTHETIC, AudioFormat, Tags
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +55,7 @@ class MediaEncoder:
         self._stream: Any = self._container.add_stream(kind.codec, rate, effort, layout="mono", bit_rate=bit_rate)
         self._rate, self._samples, self._tags = rate, 0, tags if kind.has_chapters else Tags()
         named = {"title": self._tags.title, "album": self._tags.title, "artist": self._tags.author}
+        named["comment"] = SYNTHETIC
         named["media_type"] = _AUDIOBOOK * (kind.brand == "M4B ")
         self._container.metadata.update({key: _storable(value) for key, value in named.items() if value})
         if self._tags.cover:

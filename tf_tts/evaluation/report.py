@@ -11,10 +11,12 @@ from typing import Any
 import numpy as np
 import tqdm
 
+from tf_tts.audio.encoders import encode
 from tf_tts.audio.files import wav_bytes
+from tf_tts.audio.formats import WAV
 from tf_tts.data.prepared import SPLITS, Entry, PreparedData, file_names
 from tf_tts.errors import UserError
-from tf_tts.evaluation.clips import ClipEvaluator, severity
+from tf_tts.evaluation.clips import RECORDING, ClipEvaluator, severity
 from tf_tts.evaluation.page import render_page, summary_rows
 from tf_tts.evaluation.settings import EvaluationSettings
 from tf_tts.models.catalog import CATALOG
@@ -118,7 +120,8 @@ def _evaluate_split(
         picture = f"{split}/plots/{name}.png"
         files = {picture: result.picture}
         for kind, path in paths.items():
-            files[path] = wav_bytes(result.audio[kind], data.audio.sample_rate)
+            audio, rate = result.audio[kind], data.audio.sample_rate
+            files[path] = wav_bytes(audio, rate) if kind == RECORDING else encode(audio, WAV, rate)
             files[path.removesuffix("wav") + "txt"] = f"{entry.text}\n".encode()
         for path, content in files.items():
             own.write(path, content)
