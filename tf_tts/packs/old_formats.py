@@ -8,6 +8,7 @@ from tf_tts.text.lexicon import CMUDICT, CMUDICT_ID
 
 Json = dict[str, Any]
 LITERT_VERSION = 2  # the last that had a litert.json
+FIRST_BUNDLED_ENCODER = "b95a475075a43e89ec23ec4907ace7f7d1e33143fb84cc315f01a0f189762e55"  # its digest, in 0.1.0
 
 
 def from_model_json_1(card: Json, read_dictionary: Callable[[], bytes]) -> Json:

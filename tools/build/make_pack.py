@@ -25,8 +25,13 @@ from tools.build.int8_layers import with_int8_layers
 from tools.build.kokoro.voices import VOICES as TEACHER_VOICES
 
 VOICES = Path(__file__).parents[2] / "voices"
-# The default voice's. Its encoder stays exact, since any error in a pitch adds up in the pulses' phase.
-_INT8_GRAPHS = {"english": "decoder.tflite", "source_filter-22k": "waveform.tflite"}
+# The default voice's encoder stays exact, since any error in a pitch adds up in the pulses' phase.
+# The cloning voice's cannot, or the wheel would be too large.
+_INT8_GRAPHS = {
+    "english": ["decoder"],
+    "source_filter-22k": ["waveform"],
+    "cloning": ["encoder", "decoder", "analyser"],
+}
 
 
 def make_pack(folder: Path, source: Path) -> None:
@@ -43,12 +48,11 @@ def make_pack(folder: Path, source: Path) -> None:
         listed = sorted(TEACHER_VOICES, key=lambda voice: voice.name not in DEFAULT_VOICES)  # a server takes the first
         voices = {each.name: NamedVoice(each.language, each.gender, each.description) for each in listed}
         model = dataclasses.replace(model, card=dataclasses.replace(model.card, voices=voices))
-    if model.card.role is Role.ENCODER:  # only training and exports use it, and they need TensorFlow
-        model.write(str(folder), half=True)
-    else:
-        write_pack(str(folder), model, half=True)
-    if folder.name in _INT8_GRAPHS:
-        graph = folder / _INT8_GRAPHS[folder.name]
+    if model.card.role is Role.ENCODER:  # those folders are this machine's, and a warm start would inherit them
+        settings = dataclasses.replace(model.card.settings, noise_dir="", impulse_dir="")
+        model = dataclasses.replace(model, card=dataclasses.replace(model.card, settings=settings))
+    write_pack(str(folder), model, half=True)
+    for graph in (folder / f"{part}.tflite" for part in _INT8_GRAPHS.get(folder.name, ())):
         graph.write_bytes(with_int8_layers(graph.read_bytes()))
     if model.card.text and model.card.text.dictionary_id:  # the package has that one
         for name in (LEXICON, CMUDICT_NOTICE.name):
