@@ -79,7 +79,7 @@ def command_module(name):
 
 def run(name, *arguments, status=0):
     """Runs a command in this process."""
-    if LIGHT and name not in ("synthesize", "serve", "cut"):
+    if LIGHT and name not in ("synthesize", "serve", "cut", "embed"):
         pytest.skip("needs the full install")
     module = command_module(name)
     assert module.COMMAND.run(module.read, [str(argument) for argument in arguments]) == status

@@ -8,7 +8,9 @@ from tests.support import ROOT, finish, python_without
 from tf_tts.models.catalog import CATALOG, UNTRAINED
 from tf_tts.packs.card import Role
 
-COMMANDS = "__main__ checkpoint cut embed evaluate export.__main__ gta prepare serve synthesize train tune".split()
+COMMANDS = (
+    "__main__ checkpoint clone cut embed evaluate export.__main__ gta prepare serve synthesize train tune".split()
+)
 # A module may import from its own package, and from those on later lines.
 LAYERS = [
     ["__init__", *COMMANDS],

@@ -46,6 +46,8 @@ LITERT_INPUTS = {
     "voice/bundled": {"encoder": "ids", "decoder": "keep window memory_* state_*", "postnet": "frames"},
     "voice/john": {"encoder": "ids emphasis unfinished", "decoder": "rows"},
     "voice/english": {"encoder": "ids speaker emphasis unfinished", "decoder": "rows speaker"},
+    "voice/cloning": {"encoder": "ids speaker emphasis unfinished", "decoder": "rows speaker", "analyser": "waveform"},
+    "encoder/bundled": {"speaker_encoder": "waveform"},
     "vocoder/source_filter-22k": {
         "pitch": "mel",
         "waveform": "mel pitch hz cycles noise",
@@ -75,7 +77,7 @@ def test_the_calls(name):
 def test_the_flags():
     rows = [line.split() for line in (ROOT / "tests/public_flags.txt").read_text().splitlines() if line[0] != "#"]
     rows += [["tune", *row[1:]] for row in rows if row[0] == "train"]
-    assert len({row[0] for row in rows}) == 10
+    assert len({row[0] for row in rows}) == 11
     for command, kind, *names in rows:
         defined = command_module(command).COMMAND._definitions
         assert {name: defined[name][0].__name__ for name in names} == dict.fromkeys(names, kind)

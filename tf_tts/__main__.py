@@ -6,6 +6,7 @@ import sys
 COMMANDS = {
     "synthesize": "Speak text or a document, into files or through the speakers",
     "serve": "Serve voices to OpenAI clients, Home Assistant and a web page",
+    "clone": "Make a voice from a short clip of someone",
     "cut": "Cut long recordings into clips, and transcribe them",
     "prepare": "Turn clips and their transcripts into training data",
     "train": "Train a voice, a vocoder or a speaker encoder",

@@ -19,7 +19,7 @@ from tf_tts.packs.names import BUNDLED
 
 _READING = {"layout", "id_column", "text_column", "speaker_column"}
 
-COMMAND = Command("embed", __doc__)
+COMMAND = Command("embed", __doc__, needs_tensorflow=False)
 COMMAND.flag("encoder", str, BUNDLED, "A speaker encoder's run or export, or a voice that holds one.")
 COMMAND.flag("checkpoint", str, "latest", "Which checkpoint of a run: latest, best or a step.")
 COMMAND.flag("corpus", list, None, "A folder for each speaker, or any layout that prepare reads. May be repeated.")
@@ -39,9 +39,11 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
     def work() -> None:
         use_device(device)
         from tf_tts.evaluation.embeddings import write_speakers_json
-        from tf_tts.models.stored import load
+        from tf_tts.loading import can_run, load_embedder, warn_of_idle_gpu
 
-        embedder = load(find(given["encoder"], Role.ENCODER, given.get("checkpoint", "latest"))).graph().embedder()
+        encoder = find(given["encoder"], Role.ENCODER, given.get("checkpoint", "latest"), can_run)
+        warn_of_idle_gpu(device, encoder)
+        embedder = load_embedder(encoder)
         if clips:
             one, other = (embedder.of_file(Path(clip)) for clip in clips)
             print(f"{one @ other:.3f}")

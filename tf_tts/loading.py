@@ -15,6 +15,7 @@ from tf_tts.packs.card import Role
 from tf_tts.packs.finding import VoiceChoice, named
 from tf_tts.packs.listing import voice_cards
 from tf_tts.packs.pack import Pack
+from tf_tts.runtime.embedder import Embedder
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.once import once
 from tf_tts.runtime.options import require_type
@@ -35,6 +36,7 @@ def load_voice(
 ) -> Voice:
     """Loads a voice by its name, or a run, an export, a .zip pack or "hf://OWNER/REPO"; by default, "kore".
 
+    The default voice also takes a `reference`, and then speaks as the person in that clip.
     `vocoder` is a run, an export, "source_filter", "bundled", "harmonic" or "griffin_lim"; by default, the voice's own.
     `checkpoint` is "latest", "best" or a step. `lexicon` is a file with a word and its ARPAbet on each line.
     `jit` compiles the decoder with XLA, where TensorFlow runs it.
@@ -43,8 +45,12 @@ def load_voice(
         require_type(name, value, (str, os.PathLike, type(None)), "a path, as a string or a Path")
     require_type("checkpoint", checkpoint, (str, numbers.Integral), '"latest", "best" or a step')
     require_type("jit", jit, (numbers.Integral, np.bool_), "True or False")
-    voice = VoiceChoice(path, vocoder, checkpoint, lexicon).find(can_run)
-    return Voice(load_engine(voice, jit=bool(jit), other_voice=named_voices(lexicon, jit=bool(jit))))
+    choice, others = VoiceChoice(path, vocoder, checkpoint, lexicon), named_voices(lexicon, jit=bool(jit))
+
+    def load(choice: VoiceChoice) -> Engine:
+        return load_engine(choice.find(can_run), jit=bool(jit), other_voice=others)
+
+    return Voice(load(choice), once(lambda: load(choice._replace(reference=True))) if path is None else None)
 
 
 def runs_on_litert(pack: Pack) -> bool:
@@ -80,6 +86,15 @@ def load_vocoder(vocoder: Pack, voice: Pack | None) -> Vocoder:
     from tf_tts.models.stored import load
 
     return load(vocoder).graph().vocoder()
+
+
+def load_embedder(encoder: Pack) -> Embedder:
+    if runs_on_litert(encoder):
+        return litert_voice.make_embedder(encoder)
+    import_tensorflow(f"--encoder={encoder.path}, which has no LiteRT graph,")
+    from tf_tts.models.stored import load
+
+    return load(encoder).graph().embedder()
 
 
 def _vocodes_on_litert(vocoder: Pack, voice: Pack | None) -> bool:

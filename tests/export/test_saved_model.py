@@ -116,6 +116,7 @@ def test_symbols_mels_and_wav_files(ask, voice):
     served = ask("speak_wav", text=["Hi.", ""])
     (pcm, rate), (nothing, _) = (soundfile.read(io.BytesIO(file), dtype="int16") for file in served["wav_bytes"])
     assert rate == 16000 and not len(nothing) and served["status"].tolist() == [0, 4]
+    assert soundfile.SoundFile(io.BytesIO(served["wav_bytes"][0])).comment.startswith("Synthetic speech")
     samples = ask("serving_default", text=["Hi.", ""])["audio"][0]
     np.testing.assert_allclose(pcm, to_pcm(samples), atol=1)  # TensorFlow scales by 32,768
 

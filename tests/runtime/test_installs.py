@@ -42,7 +42,7 @@ def test_the_command_prints_no_notices_of_litert(tmp_path):
 @pytest.mark.parametrize(
     "command",
     [
-        *"prepare train export checkpoint evaluate gta tune embed".split(),
+        *"prepare train export checkpoint evaluate gta tune clone".split(),
         f"synthesize --text=Hi --output=a.wav --voice={without_graphs()}",
         f"synthesize --text=Hi --output=a.wav --vocoder={without_graphs('vocoder/bundled')}",
         "synthesize --text=Hi --output=a.wav --voice=s3://bucket/run",

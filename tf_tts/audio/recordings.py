@@ -1,6 +1,7 @@
 """Reading a recording from start to end, a block at a time, in any form that a device saves."""
 
 import contextlib
+import dataclasses
 import io
 import math
 from collections.abc import Iterator
@@ -28,6 +29,7 @@ SUFFIXES = (*COMMON_SUFFIXES, ".aifc", ".w64", ".rf64", *_RARE_MEDIA_SUFFIXES)
 _BLOCK = 1 << 16
 _HEADER_BYTES = 1 << 16
 _UNKNOWN_LENGTH = 1 << 62
+_MAX_UPLOAD_RATE = 192_000  # over all channels, or a small file could unpack to gigabytes
 
 
 class UnreadableAudio(UserError):
@@ -45,6 +47,16 @@ def needing_media() -> str:
 class NeedsMedia(UnreadableAudio):
     def __init__(self) -> None:
         super().__init__(f"is {needing_media()}")
+
+
+@dataclasses.dataclass(frozen=True)
+class Upload:
+    """A file that is only in memory."""
+
+    content: bytes = dataclasses.field(repr=False)
+
+    def __str__(self) -> str:
+        return "The clip"
 
 
 class Recording(NamedTuple):
@@ -67,15 +79,15 @@ class _ForwardFile(soundfile.SoundFile):
         return False
 
 
-class _UnfinishedWav(io.FileIO):
+class _UnfinishedWav:
     """Reads as if the lengths in the header said "to the end". A recorder that is cut off leaves them at 0."""
 
-    def __init__(self, path: Path, length_at: int) -> None:
-        super().__init__(path)
+    def __init__(self, file: Any, length_at: int) -> None:
+        self._file, self.seek, self.tell = file, file.seek, file.tell
         self._unset = (*range(4, 8), *range(length_at, length_at + 4))
 
     def readinto(self, buffer: Any) -> int:
-        start, count = self.tell(), super().readinto(buffer) or 0
+        start, count = self.tell(), self._file.readinto(buffer) or 0
         for place in self._unset:
             if start <= place < start + count:
                 memoryview(buffer)[place - start] = 0xFF
@@ -87,18 +99,20 @@ def _blocks(file: _ForwardFile) -> Iterator[np.ndarray]:
         yield block
 
 
-def _open(path: Path, raw: IO[bytes], stack: contextlib.ExitStack) -> Recording:
+def _open(path: Path | Upload, stack: contextlib.ExitStack) -> Recording:
+    raw: IO[bytes] = io.BytesIO(path.content) if isinstance(path, Upload) else stack.enter_context(path.open("rb"))
     header = raw.read(_HEADER_BYTES)
+    raw.seek(0)
     chunk = header.find(b"data") if header.startswith(b"RIFF") else -1
-    unfinished = chunk > 0 and header[chunk + 4 : chunk + 8] == bytes(4)
+    source: Any = raw if isinstance(path, Upload) else path
+    if chunk > 0 and header[chunk + 4 : chunk + 8] == bytes(4):
+        source = _UnfinishedWav(raw, chunk + 4)
     try:
-        file = stack.enter_context(
-            _ForwardFile(stack.enter_context(_UnfinishedWav(path, chunk + 4)) if unfinished else path)
-        )
+        file = stack.enter_context(_ForwardFile(source))
     except (soundfile.LibsndfileError, TypeError) as error:  # it wants to be told the rate of a .raw
         # Browsers record WebM or MP4, whatever name the page gives the file.
         is_media = header[4:8] == b"ftyp" or header[:4] == b"\x1aE\xdf\xa3"
-        is_media |= path.suffix.lower() in (*_MEDIA_SUFFIXES, *_RARE_MEDIA_SUFFIXES)
+        is_media |= isinstance(path, Path) and path.suffix.lower() in (*_MEDIA_SUFFIXES, *_RARE_MEDIA_SUFFIXES)
         if not is_installed("av"):
             raise (NeedsMedia if is_media else UnreadableAudio)() from error
         from tf_tts.audio.media_decoding import decode
@@ -120,11 +134,11 @@ def _checked(blocks: Iterator[np.ndarray]) -> Iterator[np.ndarray]:
 
 
 @contextlib.contextmanager
-def open_recording(path: Path) -> Iterator[Recording]:
+def open_recording(path: Path | Upload) -> Iterator[Recording]:
     """Raises `UnreadableAudio`, as it opens or as its blocks are read."""
     with contextlib.ExitStack() as stack:
         try:
-            recording = _open(path, stack.enter_context(path.open("rb")), stack)
+            recording = _open(path, stack)
         except OSError as error:
             raise UnreadableAudio(f"cannot be read ({error.strerror}); check the path") from error
         yield recording._replace(blocks=_checked(recording.blocks))
@@ -143,10 +157,12 @@ def resample(waveform: np.ndarray, rate: int, target: int) -> np.ndarray:
     return np.pad(soxr.resample(waveform, rate, target), (0, 1))[:length]
 
 
-def read_channels(path: Path, max_seconds: float) -> tuple[np.ndarray, int, str]:
+def read_channels(path: Path | Upload, max_seconds: float) -> tuple[np.ndarray, int, str]:
     """Reads a clip as float32 [samples, channels], with its rate and its form."""
     with open_recording(path) as recording:
         check_length(recording.seconds or 0, max_seconds)
+        if isinstance(path, Upload) and recording.rate * recording.channels > _MAX_UPLOAD_RATE:
+            raise UnreadableAudio(f"is {recording.form}, which is too much; save it in stereo at 96 kHz, or less")
         blocks, samples = [np.zeros((0, recording.channels), np.float32)], 0
         for block in recording.blocks:
             blocks.append(block)
@@ -155,7 +171,7 @@ def read_channels(path: Path, max_seconds: float) -> tuple[np.ndarray, int, str]
     return np.concatenate(blocks), recording.rate, recording.form
 
 
-def read_audio(path: Path, sample_rate: int, max_seconds: float) -> tuple[np.ndarray, str]:
+def read_audio(path: Path | Upload, sample_rate: int, max_seconds: float) -> tuple[np.ndarray, str]:
     """Reads a clip as mono float32 [samples] at `sample_rate`, and says what form it had."""
     samples, rate, form = read_channels(path, max_seconds)
     return resample(mix_down(samples, rate).waveform, rate, sample_rate), form

@@ -13,7 +13,7 @@ from tf_tts.data.corpus import read_corpus
 from tf_tts.data.settings import DataSettings
 from tf_tts.errors import UserError
 from tf_tts.models.speaker.error_rate import equal_error_rate
-from tf_tts.runtime.speakers import Embedder
+from tf_tts.runtime.embedder import Embedder
 from tf_tts.store.output_files import write_whole
 
 log = logging.getLogger(__name__)

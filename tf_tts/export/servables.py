@@ -1,12 +1,15 @@
 """What exports can be asked: their signatures, in TensorFlow ops only."""
 
 import functools
+import struct
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import tensorflow as tf
 
+from tf_tts.audio.formats import SYNTHETIC
 from tf_tts.backends.tensorflow.acoustic import AcousticGraph
+from tf_tts.backends.tensorflow.portable import Subgraph
 from tf_tts.backends.tensorflow.speaker_encoder import SpeakerEncoderGraph
 from tf_tts.backends.tensorflow.tracing import Tensors
 from tf_tts.backends.tensorflow.vocoders import VocoderGraph
@@ -16,8 +19,8 @@ from tf_tts.export.draws import random_inputs
 from tf_tts.export.limiter import at_volume
 from tf_tts.models.catalog import CATALOG, resolve
 from tf_tts.packs.card import ModelCard
+from tf_tts.runtime.embedder import MAX_SECONDS, MIN_REFERENCE_SECONDS
 from tf_tts.runtime.options import MAX_SEED, MAX_SEMITONES, MAX_SIGMA, VOLUMES
-from tf_tts.runtime.speakers import MAX_SECONDS, MIN_REFERENCE_SECONDS
 from tf_tts.runtime.vocoding import MAX_MEL_FRAMES, MAX_MEL_VALUE
 from tf_tts.text.rules import MAX_TEXT_BYTES
 from tf_tts.text.symbols import END, PAD, is_sound
@@ -29,13 +32,21 @@ def _example_audio(embedder: SpeakerEncoderGraph) -> tuple[tf.Tensor, tf.Tensor]
     return tf.random.stateless_uniform([1, samples], [0, 0], -0.3, 0.3), tf.constant([samples])
 
 
-def _embed_rows(embedder: SpeakerEncoderGraph, audio: tf.Tensor, lengths: tf.Tensor) -> Tensors:
-    """The `embedding` [B, D] of the first `lengths` [B] samples of `audio` [B, S], and its `seconds` of speech [B]."""
+def _embed_rows(
+    embedder: SpeakerEncoderGraph, audio: tf.Tensor, lengths: tf.Tensor, analyser: Subgraph | None = None
+) -> Tensors:
+    """The `embedding` [B, D] of the first `lengths` [B] samples of `audio` [B, S], and its `seconds` of speech [B].
+
+    With an `analyser`, its profile follows each embedding.
+    """
+
+    def embed(row: tuple[tf.Tensor, tf.Tensor]) -> Tensors:
+        inputs = {"waveform": row[0][: row[1]]}
+        outputs, profile = embedder(inputs), [analyser.function(inputs)["profile"]] if analyser else []
+        return outputs | {"embedding": tf.concat([outputs["embedding"], *profile], axis=0)}
+
     lengths = tf.clip_by_value(lengths, 0, int(MAX_SECONDS * embedder.audio.sample_rate))
-    signature = {"embedding": tf.float32, "seconds": tf.float32}
-    return tf.map_fn(
-        lambda row: embedder({"waveform": row[0][: row[1]]}), (audio, lengths), fn_output_signature=signature
-    )
+    return tf.map_fn(embed, (audio, lengths), fn_output_signature={"embedding": tf.float32, "seconds": tf.float32})
 
 
 class Servable:
@@ -132,7 +143,7 @@ class VoiceServable(Servable):
         said = self.serve(text)
 
         def encode(row: tuple[tf.Tensor, tf.Tensor]) -> tf.Tensor:
-            return tf.audio.encode_wav(row[0][: row[1], None], self._audio.sample_rate)
+            return _marked_as_synthetic(tf.audio.encode_wav(row[0][: row[1], None], self._audio.sample_rate))
 
         # TensorFlow Serving's REST interface sends an output in Base64 if its name ends in _bytes.
         files = tf.map_fn(encode, (said["audio"], said["lengths"]), fn_output_signature=tf.string)
@@ -175,7 +186,7 @@ class VoiceServable(Servable):
 
     def clone(self, text: tf.Tensor, reference: tf.Tensor, reference_lengths: tf.Tensor) -> Tensors:
         assert self._embedder
-        embedded = _embed_rows(self._embedder, reference, reference_lengths)
+        embedded = _embed_rows(self._embedder, reference, reference_lengths, self._graph.analyser)
         batch = self._tokenize(text).with_faults({Status.NO_SPEAKER: embedded["seconds"] < MIN_REFERENCE_SECONDS})
         return _without_mel(self._say(batch, embedded["embedding"], self._default_controls(text)))
 
@@ -220,6 +231,15 @@ class VoiceServable(Servable):
             "lengths": frames * self._audio.hop_size,
             "sample_rate": tf.fill(tf.shape(frames), self._audio.sample_rate),
         }
+
+
+def _marked_as_synthetic(wav: tf.Tensor) -> tf.Tensor:
+    """Adds the comment that our own WAV files end with."""
+    comment = SYNTHETIC.encode().ljust(len(SYNTHETIC) // 2 * 2 + 2, b"\0")
+    chunk = struct.pack("<4sI8sI", b"LIST", 12 + len(comment), b"INFOICMT", len(comment)) + comment
+    content = tf.strings.substr(wav, 8, -1) + chunk
+    digits = tf.bitwise.right_shift(tf.strings.length(content), [0, 8, 16, 24]) % 256
+    return b"RIFF" + tf.strings.reduce_join(tf.gather(tf.strings.bytes_split(bytes(range(256))), digits)) + content
 
 
 def _without_mel(outputs: Tensors) -> Tensors:

@@ -69,7 +69,8 @@ class StoredModel:
         """With no training state. The card comes last."""
         storage.makedirs(folder)
         if weights and self.weights:
-            write_weights(folder, self.weights, half=half)
+            adapts = getattr(self.card.settings, "takes_reference", False)  # and `clone` needs its discriminators
+            write_weights(folder, self.weights, half=half, discriminators=adapts)
         if notice := self.pack and self.pack.notice:
             storage.write_bytes(storage.join(folder, NOTICE), notice.encode())
         dataclasses.replace(self.card, source_notice="").write(folder)

@@ -10,6 +10,8 @@ from tf_tts.errors import UserError
 from tf_tts.packs import hub, installed
 from tf_tts.packs.card import ModelCard, Role
 from tf_tts.packs.names import (
+    BUNDLED,
+    CLONING,
     DEFAULT_VOICES,
     GRIFFIN_LIM,
     HARMONIC,
@@ -34,7 +36,8 @@ def named(name: str, role: Role) -> list[Pack]:
     for folder in installed.folders_named(name, role):
         if not (found := [each for each in packs_at(folder) if each.card.role is role]):
             raise UserError(f"The installed {role.value} {name} is damaged: {folder} holds none. Install it again.")
-        packs.append(found[0].as_voice(name) if name in found[0].card.voices else found[0])
+        pack = found[0].as_voice(name) if name in found[0].card.voices else found[0]
+        packs.append(dataclasses.replace(pack, encoder=named(BUNDLED, Role.ENCODER)[0]) if name == CLONING else pack)
     return packs
 
 
@@ -90,12 +93,13 @@ def default_vocoder(voice: ModelCard) -> Pack:
 
 
 class VoiceChoice(NamedTuple):
-    """What --voice, --vocoder, --checkpoint and --lexicon ask for."""
+    """What --voice, --vocoder, --checkpoint, --lexicon and --reference ask for."""
 
     voice: PathLike | None = None
     vocoder: PathLike | None = None
     checkpoint: str | int = "latest"
     lexicon: PathLike | None = None
+    reference: object = None  # with any, the default voice is the one that clones
 
     def find(self, usable: Usable = has_weights) -> Pack:
         """The voice, with its `vocoder` and the lexicon's pronunciations."""
@@ -105,9 +109,10 @@ class VoiceChoice(NamedTuple):
         """`audio` is that of any data which the voice will be given."""
         if self.voice is not None:
             return find(self.voice, Role.VOICE, self.checkpoint, usable)
-        voices = (named(name, Role.VOICE)[0] for name in DEFAULT_VOICES)
+        names = (CLONING,) if self.reference else DEFAULT_VOICES
+        voices = (named(name, Role.VOICE)[0] for name in names)
         voice = next((each for each in voices if self._fits(each, usable, audio)), None)
-        return dataclasses.replace(voice or named(DEFAULT_VOICES[0], Role.VOICE)[0], checkpoint=self.checkpoint)
+        return dataclasses.replace(voice or named(names[0], Role.VOICE)[0], checkpoint=self.checkpoint)
 
     def _fits(self, voice: Pack, usable: Usable, audio: AudioSettings | None) -> bool:
         if audio or self.vocoder is None:

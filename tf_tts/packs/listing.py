@@ -7,13 +7,14 @@ from tf_tts.errors import UserError
 from tf_tts.packs import installed
 from tf_tts.packs.card import ModelCard, Role
 from tf_tts.packs.finding import named
+from tf_tts.packs.names import CLONING
 
 log = logging.getLogger(__name__)
 
 
 def voice_cards() -> Iterator[tuple[str, ModelCard]]:
     """By name, the built-in ones first. One damaged pack must not hide the others."""
-    for name in installed.names(Role.VOICE):
+    for name in (each for each in installed.names(Role.VOICE) if each != CLONING):  # which is nobody by itself
         try:
             yield name, named(name, Role.VOICE)[0].card
         except UserError as error:

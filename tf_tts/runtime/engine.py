@@ -37,6 +37,10 @@ class Engine:
     def audio(self) -> AudioSettings:
         return self.vocoder.audio
 
+    def as_speaker(self, vector: np.ndarray) -> "Engine":
+        """A voice of that one speaker, with the same models."""
+        return dataclasses.replace(self, speakers=SpeakerTable({"only": vector}, only="only"))
+
     def read(self, text: str, options: SynthesisOptions) -> ParsedText:
         """Raises `UserError` if nothing can be said."""
         parsed = self.read_parts(

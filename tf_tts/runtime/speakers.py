@@ -1,45 +1,25 @@
 """A request's speaker vector: by name, or from reference clips."""
 
+import functools
 import logging
+import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from tf_tts.audio.recordings import read_audio
+from tf_tts.audio.recordings import Upload
 from tf_tts.errors import UserError
+from tf_tts.runtime.embedder import MIN_REFERENCE_SECONDS, Embedder, unit_mean
 from tf_tts.runtime.frames import Function
 from tf_tts.runtime.once import once
 from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.reference import analyse
 
 log = logging.getLogger(__name__)
 
-MAX_SECONDS, MIN_REFERENCE_SECONDS = 120.0, 1.0
-_MIN_CLIP_SECONDS = 0.1
 _SPEAKERS_TO_CLONE = 50
-
-
-class Embedder(NamedTuple):
-    sample_rate: int
-    graph: Function  # from a `waveform` to its `embedding` and `seconds`
-
-    def of_waveform(self, waveform: np.ndarray) -> tuple[np.ndarray, float]:
-        """From [samples] to a unit vector [D], and the seconds of speech that it was made from: 0 for silence."""
-        outputs = self.graph({"waveform": waveform if len(waveform) else np.zeros(1, np.float32)})
-        return outputs["embedding"], float(outputs["seconds"])
-
-    def of_file(self, path: Path, min_seconds: float = _MIN_CLIP_SECONDS) -> np.ndarray:
-        try:
-            if not path.is_file():
-                raise UserError("is missing; check the path")
-            waveform, _ = read_audio(path, self.sample_rate, MAX_SECONDS)
-        except UserError as reason:
-            raise UserError(f"{path} {reason}.".replace("--max_seconds=", "the limit of ")) from reason
-        embedding, seconds = self.of_waveform(waveform)
-        if seconds < min_seconds:
-            raise UserError(f"{path} has {seconds:.1f} s of speech. Give a clip with {min_seconds:g} s or more.")
-        return embedding
+_REFERENCES_KEPT = 32
 
 
 class SpeakerTable:
@@ -49,28 +29,36 @@ class SpeakerTable:
         load_embedder: Callable[[], Embedder | None] = lambda: None,
         trained_on: int = 0,
         only: str | None = None,
+        analyser: Function | None = None,
     ) -> None:
         """A voice of one speaker has no `vectors`, or is `only` one of them.
 
-        One that clones was `trained_on` so many speakers.
+        One that clones was `trained_on` so many speakers. With an `analyser`, it takes more than their embedding.
         """
         self.names, self._vectors = ((), {only: vectors[only]}) if only else (tuple(vectors), vectors)
 
         def load() -> Embedder:
             if (embedder := load_embedder()) is None:
                 raise UserError(
-                    "This voice cannot clone. Train one with --speaker_embeddings=ENCODER_RUN, or fine-tune it. "
-                    "If it is a version 1 LiteRT export of such a voice, export it again."
+                    "This voice cannot clone. Name no voice, and the built-in one that can will speak. "
+                    "If it is a version 1 LiteRT export of a voice that clones, export it again."
                 )
             warn_of_few_speakers(trained_on)
             return embedder
 
-        self._embedder = once(load)
+        self.embedder, self.analyser = once(load), analyser
+        # A book asks again for each of its sections. A file that has changed has another stamp.
+        self._of_files = functools.lru_cache(_REFERENCES_KEPT)(lambda paths, stamps: self.of_clips(paths))
 
     def choose(self, options: SynthesisOptions) -> np.ndarray:
-        if not options.references:
+        if not (paths := tuple(options.references)):
             return self.vector(options.speaker)
-        return unit_mean([self._embedder().of_file(path, MIN_REFERENCE_SECONDS) for path in options.references])
+        return self._of_files(paths, tuple(map(_stamp, paths)))
+
+    def of_clips(self, clips: Sequence[Path | Upload]) -> np.ndarray:
+        if self.analyser:
+            return analyse(clips, self.embedder(), self.analyser).vector
+        return unit_mean([self.embedder().of_file(clip, MIN_REFERENCE_SECONDS) for clip in clips])
 
     def vector(self, name: str | None) -> np.ndarray:
         """By default, the first speaker's. The size is 0 for a model of one speaker."""
@@ -85,7 +73,14 @@ class SpeakerTable:
 
     def vector_for_clip(self, speaker: str) -> np.ndarray:
         """A voice of one speaker takes anyone's clips."""
-        return self.vector(speaker if self.names else None)
+        return self.vector(speaker if len(self.names) > 1 else None)
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    if not os.path.isfile(path):
+        return ()
+    facts = path.stat()
+    return facts.st_dev, facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns
 
 
 def warn_of_few_speakers(count: int) -> None:
@@ -95,8 +90,3 @@ def warn_of_few_speakers(count: int) -> None:
             count,
             _SPEAKERS_TO_CLONE,
         )
-
-
-def unit_mean(vectors: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
-    mean = np.mean(vectors, axis=0)
-    return mean / max(np.linalg.norm(mean), 1e-12)

@@ -1,6 +1,6 @@
 """The Python interface."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -19,8 +19,9 @@ MAX_TEXT_CHARACTERS = 100_000  # about two hours of speech, which `synthesize` h
 class Voice:
     """Made by `load_voice`. Threads may share one."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, engine: Engine, load_cloning: Callable[[], Engine] | None = None) -> None:
+        """`load_cloning` gives what speaks in place of `engine` when there is a reference."""
+        self._engine, self._load_cloning = engine, load_cloning
 
     @property
     def sample_rate(self) -> int:
@@ -67,6 +68,8 @@ class Voice:
         return [self._engine.symbols(segment) for segment in parsed.segments]
 
     def _speak(self, text: str | Document | Chapter, options: SynthesisOptions, *, early: bool) -> Iterator[Speech]:
+        if options.references and self._load_cloning:
+            return Voice(self._load_cloning())._speak(text, options, early=early)
         if isinstance(text, Document | Chapter):
             if options.text_format:
                 raise UserError("text_format does nothing for a document, which is already parsed. Leave it out.")

@@ -113,12 +113,14 @@ def halved(weight: np.ndarray) -> np.ndarray:
     return np.asarray(weight, np.float16 if np.ndim(weight) > 1 else np.float32)
 
 
-def write_weights(folder: str, weights: Mapping[str, np.ndarray], *, half: bool = False) -> None:
+def write_weights(
+    folder: str, weights: Mapping[str, np.ndarray], *, half: bool = False, discriminators: bool = False
+) -> None:
     buffer = io.BytesIO()
     arrays: dict = {
         name: halved(w) if half else np.asarray(w, np.float32)
         for name, w in weights.items()
-        if not name.startswith(f"{DISCRIMINATOR}/")
+        if discriminators or not name.startswith(f"{DISCRIMINATOR}/")
     }
     np.savez(buffer, **arrays)
     storage.write_bytes(storage.join(folder, PACKED), buffer.getvalue())

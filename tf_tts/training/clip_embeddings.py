@@ -2,7 +2,6 @@
 
 import collections
 import dataclasses
-import functools
 import hashlib
 import json
 import logging
@@ -12,6 +11,7 @@ import librosa
 import numpy as np
 import tqdm
 
+from tf_tts.audio.recordings import resample
 from tf_tts.data.pipeline import Batch
 from tf_tts.data.prepared import Entry, PreparedData
 from tf_tts.data.utterance import clip_id
@@ -20,6 +20,7 @@ from tf_tts.models.stored import StoredModel, load
 from tf_tts.packs.card import Role
 from tf_tts.packs.finding import find
 from tf_tts.packs.pack import ENCODER
+from tf_tts.runtime.frames import Function
 from tf_tts.store import storage
 from tf_tts.store.arrays import npy_bytes, read_npy
 
@@ -57,11 +58,18 @@ def source_digest(source: str) -> str:
     return _encoder(source).digest
 
 
-def clip_embedder(encoder: StoredModel, data: PreparedData) -> Callable[[Batch], np.ndarray]:
-    """From one of the parsed records of `data` to its unit vector."""
+def clip_embedder(
+    encoder: StoredModel, data: PreparedData, analyser: Function | None = None
+) -> Callable[[Batch], np.ndarray]:
+    """From one of the parsed records of `data` to its unit vector, and after it any `analyser`'s profile."""
     embedder = encoder.graph().embedder()
-    resample = functools.partial(librosa.resample, orig_sr=data.audio.sample_rate, target_sr=embedder.sample_rate)
-    return lambda clip: embedder.of_waveform(resample(clip["audio"].numpy()))[0]
+
+    def embed(clip: Batch) -> np.ndarray:
+        waveform = resample(clip["audio"].numpy(), data.audio.sample_rate, embedder.sample_rate)
+        profile = [analyser({"waveform": waveform})["profile"]] if analyser else []
+        return np.concatenate([embedder.of_waveform(waveform)[0], *profile])
+
+    return embed
 
 
 def embed_clips(source: str, data: PreparedData) -> ClipEmbeddings:

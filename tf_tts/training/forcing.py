@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.backends.tensorflow.acoustic import forcing_batch
+from tf_tts.backends.tensorflow.acoustic import AcousticGraph, forcing_batch
 from tf_tts.backends.tensorflow.tracing import trace
 from tf_tts.data.pipeline import Batch
 from tf_tts.data.prepared import Entry, PreparedData
 from tf_tts.models.stored import StoredModel
-from tf_tts.runtime.speakers import SpeakerTable, unit_mean
+from tf_tts.runtime.embedder import unit_mean
+from tf_tts.runtime.speakers import SpeakerTable
 from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.training.clip_embeddings import FROM_DATA, ClipEmbeddings, clip_embedder
 from tf_tts.training.cluster import Cluster
@@ -27,7 +28,9 @@ class BatchForcer:
         with cluster.strategy.scope():
             self._graph = voice.graph()
         speakers = SpeakerTable(self._graph.speaker_vectors(voice.card.speakers.names))
-        self._speaker = _clip_vectors(voice, data) or (lambda entry, _: speakers.vector_for_clip(entry.speaker))
+        self._speaker = _clip_vectors(voice, self._graph, data) or (
+            lambda entry, _: speakers.vector_for_clip(entry.speaker)
+        )
         self._run = trace(self._on_replicas, [self._graph.batch_spec] * cluster.replicas)
 
     def __call__(self, clips: Sequence[tuple[Entry, Batch]]) -> list[np.ndarray]:
@@ -52,12 +55,14 @@ class BatchForcer:
         return strategy.experimental_local_results(mels)
 
 
-def _clip_vectors(voice: StoredModel, data: PreparedData) -> Callable[[Entry, Batch], np.ndarray] | None:
+def _clip_vectors(
+    voice: StoredModel, graph: AcousticGraph, data: PreparedData
+) -> Callable[[Entry, Batch], np.ndarray] | None:
     """Each clip's own embedding, if the voice trained on such and they can be had."""
     if not (source := voice.card.speakers.source):
         return None
     if encoder := voice.own_encoder():
-        embed = clip_embedder(encoder, data)
+        embed = clip_embedder(encoder, data, graph.analyser.traced() if graph.analyser else None)
         return lambda _, clip: embed(clip)
     if has_record(voice.folder) and data.has_identity(read_record(voice.folder)["data_identity"]):
         vectors = ClipEmbeddings.read(voice.folder).vectors

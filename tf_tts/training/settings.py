@@ -92,9 +92,7 @@ class LaunchOptions(Settings):
     nccl: bool = setting(True, "Sum several GPUs' gradients by NCCL; otherwise, by TensorFlow's own slower ways.")
     deterministic: bool = setting(False, "Use only GPU kernels that give the same bits in every run. It is slower.")
     jit: bool = setting(True, "Compile the step with XLA.")
-    init_from: str = setting(
-        "", "Start a new run from the weights of a run, an export, a bundled voice, or the `nearest` one."
-    )
+    init_from: str = setting("", "Start from the weights of a run, an export, a bundled voice, or the `nearest` one.")
     checkpoint: str = setting("latest", "Which of --init_from's checkpoints: latest, best or a step.")
     reinit: str = setting("", "Do not load weights whose names match this regular expression.")
     speaker_embeddings: str = setting(

@@ -1,7 +1,7 @@
 """The training step: compiled gradients on each replica, an all-reduce, then one update."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import tensorflow as tf
 
@@ -13,9 +13,22 @@ from tf_tts.store.weights import DISCRIMINATOR
 from tf_tts.training.cluster import Cluster
 from tf_tts.training.optimizer import Optimizer
 from tf_tts.training.settings import TrainingSettings
-from tf_tts.training.task import Task
 
 Tensors = dict[str, tf.Tensor]
+
+
+class Loss(Protocol):
+    """What a step needs of a `Task`."""
+
+    crosses_replicas: bool
+    compiles_parts: bool
+
+    @property
+    def discriminators(self) -> object: ...
+
+    def counts(self, batch: Batch) -> Tensors: ...
+
+    def terms(self, batch: Batch, mode: Mode) -> dict[str, Term]: ...
 
 
 class _PartialSums(NamedTuple):
@@ -46,7 +59,7 @@ def mean_figures(terms: Mapping[str, Term], counts: Mapping[str, tf.Tensor]) -> 
 
 class TrainStep:
     def __init__(
-        self, task: Task, optimizer: Optimizer, cluster: Cluster, settings: TrainingSettings, parts: int, *, jit: bool
+        self, task: Loss, optimizer: Optimizer, cluster: Cluster, settings: TrainingSettings, parts: int, *, jit: bool
     ) -> None:
         self._task, self._optimizer, self._cluster, self._settings = task, optimizer, cluster, settings
         self._parts, self._jit = parts, jit  # each replica works through its rows in so many `parts`

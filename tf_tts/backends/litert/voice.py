@@ -13,11 +13,12 @@ from tf_tts.packs.pack import Pack, naming_damage
 from tf_tts.packs.typed_json import typed
 from tf_tts.runtime.decoding import Autoregressive, DecoderSpec, Steps
 from tf_tts.runtime.duration import DurationBased
+from tf_tts.runtime.embedder import Embedder
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.frames import Arrays
 from tf_tts.runtime.pitched import PitchedSpec, PitchedVocoder
 from tf_tts.runtime.protocols import Acoustic, Vocoder
-from tf_tts.runtime.speakers import Embedder, SpeakerTable
+from tf_tts.runtime.speakers import SpeakerTable
 from tf_tts.runtime.vocoding import BackendVocoder, VocoderSpec
 from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.text.questions import QuestionMarks
@@ -32,15 +33,21 @@ def make_engine(voice: Pack, vocoder: Vocoder) -> Engine:
     assert card.text and card.graphs
     vectors = {name: np.array(vector, np.float32) for name, vector in card.graphs.speaker_vectors.items()}
     only, text = voice.speaker.name if voice.speaker else None, card.text
+    acoustic = _run(voice, _ACOUSTICS)
+    analyser = load(voice.files, "analyser") if voice.files and "analyser" in card.graphs.parts else None
     speakers = SpeakerTable(
-        vectors, lambda: _run(encoder, _EMBEDDERS) if encoder else None, card.speakers.trained_on, only
+        vectors, lambda: make_embedder(encoder) if encoder else None, card.speakers.trained_on, only, analyser
     )
     front_end = shared((voice.path, text.language, *text.pronunciations.items()), lambda: TextFrontEnd(text))
-    return Engine(front_end, speakers, _run(voice, _ACOUSTICS), vocoder)
+    return Engine(front_end, speakers, acoustic, vocoder)
 
 
 def make_vocoder(pack: Pack) -> Vocoder:
     return _run(pack, _VOCODERS)
+
+
+def make_embedder(pack: Pack) -> Embedder:
+    return _run(pack, _EMBEDDERS)
 
 
 def _run(pack: Pack, runners: Mapping[str, Runner[T]]) -> T:

@@ -8,7 +8,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.backends.tensorflow.portable import Portable
+from tf_tts.backends.tensorflow.portable import Portable, Subgraph
 from tf_tts.backends.tensorflow.tracing import Tensors, trace
 from tf_tts.data.pipeline import Batch
 from tf_tts.runtime.frames import Arrays, Frames
@@ -17,6 +17,8 @@ from tf_tts.runtime.protocols import Acoustic
 
 
 class AcousticGraph(abc.ABC):
+    analyser: Subgraph | None = None  # from a reference's `waveform` to what follows its embedding in a speaker vector
+
     def __init__(self, model: Any) -> None:
         self.model, self.audio = model, model.audio
         self.speaker_size = 0 if model.speakers is None else model.speakers.vectors().shape[1]

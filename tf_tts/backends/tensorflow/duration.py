@@ -10,6 +10,7 @@ from tf_tts.backends.tensorflow.portable import Portable, Subgraph
 from tf_tts.backends.tensorflow.tracing import Tensors
 from tf_tts.data.pipeline import Batch
 from tf_tts.models.aligner import STATES, after_pause, by_state, symbol_ends
+from tf_tts.models.duration.analyser import reference_audio
 from tf_tts.models.duration.intonation import EMPHASIS_STRETCH, Contour
 from tf_tts.models.duration.losses import Recordings, teacher_force
 from tf_tts.models.duration.model import DecodedFrames, DurationModel
@@ -25,6 +26,8 @@ class DurationGraph(AcousticGraph):
         super().__init__(model)
         self.batch_spec["pitch"] = tf.TensorSpec([None, None, PITCH_CHANNELS])
         self.questions = QuestionMarks(model.text)
+        if model.settings.takes_reference:
+            self.analyser = Subgraph(self.analyse, {"waveform": tf.TensorSpec([None])})
 
     def acoustic(self, *, jit: bool) -> DurationBased:
         return DurationBased(self.portable().functions(), self.model.decoder.reach, self.audio, self.questions)
@@ -38,10 +41,18 @@ class DurationGraph(AcousticGraph):
             "encoder": Subgraph(self.encode, self.encoder_inputs | cues, True),
             "decoder": Subgraph(self.decode, rows | speaker, True),
         }
+        parts |= {"analyser": self.analyser} if self.analyser else {}
         return Portable("duration", parts, {"reach": self.model.decoder.reach, "takes_cues": True})
 
     def _speaker(self, inputs: Tensors) -> Speaker:
         return self.model.speaker(inputs["speaker"][None] if self.speaker_size else None)
+
+    def analyse(self, inputs: Tensors) -> Tensors:
+        """From a `waveform` at the encoder's rate to its `profile`. And each step's `sounds`."""
+        speakers, audio = self.model.speakers, reference_audio(self.audio)
+        mel = spectrogram.log_mel(tf.pad(inputs["waveform"], [[0, audio.fft_size]]), audio)
+        profile, steps = speakers.analyser.profile(mel[None], None, Mode())
+        return {"profile": speakers.flatten(profile)[0], "sounds": tf.nn.softmax(steps.sounds[0])}
 
     def encode(self, inputs: Tensors) -> Tensors:
         model, ids, speaker = self.model, inputs["ids"][None], self._speaker(inputs)

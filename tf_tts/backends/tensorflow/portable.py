@@ -16,6 +16,10 @@ class Subgraph(NamedTuple):
     inputs: Mapping[str, tf.TensorSpec]
     quantizable: bool = False  # whether its kernels are learned ones, which 8 bits can hold
 
+    def traced(self) -> Function:
+        """The same, run by TensorFlow."""
+        return by_name(self.function, self.inputs)
+
 
 class Portable(NamedTuple):
     """The fields are those of a card's `Graphs`."""
@@ -26,5 +30,4 @@ class Portable(NamedTuple):
     defaults: Mapping[str, float] = {}
 
     def functions(self) -> dict[str, Function]:
-        """The same parts, run by TensorFlow."""
-        return {name: by_name(part.function, part.inputs) for name, part in self.parts.items()}
+        return {name: part.traced() for name, part in self.parts.items()}

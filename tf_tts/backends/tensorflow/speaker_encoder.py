@@ -10,7 +10,7 @@ from tf_tts.backends.tensorflow.portable import Portable, Subgraph
 from tf_tts.backends.tensorflow.tracing import Tensors, by_name
 from tf_tts.models.mode import Mode
 from tf_tts.models.speaker.model import SpeakerEncoder
-from tf_tts.runtime.speakers import Embedder
+from tf_tts.runtime.embedder import Embedder
 
 _SPEECH_BELOW_PEAK = 35 / 20 * math.log(10)  # 35 dB
 _SILENT_PEAK = 1e-3

@@ -24,5 +24,6 @@ def make_engine(
         graph.speaker_vectors(card.speakers.names),
         lambda: encoder.graph().embedder() if (encoder := load_encoder()) else None,
         card.speakers.trained_on,
+        analyser=graph.analyser.traced() if graph.analyser else None,
     )
     return Engine(TextFrontEnd(card.text), speakers, graph.acoustic(jit=jit), vocoder)

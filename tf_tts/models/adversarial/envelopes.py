@@ -5,12 +5,14 @@ import tensorflow as tf
 
 from tf_tts.audio import harmonic_comb, smoothing
 from tf_tts.audio.settings import AudioSettings
-from tf_tts.models.adversarial.losses import DiscriminatorOutput
+from tf_tts.models.adversarial.losses import DiscriminatorOutput, adversarial_terms
 from tf_tts.models.adversarial.patches import PatchDiscriminator
 from tf_tts.models.layers import Module, project
 from tf_tts.models.mode import Mode
+from tf_tts.models.terms import Term
 from tf_tts.store.weights import DISCRIMINATOR
 
+JUDGED_FRAMES = 120  # in a crop
 _PATCHES = ((2, 8), (6, 10))  # frames by bands
 _CHANNELS = 32
 _SMOOTH_FRAMES, _SMOOTH_BANDS = 3.0, 6.0
@@ -39,3 +41,6 @@ class EnvelopeDiscriminators(Module):
         smooth = project(tf.einsum("btm,tu->bum", envelope, over_time), over_bands)
         detail, level = (tf.cast(x, mode.dtype) for x in (2 * (envelope - smooth), smooth / 2 + 1))
         return [member(detail, level) for member in self.members]
+
+    def terms(self, real: tf.Tensor, generated: tf.Tensor, hz: tf.Tensor, weight: float, mode: Mode) -> dict[str, Term]:
+        return adversarial_terms(self(real, hz, mode=mode), self(generated, hz, mode=mode), weight, weight)

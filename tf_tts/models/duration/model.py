@@ -13,6 +13,7 @@ from tf_tts.audio import fundamental, harmonic_comb, noise_floor, smoothing, spe
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.models.aligner import STATES, Aligner, States, after_pause, sounds_among, states_of
 from tf_tts.models.convnext import ConvNeXt
+from tf_tts.models.duration.cloning import ReferenceSpeakers
 from tf_tts.models.duration.intonation import Intonation
 from tf_tts.models.duration.postfilter import postfilter
 from tf_tts.models.duration.settings import DurationSettings
@@ -79,8 +80,10 @@ def _cycled(dilations: list[int], count: int) -> list[int]:
     return list(itertools.islice(itertools.cycle(dilations), count))
 
 
-def _speakers_of(card: ModelCard) -> SpeakerOffset | None:
+def _speakers_of(card: ModelCard) -> SpeakerOffset | ReferenceSpeakers | None:
     speakers, settings = card.speakers, card.settings
+    if settings.takes_reference:
+        return ReferenceSpeakers(card, settings.encoder_dim + _TIMING_FEATURES)
     if speakers.names and settings.conditioning == "blocks" and not speakers.source:
         return SpeakerProfiles(speakers, settings.encoder_dim, card.audio.mel_bins)
     return SpeakerOffset(speakers, settings.encoder_dim) if speakers.names else None
@@ -106,6 +109,7 @@ class DurationModel(Module):
         self.pitch_output = Dense("pitch_output", settings.pitch_dim, 1, zero=True)
         self.decoder_input = Dense("decoder_input", width + _TIMING_FEATURES + 1 + mels, settings.decoder_dim)
         dilations = _cycled([1, 2, 1], settings.decoder_blocks)
+        size = settings.speaker_dim if settings.takes_reference else size
         self.decoder = ConvNeXt("decoder", settings.decoder_dim, 5, dilations, speaker_size=size)
         self.decoder_output = Dense("decoder_output", settings.decoder_dim, 2 * mels + 1, zero=True)
         self.text, self.intonation = card.text, Intonation(card.text, card.audio, settings.pitch_range)
@@ -116,6 +120,8 @@ class DurationModel(Module):
             return Speaker()
         if isinstance(self.speakers, SpeakerProfiles):
             return self.speakers.split(vectors)
+        if isinstance(self.speakers, ReferenceSpeakers):
+            return self.speakers.split(vectors, self.statistics.log_hz)
         return Speaker(self.speakers.gain * vectors)
 
     def encode(self, ids: tf.Tensor, lengths: tf.Tensor, speaker: Speaker, mode: Mode) -> Encoded:
@@ -123,7 +129,7 @@ class DurationModel(Module):
         ids = after_pause(ids)
         present = tf.sequence_mask(lengths + 1, tf.shape(ids)[1])
         x = self.encoder.embed(ids, lengths, mode)
-        if self.speakers is not None:
+        if isinstance(self.speakers, SpeakerOffset):
             x += like(self.speakers.projection(speaker.vector), x)[:, None]
         x = self.encoder.network(x, present=present, speaker=speaker.vector, mode=mode)
         timing = regroup(
@@ -131,7 +137,8 @@ class DurationModel(Module):
             2,
         )
         states = states_of(tf.gather(self._sounds, ids), present)
-        return Encoded(regroup(self.halves(x), x.shape[2]), states, timing[:, :, 0] + 1.3, timing[:, :, 1])
+        log_frames = timing[:, :, 0] + (1.3 + speaker.log_stretch)
+        return Encoded(regroup(self.halves(x), x.shape[2]), states, log_frames, timing[:, :, 1])
 
     def align(self, ids: tf.Tensor, encoded: Encoded, mel: tf.Tensor, lengths: tf.Tensor, mode: Mode) -> tf.Tensor:
         """Each state's frames in a recording, int32 [B, S]."""
@@ -163,7 +170,8 @@ class DurationModel(Module):
         output = self.pitch_output(
             self.pitch(self.pitch_input(rows), present=present, speaker=speaker.vector, mode=mode)
         )
-        return self.statistics.log_hz + speaker.log_hz + PITCH_SPREAD * tf.cast(output[:, :, 0], tf.float32)
+        spread = PITCH_SPREAD * speaker.pitch_range
+        return self.statistics.log_hz + speaker.log_hz + spread * tf.cast(output[:, :, 0], tf.float32)
 
     def decode(
         self, rows: tf.Tensor, log_hz: tf.Tensor, present: tf.Tensor | None, speaker: Speaker, mode: Mode
@@ -172,10 +180,13 @@ class DurationModel(Module):
         mels, comb = self.audio.mel_bins, project(harmonic_comb.shares(log_hz, _PITCHES), _combs(self.audio))
         height = tf.expand_dims(log_hz - (self.statistics.log_hz + speaker.log_hz), 2) / PITCH_SPREAD
         x = self.decoder_input(tf.concat([rows, like(height, rows), like(comb / 2, rows)], axis=2))
-        output = tf.cast(
-            self.decoder_output(self.decoder(x, present=present, speaker=speaker.vector, mode=mode)), tf.float32
-        )
+        if isinstance(self.speakers, ReferenceSpeakers):
+            x += self.speakers.decoder_input(rows, speaker)
+        hidden = self.decoder(x, present=present, speaker=speaker.vector, mode=mode)
+        output = tf.cast(self.decoder_output(hidden), tf.float32)
         envelope = self.statistics.undo(output[:, :, :mels]) + speaker.mel
+        if isinstance(self.speakers, ReferenceSpeakers):
+            envelope += self.speakers.envelope(hidden, speaker)
         return DecodedFrames(envelope + output[:, :, mels:-1] * comb, output[:, :, -1])
 
     def postfiltered(self, decoded: DecodedFrames, speaker: Speaker) -> tf.Tensor:

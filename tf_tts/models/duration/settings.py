@@ -18,9 +18,11 @@ class DurationSettings(Settings):
     speaker_dim: int = setting(32, "Size of each speaker's learned vector; 0 treats all clips as one person's.", low=0)
     conditioning: str = setting(
         "input",
-        "Where the speaker enters: once, at the input, or in all blocks, with their mean mel and pitch as well.",
-        choices=("input", "blocks"),
+        "Where the speaker enters: once, at the input, or in all blocks, with their mean mel and pitch as well. "
+        "With `reference`, the decoder is told what a clip of them shows, and so can clone.",
+        choices=("input", "blocks", "reference"),
     )
+    analyser_dim: int = setting(128, "reference: width of the network that analyses the clip.", low=1)
     articulation: bool = setting(False, "Tell the encoder how each sound is made, so that unheard ones start well.")
     pitch_range: float = setting(
         1.0, "Widens the predicted pitch, which is flatter than the recordings'.", low=0, high=3, adjustable=True
@@ -49,3 +51,12 @@ class DurationSettings(Settings):
         choices=NAMED_VOCODERS,
         adjustable=True,
     )
+
+    def check(self) -> None:
+        self.refuse_idle(analyser_dim=(self.takes_reference, "--duration.conditioning=reference"))
+        if self.takes_reference and not self.speaker_dim:
+            self.refuse("speaker_dim", "must be above 0 with --duration.conditioning=reference")
+
+    @property
+    def takes_reference(self) -> bool:
+        return self.conditioning == "reference"

@@ -15,6 +15,9 @@ class Speaker(NamedTuple):
     vector: tf.Tensor | None = None  # [B, size], for the blocks
     mel: tf.Tensor | float = 0.0  # [B, 1, mels]: their mean mel, less the corpus's
     log_hz: tf.Tensor | float = 0.0  # [B, 1]: their usual pitch, likewise
+    pitch_range: tf.Tensor | float = 1.0  # [B, 1]
+    log_stretch: tf.Tensor | float = 0.0  # [B, 1]: of their durations
+    sounds: tf.Tensor | None = None  # a reference's `Profile.sounds`
 
 
 class SpeakerProfiles(SpeakerOffset):

@@ -18,10 +18,11 @@ from tf_tts.models.mode import site_seed
 from tf_tts.models.stored import load
 from tf_tts.packs.card import ModelCard
 from tf_tts.packs.finding import default_vocoder
+from tf_tts.runtime.embedder import unit_mean
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.protocols import Vocoder
-from tf_tts.runtime.speakers import SpeakerTable, unit_mean
+from tf_tts.runtime.speakers import SpeakerTable
 from tf_tts.runtime.transcripts import say_transcript
 from tf_tts.runtime.vocoding import vocode_frames
 from tf_tts.training.clip_embeddings import ClipEmbeddings

@@ -1,4 +1,4 @@
-# Sourced by build_voices: the voices that have a model each, the 16 kHz vocoder and the speaker encoder.
+# Sourced by build_voices: the voices that have a model each, and the 16 kHz vocoder.
 
 read_with_piper() {
   for name in john ljspeech; do
@@ -50,16 +50,4 @@ build_source_filter_16k() {
   train source_filter_16k --preset=source_filter_small --data_dir="$work/gta_16k" \
     --init_from="$work/runs/source_filter_22k" --max_steps=3500 --learning_rate=7e-4 --source_filter.blur=0.15
   pack "$built_in/vocoder/source_filter-16k" source_filter_16k
-}
-
-build_encoder() {
-  local mix=$work/encoder_mix
-  local recipe=(--preset=speaker_encoder_small --encoder.held_out_share=0 --encoder.noise_dir="$mix/noises"
-    --encoder.impulse_dir="$mix/rooms" --encoder.min_snr=10 --encoder.max_snr=30)
-  [ -e "$mix" ] || python tools/build/gather_encoder_corpus.py "$recordings/speakers/train" "$mix"
-  train encoder "${recipe[@]}" --corpus="$mix/speakers" --encoder.augment_share=0.25 --max_steps=2325
-  train encoder_long "${recipe[@]}" --corpus="$recordings/speakers/train" --init_from="$work/runs/encoder" \
-    --encoder.augment_share=0.1 --encoder.crop_frames=160 --encoder.loss=angleproto --batch_size=96 \
-    --learning_rate=5e-4 --warmup_steps=20 --max_steps=250
-  python tools/build/refit_projection.py "$work/runs/encoder_long" "$work/runs/encoder/data" "$built_in/encoder/bundled"
 }
