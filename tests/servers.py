@@ -56,7 +56,9 @@ def assert_is_speech(pcm, voice, text, **options):
 @functools.cache
 def _voices():
     with concurrent_calls(2):
-        return VoiceTable({name: VoiceChoice(name).find(can_run) for name in SINGLE_VOICES})
+        return VoiceTable(
+            {name: VoiceChoice(name).find(can_run) for name in SINGLE_VOICES}, VoiceChoice(reference=True)
+        )
 
 
 def begin(port, path, body=None, **headers):

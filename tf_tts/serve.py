@@ -1,12 +1,13 @@
 """Serves voices: OpenAI's speech API, a web page, and Home Assistant's Wyoming protocol.
 
   tf-tts serve
-  tf-tts serve --voice=anna=runs/anna --voice=john --wyoming_port=10200
+  tf-tts serve --voice=anna=runs/anna --voice=ben=ben.wav --voice=john --wyoming_port=10200
 
 If TF_TTS_API_KEY is set, HTTP clients must send it as a bearer token.
 """
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from tf_tts.cli.command import Command, chosen
 from tf_tts.cli.process import return_freed_memory
@@ -20,8 +21,8 @@ COMMAND.flag(
     "voice",
     list,
     None,
-    "A voice's name, a run, an export, a .zip or hf://OWNER/REPO, or NAME=PATH. May be repeated, and the first is the "
-    "default. Without it, those of synthesize --list_voices.",
+    "A voice's name, a run, an export, a .zip, hf://OWNER/REPO or a clip to clone, or NAME=PATH. May be repeated, and "
+    "the first is the default. Without it, those of synthesize --list_voices.",
 )
 add_voice_flags(COMMAND)
 add_lexicon_flag(COMMAND)
@@ -40,15 +41,19 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
     def work() -> None:
         from tf_tts import loading
         from tf_tts.serving.server import serve
-        from tf_tts.serving.voices import paths_by_name
+        from tf_tts.serving.voices import is_clip, paths_by_name
 
         use_device(device)
         return_freed_memory()
         paths = paths_by_name(flags)
-        voices = {name: choice._replace(voice=path).find(loading.can_run) for name, path in paths.items()}
+        voices = {
+            name: Path(path) if is_clip(path) else choice._replace(voice=path).find(loading.can_run)
+            for name, path in paths.items()
+        }
         for voice in voices.values():
-            loading.warn_of_idle_gpu(device, voice, voice.vocoder)
-        serve(settings, voices)
+            if not isinstance(voice, Path):
+                loading.warn_of_idle_gpu(device, voice, voice.vocoder)
+        serve(settings, voices, choice._replace(checkpoint="latest", reference=True))
 
     return work
 

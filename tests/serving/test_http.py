@@ -76,7 +76,9 @@ def test_a_field_that_is_not_openais_takes_effect_or_is_named(speak):
 
 def test_openais_names_are_different_voices_of_their_own_genders_that_share_one_model():
     with concurrent_calls(1):
-        table = VoiceTable({name: VoiceChoice(name).find(can_run) for name in paths_by_name([])})
+        table = VoiceTable(
+            {name: VoiceChoice(name).find(can_run) for name in paths_by_name([])}, VoiceChoice(reference=True)
+        )
     chosen = {name: openai_api._choose(table, "tts-1", name)[0] for name in openai_api.VOICES}
     assert len({voice.name for voice in chosen.values()}) == len(chosen) == 13 and chosen["alloy"] is table.default
     men = {name for name, voice in chosen.items() if voice.gender == "male"}

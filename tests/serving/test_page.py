@@ -1,25 +1,35 @@
 """The web page, in a real browser."""
 
+import re
 import shutil
 
 import pytest
 
 from tests.books import assert_sounds_like, decoded
+from tests.references import RATE, likeness, music, saved, talk
 from tests.servers import running
 from tests.support import require, require_modules
-from tf_tts import load_voice
+from tf_tts import Speech, load_voice
 
 TEXT = "<b>Bold</b> cats <img src=x onerror=alert(1)> sleep. " + "Llanfairpwllgwyngyllgogerychwyrndrobwll" * 2
 
 
 @pytest.fixture
-def page():
+def page(tmp_path):
+    """Its microphone hears microphone.wav, in the test's folder."""
     require_modules("playwright")
     require(chromium := shutil.which("chromium"), "chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic", "--mute-audio"])
+        flags = [
+            "--disable-quic",
+            "--mute-audio",
+            "--use-fake-device-for-media-stream",
+            "--use-fake-ui-for-media-stream",
+        ]
+        flags.append(f"--use-file-for-fake-audio-capture={tmp_path / 'microphone.wav'}")
+        browser = playwright.chromium.launch(executable_path=chromium, args=flags)
         yield browser.new_page(viewport={"width": 320, "height": 640}, has_touch=True, is_mobile=True)
 
 
@@ -53,3 +63,31 @@ def test_the_page_works_by_keyboard_on_a_phones_screen(page, tmp_path):
     _, rate, audio = decoded((tmp_path / "speech.mp3").read_bytes())
     assert_sounds_like(audio, rate, load_voice("john").synthesize(TEXT, speaking_rate=2, pitch=-2))
     assert not faults and all(address.startswith((server.url, "data:")) for address in addresses)
+
+
+def test_the_page_asks_for_consent_and_then_clones_a_file_or_a_recording(page, tmp_path):
+    saved(tmp_path / "microphone.wav", talk("john"))
+    faults, status, record = [], page.get_by_role("status"), page.get_by_role("button", name="Record")
+    page.on("pageerror", faults.append)
+
+    def heard(name):
+        status.get_by_text("seconds.").wait_for()
+        assert page.locator("#voice option:checked").inner_text() == f"Clone: {name}"
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download").press("Enter")
+        _, rate, audio = decoded(download.value.path().read_bytes())
+        return Speech(audio, rate, None)
+
+    with running() as server:
+        page.goto(server.url)
+        page.get_by_text("Clone a voice").tap()
+        assert record.is_disabled() and (file := page.get_by_label("Or choose a clip")).is_disabled()
+        page.get_by_label("consent").check()
+        file.set_input_files(saved(tmp_path / "tune.wav", music(0)))
+        status.get_by_text("sounds like music").wait_for()
+        file.set_input_files(saved(tmp_path / "<b>anna.wav", talk("ljspeech")[: 10 * RATE]))
+        assert likeness(heard("<b>anna.wav"), "ljspeech") > 0.5
+        record.tap()
+        page.get_by_role("button", name=re.compile(r"Stop \((\d|1[0-2]) s")).tap()
+        assert likeness(heard("your recording"), "john") > 0.45
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320 and not faults

@@ -15,6 +15,7 @@ from tf_tts.serving.speaking import Service
 _PAGE = {
     "/": ("index.html", "text/html"),
     "/page.js": ("page.js", "text/javascript"),
+    "/clip.js": ("clip.js", "text/javascript"),
     "/page.css": ("page.css", "text/css"),
 }
 _PAGE_HEADERS = {

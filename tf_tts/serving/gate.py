@@ -1,8 +1,10 @@
 """What every HTTP request passes first: its host, the key, the limit on its size, and the count."""
 
 import asyncio
+import contextlib
 import hmac
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -10,10 +12,20 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from tf_tts.serving.errors import RequestError, error_response
 from tf_tts.serving.hosts import AllowedHosts, host_name
 from tf_tts.serving.metrics import CLIENT_LEFT, Metrics
-from tf_tts.serving.settings import MAX_BODY_BYTES, MAX_CHARACTERS
+from tf_tts.serving.settings import CLONES_PATH, MAX_BODY_BYTES, MAX_CHARACTERS, MAX_CLIP_BYTES, MAX_UPLOADS
 from tf_tts.serving.stopping import arrives
 
 _BODY_SECONDS = 30
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
+
+
+class _Limit(NamedTuple):
+    size: int  # of a body, in bytes
+    remedy: str
+
+
+_TEXT = _Limit(MAX_BODY_BYTES, f"Send at most {MAX_CHARACTERS:,} characters at a time.")
+_CLIP = _Limit(MAX_CLIP_BYTES, "Send a shorter clip; 15 seconds are enough.")
 
 
 class Gate:
@@ -28,6 +40,7 @@ class Gate:
     ) -> None:
         self._app, self._metrics, self._stopping = app, metrics, stopping
         self._hosts, self._key, self._open_paths = hosts, key, open_paths
+        self._uploads = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         status = promised = CLIENT_LEFT  # a reply's own status counts only once all of it is sent
@@ -49,24 +62,38 @@ class Gate:
             self._metrics.requests.labels(getattr(scope.get("route"), "path", "other"), status).inc()
 
     async def _pass(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers = Headers(scope=scope)
+        headers, is_upload = Headers(scope=scope), scope["path"] == CLONES_PATH
+        with contextlib.ExitStack() as stack:
+            try:
+                self._check_host(scope, headers)
+                self._check_key(scope["path"], headers)
+                if is_upload:
+                    stack.enter_context(self._uploading())
+                waiting = [await self._body(headers, receive, _CLIP if is_upload else _TEXT)]
+            except RequestError as refusal:
+                await error_response(refusal, _HEADERS.get(refusal.status))(scope, receive, send)
+                return
+
+            async def receive_again() -> Message:
+                return waiting.pop() if waiting else await receive()
+
+            if waiting[0]["type"] == "http.request":
+                await self._app(scope, receive_again, send)
+
+    @contextlib.contextmanager
+    def _uploading(self) -> Iterator[None]:
+        """Each clip is in memory from its first byte until it is analysed."""
+        if self._uploads >= MAX_UPLOADS:
+            message = f"The server is taking {MAX_UPLOADS} clips already. Try again shortly."
+            raise RequestError(message, None, 429, "rate_limit_exceeded")
+        self._uploads += 1
         try:
-            self._check_host(scope, headers)
-            self._check_key(scope["path"], headers)
-            waiting = [await self._body(headers, receive)]
-        except RequestError as refusal:
-            response = error_response(refusal, {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else None)
-            await response(scope, receive, send)
-            return
+            yield
+        finally:
+            self._uploads -= 1
 
-        async def receive_again() -> Message:
-            return waiting.pop() if waiting else await receive()
-
-        if waiting[0]["type"] == "http.request":
-            await self._app(scope, receive_again, send)
-
-    async def _body(self, headers: Headers, receive: Receive) -> Message:
-        body = asyncio.ensure_future(_whole_body(headers, receive))
+    async def _body(self, headers: Headers, receive: Receive, limit: _Limit) -> Message:
+        body = asyncio.ensure_future(_whole_body(headers, receive, limit))
         try:
             if not await arrives(body, self._stopping, _BODY_SECONDS):
                 raise RequestError("The body never came.", None, 408)
@@ -89,15 +116,14 @@ class Gate:
             raise RequestError(message, None, 401, "invalid_api_key")
 
 
-async def _whole_body(headers: Headers, receive: Receive) -> Message:
+async def _whole_body(headers: Headers, receive: Receive, limit: _Limit) -> Message:
     """As one message, or else the one that says the client left."""
     body, more = bytearray(), True
-    while max(int(headers.get("content-length", 0)), len(body)) <= MAX_BODY_BYTES:
+    while max(int(headers.get("content-length", 0)), len(body)) <= limit.size:
         if not more:
             return {"type": "http.request", "body": bytes(body)}
         if (message := await receive())["type"] != "http.request":
             return message
         body += message.get("body", b"")
         more = message.get("more_body", False)
-    remedy = f"Send at most {MAX_CHARACTERS:,} characters at a time."
-    raise RequestError(f"The request is over {MAX_BODY_BYTES:,} bytes. {remedy}", None, 413, "request_too_large")
+    raise RequestError(f"The request is over {limit.size:,} bytes. {limit.remedy}", None, 413, "request_too_large")

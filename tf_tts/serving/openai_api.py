@@ -11,6 +11,7 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.serving.clones import PREFIX
 from tf_tts.serving.controls import CONTROLS
 from tf_tts.serving.encoding import REPLY_FORMATS, ReplyEncoder
 from tf_tts.serving.errors import RequestError
@@ -68,8 +69,8 @@ def _require_model(voices: VoiceTable, name: str) -> None:
 def _choose(voices: VoiceTable, model: str, wanted: str) -> tuple[ServedVoice, str | None]:
     """A voice and its speaker. OpenAI's names yield to a `model` that names one of ours."""
     name, _, speaker = wanted.partition("/")
-    if name in voices.voices:
-        return voices.voices[name], speaker or None
+    if name in voices.voices or name.startswith(PREFIX):
+        return voices.named(name), speaker or None
     chosen = voices.voices.get(model)
     if wanted in (chosen or voices.default).engine.speakers.names:
         return chosen or voices.default, wanted

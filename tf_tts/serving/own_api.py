@@ -1,4 +1,4 @@
-"""Our own routes: the voices, speech with word times and every control, health, and metrics."""
+"""Our own routes: the voices, clones, speech with word times and every control, health, and metrics."""
 
 import base64
 import json
@@ -6,19 +6,23 @@ from collections.abc import Iterator
 from typing import Annotated, Any
 
 import prometheus_client
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
+from tf_tts.audio.recordings import Upload
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.serving.controls import CONTROLS
 from tf_tts.serving.encoding import REPLY_FORMATS, ReplyEncoder
+from tf_tts.serving.errors import RequestError
 from tf_tts.serving.openai_api import FormatName
 from tf_tts.serving.report import Report
 from tf_tts.serving.responses import StepResponse
 from tf_tts.serving.scheduler import Step
-from tf_tts.serving.settings import MAX_CHARACTERS
+from tf_tts.serving.settings import CLONES_PATH, MAX_CHARACTERS
 from tf_tts.serving.speaking import Service, SpeechJob
 from tf_tts.serving.voices import ServedVoice
+
+_CLIP_TYPES = ("audio/", "video/", "application/octet-stream")
 
 
 class _Text(BaseModel):
@@ -78,9 +82,23 @@ def routes(service: Service) -> APIRouter:
         media_type = "application/x-ndjson" if request.stream else "application/json"
         return StepResponse(service.scheduler, _job(service, voice, request, options, report), media_type, report)
 
+    @router.post(CLONES_PATH)
+    async def clone(request: Request) -> dict[str, str]:
+        """The body is an audio file of one person, who has agreed to it. The reply names a `voice` like theirs."""
+        if not service.settings.uploads:
+            raise RequestError("This server takes no clips. Start it without --nouploads.", None, 403, "uploads_off")
+        # Any web page may post other types here without the browser asking us first.
+        if not request.headers.get("content-type", "").lower().startswith(_CLIP_TYPES):
+            message = "Send the file itself as the body, with the header Content-Type: application/octet-stream."
+            raise RequestError(message, None, 415, "unsupported_media_type")
+        clip = Upload(await request.body())
+        with service.scheduler.admitted():
+            return {"voice": await service.scheduler.run(lambda: service.voices.clones.add(clip))}
+
     @router.get("/api/voices")
     async def list_voices() -> dict[str, Any]:
-        return {"voices": [_described(voice) for voice in service.voices.voices.values()]}
+        voices = [_described(voice) for voice in service.voices.voices.values()]
+        return {"voices": voices, "takes_clips": service.settings.uploads}
 
     @router.head("/health", include_in_schema=False)
     @router.get("/health")

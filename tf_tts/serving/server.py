@@ -8,6 +8,7 @@ import os
 import signal
 import socket
 from collections.abc import Mapping
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -18,6 +19,7 @@ from tf_tts import dependencies
 from tf_tts.backends.litert import model as litert
 from tf_tts.cores import usable_cores
 from tf_tts.errors import UserError
+from tf_tts.packs.finding import VoiceChoice
 from tf_tts.packs.pack import Pack
 from tf_tts.serving import warnings
 from tf_tts.serving.app import make_app
@@ -102,7 +104,7 @@ class Server(uvicorn.Server):
         return [*self._wyoming_transports.values(), *(each.transport for each in self.server_state.connections)]
 
 
-def serve(settings: ServerSettings, packs: Mapping[str, Pack]) -> None:
+def serve(settings: ServerSettings, packs: Mapping[str, Pack | Path], cloning: VoiceChoice) -> None:
     """Returns after SIGTERM or SIGINT."""
     if (key := os.environ.get(KEY_VARIABLE, "").strip()) == "" and KEY_VARIABLE in os.environ:
         raise UserError(f"{KEY_VARIABLE} is empty. Give it a key, or unset it to let anyone in.")
@@ -116,7 +118,7 @@ def serve(settings: ServerSettings, packs: Mapping[str, Pack]) -> None:
             log.warning("Wyoming has no keys, so anyone who can reach its port can use it.")
         workers = settings.workers or usable_cores() + 1  # so that no core idles while one waits for the GIL
         with litert.concurrent_calls(workers):
-            voices = VoiceTable(packs)
+            voices = VoiceTable(packs, cloning)
         voices.warm_up()
         dependencies.hide_native_notices = False  # they have been printed, and hiding them would hide our log too
         gc.freeze()  # so that a collection does not search the voices

@@ -10,6 +10,9 @@ from tf_tts.text.settings import TEXT_FORMATS
 KEY_VARIABLE = "TF_TTS_API_KEY"
 MAX_CHARACTERS = 10_000
 MAX_BODY_BYTES = 1 << 17  # that many characters, each escaped as JSON may
+CLONES_PATH = "/api/clones"
+MAX_CLIP_BYTES, MAX_UPLOADS = 25_000_000, 4  # two minutes of 16-bit stereo at 48 kHz; and so many clips at once
+CLONES_KEPT = 500
 MAX_PAUSE_SECONDS, MAX_AUDIO_SECONDS = 600, 1800
 MAX_FRAMES = 6000  # of a sentence, which holds a worker until it is done
 STALL_SECONDS = 300  # a client that neither reads nor writes for so long loses its place
@@ -30,6 +33,7 @@ class ServerSettings(Settings):
     )
     max_requests: int = setting(64, "Requests under way or waiting; any more get 429.", low=1)
     early_audio: bool = setting(False, "Send audio before its sentence is decoded: sooner, for more work.")
+    uploads: bool = setting(True, "Let clients send a clip, and hear its speaker cloned.")
     text_format: str | None = setting(
         None, "Of text that does not say; markdown suits a language model's replies.", choices=TEXT_FORMATS
     )

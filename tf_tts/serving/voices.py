@@ -1,18 +1,24 @@
-"""The voices that a server was started with. A request can only choose among these, by name."""
+"""The voices that a server was started with, and its clones. A request can only choose among these, by name."""
 
 import os
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
+from tf_tts.audio.recordings import SUFFIXES
 from tf_tts.errors import UserError
-from tf_tts.loading import load_engine
+from tf_tts.loading import can_run, load_engine
+from tf_tts.packs.finding import VoiceChoice
 from tf_tts.packs.listing import voice_cards
 from tf_tts.packs.pack import Pack
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.serving.clones import PREFIX, Clones
 from tf_tts.text.documents.form import Paragraph, TextSpan
 from tf_tts.text.languages import language_for
+
+_CLONED = "Cloned from a clip."
 
 
 class ServedVoice(NamedTuple):
@@ -22,8 +28,12 @@ class ServedVoice(NamedTuple):
     gender: str
 
 
+def is_clip(path: str) -> bool:
+    return Path(path).suffix.lower() in SUFFIXES and not os.path.isdir(path)
+
+
 def paths_by_name(flags: Sequence[str]) -> dict[str, str]:
-    """Each --voice is NAME=PATH, or a path whose last part is its name."""
+    """Each --voice is NAME=PATH, or a path whose last part is its name. A path may be that of a clip to clone."""
     paths: dict[str, str] = {}
     for flag in flags:
         named = None if os.path.exists(flag) else re.fullmatch(r"([\w.-]+)=(.*)", flag)
@@ -31,7 +41,7 @@ def paths_by_name(flags: Sequence[str]) -> dict[str, str]:
             raise UserError(f"--voice={flag} names no voice. Name a folder, or leave the flag out.")
         folders = os.path.abspath(path).split(os.sep)
         last = folders[-2] if folders[-1].isdecimal() else folders[-1]  # not an export's version
-        name = named[1] if named else re.sub(r"(?i)(?<=.)\.zip$", "", last)
+        name = named[1] if named else Path(last).stem if is_clip(path) else re.sub(r"(?i)(?<=.)\.zip$", "", last)
         if name in paths:
             raise UserError(f"Two voices would be named {name}. Give one another name: --voice=NAME={path}")
         paths[name] = path
@@ -39,14 +49,21 @@ def paths_by_name(flags: Sequence[str]) -> dict[str, str]:
 
 
 class VoiceTable:
-    def __init__(self, packs: Mapping[str, Pack]) -> None:
+    def __init__(self, packs: Mapping[str, Pack | Path], cloning: VoiceChoice) -> None:
+        """A path is that of a clip, for the `cloning` voice."""
+
         def other_voice(wanted: str) -> Engine | None:
             return found.engine if (found := self.like(wanted)) else None
 
-        self.voices: dict[str, ServedVoice] = {
-            name: ServedVoice(name, load_engine(pack, other_voice=other_voice), pack.card.description, pack.card.gender)
-            for name, pack in packs.items()
-        }
+        def served(name: str, pack: Pack | Path) -> ServedVoice:
+            if isinstance(pack, Path):
+                return ServedVoice(name, self.clones.engine_for(pack), _CLONED, "")
+            return ServedVoice(
+                name, load_engine(pack, other_voice=other_voice), pack.card.description, pack.card.gender
+            )
+
+        self.clones = Clones(lambda: load_engine(cloning.find(can_run), other_voice=other_voice))
+        self.voices: dict[str, ServedVoice] = {name: served(name, pack) for name, pack in packs.items()}
         self.default = next(iter(self.voices.values()))
 
     def warm_up(self) -> None:
@@ -62,5 +79,7 @@ class VoiceTable:
 
     def named(self, name: str | None) -> ServedVoice:
         if name is not None and name not in self.voices:
+            if name.startswith(PREFIX):  # its own name is a secret, and must stay out of the log and the metrics
+                return ServedVoice("clone", self.clones.named(name), _CLONED, "")
             raise UserError(f"There is no voice named {name[:80]!r}. Choose from: {', '.join(self.voices)}.")
         return self.default if name is None else self.voices[name]

@@ -1,3 +1,5 @@
+import { onClip } from "./clip.js";
+
 const byId = (id) => document.getElementById(id);
 const [text, voiceMenu, rate, pitch, key, audio, wordList] =
   ["text", "voice", "rate", "pitch", "key", "audio", "words"].map(byId);
@@ -12,7 +14,7 @@ function report(message, failed = false) {
 }
 
 async function call(path, options = {}) {
-  const headers = { "Content-Type": "application/json" };
+  const headers = { "Content-Type": options.body instanceof Blob ? "application/octet-stream" : "application/json" };
   // A header holds bytes, so the key goes as UTF-8.
   if (key.value) headers.Authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(key.value))}`;
   const response = await fetch(path, { ...options, headers }).catch((error) => {
@@ -29,7 +31,8 @@ async function call(path, options = {}) {
 }
 
 async function listVoices() {
-  const { voices } = await call("api/voices");
+  const { voices, takes_clips } = await call("api/voices");
+  byId("cloning").hidden = !takes_clips;
   choices = voices.flatMap((voice) => (voice.speakers.length ? voice.speakers : [null]).map((speaker) => ({ voice, speaker })));
   voiceMenu.replaceChildren(...choices.map(({ voice, speaker }) => new Option(speaker ? `${voice.name}: ${speaker}` : voice.name)));
   report("");
@@ -42,6 +45,16 @@ function showControls() {
   pitch.disabled = voice?.takes_pitch === false;
   byId("rate-value").textContent = `${Number(rate.value).toFixed(2)}×`;
   byId("pitch-value").textContent = pitch.disabled ? "fixed" : `${pitch.value > 0 ? "+" : ""}${pitch.value} semitones`;
+}
+
+async function clone(clip) {
+  report("Listening to the clip…");
+  const { voice: name } = await call("api/clones", { method: "POST", body: clip });
+  choices.push({ voice: { name, description: "Cloned from your clip.", language: "en-US" }, speaker: null });
+  voiceMenu.add(new Option(`Clone: ${clip.name ?? "your recording"}`, "", false, true));
+  showControls();
+  if (!text.value.trim()) text.value = "This is synthetic speech. Does it sound like the person in the clip?";
+  await speak();
 }
 
 async function speak() {
@@ -107,6 +120,7 @@ text.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) byId("form").requestSubmit();
 });
 key.addEventListener("change", reporting(listVoices));
+onClip(clone, report, reporting);
 audio.addEventListener("play", follow);
 for (const name of ["timeupdate", "ended"]) audio.addEventListener(name, markWord);
 showControls();
