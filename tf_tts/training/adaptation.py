@@ -37,14 +37,14 @@ from tf_tts.training.step import TrainStep
 
 log = logging.getLogger(__name__)
 
-# With more steps, or no noise on the rows, it learns the clip by heart, and new sentences get worse.
-_STEPS, _FOR_SECONDS, _NOISE_FRAMES = 100, 15.0, 8
+# With more steps, or no noise on the rows, it learns the clip by heart. With a higher rate or more noise, it slurs.
+_STEPS, _FOR_SECONDS, _ROW_NOISE, _NOISE_FRAMES = 100, 15.0, 0.5, 8
 _SETTINGS = TrainingSettings(
-    batch_size=4, learning_rate=5e-4, schedule="cosine", max_steps=_STEPS, warmup_steps=10, beta1=0.8, beta2=0.98
+    batch_size=4, learning_rate=3e-4, schedule="cosine", max_steps=_STEPS, warmup_steps=10, beta1=0.8, beta2=0.98
 )
 _DISCRIMINATOR_RATE, _ADVERSARIAL_WEIGHT, _LIKENESS_WEIGHT = 5e-4, 0.1, 0.2
 _PIECE_SECONDS = 15  # that are aligned at once
-_ROOMS, _SHARES = (0.75, 2.5), (0.9, 0.5)  # a quiet and a noisy one by `measure_room`, and how much of a fit each keeps
+_ROOMS, _SHARES = (0.75, 2.5), (0.8, 0.5)  # a quiet and a noisy one by `measure_room`, and how much of a fit each keeps
 
 
 class _Frames(NamedTuple):
@@ -124,7 +124,7 @@ def _fit(voice: StoredModel, source: StoredModel, embedding: np.ndarray, frames:
     """The weights that it changed."""
     seconds = len(frames.mel) / voice.card.audio.frames_per_second
     steps, random = round(_STEPS * (seconds / _FOR_SECONDS) ** 0.75), np.random.default_rng(0)
-    deviation = frames.rows.std(axis=0)
+    deviation = _ROW_NOISE * frames.rows.std(axis=0)
     cluster = Cluster.on_this_machine(LaunchOptions(replicas=1))  # compiling takes longer than the steps do
     with cluster.strategy.scope():
         fit = _DecoderFit(voice, source, embedding)
