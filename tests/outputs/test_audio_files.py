@@ -144,5 +144,6 @@ def test_each_type_of_file_that_has_tags_says_that_it_is_synthetic(name, tmp_pat
     default_voice().synthesize("Hello.").save(tmp_path / f"library.{name}")
     for path in tmp_path.iterdir():
         with av.open(str(path)) as file:
-            tags = {key.lower(): value for key, value in (file.metadata | file.streams.audio[0].metadata).items()}
-        assert tags["comment"].startswith("Synthetic speech")
+            tags = file.metadata | file.streams.audio[0].metadata
+        # A recent FFmpeg adds the comment's language to its name.
+        assert [tags[key][:16] for key in tags if key.lower().startswith("comment")] == ["Synthetic speech"]
