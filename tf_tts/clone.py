@@ -6,7 +6,6 @@ tf-tts synthesize --voice=me.zip --text="Hello" --output=hello.wav
 It sounds more like them than synthesize --reference does. It needs no transcript and no network.
 """
 
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from tf_tts.cli.voice_flags import add_lexicon_flag, voice_choice
 from tf_tts.dependencies import require_tensorflow
 from tf_tts.errors import UserError
 from tf_tts.store.output_files import hold_outputs, require_writable
+from tf_tts.store.ownership import same_file
 
 COMMAND = Command("clone", __doc__, needs_tensorflow=False)
 COMMAND.flag("reference", list, None, "A clip of the person. May be repeated.")
@@ -31,7 +31,7 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
     output, choice = given["output"], voice_choice(given)
     if not output.lower().endswith(".zip"):
         raise UserError(f"--output={output} must end in .zip.")
-    if os.path.realpath(output) in map(os.path.realpath, [*given["reference"], given.get("voice", "")]):
+    if any(same_file(output, each) for each in [*given["reference"], given.get("voice", "")]):
         raise UserError(f"--output={output} is also an input. Name another file.")
     require_writable(output)
 

@@ -49,6 +49,14 @@ class NeedsMedia(UnreadableAudio):
         super().__init__(f"is {needing_media()}")
 
 
+class TooLong(UserError):
+    """Its message follows the file's name. A caller with no --max_seconds can end `lasts` in its own way."""
+
+    def __init__(self, lasts: str, max_seconds: float) -> None:
+        super().__init__(f"{lasts} --max_seconds={max_seconds:g}; python -m tf_tts.cut can cut it")
+        self.lasts = lasts
+
+
 @dataclasses.dataclass(frozen=True)
 class Upload:
     """A file that is only in memory."""
@@ -146,8 +154,7 @@ def open_recording(path: Path | Upload) -> Iterator[Recording]:
 
 def check_length(seconds: float, max_seconds: float, *, whole: bool = True) -> None:
     if seconds > max_seconds:
-        lasts = f"lasts {seconds:.1f} s, over" if whole else "lasts over"
-        raise UserError(f"{lasts} --max_seconds={max_seconds:g}; python -m tf_tts.cut can cut it")
+        raise TooLong(f"lasts {seconds:.1f} s, over" if whole else "lasts over", max_seconds)
 
 
 def resample(waveform: np.ndarray, rate: int, target: int) -> np.ndarray:

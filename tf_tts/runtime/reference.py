@@ -8,7 +8,7 @@ import numpy as np
 
 from tf_tts.audio.recordings import Upload
 from tf_tts.errors import UserError
-from tf_tts.runtime.embedder import MAX_SECONDS, SPARE_SECONDS, Embedder, read_clip, unit_mean
+from tf_tts.runtime.embedder import MAX_SECONDS, SPARE_SECONDS, Embedder, read_waveform, unit_mean
 from tf_tts.runtime.frames import Function
 
 MIN_SECONDS, _MIN_SPEECH_SECONDS = 5.0, 2.0
@@ -34,12 +34,13 @@ class Reference(NamedTuple):
 def analyse(clips: Sequence[Path | Upload], embedder: Embedder, analyser: Function) -> Reference:
     """The `analyser` gives a waveform's `profile`, and the shares of the `sounds` [steps, sounds], pause first."""
     waveform, rate, name = _read(clips, embedder.sample_rate), embedder.sample_rate, _name(clips)
-    is_speech = analyser({"waveform": waveform})["sounds"][:, 0] < 0.5
-    if (seconds := is_speech.mean() * len(waveform) / rate) < _MIN_SPEECH_SECONDS:
-        raise UserError(f"{name} has {seconds:.1f} s of speech, which is too little. {_REMEDY}")
-    waveform = _without_long_pauses(waveform, is_speech, rate)
     outputs = analyser({"waveform": waveform})
     is_speech = outputs["sounds"][:, 0] < 0.5
+    if (seconds := is_speech.mean() * len(waveform) / rate) < _MIN_SPEECH_SECONDS:
+        raise UserError(f"{name} has {seconds:.1f} s of speech, which is too little. {_REMEDY}")
+    if len(shorter := _without_long_pauses(waveform, is_speech, rate)) < len(waveform):
+        waveform, outputs = shorter, analyser({"waveform": shorter})
+        is_speech = outputs["sounds"][:, 0] < 0.5
     if clarity(outputs["sounds"][is_speech, 1:]) - steadiness(waveform, rate) < _LEAST_CLARITY:
         raise UserError(f"{name} sounds like music or noise, or like speech that is lost in them. {_REMEDY}")
     if likeness_within(_kept(waveform, is_speech), embedder) < _LEAST_LIKENESS:
@@ -54,7 +55,7 @@ def _name(clips: Sequence[Path | Upload]) -> str:
 def _read(clips: Sequence[Path | Upload], rate: int) -> np.ndarray:
     waveforms, seconds = [], 0.0
     for clip in clips:
-        waveform = read_clip(clip, rate)
+        waveform = read_waveform(clip, rate)
         if not len(waveform) or np.ptp(waveform) < 2 * _SILENT_PEAK:
             raise UserError(f"{clip} is silent. Check the microphone, and record it again.")
         if (seconds := seconds + len(waveform) / rate) > MAX_SECONDS + SPARE_SECONDS:

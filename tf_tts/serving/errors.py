@@ -13,6 +13,7 @@ from tf_tts.serving.controls import CONTROLS
 from tf_tts.serving.scheduler import Busy
 
 _TYPES = {429: "rate_limit_error", 500: "server_error"}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 _SEND_JSON = "Send a JSON object in UTF-8, with the header Content-Type: application/json."
 
 
@@ -30,7 +31,7 @@ def for_clients(message: str) -> str:
 def error_response(error: RequestError, headers: Mapping[str, str] | None = None) -> Response:
     kind = _TYPES.get(error.status, "invalid_request_error")
     body = {"error": {"message": str(error), "type": kind, "param": error.param, "code": error.code}}
-    return Response(json.dumps(body), error.status, headers, "application/json")
+    return Response(json.dumps(body), error.status, headers or _HEADERS.get(error.status), "application/json")
 
 
 def _invalid(error: RequestValidationError) -> RequestError:
@@ -57,7 +58,7 @@ async def _answer(request: Request, error: Exception) -> Response:
         case RequestValidationError():
             return error_response(_invalid(error))
         case Busy():
-            return error_response(RequestError(str(error), None, 429, "rate_limit_exceeded"), {"Retry-After": "1"})
+            return error_response(RequestError(str(error), None, 429, "rate_limit_exceeded"))
         case HTTPException(status_code=400):
             return error_response(RequestError(_SEND_JSON))
         case HTTPException():

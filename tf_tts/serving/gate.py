@@ -16,7 +16,6 @@ from tf_tts.serving.settings import CLONES_PATH, MAX_BODY_BYTES, MAX_CHARACTERS,
 from tf_tts.serving.stopping import arrives
 
 _BODY_SECONDS = 30
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 
 
 class _Limit(NamedTuple):
@@ -71,7 +70,7 @@ class Gate:
                     stack.enter_context(self._uploading())
                 waiting = [await self._body(headers, receive, _CLIP if is_upload else _TEXT)]
             except RequestError as refusal:
-                await error_response(refusal, _HEADERS.get(refusal.status))(scope, receive, send)
+                await error_response(refusal)(scope, receive, send)
                 return
 
             async def receive_again() -> Message:

@@ -18,12 +18,12 @@ from tf_tts.models.duration.analyser import at_standard_level, reference_audio, 
 from tf_tts.models.duration.cloning import ROOM_FEATURES
 from tf_tts.models.duration.losses import frame_terms
 from tf_tts.models.duration.model import DurationModel
+from tf_tts.models.duration.settings import DurationSettings
 from tf_tts.models.duration.speakers import Speaker
 from tf_tts.models.mode import Mode
 from tf_tts.models.stored import StoredModel
 from tf_tts.models.terms import Term
 from tf_tts.packs.card import Speakers
-from tf_tts.runtime.frames import Function
 from tf_tts.runtime.reference import Reference
 from tf_tts.store.weights import DISCRIMINATOR
 from tf_tts.text.front_end import TextFrontEnd
@@ -92,14 +92,16 @@ def one_speaker(voice: StoredModel, model: DurationModel, vector: np.ndarray) ->
     """The plain voice that says just what the cloning `voice`, built as `model`, says for that speaker's `vector`."""
     own = {name: voice.weights[name] for name in model.named_weights()}
     weights = model.speakers.one_speaker(own, model.speaker(tf.constant(vector[None])))  # type: ignore[union-attr]
-    defaults = type(voice.card.settings)()
-    settings = dataclasses.replace(voice.card.settings, conditioning="input", analyser_dim=defaults.analyser_dim)
+    settings = dataclasses.replace(
+        voice.card.settings, conditioning="input", analyser_dim=DurationSettings.analyser_dim
+    )
     card = dataclasses.replace(voice.card, settings=settings, speakers=Speakers(), description="Cloned from a clip.")
     return StoredModel(card, weights, voice.pack and dataclasses.replace(voice.pack, encoder=None))
 
 
-def _transcribed(voice: StoredModel, model: DurationModel, reference: Reference, analyser: Function) -> _Frames:
-    assert voice.card.text
+def _transcribed(voice: StoredModel, graph: DurationGraph, reference: Reference) -> _Frames:
+    assert voice.card.text and graph.analyser
+    model, analyser = graph.model, graph.analyser.traced()
     audio, heard_as = model.audio, reference_audio(model.audio)
     front_end, (names, _) = TextFrontEnd(voice.card.text), sound_classes(voice.card.text.symbols)
 
@@ -146,9 +148,8 @@ def _fit(voice: StoredModel, source: StoredModel, embedding: np.ndarray, frames:
 
 def adapt(voice: StoredModel, graph: DurationGraph, reference: Reference) -> StoredModel:
     """A plain voice, from a cloning `voice` with that `graph`."""
-    assert graph.analyser
     log.info("Transcribing %.0f s of speech into sounds.", reference.seconds)
-    frames = _transcribed(voice, graph.model, reference, graph.analyser.traced())
+    frames = _transcribed(voice, graph, reference)
     # A noisy clip is fitted as if in its own room, so that the change holds the speaker and not the room.
     dry, room = reference.vector[-ROOM_FEATURES:], measure_room(frames.mel, voice.card.audio)
     noisiness = np.interp(room.mean(), _ROOMS, [0, 1])

@@ -1,6 +1,6 @@
 """Rooms in a mel: how noisy and echoing a recording is, and making one more so. Mels here are natural logs.
 
-Echo and noise add to each band's power. Working there is some ten times faster than on the waveform.
+Echo and noise add to each band's power. Working there spares each example its transforms.
 """
 
 import numpy as np
@@ -16,7 +16,7 @@ _FALL_SECONDS, _NOISE_SECONDS = 0.06, 20
 
 
 def measure_room(mel: np.ndarray, audio: AudioSettings) -> np.ndarray:
-    """[2], of [T, mels] at the standard level: its noise, and how slowly sounds die away. Each is about -1 to 1."""
+    """[2], of [T, mels] at the standard level: its noise, and how slowly sounds die away. Lower is drier."""
     levels = mel[:, audio.mel_bins // 8 : -audio.mel_bins // 4].mean(axis=1)
     lag = min(round(_FALL_SECONDS * audio.frames_per_second), len(mel) - 1)
     floor, fall = np.quantile(levels, 0.04), np.quantile(levels[lag:] - levels[: len(mel) - lag], 0.04)

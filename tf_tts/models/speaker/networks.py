@@ -82,9 +82,6 @@ class ResNet(Module):
         self.projection = Dense("projection", 2 * width * bands, settings.embedding_dim)
 
     def call(self, frames: tf.Tensor, *, mode: Mode) -> tf.Tensor:
-        return self.projection(self.pool(frames, mode=mode))
-
-    def pool(self, frames: tf.Tensor, *, mode: Mode) -> tf.Tensor:
         x = tf.nn.relu(self.stem(frames[..., None], mode=mode))
         for block in self.blocks:
             x = block(x, mode=mode)
@@ -94,4 +91,4 @@ class ResNet(Module):
         wide = tf.cast(x, tf.float32)
         mean = tf.reduce_sum(weights * wide, axis=1)
         deviation = tf.sqrt(tf.reduce_sum(weights * tf.square(wide - mean[:, None]), axis=1) + 1e-5)
-        return like(tf.concat([mean, deviation], axis=-1), x)
+        return self.projection(like(tf.concat([mean, deviation], axis=-1), x))
