@@ -83,10 +83,13 @@ class Kokoro:
         self._blocks = [[ResidualBlock(weights, f"resblocks.{3 * index + n}") for n in range(3)] for index in range(2)]
 
     def plan(self, phonemes: str, voice: str) -> Plan:
-        styles = np.fromfile(self._voices / f"{voice}.bin", np.float32)  # one for each length of text
+        """A `voice` such as "a+b" has the prosody of the first, and the mean timbre of both."""
+        files = [np.fromfile(self._voices / f"{name}.bin", np.float32) for name in voice.split("+")]
+        styles = np.reshape(files, (len(files), -1, _STYLE_SIZE))[:, len(phonemes) - 1]  # one for each length of text
+        styles[0, : _STYLE_SIZE // 2] = styles[:, : _STYLE_SIZE // 2].mean(axis=0)
         inputs = {
             "input_ids": np.array([[0, *(self._ids[symbol] for symbol in phonemes), 0]]),
-            "style": styles.reshape(-1, 1, _STYLE_SIZE)[len(phonemes) - 1],
+            "style": styles[:1],
         }
         return Plan(inputs, *self._plan.run(None, inputs | {"speed": np.ones(1, np.float32)}))
 

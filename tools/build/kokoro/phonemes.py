@@ -37,6 +37,15 @@ _LIGHT = word_set(
 _WEAK = {"a": ("ɐ", "ɐ"), "an": ("ɐn", "ɐn"), "the": ("ðə", "ði"), "to": ("tə", "tʊ"), "than": ("ðən", "ðən")}
 
 
+TIE = "^"
+_TIED = word_table("a^ɪ: I, a^ʊ: W, d^z: ʣ, d^ʒ: ʤ, e^ɪ: A, o^ʊ: O, ə^ʊ: Q, s^s: S, t^s: ʦ, t^ʃ: ʧ, ɔ^ɪ: Y")
+
+
+def from_espeak(tied: str) -> str:
+    """For the other languages, which Kokoro learned from espeak-ng's IPA. It has no mark for a dental."""
+    return re.sub("[-^\u032a]", "", re.sub(r".\^.", lambda sound: _TIED.get(sound[0], sound[0]), tied))
+
+
 def _word(token: Token, *, british: bool) -> str:
     sounds = _BRITISH if british else _AMERICAN
     said = "".join(

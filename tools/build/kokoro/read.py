@@ -23,8 +23,8 @@ from tools.build.kokoro.model import PITCH_RATE, SAMPLE_RATE, Kokoro, Plan
 from tools.build.kokoro.phonemes import kokoro_phonemes
 from tools.build.kokoro.texts import teacher_texts
 from tools.build.kokoro.voices import VOICES
+from tools.build.level import at_one_level
 
-_LEVEL_DB, _PEAK = -21.0, 0.98
 _RISE_SECONDS, _RISE_SEMITONES = (0.22, 0.6), (4.0, 9.0)
 _SHORT, _CARRIER = 20, "ðɪs ɪz ðə nˈɛkst wˈʌn. "
 _PAUSE = (10, 8, 4)  # the durations of the carrier's last three symbols
@@ -94,10 +94,11 @@ def say(kokoro: Kokoro, phonemes: str, teacher: str, rise: np.random.Generator |
     return steps[start + np.argmin(steps[start:end].std(axis=1)) :].ravel()
 
 
-def at_one_level(audio: np.ndarray) -> np.ndarray:
-    powers = np.square(audio).reshape(-1, SAMPLE_RATE // PITCH_RATE).mean(axis=1)
-    gain = 10 ** (_LEVEL_DB / 20) / np.sqrt(powers[powers > powers.max() / 1000].mean())
-    return audio * min(gain, _PEAK / np.abs(audio).max())
+def write_clip(path: Path, audio: np.ndarray, transcript: str) -> None:
+    """The transcript, at `path`, comes last, and marks the clip as done."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    soundfile.write(path.with_suffix(".flac"), at_one_level(audio), SAMPLE_RATE)
+    path.write_text(transcript, "utf-8")
 
 
 def main() -> None:
@@ -117,10 +118,7 @@ def main() -> None:
             continue
         phonemes, transcript = scripts[voice.language](text)
         rise = np.random.default_rng(number) if re.search(r"\?\W*$", transcript) else None
-        audio = say(kokoro, phonemes, voice.teacher, rise)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        soundfile.write(path.with_suffix(".flac"), at_one_level(audio), SAMPLE_RATE)
-        path.write_text(transcript, "utf-8")
+        write_clip(path, say(kokoro, phonemes, voice.teacher, rise), transcript)
 
 
 if __name__ == "__main__":

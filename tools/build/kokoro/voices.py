@@ -1,20 +1,23 @@
-"""The speakers of the built-in model, and who teaches each."""
+"""The speakers of the English and the multilingual model, and who teaches each."""
 
 from typing import NamedTuple
 
+_LANGUAGES = {"a": "en-US", "b": "en-GB", "e": "es-ES", "f": "fr-FR", "i": "it-IT", "p": "pt-BR"}
+
 
 class TeacherVoice(NamedTuple):
-    teacher: str  # Kokoro's name, which starts with the accent and the gender
+    teacher: str  # Kokoro's name, which starts with the language and the gender
     manner: str
     share: int = 1  # of the corpus
+    own_name: str = ""  # if not the teacher's
 
     @property
     def name(self) -> str:
-        return self.teacher.partition("_")[2]
+        return self.own_name or self.teacher.partition("_")[2]
 
     @property
     def language(self) -> str:
-        return {"a": "en-US", "b": "en-GB"}[self.teacher[0]]
+        return _LANGUAGES[self.teacher[0]]
 
     @property
     def gender(self) -> str:
@@ -38,4 +41,14 @@ VOICES = (
     TeacherVoice("bm_george", "A British man"),
     TeacherVoice("bm_daniel", "A British man"),
     TeacherVoice("bm_fable", "A British man"),
+)
+# Kokoro's Spanish and Portuguese voices are noisy, and share their timbres. Half of a cleaner one's mends both.
+OTHER_LANGUAGES = (
+    TeacherVoice("ef_dora+if_sara", "A Spanish woman", own_name="lucia"),
+    TeacherVoice("em_alex+im_nicola", "A Spanish man", own_name="diego"),
+    TeacherVoice("ff_siwis", "A French woman", own_name="camille"),
+    TeacherVoice("if_sara", "An Italian woman", own_name="giulia"),
+    TeacherVoice("im_nicola", "An Italian man", own_name="marco"),
+    TeacherVoice("pf_dora+ff_siwis", "A Brazilian woman", own_name="beatriz"),
+    TeacherVoice("pm_alex+am_michael", "A Brazilian man", own_name="rafael"),
 )

@@ -1,18 +1,21 @@
 # Sourced by build_voices: the model of the twelve voices, which learns from Kokoro, and its vocoder.
 
-read_with_kokoro() { # CLIPS
-  [ ! -e "$work/kokoro.done" ] || return 0
+with_teacher() { # CORPUS MODULE ARGUMENT...
+  [ ! -e "$work/$1.done" ] || return 0
   if [ ! -e "$work/kokoro-js" ]; then
     (cd "$work" && tar xzf "$(npm pack --silent kokoro-js@1.2.1)" && mv package kokoro-js)
   fi
   (
-    use_environment .venv-teacher --editable ./lite onnx onnxruntime numba huggingface_hub
+    use_environment .venv-teacher --editable "./lite[espeak]" onnx onnxruntime numba huggingface_hub
     # A process on each core. Without the two thresholds, glibc maps each large array anew.
     export OPENBLAS_NUM_THREADS=1 MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=2000000000
-    seq 0 $(($(nproc) - 1)) | xargs -P 0 -I PART python -m tools.build.kokoro.read \
-      "$recordings" "$work/kokoro-js/voices" "$work/kokoro" "$1" --part=PART --parts="$(nproc)"
+    seq 0 $(($(nproc) - 1)) | xargs -P 0 -I PART python -m "tools.build.kokoro.$2" "${@:3}" --part=PART --parts="$(nproc)"
   )
-  touch "$work/kokoro.done"
+  touch "$work/$1.done"
+}
+
+read_with_kokoro() { # CLIPS
+  with_teacher kokoro read "$recordings" "$work/kokoro-js/voices" "$work/kokoro" "$1"
 }
 
 build_english() {
