@@ -6,6 +6,7 @@ from setuptools import find_packages, setup
 HERE = Path(__file__).parent
 LITERT = "ai-edge-litert>=2.4.1"  # earlier ones can give wrong audio for a second input of the same length
 MEDIA = "av>=17"
+NUMBERS = ["babel>=2.17", "unicode-rbnf>=2.4.1"]
 PLAY = "miniaudio>=1.71"
 SERVE = [
     MEDIA,
@@ -73,13 +74,13 @@ setup(
         "io": ["tensorflow==2.16.2", "tensorflow-io==0.37.1"],
         # pesq compiles ITU's reference code, which has terms of its own.
         "pesq": ["pesq>=0.0.4"],
-        "espeak": ["phonemizer>=3.4"],  # GPL, and needs the espeak-ng program
+        "espeak": [*NUMBERS, "espeakng-loader>=0.2.4"],  # which holds espeak-ng, and so is GPL
         "hub": ["huggingface-hub>=0.34"],
         "media": [MEDIA],
         "serve": SERVE,
         "transcribe": WHISPER,
         "play": [PLAY],
-        "numbers": ["unicode-rbnf>=2.4.1"],
+        "numbers": NUMBERS,
         "tune": ["ray[tune]>=2.44"],
         "umap": ["umap-learn>=0.5.8"],
         "wer": WHISPER,

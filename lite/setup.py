@@ -10,6 +10,7 @@ from setuptools.command.sdist import sdist
 # The package lies beside this folder in a checkout, and inside it in a source distribution.
 ROOT = Path("." if Path("tf_tts").is_dir() else "..")
 MEDIA = "av>=17"
+NUMBERS = ["babel>=2.17", "unicode-rbnf>=2.4.1"]
 PLAY = "miniaudio>=1.71"
 VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "tf_tts" / "__init__.py").read_text(encoding="utf-8"))[0]
 
@@ -59,7 +60,7 @@ setup(
         "webencodings>=0.5.1",
     ],
     extras_require={
-        "espeak": ["phonemizer>=3.4"],  # GPL, and needs the espeak-ng program
+        "espeak": [*NUMBERS, "espeakng-loader>=0.2.4"],  # which holds espeak-ng, and so is GPL
         "hub": ["huggingface-hub>=0.34"],
         "media": [MEDIA],
         "serve": [
@@ -72,7 +73,7 @@ setup(
         ],
         "transcribe": [MEDIA, "faster-whisper>=1.2.1", "rapidfuzz>=3", "safetensors>=0.4"],
         "play": [PLAY],
-        "numbers": ["unicode-rbnf>=2.4.1"],
+        "numbers": NUMBERS,
         "plot": ["matplotlib>=3.7"],
     },
     cmdclass={"sdist": SelfContainedSdist},

@@ -27,7 +27,7 @@ def picture(codec="png"):
     return bytes([*encoder.encode(frame), *encoder.encode(None)][0])
 
 
-def write_epub(path, version=3, pages=PAGES, contents=CONTENTS, extra=(), folder="", manifest=None):
+def write_epub(path, version=3, pages=PAGES, contents=CONTENTS, extra=(), folder="", manifest=None, language=""):
     """The archive and the manifest list the pages in the reverse of the spine's order.
 
     `manifest` replaces the pages' items. The spine names those as p0, p1 and so on.
@@ -46,7 +46,8 @@ def write_epub(path, version=3, pages=PAGES, contents=CONTENTS, extra=(), folder
     spine = "".join(f'<itemref idref="p{index}"/>' for index in range(count))
     package = (
         '<package xmlns="http://www.idpf.org/2007/opf" xmlns:dc="http://purl.org/dc/elements/1.1/"><metadata>'
-        '<dc:title>Pets</dc:title><dc:creator>Zoë</dc:creator><meta name="cover" content="art"/></metadata>'
+        '<dc:title>Pets</dc:title><dc:creator>Zoë</dc:creator><meta name="cover" content="art"/>'
+        f"<dc:language>{language}</dc:language></metadata>"
         f"<manifest>{listing}{manifest or ''.join(reversed(items))}</manifest>"
         f'<spine><itemref idref="toc" linear="no"/>{spine}</spine></package>'
     )

@@ -12,6 +12,9 @@ os.environ.update(AWS_EC2_METADATA_DISABLED="true", NO_GCE_CHECK="true", CUDA_VI
 os.environ.pop("TF_CONFIG", None)
 
 from tests import support  # noqa: E402
+from tests.optional_packs import PREFIX, install_packs  # noqa: E402
+from tf_tts.packs import installed  # noqa: E402
+from tf_tts.packs.optional import PACK_OF_VOICE  # noqa: E402
 
 if not support.LIGHT:
     import tensorflow as tf
@@ -51,6 +54,27 @@ def shared_folder(tmp_path_factory):
         return base / name
 
     return make
+
+
+@pytest.fixture(autouse=True, scope="session")
+def without_the_checkouts_packs():
+    """tools/quickstart may have installed some here. A test adds those that it wants."""
+    found = installed._entry_points
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            installed,
+            "_entry_points",
+            lambda role: {k: v for k, v in found(role).items() if k not in PACK_OF_VOICE or v.startswith(PREFIX)},
+        )
+        yield
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Takes the folders of packs under voices/."""
+    support.require_modules("babel", "unicode_rbnf", "espeakng_loader")
+    monkeypatch.syspath_prepend(site := tmp_path / "site")
+    return lambda *folders: install_packs(site, folders)
 
 
 @pytest.fixture(params=["litert", "tensorflow"], scope="session")

@@ -110,9 +110,11 @@ class Running:
 
 
 @contextlib.contextmanager
-def running(workers=2, max_requests=64, key="", **settings):
+def running(workers=2, max_requests=64, key="", voices=None, **settings):
     metrics, listeners = Metrics(), [socket.create_server((HOST, 0)) for _ in range(2)]
-    service = Service(_voices(), Scheduler(workers, max_requests, metrics), metrics, ServerSettings(**settings))
+    service = Service(
+        voices or _voices(), Scheduler(workers, max_requests, metrics), metrics, ServerSettings(**settings)
+    )
     server = Server(service, key, *listeners)
     thread = threading.Thread(target=server.run, daemon=True)
     with warnings.diverted(), contextlib.closing(service.scheduler):

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 
 import av
 import numpy as np
@@ -63,8 +62,7 @@ def test_a_plot_is_a_picture(tmp_path):
 
 
 def test_espeak_gives_phonemes_and_keeps_punctuation():
-    require_modules("phonemizer")
-    require(shutil.which("espeak-ng"), "espeak-ng")
+    require_modules("espeakng_loader")
     assert espeak.to_ipa("Ja, nein.", "de") == "jˈɑː, nˈaɪn."
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import tf_tts
 from tests.support import ROOT, command_module
-from tf_tts.backends.litert.model import Model
+from tf_tts.backends.litert.model import load
 from tf_tts.cli.flagfiles import preset_names
 from tf_tts.models.catalog import CATALOG
 from tf_tts.packs.files import PackFiles
@@ -19,7 +19,7 @@ from tf_tts.packs.installed import BUILT_IN
 from tf_tts.runtime.options import SynthesisOptions
 
 CALLS = {
-    "load_voice": "(path=None, *, vocoder=None, checkpoint='latest', lexicon=None, jit=True)",
+    "load_voice": "(path=None, *, language=None, vocoder=None, checkpoint='latest', lexicon=None, jit=True)",
     "Voice.synthesize": "(self, text, **options)",
     "Voice.stream": "(self, text, **options)",
     "Voice.vocode": "(self, mel, **options)",
@@ -106,6 +106,6 @@ def test_the_saved_models_signatures(saved_model):
 
 @pytest.mark.parametrize("folder", LITERT_INPUTS)
 def test_the_litert_models_inputs(folder):
-    models = {path.stem: Model(PackFiles(str(path.parent)), path.stem) for path in (BUILT_IN / folder).glob("*.tflite")}
+    models = {path.stem: load(PackFiles(str(path.parent)), path.stem) for path in (BUILT_IN / folder).glob("*.tflite")}
     inputs = {name: {re.sub(r"\d+$", "*", each) for each in model.inputs} for name, model in models.items()}
     assert inputs == {name: set(listed.split()) for name, listed in LITERT_INPUTS[folder].items()}

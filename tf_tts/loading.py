@@ -4,17 +4,19 @@ import dataclasses
 import logging
 import numbers
 import os
-from collections.abc import Callable
 
 import numpy as np
 
 from tf_tts.backends.litert import model as litert
 from tf_tts.backends.litert import voice as litert_voice
 from tf_tts.dependencies import import_tensorflow, is_installed
+from tf_tts.errors import UserError
 from tf_tts.packs.card import Role
 from tf_tts.packs.finding import VoiceChoice, named
 from tf_tts.packs.listing import voice_cards
+from tf_tts.packs.optional import remedy_for
 from tf_tts.packs.pack import Pack
+from tf_tts.runtime.casting import ListedVoice, OtherVoices, best_voice
 from tf_tts.runtime.embedder import Embedder
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.once import once
@@ -22,6 +24,8 @@ from tf_tts.runtime.options import require_type
 from tf_tts.runtime.protocols import Vocoder
 from tf_tts.runtime.voice import Voice
 from tf_tts.store.storage import PathLike
+from tf_tts.text.symbols import ENGLISH, without_region
+from tf_tts.text.tags import closeness, stated_language
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +33,7 @@ log = logging.getLogger(__name__)
 def load_voice(
     path: PathLike | None = None,
     *,
+    language: str | None = None,
     vocoder: PathLike | None = None,
     checkpoint: str | int = "latest",
     lexicon: PathLike | None = None,
@@ -36,6 +41,7 @@ def load_voice(
 ) -> Voice:
     """Loads a voice by its name, or a run, an export, a .zip pack or "hf://OWNER/REPO"; by default, "kore".
 
+    With a `language`, such as "de", it is the first installed voice of that one.
     The default voice also takes a `reference`, and then speaks as the person in that clip.
     `vocoder` is a run, an export, "source_filter", "bundled", "harmonic" or "griffin_lim"; by default, the voice's own.
     `checkpoint` is "latest", "best" or a step. `lexicon` is a file with a word and its ARPAbet on each line.
@@ -45,12 +51,38 @@ def load_voice(
         require_type(name, value, (str, os.PathLike, type(None)), "a path, as a string or a Path")
     require_type("checkpoint", checkpoint, (str, numbers.Integral), '"latest", "best" or a step')
     require_type("jit", jit, (numbers.Integral, np.bool_), "True or False")
+    require_type("language", language, (str, type(None)), 'a tag, such as "de"')
     choice, others = VoiceChoice(path, vocoder, checkpoint, lexicon), named_voices(lexicon, jit=bool(jit))
 
     def load(choice: VoiceChoice) -> Engine:
-        return load_engine(choice.find(can_run), jit=bool(jit), other_voice=others)
+        return as_chosen(load_engine(find_voice(choice, language), jit=bool(jit), others=others), choice, language)
 
     return Voice(load(choice), once(lambda: load(choice._replace(reference=True))) if path is None else None)
+
+
+def find_voice(choice: VoiceChoice, language: str | None) -> Pack:
+    """`language` is --language: it chooses the voice if none is named, and must fit one that is."""
+    if language is None:
+        return choice.find(can_run)
+    if not (tag := stated_language(language)):
+        raise UserError(f"--language={language} must be a language's code, such as de or pt-BR.")
+    if choice.voice is None and not choice.reference and not (choice.vocoder and without_region(tag) == ENGLISH):
+        if not (best := best_voice(listed_voices(), tag)):
+            raise UserError(f"No installed voice speaks --language={language}. {remedy_for(tag)}")
+        return choice.complete(
+            dataclasses.replace(named(str(best.name), Role.VOICE)[0], checkpoint=choice.checkpoint), can_run
+        )
+    voice = choice.find(can_run)
+    assert voice.card.text
+    if not closeness(tag, own := voice.card.text.language):
+        flag = "--reference clones in" if choice.voice is None else f"--voice={choice.voice} speaks"
+        raise UserError(f"{flag} {own}, and not --language={language}. Leave one of them out.")
+    return voice
+
+
+def as_chosen(engine: Engine, choice: VoiceChoice, language: str | None) -> Engine:
+    is_default = language is None and choice.leaves_voice_open
+    return dataclasses.replace(engine, language=stated_language(language or ""), is_default=is_default)
 
 
 def runs_on_litert(pack: Pack) -> bool:
@@ -61,9 +93,7 @@ def can_run(pack: Pack) -> bool:
     return litert.is_available() if runs_on_litert(pack) else is_installed("tensorflow")
 
 
-def load_engine(
-    voice: Pack, *, jit: bool = True, other_voice: Callable[[str], Engine | None] = Engine.other_voice
-) -> Engine:
+def load_engine(voice: Pack, *, jit: bool = True, others: OtherVoices[Engine] | None = None) -> Engine:
     """For what `VoiceChoice.find` gives."""
     assert voice.vocoder
     if runs_on_litert(voice):
@@ -75,7 +105,7 @@ def load_engine(
 
         model, vocoder = load(voice), load_vocoder(voice.vocoder, voice)
         engine = make_engine(model.card, model.graph(), vocoder, jit=jit, load_encoder=model.own_encoder)
-    return dataclasses.replace(engine, other_voice=other_voice)
+    return dataclasses.replace(engine, others=others, gender=voice.card.gender)
 
 
 def load_vocoder(vocoder: Pack, voice: Pack | None) -> Vocoder:
@@ -101,13 +131,19 @@ def _vocodes_on_litert(vocoder: Pack, voice: Pack | None) -> bool:
     return runs_on_litert(vocoder) and (voice is None or runs_on_litert(voice) or not vocoder.has_weights)
 
 
-def named_voices(lexicon: PathLike | None, *, jit: bool) -> Callable[[str], Engine | None]:
-    """For SSML: the voice of that name, or the first of that gender, which is loaded when it is first asked for."""
-    genders = once(lambda: {name: card.gender for name, card in voice_cards()})
-    load = once(lambda name: load_engine(VoiceChoice(lexicon=lexicon).complete(named(name, Role.VOICE)[0]), jit=jit))
-    return lambda wanted: next(
-        (load(name) for name, gender in genders().items() if wanted.lower() in (name, gender)), None
-    )
+def listed_voices() -> list[ListedVoice]:
+    return [ListedVoice(name, card.text.language, card.gender) for name, card in voice_cards() if card.text]
+
+
+def named_voices(lexicon: PathLike | None, *, jit: bool) -> OtherVoices[Engine]:
+    """Those that are built in or installed. Each is loaded when it is first asked for."""
+
+    def load(name: str) -> Engine:
+        voice = named(name, Role.VOICE)[0]
+        takes_lexicon = voice.card.text and voice.card.text.reads_arpabet
+        return load_engine(VoiceChoice(lexicon=lexicon if takes_lexicon else None).complete(voice), jit=jit)
+
+    return OtherVoices(once(listed_voices), once(load), remedy_for)
 
 
 def warn_of_idle_gpu(device: str, *packs: Pack | None) -> None:

@@ -1,7 +1,7 @@
 """Speaks text, or a Markdown, HTML, EPUB or SSML file, aloud or into audio files.
 
   tf-tts synthesize --text="Hello" --play
-  tf-tts synthesize --text="Hello" --output=hello.wav
+  tf-tts synthesize --language=es --text="Hola" --output=hola.wav
   tf-tts synthesize --text_file=book.epub --output=book.m4b
   tf-tts synthesize --voice=RUN --text_file=lines.txt --output_dir=OUT
 
@@ -58,6 +58,7 @@ COMMAND.flag(
 )
 COMMAND.flag("show_text", bool, False, "Print what will be spoken. With no output named, do only that.")
 COMMAND.flag("list_voices", bool, False, "Print the voices that have names, and do nothing else.")
+COMMAND.flag("language", str, "", "Chooses a voice, as by es or pt-BR; by default, the document's own.")
 add_voice_flags(COMMAND)
 add_lexicon_flag(COMMAND)
 add_device_flag(COMMAND, level=1)
@@ -81,6 +82,7 @@ _DECODER_FLAGS = (
     "date_order",
     "text_format",
     *_TAG_FLAGS,
+    "language",
     "speaker",
     "reference",
     "show_text",
@@ -175,9 +177,13 @@ def read(arguments: Sequence[str]) -> Callable[[], int | None]:
             loading.warn_of_idle_gpu(device, voice, vocoder)
             speaking.vocode_file(loading.load_vocoder(vocoder, voice), given["mel"], targets, options)
             return 0
-        voice, jit = choice.find(loading.can_run), given.get("jit", not sizes or sum(sizes) > _JIT_CHARACTERS)
+        voice, jit = (
+            loading.find_voice(choice, given.get("language")),
+            given.get("jit", not sizes or sum(sizes) > _JIT_CHARACTERS),
+        )
         loading.warn_of_idle_gpu(device, voice, voice.vocoder)
-        engine = loading.load_engine(voice, jit=jit, other_voice=loading.named_voices(choice.lexicon, jit=jit))
+        engine = loading.load_engine(voice, jit=jit, others=loading.named_voices(choice.lexicon, jit=jit))
+        engine = loading.as_chosen(engine, choice, given.get("language"))
         if given.get("jit") and loading.runs_on_litert(voice):
             log.warning("--jit is for a voice that TensorFlow runs, and LiteRT runs this one.")
         if given.get("show_text"):

@@ -10,7 +10,7 @@ import soundfile
 from tests.support import assert_alike, bundled_voice, finish, python_without, run, snapshot, voiced
 from tests.untrained import FLOWS, untrained, untrained_voice
 from tf_tts import UserError, load_voice
-from tf_tts.backends.litert.model import Model
+from tf_tts.backends.litert.model import load as load_graph
 from tf_tts.models.stored import write_models
 from tf_tts.packs.card import Speakers
 from tf_tts.packs.files import PackFiles
@@ -118,7 +118,7 @@ def test_of_both_kinds_in_one_folder_the_newest_speaks(export, tmp_path):
 
 
 def test_a_program_can_take_steps_by_the_card_alone(export):
-    encoder, decoder = (Model(PackFiles(str(export / "1")), name) for name in ("encoder", "decoder"))
+    encoder, decoder = (load_graph(PackFiles(str(export / "1")), name) for name in ("encoder", "decoder"))
     carried, graphs = (
         encoder({"ids": np.arange(12, 20, dtype=np.int32)}),
         json.loads((export / "1/model.json").read_text())["graphs"],

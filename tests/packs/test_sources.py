@@ -13,12 +13,14 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tests.optional_packs import pack_contents
 from tests.stored import BUILT_IN_VOICES
 from tests.support import ROOT, finish, require_modules, run, spawn
 from tf_tts import UserError, load_voice
 from tf_tts.packs import installed
 from tf_tts.packs.card import Role
 from tf_tts.packs.finding import find
+from tf_tts.packs.optional import OPTIONAL_PACKS
 from tf_tts.serving.voices import paths_by_name
 
 
@@ -37,7 +39,7 @@ def anna(tmp_path, monkeypatch):
 def test_an_installed_voice_is_listed_served_and_speaks_and_none_of_it_is_imported(anna, capsys):
     run("synthesize", "--list_voices")
     assert capsys.readouterr().out.splitlines()[len(BUILT_IN_VOICES)].split()[:2] == ["anna", "en-US"]
-    assert list(paths_by_name([]))[: len(BUILT_IN_VOICES) + 1] == [*BUILT_IN_VOICES, "anna"]
+    assert list(paths_by_name([])) == [*BUILT_IN_VOICES, "anna"]
     alone, asked = (
         load_voice("anna").synthesize("Hi."),
         load_voice("john").synthesize('<speak><voice name="anna">Hi.</voice></speak>'),
@@ -54,35 +56,40 @@ def test_a_damaged_one_is_named_and_hides_no_other(anna, capsys, caplog):
         load_voice("anna")
 
 
-def test_the_table_of_optional_voices_is_what_the_checkout_holds():
-    folders = [path.parent for path in (ROOT / "voices").glob("*/pyproject.toml")]
-    assert {each.name: find(each, Role.VOICE).card.text.language for each in folders} == installed.OPTIONAL_VOICES
-    for folder in folders:
-        assert f'{folder.name} = "tf_tts_voice_{folder.name}"' in (folder / "pyproject.toml").read_text()
-        assert find(folder, Role.VOICE).notice and load_voice(folder).synthesize("Hello there.").words
+def test_the_table_of_optional_packs_is_what_the_checkout_holds():
+    folders = sorted(path.parent.name for path in (ROOT / "voices").glob("*/pyproject.toml"))
+    assert folders == sorted(OPTIONAL_PACKS)
+    for folder, (language, voices) in OPTIONAL_PACKS.items():
+        names, files = pack_contents(folder)
+        pack = find(files, Role.VOICE)
+        cards = [pack.as_voice(name).card if name in pack.card.voices else pack.card for name in names]
+        assert names == voices and {card.text.language for card in cards} == {language} and pack.notice
+        assert sum(path.stat().st_size for path in files.iterdir() if path.is_file()) <= 15e6
+    assert load_voice(ROOT / "voices/bdl").synthesize("Hello there.").words
 
 
 @pytest.mark.parametrize(
     ("origin", "source"),
     [
-        ({"url": "file:///my%20code/lite", "dir_info": {}}, "file:///my%20code/voices/zed"),
+        ({"url": "file:///my%20code/lite", "dir_info": {}}, "file:///my%20code/voices/es"),
         (
             {"url": "https://a.example/r", "vcs_info": {"commit_id": "c0"}},
-            "'git+https://a.example/r@c0#subdirectory=voices/zed'",
+            "'git+https://a.example/r@c0#subdirectory=voices/es'",
         ),
-        ({}, "./voices/zed"),
+        ({}, "./voices/es"),
     ],
 )
 def test_a_voice_that_is_not_installed_comes_with_its_command(origin, source, monkeypatch, capsys, caplog):
-    monkeypatch.setitem(installed.OPTIONAL_VOICES, "zed", "de-DE")
     monkeypatch.setattr(installed, "_entry_points", lambda role: {})
     monkeypatch.setattr(
         metadata, "distributions", lambda name: [SimpleNamespace(read_text=lambda _: json.dumps(origin))]
     )
-    run("synthesize", "--voice=zed", "--text=Hi", "--show_text", status=2)
+    run("synthesize", "--voice=diego", "--text=Hi", "--show_text", status=2)
+    run("synthesize", "--language=es-MX", "--text=Hi", "--show_text", status=2)
     run("synthesize", "--list_voices")
     out, err = capsys.readouterr()
-    assert f"pip install {source}" in err and f"zed (de-DE). pip install {source}" in caplog.text and "zed" not in out
+    assert err.count(f"pip install {source}") == 2 and "diego" not in out
+    assert f"lucia and diego (es-ES). pip install {source}" in caplog.text
 
 
 class Hub(http.server.BaseHTTPRequestHandler):

@@ -14,6 +14,7 @@ from tf_tts import load_voice
 from tf_tts.audio import fundamental
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.export.durations import mark_questions
+from tf_tts.packs.optional import OPTIONAL_PACKS
 from tf_tts.runtime.speech import join
 from tf_tts.text.questions import QuestionMarks
 
@@ -97,3 +98,20 @@ def test_a_british_voices_saved_model_has_its_accent_and_its_tunes(tmp_path):
         expected = named("emma").synthesize(text).audio
         error = np.linalg.norm(said["audio"][row, : said["lengths"][row]] - expected)
         assert error < 0.04 * np.linalg.norm(expected)  # the built-in graphs have int8 layers
+
+
+@pytest.mark.parametrize(
+    ("code", "rising", "falling"),
+    [
+        ("de", "Kommst du morgen wieder?", "Wann kommst du morgen wieder?"),
+        ("es", "¿Vienes mañana?", "¿Dónde vive tu hermana?"),
+        ("fr", "Vous venez demain ?", "Où allez-vous demain ?"),
+        ("it", "Vieni domani?", "Dove vai domani?"),
+        ("pt", "Você vem amanhã?", "Onde mora a sua irmã?"),
+    ],
+)
+def test_only_a_yes_no_question_rises_in_other_languages(code, rising, falling, install):
+    install(code)
+    for name in OPTIONAL_PACKS[code].voices:
+        say = load_voice(name).synthesize
+        assert ending(say(rising)) > 2 and ending(say(falling)) < 1, name

@@ -1,7 +1,6 @@
 """Text as people really give it to a voice."""
 
 import io
-import shutil
 import sys
 
 import numpy as np
@@ -9,7 +8,7 @@ import pytest
 import tensorflow as tf
 
 from tests.stored import BUILT_IN_VOICES, read_card, read_weights
-from tests.support import POSTNET_ONLY, TACOTRON, require, require_modules, run, train, write_corpus
+from tests.support import POSTNET_ONLY, TACOTRON, require_modules, run, train, write_corpus
 from tests.text.english import parse
 from tf_tts import UserError, load_voice
 from tf_tts.data.prepared import PreparedData
@@ -82,7 +81,7 @@ def german(folder, *flags):
 
 @pytest.mark.slow
 def test_another_language_takes_its_alphabet_from_a_flag_and_has_its_digits_spelled(tmp_path):
-    require_modules("unicode_rbnf")
+    require_modules("babel", "unicode_rbnf")
     folder = german(tmp_path, "--text.alphabet=ABCDEFGHIJKLMNOPQRSTUVWXYZÄÖÜß")
     assert set("üßöo") <= set(read_card(str(folder)).text.symbols)
     voice = load_voice(folder)
@@ -94,15 +93,13 @@ def test_another_language_takes_its_alphabet_from_a_flag_and_has_its_digits_spel
 
 
 def test_espeak_leaves_no_question_marks_for_sounds():
-    require_modules("phonemizer")
-    require(shutil.which("espeak-ng"), "espeak-ng")
+    require_modules("espeakng_loader")
     ipa = to_ipa("Wurde die Burg durchsucht???", "de")
     assert ipa.count("?") == 1 and ipa.endswith("?") and ipa.count("ʊ") >= 3
 
 
 def test_kanji_are_refused_in_training_and_reported_in_speech(tmp_path, capsys):
-    require_modules("phonemizer")
-    require(shutil.which("espeak-ng"), "espeak-ng")
+    require_modules("espeakng_loader")
     corpus = write_corpus(tmp_path / "in", ["今日は。", "あした。", "はい。"])
     flags = [f"--corpus={corpus}", "--language=ja", "--model=duration", "--text.units=espeak", "--validation_share=0"]
     train(tmp_path / "data", tmp_path / "run", *flags, "--max_steps=1", status=2)
@@ -116,8 +113,7 @@ def test_kanji_are_refused_in_training_and_reported_in_speech(tmp_path, capsys):
 
 @pytest.mark.slow
 def test_espeaks_sounds_start_from_the_nearest_english_ones(tmp_path):
-    require_modules("phonemizer")
-    require(shutil.which("espeak-ng"), "espeak-ng")
+    require_modules("espeakng_loader")
     corpus = write_corpus(tmp_path / "in", ["Schön.", "Schon drei.", "Ja."])
     flags = "--preset=duration_finetune --init_from=john --language=de --text.units=espeak --max_steps=1 --batch_size=2"
     folder = train(tmp_path / "data", tmp_path / "run", f"--corpus={corpus}", "--validation_share=0", *flags.split())
@@ -132,8 +128,7 @@ def test_espeaks_sounds_start_from_the_nearest_english_ones(tmp_path):
 
 @pytest.mark.slow
 def test_espeak_gives_phonemes_and_reads_numbers_in_the_language(tmp_path):
-    require_modules("phonemizer")
-    require(shutil.which("espeak-ng"), "espeak-ng")
+    require_modules("espeakng_loader")
     folder = german(tmp_path, "--text.units=espeak")
     assert {"ʃ", "ø"} <= set(read_card(str(folder)).text.symbols)
     voice = load_voice(folder)

@@ -48,11 +48,16 @@ def test_a_language_chooses_the_closest_voice(server, monkeypatch):
         "pt-PT": "john",
         "pt-BR": "ljspeech",
         "pt_BR": "ljspeech",
-        "de": "bundled",
     }
     for tag, name in chosen.items():
         utterance = WyomingAudio(server.service, Synthesize("", SynthesizeVoice(language=tag)).event().data)
-        assert (utterance.voice.name, bool(utterance.report.warnings)) == (name, tag == "de")
+        assert (utterance.voice.name, bool(utterance.report.warnings)) == (name, False)
+
+
+@pytest.mark.parametrize(("language", "remedy"), [("de_DE", "pip install ./voices/de"), ("nl", "--voice")])
+def test_a_language_that_no_voice_speaks_is_refused_with_the_remedy(server, language, remedy):
+    (event,) = exchange(server, Synthesize("Hallo.", SynthesizeVoice(language=language)), "error")
+    assert event.type == "error" and remedy in event.data["text"]
 
 
 def test_a_slow_writers_usual_gaps_are_no_lulls():

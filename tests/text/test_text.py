@@ -13,15 +13,17 @@ from tf_tts.export.tokenizer import WordTokenizer
 from tf_tts.text.config import TextConfig
 from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.text.language import Token
+from tf_tts.text.languages import language_for
 from tf_tts.text.lexicon import CMUDICT, parse_lexicon
 from tf_tts.text.normalize import normalize
 from tf_tts.text.pronunciation import Pronouncer
+from tf_tts.text.rules import word_forms
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.symbols import NVIDIA_SYMBOLS, PHONEMES, alphabet_of, make_symbols
 from tf_tts.training.tasks.mixed_symbols import MixedSymbols
 
 SYMBOLS = make_symbols(string.ascii_lowercase, PHONEMES)
-TOKENIZER = WordTokenizer(SYMBOLS, "en", {"it's": "IH1 T S", "two": "T UW1"})
+TOKENIZER = WordTokenizer(SYMBOLS, language_for("en").character_forms(SYMBOLS), {"it's": "IH1 T S", "two": "T UW1"})
 
 
 def spell(text, tokenizer=TOKENIZER, symbols=SYMBOLS):
@@ -75,17 +77,17 @@ def test_pronunciations_come_before_symbol_ids():
 
 
 def test_another_language_keeps_its_letters_and_gets_no_english_numbers():
-    text = normalize("Scho\u0308n, schon 4", "de")
+    text = normalize("Scho\u0308n, schon 4", "sv")
     symbols = make_symbols(alphabet_of([text]))
-    assert spell(text, WordTokenizer(symbols, "de", {}), symbols) == "schön, schon."
-    assert WordTokenizer(symbols, "de", {})(text).unreadable.numpy().tolist() == [b"4"]
+    assert spell(text, WordTokenizer(symbols, word_forms(symbols), {}), symbols) == "schön, schon."
+    assert WordTokenizer(symbols, word_forms(symbols), {})(text).unreadable.numpy().tolist() == [b"4"]
 
 
 @pytest.mark.parametrize(("language", "text"), [("ru", "Ёж и йод."), ("hi", "हिंदी बोलो."), ("el", "ΟΔΟΣ ή.")])
 def test_other_scripts_lose_no_marks(language, text):
     normalized = normalize(unicodedata.normalize("NFD", text), language)
     symbols = make_symbols(alphabet_of([normalized]))
-    assert spell(normalized, WordTokenizer(symbols, language, {}), symbols) == text.lower()
+    assert spell(normalized, WordTokenizer(symbols, word_forms(symbols), {}), symbols) == text.lower()
 
 
 def test_every_phoneme_of_the_dictionary_is_a_symbol():
@@ -93,7 +95,7 @@ def test_every_phoneme_of_the_dictionary_is_a_symbol():
     assert used == set(PHONEMES)
 
 
-@pytest.mark.parametrize("style", ["native", "nvidia", "german"])
+@pytest.mark.parametrize("style", ["native", "nvidia", "swedish"])
 def test_the_front_end_training_and_a_saved_model_give_the_same_ids(style):
     if style == "nvidia":
         config = TextConfig(TextSettings(units="letters", style=style), "en", NVIDIA_SYMBOLS, b"")
@@ -102,13 +104,13 @@ def test_the_front_end_training_and_a_saved_model_give_the_same_ids(style):
         english = style == "native"
         symbols = make_symbols(string.ascii_lowercase if english else "abctöσςß", PHONEMES if english else ())
         config = TextConfig(
-            TextSettings(), "en" if english else "de", symbols, b"", {"a't": "AE1 T"} if english else {}
+            TextSettings(), "en" if english else "sv", symbols, b"", {"a't": "AE1 T"} if english else {}
         )
-        graph = WordTokenizer(config.symbols, config.language, config.dictionary)
+        graph = WordTokenizer(config.symbols, config.character_forms, config.dictionary)
     front_end, pronounce = TextFrontEnd(config), Pronouncer(config)
     graph = tf.function(graph.__call__, [tf.TensorSpec([], tf.string)], autograph=False)
     pieces, chance = [*"abctAÖΣ7 ''--.,!?;:()\"—…’“你$_\n", "a't", "{K AE1 T}", "{AH}", "{x}", " "], random.Random(0)
-    pieces = [piece for piece in pieces if (piece, style) != ("7", "german")]  # which only Python spells
+    pieces = [piece for piece in pieces if (piece, style) != ("7", "swedish")]  # which only Python spells
     texts = ["".join(chance.choices(pieces, k=chance.randint(0, 12))) for _ in range(400)]
     training = MixedSymbols(config, texts)
     for text in texts:
@@ -121,7 +123,7 @@ def test_the_front_end_training_and_a_saved_model_give_the_same_ids(style):
 
 def test_training_and_a_saved_models_client_get_the_whole_reading():
     text = 'Dr. Okonkwo\'s dogs read 1½ pages yesterday, and I want to read the record. Hmm, is it "live"?'
-    segments, graph = parse(text).segments, WordTokenizer(CONFIG.symbols, "en", {})
+    segments, graph = parse(text).segments, WordTokenizer(CONFIG.symbols, CONFIG.character_forms, {})
     training = MixedSymbols(CONFIG, [segment.text for segment in segments])
     assert " ".join(segment.text for segment in segments) == normalize(text)  # which is what `prepare` stores
     for segment in segments:

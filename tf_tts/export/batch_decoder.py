@@ -59,7 +59,9 @@ class Mels(NamedTuple):
 # Each style's `Language.tokens`, in TensorFlow ops.
 _TOKENIZERS: dict[str, Callable[[TextConfig], Tokenizer]] = {
     "native": lambda text: WordTokenizer(
-        text.symbols, text.language, {word: text.in_accent(word, sounds) for word, sounds in text.dictionary.items()}
+        text.symbols,
+        text.character_forms,
+        {word: text.in_accent(word, sounds) for word, sounds in text.dictionary.items()},
     ),
     "nvidia": lambda text: NvidiaTokenizer(text.symbols),
 }

@@ -6,7 +6,8 @@ from tf_tts.backends.tensorflow.duration import DurationGraph
 from tf_tts.export.batch_decoder import Mels, SymbolBatch
 from tf_tts.models.layers import masked
 from tf_tts.runtime.frames import PITCH_CHANNELS
-from tf_tts.text.questions import STOPS, QuestionMarks
+from tf_tts.text.question_words import STOPS
+from tf_tts.text.questions import QuestionMarks
 
 
 def mark_questions(questions: QuestionMarks, ids: tf.Tensor) -> tf.Tensor:

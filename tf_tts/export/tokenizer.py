@@ -10,7 +10,6 @@ import tensorflow as tf
 
 from tf_tts.data.lookup import table
 from tf_tts.text import rules
-from tf_tts.text.languages import language_for
 from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK
 
 _SEPARATOR = "\x1f"
@@ -36,10 +35,10 @@ def cut_at_braces(text: tf.Tensor) -> tf.Tensor:
 class WordTokenizer(tf.Module):
     """Reads each word as its phonemes in the lexicon, or else as its letters, and adds an end mark."""
 
-    def __init__(self, symbols: Sequence[str], language: str, lexicon: Mapping[str, str]) -> None:
+    def __init__(self, symbols: Sequence[str], forms: Mapping[str, str], lexicon: Mapping[str, str]) -> None:
         super().__init__()
         self._reads_arpabet = rules.reads_arpabet(symbols)
-        self._forms = table(language_for(language).character_forms(symbols), _SEPARATOR)
+        self._forms = table(forms, _SEPARATOR)
         self._lexicon, self._ids = table(lexicon, ""), table(rules.symbol_ids(symbols), 0)
         self._end = symbols.index(END)
 

@@ -36,7 +36,7 @@ def show_text(engine: Engine, document: Document, options: SynthesisOptions) -> 
     engine.require_speech(document, options)
     for parsed in engine.read_sections(document, options):
         for segment in parsed.segments:
-            print(f"{segment.text}\n  {engine.symbols(segment)}")
+            print(f"{segment.in_words}\n  {engine.symbols(segment)}")
 
 
 def _log_result(targets: OutputPaths, tally: Tally) -> None:

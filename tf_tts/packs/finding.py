@@ -19,6 +19,7 @@ from tf_tts.packs.names import (
     SOURCE_FILTER,
     UNTRAINED_VOCODERS,
 )
+from tf_tts.packs.optional import OPTIONAL_PACKS, PACK_OF_VOICE, install_command
 from tf_tts.packs.pack import Pack, packs_at
 from tf_tts.store import storage
 from tf_tts.store.storage import PathLike
@@ -51,8 +52,10 @@ def find_all(name_or_path: PathLike, role: Role, flag: str, usable: Usable = has
     if is_name and (packs := named(path, role)):
         return packs
     given = f"{flag}={path}"
-    if role is Role.VOICE and path in installed.OPTIONAL_VOICES:
-        raise UserError(f"{given} is not installed. Install it with: {installed.install_command(path)}")
+    if role is Role.VOICE and path in PACK_OF_VOICE:
+        raise UserError(f"{given} is not installed. Install it with: {install_command(PACK_OF_VOICE[path])}")
+    if role is Role.VOICE and path in OPTIONAL_PACKS:
+        raise UserError(f"{given} is a language. Name one of its voices: {', '.join(OPTIONAL_PACKS[path].voices)}.")
     cause = "it has no model.json" if storage.exists(path) else "there is no such path"
     raise UserError(
         f"{given} is not a run or an export, nor a pack: {cause}. Name a --run_dir, an --export_dir, a .zip, "
@@ -100,6 +103,11 @@ class VoiceChoice(NamedTuple):
     checkpoint: str | int = "latest"
     lexicon: PathLike | None = None
     reference: object = None  # with any, the default voice is the one that clones
+
+    @property
+    def leaves_voice_open(self) -> bool:
+        """Whether a document's language may choose it."""
+        return self.voice is None and self.vocoder is None and not self.reference
 
     def find(self, usable: Usable = has_weights) -> Pack:
         """The voice, with its `vocoder` and the lexicon's pronunciations."""

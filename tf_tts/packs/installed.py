@@ -2,17 +2,15 @@
 
 import importlib.util
 import json
-import shlex
 from pathlib import Path
 
 from tf_tts.errors import UserError
 from tf_tts.packs.card import Role
 from tf_tts.packs.files import CARD
+from tf_tts.packs.optional import PACK_OF_VOICE
 
 # ROLE/NAME, or ROLE/NAME-PRESET where one name has a pack for each of several audio presets.
 BUILT_IN = Path(__file__).with_name("built_in")
-# What the checkout's voices/ holds, since an install has no copy of that folder.
-OPTIONAL_VOICES = {"bdl": "en-US"}
 
 
 def built_in_name(folder: str) -> str:
@@ -39,7 +37,9 @@ def _entry_points(role: Role) -> dict[str, str]:
 
 
 def names(role: Role) -> list[str]:
-    return list(dict.fromkeys([*built_in_folders(role), *sorted(_entry_points(role))]))
+    """The built-in ones, the project's own packs, and then any others."""
+    added = _entry_points(role)
+    return list(dict.fromkeys([*built_in_folders(role), *filter(added.get, PACK_OF_VOICE), *sorted(added)]))
 
 
 def folders_named(name: str, role: Role) -> list[str]:
@@ -52,18 +52,3 @@ def folders_named(name: str, role: Role) -> list[str]:
     if not (spec and spec.submodule_search_locations):
         raise UserError(f"The installed {role.value} {name} is damaged: it has no folder {package}. Install it again.")
     return list(spec.submodule_search_locations)[:1]
-
-
-def install_command(name: str) -> str:
-    """For an optional voice, from wherever pip took tf_tts itself."""
-    from importlib import metadata
-
-    ours = (each for project in ("tf_tts", "tf_tts_lite") for each in metadata.distributions(name=project))
-    origin = json.loads(next(filter(None, (each.read_text("direct_url.json") for each in ours)), "{}"))
-    if "vcs_info" in origin:
-        source = f"git+{origin['url']}@{origin['vcs_info']['commit_id']}#subdirectory=voices/{name}"
-    elif "dir_info" in origin:
-        source = f"{origin['url'].removesuffix('/lite')}/voices/{name}"
-    else:
-        return f"pip install ./voices/{name}  # in a checkout of tf_tts"
-    return f"pip install {shlex.quote(source)}"

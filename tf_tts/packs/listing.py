@@ -7,14 +7,17 @@ from tf_tts.errors import UserError
 from tf_tts.packs import installed
 from tf_tts.packs.card import ModelCard, Role
 from tf_tts.packs.finding import named
-from tf_tts.packs.names import CLONING
+from tf_tts.packs.names import CLONING, MULTILINGUAL_MODEL
+from tf_tts.packs.optional import OPTIONAL_PACKS, install_command
 
 log = logging.getLogger(__name__)
+
+_NOBODY = (CLONING, MULTILINGUAL_MODEL)  # by themselves
 
 
 def voice_cards() -> Iterator[tuple[str, ModelCard]]:
     """By name, the built-in ones first. One damaged pack must not hide the others."""
-    for name in (each for each in installed.names(Role.VOICE) if each != CLONING):  # which is nobody by itself
+    for name in (each for each in installed.names(Role.VOICE) if each not in _NOBODY):
         try:
             yield name, named(name, Role.VOICE)[0].card
         except UserError as error:
@@ -27,5 +30,7 @@ def print_voices() -> None:
         assert card.text
         line = f"{name:9} {card.text.language:6} {card.description or f'A {card.model} voice.'}"
         print("".join(each if each.isprintable() else " " for each in line))
-    for name in sorted(installed.OPTIONAL_VOICES.keys() - installed.names(Role.VOICE)):
-        log.info("Not installed: %s (%s). %s", name, installed.OPTIONAL_VOICES[name], installed.install_command(name))
+    present = {*installed.names(Role.VOICE), *_NOBODY}
+    for folder, (language, voices) in OPTIONAL_PACKS.items():
+        if present.isdisjoint(voices):
+            log.info("Not installed: %s (%s). %s", " and ".join(voices), language, install_command(folder))

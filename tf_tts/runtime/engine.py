@@ -2,12 +2,13 @@
 
 import dataclasses
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.runtime import limiter, prosody
+from tf_tts.runtime.casting import Casting, ListedVoice, OtherVoices
 from tf_tts.runtime.frames import Frames, at_speaking_rate
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.protocols import Acoustic, SentenceStream, Vocoder
@@ -31,7 +32,10 @@ class Engine:
     speakers: SpeakerTable
     acoustic: Acoustic
     vocoder: Vocoder
-    other_voice: "Callable[[str], Engine | None]" = lambda name: None  # by what SSML's voice element asks for
+    others: "OtherVoices[Engine] | None" = None  # for the passages that markup gives to another voice or language
+    gender: str = ""
+    language: str = ""  # that was asked for, which may have another region than the voice's
+    is_default: bool = False  # if nobody chose it, it leaves a document in another language to a voice of that one
 
     @property
     def audio(self) -> AudioSettings:
@@ -61,22 +65,27 @@ class Engine:
         """Reads as far as the first paragraph with a word."""
         paragraphs, parsed = paragraphs_of(parts_of(whole)), ParsedText([], "")
         for paragraph in paragraphs:
-            if (parsed := self._read([paragraph], options)).segments:
+            if (parsed := self._read([paragraph], options, self._casting())).segments:
                 return
         self.front_end.require_speech(parsed, paragraphs[-1].text if paragraphs else "")
 
     def read_parts(self, parts: Sequence[Part], options: SynthesisOptions) -> ParsedText:
-        paragraphs = paragraphs_of(parts)
-        for name in sorted({each.voice for each in paragraphs if each.voice} - set(self.speakers.names)):
-            if self.other_voice(name) is None:
-                log.warning("There is no voice or speaker named %r, so the main voice says its part.", name)
-        if any(span.prosody.pitch for each in paragraphs for span in each.spans) and not self.vocoder.shifts:
+        parsed = self._read(parts, options, casting := self._casting())
+        for name in sorted(casting.unknown_names):
+            log.warning("There is no voice or speaker named %r, so the main voice says its part.", name)
+        if any(span.prosody.pitch for each in paragraphs_of(parts) for span in each.spans) and not self.vocoder.shifts:
             log.warning("This vocoder cannot change the pitch as the text asks. --vocoder=source_filter can.")
-        return self._read(parts, options)
+        if casting.missing_languages:  # which says more than a guess from the words
+            return parsed._replace(missing_languages=casting.missing_languages, other_language="")
+        return parsed
 
-    def _read(self, parts: Sequence[Part], options: SynthesisOptions) -> ParsedText:
+    def _casting(self) -> Casting:
+        main = ListedVoice(None, self.language or self.front_end.language, self.gender)
+        return Casting(main, self.speakers.names, self.others, main_was_chosen=not self.is_default)
+
+    def _read(self, parts: Sequence[Part], options: SynthesisOptions, casting: Casting) -> ParsedText:
         return self.front_end.read(
-            parts,
+            casting(parts),
             split=options.split_sentences,
             date_order=options.date_order,
             for_voice=lambda name: self._voice(name, options)[0].front_end,
@@ -107,8 +116,8 @@ class Engine:
         """Who says a part that markup gives to `name`."""
         if name in self.speakers.names:
             return self, dataclasses.replace(options, speaker=name, reference=None)
-        other = self.other_voice(name) if name else None
-        if other is None or other is self:
+        other = self.others.load(name) if name and self.others else None
+        if other is None or other.speakers is self.speakers:
             return self, options
         return other, options.for_another_voice(shifts=other.vocoder.shifts)
 
@@ -167,13 +176,13 @@ class Engine:
                     log.warning(
                         "Reached the cap of %d frames without stopping, on %r. Raise --max_frames, or train longer.",
                         options.max_frames or round(frames * options.speaking_rate),
-                        segment.text,
+                        segment.in_words,
                     )
                 if dropped := words_at(spans, places):
                     log.warning(
                         "Dropped %s from %r, in several tries. Reword it, or use another voice.",
                         ", ".join(map(repr, dropped)),
-                        segment.text,
+                        segment.in_words,
                     )
                 bounds = first + np.append(np.minimum(warp(starts), frames), frames)
                 words = time_words(spans, bounds / self.audio.frames_per_second)

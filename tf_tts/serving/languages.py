@@ -4,13 +4,9 @@ import locale
 import re
 
 from tf_tts.text.symbols import without_region
+from tf_tts.text.tags import canonical
 
 _NO_REGIONS = ("DL", "EN", "ZS")  # which Python's table of locales has for English
-
-
-def _canonical(tag: str) -> str:
-    language, _, rest = tag.replace("_", "-").partition("-")
-    return "-".join(filter(None, (language.lower(), rest.upper() if len(rest) == 2 else rest)))
 
 
 def language_tags(language: str) -> list[str]:
@@ -23,10 +19,5 @@ def language_tags(language: str) -> list[str]:
     regional = sorted(
         {f"{base}-{match[2]}" for match in found if match and match[1] == base and match[2] not in _NO_REGIONS}
     )
-    tags = [_canonical(language), base, *regional]
+    tags = [canonical(language), base, *regional]
     return list(dict.fromkeys([language, *tags, *(tag.replace("-", "_") for tag in tags)]))
-
-
-def closeness(wanted: str, language: str) -> int:
-    """0 for another language, 1 for the same one, and 2 for the same region too."""
-    return (without_region(wanted) == without_region(language)) + (_canonical(wanted) == _canonical(language))

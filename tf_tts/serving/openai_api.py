@@ -76,9 +76,10 @@ def _choose(voices: VoiceTable, model: str, wanted: str) -> tuple[ServedVoice, s
         return chosen or voices.default, wanted
     if (name := wanted.lower()) in VOICES:
         # Clients send "alloy" when nobody chose, and a user's own voice, which has no gender, answers to all.
-        if voices.default.gender and name != "alloy":
-            chosen = chosen or voices.like(VOICES[name]) or voices.like("female" if name in _WOMEN else "male")
-        return chosen or voices.default, None
+        if not chosen and voices.default.gender and name != "alloy":
+            alike = voices.like(VOICES[name]) or voices.like("female" if name in _WOMEN else "male")
+            chosen = alike and alike.as_default()
+        return chosen or voices.default.as_default(), None
     message = f"There is no voice named {wanted[:80]!r}. Choose from: {', '.join([*voices.voices, *VOICES])}."
     raise RequestError(message, "voice", code="invalid_value")
 

@@ -1,5 +1,6 @@
 """The voices that a server was started with, and its clones. A request can only choose among these, by name."""
 
+import dataclasses
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -11,12 +12,15 @@ from tf_tts.errors import UserError
 from tf_tts.loading import can_run, load_engine
 from tf_tts.packs.finding import VoiceChoice
 from tf_tts.packs.listing import voice_cards
+from tf_tts.packs.optional import command_in_checkout, pack_for
 from tf_tts.packs.pack import Pack
+from tf_tts.runtime.casting import ListedVoice, OtherVoices, best_voice
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.serving.clones import PREFIX, Clones
 from tf_tts.text.documents.form import Paragraph, TextSpan
 from tf_tts.text.languages import language_for
+from tf_tts.text.tags import stated_language
 
 _CLONED = "Cloned from a clip."
 
@@ -26,6 +30,18 @@ class ServedVoice(NamedTuple):
     engine: Engine
     description: str
     gender: str
+
+    def as_default(self) -> "ServedVoice":
+        """For a request that names none of ours, whose SSML may then ask for another language."""
+        return self._replace(engine=dataclasses.replace(self.engine, is_default=True))
+
+
+def _remedy(language: str) -> str:
+    """A client is not told this machine's paths."""
+    install = (
+        f"Install one on the server with `{command_in_checkout(folder)}`. " if (folder := pack_for(language)) else ""
+    )
+    return f"{install}The server must start with such a voice among its --voice flags, or with none of those."
 
 
 def is_clip(path: str) -> bool:
@@ -52,19 +68,25 @@ class VoiceTable:
     def __init__(self, packs: Mapping[str, Pack | Path], cloning: VoiceChoice) -> None:
         """A path is that of a clip, for the `cloning` voice."""
 
-        def other_voice(wanted: str) -> Engine | None:
-            return found.engine if (found := self.like(wanted)) else None
+        others = OtherVoices(self._listed, lambda name: self.voices[name].engine, _remedy)
 
         def served(name: str, pack: Pack | Path) -> ServedVoice:
             if isinstance(pack, Path):
                 return ServedVoice(name, self.clones.engine_for(pack), _CLONED, "")
-            return ServedVoice(
-                name, load_engine(pack, other_voice=other_voice), pack.card.description, pack.card.gender
-            )
+            return ServedVoice(name, load_engine(pack, others=others), pack.card.description, pack.card.gender)
 
-        self.clones = Clones(lambda: load_engine(cloning.find(can_run), other_voice=other_voice))
+        self.clones = Clones(lambda: load_engine(cloning.find(can_run), others=others))
         self.voices: dict[str, ServedVoice] = {name: served(name, pack) for name, pack in packs.items()}
         self.default = next(iter(self.voices.values()))
+
+    def _listed(self) -> list[ListedVoice]:
+        return [ListedVoice(name, each.engine.front_end.language, each.gender) for name, each in self.voices.items()]
+
+    def for_language(self, language: str) -> ServedVoice:
+        if not (best := best_voice(self._listed(), language)):
+            raise UserError(f"No voice here speaks the language {language[:40]!r}. {_remedy(language)}")
+        voice = self.voices[str(best.name)]
+        return voice._replace(engine=dataclasses.replace(voice.engine, language=stated_language(language)))
 
     def warm_up(self) -> None:
         """Loads and compiles all that the first request would have to wait for."""
@@ -82,4 +104,4 @@ class VoiceTable:
             if name.startswith(PREFIX):  # its own name is a secret, and must stay out of the log and the metrics
                 return ServedVoice("clone", self.clones.named(name), _CLONED, "")
             raise UserError(f"There is no voice named {name[:80]!r}. Choose from: {', '.join(self.voices)}.")
-        return self.default if name is None else self.voices[name]
+        return self.default.as_default() if name is None else self.voices[name]

@@ -4,20 +4,11 @@ from typing import Any
 
 from tf_tts.errors import UserError
 from tf_tts.runtime.options import SynthesisOptions, require_type
-from tf_tts.serving.languages import closeness
 from tf_tts.serving.report import Report
 from tf_tts.serving.settings import MAX_CHARACTERS
 from tf_tts.serving.speaking import Service
-from tf_tts.serving.voices import ServedVoice, VoiceTable
 from tf_tts.text.arriving import ArrivingText
-from tf_tts.text.symbols import without_region
-
-
-def _voice_for(voices: VoiceTable, language: str) -> ServedVoice:
-    """The first of the language, unless a later one is of its region too. Failing both, the default."""
-    languages = {name: voice.engine.front_end.language for name, voice in voices.voices.items()}
-    has_region = without_region(language) != language.lower()
-    return voices.voices[max(languages, key=lambda name: min(closeness(language, languages[name]), 1 + has_region))]
+from tf_tts.text.tags import closeness
 
 
 class WyomingAudio:
@@ -26,7 +17,7 @@ class WyomingAudio:
     def __init__(self, service: Service, data: dict[str, Any]) -> None:
         require_type("voice", wanted := data.get("voice") or {}, dict, "an object")
         name, language = (str(wanted[key]) if wanted.get(key) else None for key in ("name", "language"))
-        self.voice = _voice_for(service.voices, language) if language and not name else service.voices.named(name)
+        self.voice = service.voices.for_language(language) if language and not name else service.voices.named(name)
         self.options, engine = SynthesisOptions(speaker=wanted.get("speaker") or None), self.voice.engine
         engine.speakers.choose(self.options)
         text_format = "ssml" if data.get("text_format") == "ssml" else service.settings.text_format

@@ -27,6 +27,7 @@ _SPELLINGS = word_table(
 VOWEL, SONORANT, _VOICED, _HEIGHT, _BACKNESS, _ROUNDED, _MANNER = range(7)
 _PLACE = _MANNER + len(_CONSONANTS)
 _SIZE = _PLACE + _PLACES
+MANNERS = slice(_MANNER, _PLACE)
 STRESSED = 2 * _SIZE
 FEATURES = STRESSED + 2
 
@@ -47,9 +48,13 @@ def _letters() -> dict[str, np.ndarray]:
     return table
 
 
+_TABLE = _letters()
+LETTERS = frozenset(letter for letter in (*_TABLE, *_SPELLINGS) if len(letter) == 1 and not letter.isupper())
+
+
 def features(symbols: Sequence[str]) -> np.ndarray:
     """[symbols, FEATURES]: how each starts, how it changes by its end, and its stress. Marks have zeros."""
-    letters, table = _letters(), np.zeros((len(symbols), FEATURES), np.float32)
+    letters, table = _TABLE, np.zeros((len(symbols), FEATURES), np.float32)
     for row, symbol in zip(table, symbols, strict=True):
         name = symbol.removeprefix(PHONEME_MARK)
         ipa = _SPELLINGS.get(name) or _SPELLINGS.get(name.rstrip("012")) or name.lower()

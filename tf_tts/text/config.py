@@ -13,6 +13,7 @@ from tf_tts.text.espeak import to_ipa
 from tf_tts.text.language import Language
 from tf_tts.text.languages import language_for
 from tf_tts.text.lexicon import CMUDICT_ID, corrections, parse_lexicon, read_pronunciations
+from tf_tts.text.nearest_sounds import nearest_sounds
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.spans import RuleOptions, SpokenWord
 from tf_tts.text.symbols import PHONEME_MARK
@@ -30,6 +31,12 @@ class TextConfig:
     @property
     def language_rules(self) -> Language:
         return language_for(self.language, self.settings.style)
+
+    @property
+    def character_forms(self) -> dict[str, str]:
+        """What each readable lower-case character becomes."""
+        forms = self.language_rules.character_forms(self.symbols)
+        return nearest_sounds(self.symbols) | forms if self.settings.units == "espeak" else forms
 
     @property
     def reads_arpabet(self) -> bool:
@@ -65,6 +72,10 @@ class TextConfig:
             raise UserError("This voice did not learn ARPAbet, so it cannot use --lexicon. Respell words.")
         return dataclasses.replace(self, pronunciations={**self.pronunciations, **read_pronunciations(os.fspath(path))})
 
+    def in_region(self, tag: str) -> "TextConfig":
+        """For reading the written forms of a text with that tag, such as Mexico's decimal point."""
+        return dataclasses.replace(self, language=tag) if "-" in tag and self.language_rules.includes(tag) else self
+
     def words(self, text: str, date_order: str) -> list[SpokenWord]:
         """The words of one paragraph, as they are said."""
         options = RuleOptions(date_order, self.pronunciations, spell_digits=self.settings.units != "espeak")
@@ -73,7 +84,8 @@ class TextConfig:
     def spell(self, normalized: str) -> str:
         """Normalised text in the voice's alphabet, which for espeak-ng's voices is IPA."""
         if self.settings.units == "espeak":
-            return to_ipa(normalized, self.language)
+            questions = self.language_rules.questions
+            return to_ipa(questions.with_full_stops(normalized) if questions else normalized, self.language)
         # A run that began without the extra goes on as it did, and reports the digits.
         return self.language_rules.spell_digits(normalized) if self.language_rules.can_spell_digits() else normalized
 

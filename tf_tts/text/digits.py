@@ -31,17 +31,18 @@ def can_spell(language: str) -> bool:
     return is_installed("unicode_rbnf") and _engine(language) is not None
 
 
-def _spell(language: str, number: int | str) -> str:
+def spell(language: str, number: int | str, rules: str = "") -> str:
+    """By the named set of `rules`, or else as in counting."""
     if engine := _engine(language):
         with contextlib.suppress(importlib.import_module("unicode_rbnf.engine").RbnfError):
-            return engine.format_number(number).text
+            return engine.format_number(number, ruleset_names=[rules] if rules else None).text
     raise UserError(
         f"Cannot spell {number} for --language={language}. Write it in words, or train with --text.units=espeak."
     )
 
 
 def number_rule(language: str, decimal_mark: str) -> Rule:
-    return Rule(_NUMBER, functools.partial(_number, functools.partial(_spell, language), decimal_mark), r"\d")
+    return Rule(_NUMBER, functools.partial(_number, functools.partial(spell, language), decimal_mark), r"\d")
 
 
 def _number(spell: Callable[[int | str], str], point: str, found: Candidate) -> Expansion:

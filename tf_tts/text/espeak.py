@@ -1,52 +1,97 @@
-"""Phonemes for many languages, from espeak-ng. It and its wrapper are GPL, so they are an extra."""
+"""Phonemes for many languages, from espeak-ng's library. It is GPL, so only an extra or a language's pack brings it."""
 
+import atexit
+import ctypes
 import functools
-import logging
+import os
 import re
+import shutil
+import tempfile
 import threading
-from typing import Any
+from collections.abc import Iterator
 
 from tf_tts.dependencies import import_extra
 from tf_tts.errors import UserError
 from tf_tts.text.languages import language_for
-from tf_tts.text.symbols import PUNCTUATION
+from tf_tts.text.symbols import UNSPOKEN_FORMS, without_region
 
-_QUIET = logging.getLogger(f"{__name__}.wrapper")
-_QUIET.setLevel(logging.ERROR)  # it warns whenever espeak joins two words
+_NO_SOUND_DEVICE, _DO_NOT_EXIT, _UTF8, _IPA, _TIED = 2, 0x8000, 1, 2, 0x80  # from speak_lib.h
+_LONGEST_PATH = 120  # bytes; espeak-ng cuts a longer one short
 _ONE_AT_A_TIME = threading.Lock()  # espeak-ng keeps its state in globals
-_HAN = re.compile("([\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff])")
+# espeak-ng drops punctuation, so it gets only what lies between. It reads the marks within a number.
+_MARKS = re.compile(r"((?:\s*(?:[!;?]|(?<!\d)[,.:]|[,.:](?!\d)|(?<!\S)-+(?!\S)|--+))+\s*)")
+_UNSPOKEN = str.maketrans({**dict.fromkeys(map(chr, range(32)), " "), **UNSPOKEN_FORMS})
+_LANGUAGE_SWITCH = re.compile(r"\([^()]*\)")  # around a foreign word
+
+
+class _Voice(ctypes.Structure):
+    _fields_ = (("name", ctypes.c_char_p), ("languages", ctypes.c_void_p), ("identifier", ctypes.c_char_p))
 
 
 @functools.cache
-def _backend(language: str) -> Any:
-    backend = import_extra("phonemizer.backend", "espeak", "--text.units=espeak").EspeakBackend
-    if not backend.is_available():
-        raise UserError("--text.units=espeak needs the espeak-ng program. Install it, as by: apt install espeak-ng")
-    code = language.lower().replace("_", "-")
-    known = backend.supported_languages()
-    name = next((name for name in (code, f"{code}-{code}", f"{code}-us", code.split("-")[0]) if name in known), None)
-    if name is None:
-        raise UserError(
-            f"espeak-ng has no --language={language}. See `espeak-ng --voices`, or use --text.units=letters."
-        )
-    marks = "".join(mark for mark in PUNCTUATION if mark not in " '-")
-    return backend(
-        name, marks, preserve_punctuation=True, with_stress=True, language_switch="remove-flags", logger=_QUIET
-    )
+def _library() -> ctypes.CDLL:
+    loader = import_extra("espeakng_loader", "espeak", "A voice with --text.units=espeak")
+    library, data = ctypes.CDLL(loader.get_library_path()), loader.get_data_path()
+    if len(os.fsencode(data)) > _LONGEST_PATH:
+        atexit.register(shutil.rmtree, folder := tempfile.mkdtemp(), ignore_errors=True)
+        data = shutil.copytree(data, os.path.join(folder, os.path.basename(data)))
+    library.espeak_TextToPhonemes.restype = ctypes.c_char_p
+    library.espeak_ListVoices.restype = ctypes.POINTER(ctypes.POINTER(_Voice))
+    if library.espeak_Initialize(_NO_SOUND_DEVICE, 0, os.fsencode(data), _DO_NOT_EXIT) <= 0:
+        raise UserError(f"espeak-ng cannot read {data}. Run: pip install --force-reinstall espeakng-loader")
+    return library
+
+
+@functools.cache
+def _voices() -> dict[str, bytes]:
+    """By language tag, the voice that espeak-ng ranks first for it."""
+    ranked = []
+    for voice in _library().espeak_ListVoices(None):
+        if not voice:
+            break
+        place = voice.contents.languages  # of entries that are each a rank's byte and a tag
+        while entry := ctypes.string_at(place):
+            ranked.append((entry[0], entry[1:].decode().lower(), voice.contents.identifier))
+            place += len(entry) + 1
+    return {tag: identifier for _, tag, identifier in sorted(ranked, reverse=True)}
+
+
+def _voice_for(language: str) -> bytes:
+    tag, code = language.lower().replace("_", "-"), without_region(language)
+    names = (tag * (tag != code), language_for(language).espeak_voice, code)
+    if not (voice := next(filter(None, map(_voices().get, names)), None)):
+        raise UserError(f"espeak-ng has no --language={language}. Use --text.units=letters.")
+    return voice
+
+
+@functools.lru_cache(1)
+def _select(voice: bytes) -> None:
+    _library().espeak_SetVoiceByName(voice)
+
+
+def _clauses(text: str, tie: str) -> Iterator[str]:
+    content = text.encode(errors="replace")
+    rest, mode = ctypes.c_char_p(content), _IPA | (_TIED | ord(tie) << 8 if tie else 0)
+    while rest:
+        yield _library().espeak_TextToPhonemes(ctypes.byref(rest), _UTF8, mode).decode(errors="replace")
 
 
 def unread_characters(text: str, language: str) -> list[str]:
-    """Outside Chinese, espeak-ng says "Chinese letter" for each Han character, such as Japanese kanji."""
-    return [] if language_for(language).espeak_reads_han else _HAN.findall(text)
+    unread = language_for(language).espeak_unread
+    return re.findall(unread, text) if unread else []
 
 
-def to_ipa(text: str, language: str) -> str:
-    """Keeps the punctuation and any `unread_characters`, and reads numbers in the language."""
-    if unread_characters(text, language):
-        parts = filter(str.strip, _HAN.split(text))
-        return " ".join(part if _HAN.match(part) else to_ipa(part, language) for part in parts)
-    with _ONE_AT_A_TIME:
-        ipa = " ".join(_backend(language).phonemize([re.sub(r"\?+", "?", text)], strip=True)).strip()
-    for written, meant in language_for(language).espeak_fixes:
-        ipa = ipa.replace(written, meant)
-    return ipa
+def to_ipa(text: str, language: str, tie: str = "") -> str:
+    """Keeps the punctuation and any `unread_characters`, and reads numbers. A `tie` joins the letters of one sound."""
+    if language_for(language).written_in_ipa:
+        return text
+    if unread := unread_characters(text, language):
+        pieces = filter(str.strip, re.split(f"({language_for(language).espeak_unread})", text))
+        return " ".join(each if each in unread else to_ipa(each, language, tie) for each in pieces)
+    parts = _MARKS.split(re.sub(r"\?+", "?", text.translate(_UNSPOKEN)))
+    with _ONE_AT_A_TIME:  # espeak-ng writes "?" for a sound that it has no letter for
+        _select(_voice_for(language))
+        said = [
+            _LANGUAGE_SWITCH.sub("", " ".join(_clauses(words, tie))).replace("?", "").strip() for words in parts[::2]
+        ]
+    return " ".join("".join(ipa + marks for ipa, marks in zip(said, [*parts[1::2], ""], strict=True)).split())

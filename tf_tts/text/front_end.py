@@ -1,9 +1,11 @@
 """From a request's text to the segments that a voice decodes, one at a time."""
 
+import difflib
 import functools
+import itertools
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,7 @@ from tf_tts.text.config import TextConfig
 from tf_tts.text.documents.form import Paragraph, Part
 from tf_tts.text.documents.hints import words_of
 from tf_tts.text.emphasis import with_typed_emphasis
+from tf_tts.text.ipa import STRESS_MARKS
 from tf_tts.text.language_id import LanguageCheck
 from tf_tts.text.pronunciation import Pronouncer
 from tf_tts.text.rules import MAX_TEXT_BYTES
@@ -36,6 +39,11 @@ class Segment(NamedTuple):
     pause: float = 1.0  # before it, as a multiple of the usual one
     voice: str | None = None  # the one that markup asks for
     unfinished: bool = False  # whether its sentence goes on after it
+
+    @property
+    def in_words(self) -> str:
+        """For people to read, where `text` may be in IPA."""
+        return spoken_text(self.words) or self.text
 
 
 class Cues(NamedTuple):
@@ -61,6 +69,7 @@ class ParsedText(NamedTuple):
     parts: list[Segment | float]  # a number is a pause, in seconds
     unreadable: str  # the characters that were left out, for a message
     other_language: str = ""  # a warning, if the text is plainly not in the voice's language; it quotes no text
+    missing_languages: Mapping[str, str] = {}  # of passages that no voice speaks, with the remedy for each
 
     @property
     def segments(self) -> list[Segment]:
@@ -72,6 +81,10 @@ class ParsedText(NamedTuple):
         if new := [sign for sign in self.unreadable.split() if sign not in reported]:
             log.warning("Left out characters that this voice cannot read: %s", " ".join(new))
             reported.update(new)
+        for language in self.missing_languages.keys() - reported:
+            message = "A passage is in %s, which no voice here speaks, so the main voice reads it. %s"
+            log.warning(message, language, self.missing_languages[language])
+            reported.add(language)
         if self.other_language and _OTHER_LANGUAGE not in reported:
             log.warning("%s", self.other_language)
             reported.add(_OTHER_LANGUAGE)
@@ -87,12 +100,22 @@ def with_pauses(parts: Iterable[Segment | float], usual: float) -> Iterator[Segm
         after_segment = isinstance(part, Segment)
 
 
+def _moved(bounds: np.ndarray, alone: Sequence[int], together: Sequence[int]) -> np.ndarray:
+    """From places among the sounds of words `alone` to those in their sentence. A liaison goes with its word."""
+    places = np.full(len(alone) + 1, len(together))
+    for _, start, end, first, last in difflib.SequenceMatcher(None, alone, together, autojunk=False).get_opcodes():
+        places[start:end] = first + np.arange(end - start) * (last - first) // max(end - start, 1)
+    places[0] = 0
+    return places[bounds]
+
+
 class TextFrontEnd:
     def __init__(self, config: TextConfig) -> None:
         self._config, self._pronounce, self._symbol_ids = config, Pronouncer(config), SymbolTable(config)
         self.language = config.language
         self._is_sound = np.array([is_sound(symbol) for symbol in config.symbols])
-        self._units_in_word = functools.lru_cache(_WORDS_CACHED)(lambda word: len(self._units(self.ids(word))))
+        self._is_stress = np.array([symbol in STRESS_MARKS for symbol in config.symbols])
+        self._units_of_word = functools.lru_cache(_WORDS_CACHED)(self._first_ids)
 
     def read(
         self,
@@ -106,22 +129,23 @@ class TextFrontEnd:
         read: list[Segment | float] = []
         unknown: set[str] = set()
         sentences: dict[TextFrontEnd, list[Sequence[SpokenWord]]] = {}
-        pause = 1.0
+        pause = 0.0
         for part in parts:
             if not isinstance(part, Paragraph):
                 read.append(part)
                 continue
             front_end = for_voice(part.voice) if for_voice and part.voice else self
-            words, pause = words_of(part.spans, front_end._config, date_order), max(pause, part.pause)
+            words = words_of(part.spans, front_end._config.in_region(part.language), date_order)
+            pause = max(pause, part.pause)
             language = front_end._config.language_rules
             words = with_typed_emphasis(words, language)
             pieces = list(language.sentences(words)) if split else [words]
             for sentence in pieces:
                 sentences.setdefault(front_end, []).append(sentence)
                 if segment := front_end._segment(sentence, unknown):
-                    unfinished = is_unfinished(sentence, is_last=sentence is pieces[-1])
+                    unfinished = is_unfinished(sentence, is_last=sentence is pieces[-1] and not part.runs_on)
                     read.append(segment._replace(pause=pause, voice=part.voice, unfinished=unfinished))
-                    pause = 1.0
+                    pause = 0.0 if sentence is pieces[-1] else 1.0
         warnings = (front_end._language_check.warning(own, unknown) for front_end, own in sentences.items())
         unreadable = " ".join(map(printable, sorted(unknown)))
         return ParsedText(read, unreadable, next(filter(None, warnings), ""))
@@ -172,8 +196,12 @@ class TextFrontEnd:
     def spans(self, segment: Segment) -> list[WordSpan]:
         """Each word takes as many of the segment's units as it has alone. A mark that has none joins a neighbour."""
         units = self._units(segment.ids)
-        totals = np.cumsum([0, *(self._units_in_word(word.spoken) for word in segment.words)])
-        bounds = totals * len(units) // max(totals[-1], 1)  # espeak-ng may say a word otherwise in a sentence
+        alone = [self._units_of_word(word.spoken) for word in segment.words]
+        bounds = np.cumsum([0, *map(len, alone)])
+        if self._config.settings.units == "espeak":  # which may say a word otherwise in a sentence
+            bounds = _moved(bounds, [*itertools.chain(*alone)], segment.ids[units[:, 0]].tolist())
+        else:
+            bounds = bounds * len(units) // max(bounds[-1], 1)
         spans: list[WordSpan] = []
         opening = ""
         for (written, _, prosody), start, end in zip(segment.words, bounds, bounds[1:], strict=False):
@@ -188,11 +216,15 @@ class TextFrontEnd:
                 opening += f"{written} "
         return spans
 
+    def _first_ids(self, word: str) -> list[int]:
+        """Of each of its units."""
+        return (ids := self.ids(word))[self._units(ids)[:, 0]].tolist()
+
     def _units(self, ids: np.ndarray) -> np.ndarray:
         """[units, 2]: the first and last place of each run of sounds or, as espeak-ng joins words, of each sound."""
         sounds = self._is_sound[ids]
         if self._config.settings.units == "espeak":
-            return np.flatnonzero(sounds)[:, None].repeat(2, axis=1)
+            return np.flatnonzero(sounds & ~self._is_stress[ids])[:, None].repeat(2, axis=1)
         return np.flatnonzero(np.diff(sounds, prepend=False, append=False)).reshape(-1, 2) - [0, 1]
 
     def _segment(self, words: Sequence[SpokenWord], unknown: set[str]) -> Segment | None:

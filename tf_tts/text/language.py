@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
 from tf_tts.text import digits, rules
+from tf_tts.text.question_words import Questions
 from tf_tts.text.sentences import split_sentences
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.spans import Replacer, Rule, RuleOptions, SpokenWord, spoken_text, spoken_words
@@ -14,6 +15,7 @@ from tf_tts.text.symbols import ARPABET, NOT_LETTERS, alphabet_of, is_letter, ma
 from tf_tts.text.written import written_words
 
 _BROKEN_WORD = re.compile(r"(?<![^\W\d])([^\W\d]{1,40})([-‐\u00ad])[^\S\n]{0,9}\n[^\S\n]{0,40}([^\W\d]{1,40})")
+_HAN = "[\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
 _BRACED_PHONEMES = Rule(ARPABET, lambda found: found[0], r"\{")
 # SSML's interpret-as values that need no rules of a language.
 SAID_BY_CHARACTER = ("characters", "spell-out", "verbatim", "letters")
@@ -27,21 +29,14 @@ class Token(NamedTuple):
     phonemes: tuple[str, ...] = ()  # none if the letters are all that is known
 
 
-class Questions(NamedTuple):
-    """The words with which a question's clause opens."""
-
-    falling: frozenset[str]  # such as "where"
-    rising: frozenset[str]  # such as "did"
-    passed_over: frozenset[str]  # those that may come before either, such as "and" or "in"
-
-
 @dataclasses.dataclass(frozen=True)
 class Language:
     tag: str  # as the user gave it, such as "de_AT"
     decimal_mark: str = ","
     word_list: str = ""  # its row in data/common_words.tsv, if that has another code
-    espeak_fixes: tuple[tuple[str, str], ...] = ()  # what espeak-ng writes, and the IPA that it means
-    espeak_reads_han: bool = False
+    espeak_voice: str = ""  # where espeak-ng lacks the tag, or the tag has no region
+    written_in_ipa: bool = False
+    espeak_unread: str = _HAN  # a pattern for the characters that it would only describe, as by "Chinese letter"
     han_refusal: str = ""  # why Han characters that espeak-ng cannot read stop training; {} takes examples
 
     warm_up_texts: ClassVar[Sequence[str]] = ()  # reading these loads all the language's models
@@ -67,7 +62,7 @@ class Language:
 
     def words(self, text: str, options: RuleOptions) -> list[SpokenWord]:
         """Normalises one paragraph."""
-        written = written_words(_BROKEN_WORD.sub(self._join, text) if "\n" in text else text)
+        written = self._written(_BROKEN_WORD.sub(self._join, text) if "\n" in text else text)
         forms = list(map(self._fold, written))
         replacer = Replacer(" ".join(forms), options)
         replacer.apply([_BRACED_PHONEMES])
@@ -80,6 +75,9 @@ class Language:
         is_compound = first.lower() in known and second.lower() in known and (first + second).lower() not in known
         is_name = second[0].isupper() and not first.isupper()
         return f"{first}-{second}" if hyphen != "\u00ad" and (is_compound or is_name) else first + second
+
+    def _written(self, text: str) -> list[str]:
+        return written_words(text)
 
     def _fold(self, word: str) -> str:
         return unicodedata.normalize("NFC", word)

@@ -28,6 +28,7 @@ _ELISION = re.compile(r"(?i)(?:[cdjlmnst]|qu|un|dov|[dn]?[ae]ll)'(?=..)")
 _CODE = re.compile(r"=|\w[_(]\w|^--?[a-z]")
 _LEAST_SCORE = 1.5
 _MARGIN = 3  # the score must be this many times the count of words that only the voice's language has
+_LEAD, _LEAST_COMMON = 1.15, 0.25  # over the next language, and as a share of the words
 _LONGEST_ITEM = 3  # words, in a list
 _LONG_PASSAGE = 20  # words, which are more than a quoted phrase
 
@@ -43,6 +44,18 @@ def _languages() -> Mapping[str, tuple[str, frozenset[str]]]:
     """Each code's name and words."""
     rows = (line.split("\t") for line in _TABLE.read_text(encoding="utf-8").splitlines())
     return {code: (name, word_set(words)) for code, name, words in rows}
+
+
+def common_words_in(text: str, language: str) -> int:
+    """How many of its words are among the language's commonest."""
+    _, own = _languages().get(without_region(language), ("", frozenset()))
+    return sum(part in own for word in re.findall(r"[\w']+", text.lower().replace("’", "'")) for part in _parts(word))
+
+
+def likeliest_language(text: str) -> str | None:
+    """Of a long text, if one language with a list plainly leads."""
+    (most, code), (second, _), *_ = sorted(((common_words_in(text, each), each) for each in _languages()), reverse=True)
+    return code if most >= max(_LEAD * second, _LEAST_COMMON * len(text.split()), 1) else None
 
 
 def _tokens(sentence: Sequence[SpokenWord]) -> list[_CheckedWord]:
@@ -150,7 +163,7 @@ class LanguageCheck:
         name, code = ("another language", "CODE") if other == _UNNAMED else (_languages()[other][0], other)
         return (
             f"{subject} seems to be in {name}, but this voice speaks {own} and will mispronounce it. "
-            f"Translate it, or use a voice for that language: train --language={code} makes one from recordings."
+            f"Translate it, or use a voice for that language: synthesize --language={code} chooses one."
         )
 
 

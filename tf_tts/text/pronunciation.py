@@ -19,7 +19,7 @@ def _phonemes(arpabet: str) -> tuple[str, ...]:
 
 class Pronouncer:
     def __init__(self, config: TextConfig) -> None:
-        self._config, self._forms = config, config.language_rules.character_forms(config.symbols)
+        self._config, self._forms = config, config.character_forms
         self._look_up = functools.lru_cache(_WORDS_CACHED)(self._word_phonemes)
 
     def __call__(self, text: str) -> tuple[list[Token], list[str]]:

@@ -10,7 +10,7 @@ from tf_tts.text.spans import SpokenWord, spoken_text
 MAX_PIECE_CHARACTERS = 160
 _ENDING = re.compile(r"(?P<mark>[.!?]|\.\.\.)(?P<closing>[\"')\]*_]{0,4})$")
 _BREAKS = tuple(map(re.compile, (r"[.!?][\"')]? ", r"[,;:][\"')]? ", r" (?![A-Z012 ]*\})")))  # never within phonemes
-_OPENS, _CLOSES = re.compile(r"[(\[*_]*[\"'“‘«„]|[(\[]"), re.compile(r"[\"'”’»“)\]][.,;:!?)*_]{0,4}$")
+_OPENS, _CLOSES = re.compile(r"[(\[*_]*[\"'“‘«„»]|[(\[]"), re.compile(r"[\"'”’»«“)\]][.,;:!?)*_]{0,4}$")
 _REPORTING = word_set(
     "said says asked asks cried shouted yelled replied answered whispered called exclaimed screamed muttered "
     "demanded added wondered thought snapped"
@@ -41,7 +41,7 @@ def _quoted(words: Sequence[SpokenWord]) -> set[int]:
 
 
 def _initial(word: SpokenWord) -> str:
-    return word.written.lstrip("\"'“‘«„([*_¿¡")[:1]
+    return word.written.lstrip("\"'“‘«»„([*_¿¡ ")[:1]
 
 
 def _ends_sentence(words: Sequence[SpokenWord], start: int, index: int) -> bool:

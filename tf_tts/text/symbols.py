@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 ENGLISH = "en"
+MULTILINGUAL = "mul"  # ISO 639's code for several languages at once, whose text is in IPA
 PAD, END = "<pad>", "<end>"
 PHONEME_MARK = "@"
 PUNCTUATION = " !',-.:;?"

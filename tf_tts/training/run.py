@@ -17,7 +17,7 @@ from tf_tts.text.espeak import to_ipa, unread_characters
 from tf_tts.text.languages import language_for
 from tf_tts.text.lexicon import CMUDICT, DICTIONARY_IDS
 from tf_tts.text.settings import TextSettings
-from tf_tts.text.symbols import alphabet_of, make_symbols, without_region
+from tf_tts.text.symbols import ENGLISH, alphabet_of, is_sound, make_symbols, without_region
 from tf_tts.training.clip_embeddings import ClipEmbeddings
 from tf_tts.training.request import ModelRequest, inherited
 from tf_tts.training.settings import TrainingSettings
@@ -102,9 +102,12 @@ class Run:
 
 def _text_config(request: ModelRequest, data: PreparedData, source: StoredModel | None) -> TextConfig:
     tag, earlier = data.settings.language, source.card.text if source else None
-    earlier = earlier if earlier and earlier.language_rules.includes(tag) else None
-    if earlier and earlier.has_accent and tag == without_region(tag):
+    sounds = set(filter(is_sound, earlier.symbols)) if earlier and earlier.settings.units == "espeak" else set()
+    is_related = earlier and earlier.language_rules.includes(tag)
+    if earlier and is_related and (earlier.has_accent or sounds) and tag == without_region(tag):
         tag = earlier.language  # the data does not say which accent, and the voice that it starts from does
+    # The IPA serves any language but English, which has its dictionary.
+    earlier = earlier if is_related or (sounds and without_region(tag) != ENGLISH) else None
     settings = request.fresh(TextSettings, earlier.settings if earlier else None)
     language = language_for(tag, settings.style)
     settings, texts = language.resolve(settings), {entry.text for entry in data.split("train")}
@@ -112,7 +115,7 @@ def _text_config(request: ModelRequest, data: PreparedData, source: StoredModel 
         unread = sorted({character for text in texts for character in unread_characters(text, tag)})
         if unread and language.han_refusal:
             settings.refuse("units", language.han_refusal.format(" ".join(unread[:5])))
-        symbols = make_symbols(alphabet_of(to_ipa(text, tag) for text in texts) - set(unread))
+        symbols = make_symbols(sounds | alphabet_of(to_ipa(text, tag) for text in texts) - set(unread))
     else:
         symbols = language.symbols(settings, texts)
     if settings.units != "phonemes":

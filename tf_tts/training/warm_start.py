@@ -11,6 +11,7 @@ from tf_tts.models.stored import StoredModel
 from tf_tts.packs.card import ModelCard
 from tf_tts.store.weights import DISCRIMINATOR
 from tf_tts.text.ipa import NEAREST_ENGLISH
+from tf_tts.text.nearest_sounds import nearest_sounds
 from tf_tts.text.rules import STAND_INS
 from tf_tts.training.optimizer import Optimizer
 
@@ -36,7 +37,7 @@ def warm_start(optimizer: Optimizer, model: Module, card: ModelCard, source: Sto
             if rule is WarmStart.ROWS_BY_SYMBOL:
                 rows = {new: rows[old] for new, old in STAND_INS.items() if old in rows} | rows
             if rule is WarmStart.ROWS_BY_SYMBOL and card.text and card.text.settings.units == "espeak":
-                rows |= {letter: rows[english] for letter, english in NEAREST_ENGLISH.items() if english in rows}
+                rows |= _rows_of_nearest_sounds(rows, source.card)
             value = np.stack([rows.get(label, fresh) for label, fresh in zip(ours, variable.numpy(), strict=True)])
             if new := [label for label in ours if label not in rows]:
                 skipped.append(f"{name}: the rows of {' '.join(new)}, which are new")
@@ -53,6 +54,13 @@ def warm_start(optimizer: Optimizer, model: Module, card: ModelCard, source: Sto
                 target.assign(value)
     details = "".join(f"\n  skipped {line}" for line in skipped)
     log.info("Loaded %d of %d weights from %s.%s", loaded, len(optimizer.weights), source.folder, details)
+
+
+def _rows_of_nearest_sounds(rows: dict[str, np.ndarray], source: ModelCard) -> dict[str, np.ndarray]:
+    """For the letters of the IPA that the source did not learn as such."""
+    knew_ipa = source.text and source.text.settings.units == "espeak"
+    nearest = nearest_sounds(list(rows)) if knew_ipa else NEAREST_ENGLISH
+    return {letter: rows[known] for letter, known in nearest.items() if known in rows}
 
 
 def _reason_to_skip(rule: WarmStart, card: ModelCard, source: ModelCard) -> str:

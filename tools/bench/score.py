@@ -1,6 +1,6 @@
-"""Prints the WER, CER, MOS and PLCMOS of English speech, as docs/results.md defines them.
+"""Prints the WER, CER, MOS and PLCMOS of speech, as docs/results.md defines them.
 
-  python -m tools.bench.score --voice VOICE [--text_file FILE]
+  python -m tools.bench.score --voice VOICE [--text_file FILE] [--language CODE]
   python -m tools.bench.score FOLDER...
 
 A folder holds NAME.wav clips of up to 30 s, each with its text in NAME.txt. With no texts, it gets only MOS and PLCMOS.
@@ -37,6 +37,7 @@ def main() -> int:
     parser.add_argument("--voice", help="a bundled voice's name, a run or an export")
     parser.add_argument("--vocoder", help="by default, the voice's own")
     parser.add_argument("--text_file", type=Path, help=f"one sentence a line; by default, {FRESH_SENTENCES.name}")
+    parser.add_argument("--language", default="en", help="of the speech; sentences/ has the default text for five")
     parser.add_argument("--python", type=Path, help="of an environment that has the scorers, in place of .venv-score")
     arguments = parser.parse_args()
     if bool(arguments.folders) == bool(arguments.voice):
@@ -47,7 +48,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         folders = arguments.folders or [Path(scratch, Path(arguments.voice).resolve().name)]
         if arguments.voice:
-            flags = [f"--voice={arguments.voice}", f"--text_file={arguments.text_file or FRESH_SENTENCES}"]
+            usual = FRESH_SENTENCES.with_name("sentences") / f"{arguments.language}.txt"
+            text = arguments.text_file or (FRESH_SENTENCES if arguments.language == "en" else usual)
+            flags = [f"--voice={arguments.voice}", f"--text_file={text}"]
             if arguments.vocoder:
                 flags.append(f"--vocoder={arguments.vocoder}")
             if status := subprocess.call(
@@ -57,7 +60,7 @@ def main() -> int:
         for folder in folders:
             check_folder(folder)
         python = arguments.python or python_with(SCORERS, ROOT / ".venv-score")
-        return subprocess.call([python, "-m", "tools.bench.scoring_models", *folders])
+        return subprocess.call([python, "-m", "tools.bench.scoring_models", arguments.language, *folders])
 
 
 if __name__ == "__main__":

@@ -15,8 +15,8 @@ import torch
 import transformers
 from speechmos import plcmos
 
-RATE = 16000  # of all four models
-WHISPER, WAV2VEC2 = "openai/whisper-base", "facebook/wav2vec2-base-960h"
+RATE = 16000  # of all the models
+WHISPER, MULTILINGUAL_WHISPER, WAV2VEC2 = "openai/whisper-base", "openai/whisper-small", "facebook/wav2vec2-base-960h"
 PEAK, MARGIN_SECONDS = 0.8, 0.1
 
 
@@ -53,13 +53,23 @@ def error_rates(clips: list[np.ndarray], texts: list[str]) -> tuple[float, float
     return 100 * jiwer.wer(references, by_whisper), 100 * jiwer.cer(references, by_wav2vec2)
 
 
-def table_row(folder: Path) -> str:
+def word_error_rate(clips: list[np.ndarray], texts: list[str], language: str) -> float:
+    """Outside English, where the small Whisper is needed, and wav2vec2 is of no use."""
+    whisper, greedy = recognizer(MULTILINGUAL_WHISPER), {"language": language, "num_beams": 1}
+    heard = [whisper(clip, generate_kwargs=dict(greedy))["text"] for clip in clips]
+    return 100 * jiwer.wer(*([*map(whisper.tokenizer.basic_normalize, each)] for each in (texts, heard)))
+
+
+def table_row(folder: Path, language: str) -> str:
     paths = sorted(folder.glob("*.wav"))
     clips = [read_clip(path) for path in paths]
     wer = cer = ""
     if paths[0].with_suffix(".txt").exists():
         texts = [path.with_suffix(".txt").read_text(encoding="utf-8") for path in paths]
-        wer, cer = (f"{rate:.1f}" for rate in error_rates(clips, texts))
+        if language == "en":
+            wer, cer = (f"{rate:.1f}" for rate in error_rates(clips, texts))
+        else:
+            wer = f"{word_error_rate(clips, texts, language):.1f}"
     with torch.inference_mode():
         scores = [distill_mos_model()(torch.from_numpy(clip)[None]).item() for clip in clips]
     standard_error = f"{statistics.stdev(scores) / len(scores) ** 0.5:.2f}" if len(scores) > 1 else ""
@@ -73,5 +83,5 @@ if __name__ == "__main__":
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     print("| Speech | Clips | WER % | CER % | MOS | Its standard error | PLCMOS |\n|---|---|---|---|---|---|---|")
-    for name in sys.argv[1:]:
-        print(table_row(Path(name).resolve()), flush=True)
+    for name in sys.argv[2:]:
+        print(table_row(Path(name).resolve(), sys.argv[1]), flush=True)

@@ -74,10 +74,10 @@ class _Runner:
 class Model:
     """An interpreter holds the tensors of one call, so threads take turns at one, or borrow from a pool."""
 
-    def __init__(self, files: PackFiles, name: str) -> None:
+    def __init__(self, files: PackFiles, name: str, content: bytes) -> None:
         if not is_available():
             raise UserError(f"{files.path} has only LiteRT graphs. Install their runtime: pip install ai-edge-litert")
-        self._path, self._content, pools = files.path_of(f"{name}.tflite"), files.read(f"{name}.tflite"), _SHARED.get()
+        self._path, self._content, pools = files.path_of(f"{name}.tflite"), content, _SHARED.get()
         self._threads = min(usable_cores() // (pools.calls if pools else 1), _MOST_THREADS) or 1
         try:
             _require_built_in_ops(self._content)
@@ -135,7 +135,13 @@ def shared(key: Hashable, make: Callable[[], T]) -> T:
 
 
 def load(files: PackFiles, name: str) -> Model:
-    return shared(files.path_of(name), lambda: Model(files, name))
+    """The packs of several languages have the same graphs."""
+
+    def by_content() -> Model:
+        content = files.read(f"{name}.tflite")
+        return shared(content, lambda: Model(files, name, content))
+
+    return shared(files.path_of(name), by_content)
 
 
 def vocoder_window() -> int | None:

@@ -52,7 +52,7 @@ class Intonation:
         # Letters do not show their stress, so any vowel may have it.
         is_letter = np.array([len(symbol) == 1 for symbol in text.symbols])
         stressed = np.maximum(sounds[:, articulation.STRESSED], sounds[:, articulation.VOWEL] * is_letter)
-        has_tunes = text.language_rules.questions is not None
+        has_tunes = text.language_rules.questions is not None or text.language_rules.written_in_ipa
         marks = [[has_tunes and symbol == mark for mark in _MARKS] for symbol in text.symbols]
         columns = [sounds_among(text.symbols), sounds[:, articulation.SONORANT], stressed, marks]
         self._table = np.column_stack(columns).astype(np.float32)

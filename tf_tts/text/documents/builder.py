@@ -21,6 +21,7 @@ class ParagraphBuilder:
         self.parts: list[Part] = []
         self.heading = 0
         self.voice: str | None = None
+        self.language = ""  # of the spans that are added from now on
         self._spans: list[TextSpan] = []
         self._pause, self._size = 1.0, 0
 
@@ -30,7 +31,7 @@ class ParagraphBuilder:
         return "".join(span.text[-20:] for span in self._spans[-4:])
 
     def add(self, span: TextSpan) -> None:
-        text = span.text
+        text, span = span.text, span._replace(language=self.language)
         if not span.hint and (not self._spans or self.tail.endswith(" ")):
             text = text.lstrip(" ")
         start = 0

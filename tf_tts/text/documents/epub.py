@@ -25,6 +25,7 @@ from tf_tts.text.documents.form import (
     Paragraph,
     Part,
     TextSpan,
+    characters_in,
     divided_at_headings,
     paragraphs_of,
     title_in,
@@ -32,6 +33,8 @@ from tf_tts.text.documents.form import (
 from tf_tts.text.documents.html import Page
 from tf_tts.text.documents.html_roles import attribute
 from tf_tts.text.documents.html_tree import decode, parse_tree
+from tf_tts.text.documents.languages import as_passage, language_of_page, with_language
+from tf_tts.text.tags import stated_language
 
 log = logging.getLogger(__name__)
 
@@ -80,6 +83,10 @@ class _Book:
             raise UserError("Its package file is missing. Download or convert it again.")
         self._path, self._package = path, archive.xml(path)
         self._items = {item.get("id"): item for item in self._package.iterfind("{*}manifest/{*}item")}
+        self._language = next(
+            filter(None, map(stated_language, map(_text, self._package.iterfind(".//{*}language")))), ""
+        )
+        self._sizes = collections.Counter[str]()  # the characters in the pages of each language
         self._stands_for: dict[str, str | None] = {}  # the spine's own file, by the page that is read for it
 
     def document(self) -> Document:
@@ -88,7 +95,12 @@ class _Book:
         self._archive.check(pages)
         title = next(map(_text, self._package.iterfind(".//{*}title")), "")
         authors = ", ".join(filter(None, map(_text, self._package.iterfind(".//{*}creator"))))
-        return Document(self._chapters(pages, title), title, authors, self._cover())
+        book = Document(self._chapters(pages, title), title, authors, self._cover())
+        # A book in which no page has the stated language is in that of most of its text.
+        stated = (
+            self._language if self._sizes[self._language] else max(self._sizes, key=self._sizes.__getitem__, default="")
+        )
+        return with_language(book, stated)
 
     def _file(self, item: Element | None) -> str | None:
         return None if item is None else self._archive.find(self._path, item.get("href", ""))
@@ -181,7 +193,9 @@ class _Book:
                 titles[len(parts) + place] = title
                 if place in page.pictures and title and not _NAMES_A_PICTURE.fullmatch(title):
                     pictured.setdefault(len(parts) + place, []).append(title)
-            parts += page.parts
+            language = language_of_page(page.parts, page.language, self._language)
+            self._sizes[language] += characters_in(page.parts)
+            parts += as_passage(page.parts, language)
         if len(titles) < 2 and len(chapters := divided_at_headings(parts, book_title).chapters) > 1:
             return chapters
         return _divided(parts, {0: book_title} | titles, pictured)

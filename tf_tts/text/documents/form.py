@@ -23,6 +23,7 @@ class TextSpan(NamedTuple):
     text: str
     hint: Hint | None = None
     prosody: Prosody = Prosody()
+    language: str = ""  # of a passage that is not in its document's
 
 
 class Paragraph(NamedTuple):
@@ -32,6 +33,8 @@ class Paragraph(NamedTuple):
     pause: float = 1.0  # before it, as a multiple of the pause between two sentences
     heading: int = 0  # its level, from 1
     voice: str | None = None
+    language: str = ""  # of its document, if that states one
+    runs_on: bool = False  # whether another voice takes up its last sentence
 
     @property
     def text(self) -> str:
@@ -73,6 +76,10 @@ class Document:
 def parts_of(whole: Document | Chapter) -> list[Part]:
     chapters = whole.chapters if isinstance(whole, Document) else [whole]
     return [part for chapter in chapters for part in chapter._parts]
+
+
+def language_of(document: Document) -> str:
+    return next((part.language for part in parts_of(document) if isinstance(part, Paragraph)), "")
 
 
 def sections_of(whole: Document | Chapter) -> Iterator[list[Part]]:

@@ -22,7 +22,7 @@ _LONGEST_VALUE = 500
 
 
 def split_front_matter(text: str) -> tuple[dict[str, str], str]:
-    """The title and the author, and the rest of the text.
+    """The title, the author and the language, and the rest of the text.
 
     A YAML parser cannot tell front matter from prose that opens with a rule: "Answer: forty" is good YAML, and
     "title: Part 1: Home", which people write, is not. So the lines decide.
@@ -46,7 +46,7 @@ def split_front_matter(text: str) -> tuple[dict[str, str], str]:
     if not any(_is_key(key, is_compact=is_compact) for key in fields):
         return {}, text
     named = {key.lower().removesuffix("s"): value for key, value in fields.items()}
-    return {key: _as_text(named.get(key, "")) for key in ("title", "author")}, text[front.end() :]
+    return {key: _as_text(named.get(key, "")) for key in ("title", "author", "lang")}, text[front.end() :]
 
 
 def _continues(line: str, value: str | None) -> bool:

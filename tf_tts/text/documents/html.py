@@ -23,10 +23,12 @@ from tf_tts.text.documents.html_roles import (
     styled_script,
 )
 from tf_tts.text.documents.html_tree import BLOCKS, HEADINGS, parse_tree
+from tf_tts.text.documents.languages import in_language
 from tf_tts.text.english.words import FUNCTION_WORDS
 from tf_tts.text.lexicon import cmu_dictionary
 from tf_tts.text.pauses import break_seconds
 from tf_tts.text.spans import Prosody
+from tf_tts.text.tags import stated_language
 
 _LINE_PAUSE = 1.0  # between two lines of verse or code
 _PAUSES = (
@@ -37,9 +39,15 @@ _PAUSES = (
 _LONE_NUMERALS = {"I": "1", "V": "5", "X": "10"}  # which are letters anywhere but as a heading
 
 
+def _language(element: Element) -> str:
+    """Code often has its own language in this attribute, such as "js"."""
+    is_code = element.tag in ("pre", "code")
+    return "" if is_code else stated_language(attribute(element, "xml:lang") or attribute(element, "lang"))
+
+
 def parse_html(text: str) -> Document:
     page = Page(text)
-    return divided_at_headings(page.parts, page.title, page.author)
+    return divided_at_headings(in_language(page.parts, page.language), page.title, page.author)
 
 
 class Page:
@@ -50,6 +58,7 @@ class Page:
         title, author = tree.find("title"), tree.find("meta", attrs={"name": re.compile("(?i)^author$")})
         self.title = as_shown(title.text).strip() if title else ""
         self.author = attribute(author, "content") if author else ""
+        self.language = next(filter(None, map(_language, [*tree.find_all("body"), *tree.find_all("html")])), "")
         self.anchors: dict[str, int] = {}
         self.pictures: set[int] = set()
         self._builder, self._notes = ParagraphBuilder(), NoteFinder()
@@ -104,7 +113,10 @@ class Page:
             kinds.append("emphasis")
         self._open(element)
         self._inside.update(kinds)
+        outer = builder.language
+        builder.language = outer if name in ("html", "body") else _language(element) or outer
         yield from self._contents(element)
+        builder.language = outer
         self._inside.subtract(kinds)
         if name == "li":
             self._add_item_number()

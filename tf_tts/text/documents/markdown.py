@@ -13,9 +13,11 @@ from mdit_py_plugins.tasklists import tasklists_plugin
 from tf_tts.text.documents.form import Document, divided_at_headings
 from tf_tts.text.documents.front_matter import split_front_matter
 from tf_tts.text.documents.html import Page
+from tf_tts.text.documents.languages import in_language
 from tf_tts.text.documents.markdown_blocks import blocks_plugin
 from tf_tts.text.documents.markdown_inline import inline_plugin
 from tf_tts.text.documents.markdown_tags import tags_plugin
+from tf_tts.text.tags import stated_language
 
 # A code block's title, that of a MyST directive, or a sentence that was typed where the language belongs.
 _CAPTION = re.compile(r'\btitle="([^"]*)"|^\{[\w-]+\} (.+)|^([A-Z][\w\']*,?(?: [\w\',.:!?]+)+)$')
@@ -41,4 +43,5 @@ def parse_markdown(text: str) -> Document:
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # or a file: link is left as its marks
     parser.add_render_rule("list_item_open", _item)
     parser.add_render_rule("fence", _fence)
-    return divided_at_headings(Page(parser.render(text)).parts, fields.get("title", ""), fields.get("author", ""))
+    parts = in_language(Page(parser.render(text)).parts, stated_language(fields.get("lang", "")))
+    return divided_at_headings(parts, fields.get("title", ""), fields.get("author", ""))

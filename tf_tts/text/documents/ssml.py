@@ -16,15 +16,18 @@ from tf_tts.text.blocks import PARAGRAPH_PAUSE
 from tf_tts.text.documents.builder import ParagraphBuilder, as_shown
 from tf_tts.text.documents.form import Chapter, Document, Hint, TextSpan
 from tf_tts.text.documents.hints import arpabet_of
+from tf_tts.text.documents.languages import in_language
 from tf_tts.text.documents.ssml_prosody import changed_prosody, emphasis_level
 from tf_tts.text.english.say_as import SAY_AS
 from tf_tts.text.pauses import break_seconds
 from tf_tts.text.spans import Prosody
+from tf_tts.text.tags import stated_language
 
 log = logging.getLogger(__name__)
 
 MAX_DEPTH = 100
 _PAUSES = {"speak": 1.0, "s": 1.0, "p": PARAGRAPH_PAUSE}
+_LANGUAGE_KEYS = ("xml:lang", "lang", "language", "languages")
 _NOT_SPEECH = ("desc", "metadata")
 
 
@@ -49,7 +52,7 @@ def parse_ssml(text: str) -> Document:
         raise UserError(f"Line {parser.getLineNumber()}: {error}") from error
     if reader.unsupported:
         log.warning("This SSML is not supported, and only its text is read: %s.", ", ".join(reader.unsupported))
-    return Document((Chapter("", tuple(reader.builder.parts)),))
+    return Document((Chapter("", tuple(in_language(reader.builder.parts, reader.language))),))
 
 
 class _Scope(NamedTuple):
@@ -59,13 +62,14 @@ class _Scope(NamedTuple):
     voice: str | None = None
     hint: Hint | None = None
     spoken: bool = True
+    language: str = ""
 
 
 class _Reader(ContentHandler):
     def __init__(self, prefix: str) -> None:
         super().__init__()
         self._prefix, self._azure = prefix, False
-        self.builder = ParagraphBuilder()
+        self.builder, self.language = ParagraphBuilder(), ""
         self.unsupported: dict[str, None] = {}
         self._scopes, self._text = [_Scope()], list[str]()
 
@@ -83,7 +87,8 @@ class _Reader(ContentHandler):
         self._azure |= "xmlns:mstts" in attrs
         if scope.hint is None and scope.spoken:  # the others hold only text
             self._add_text(scope)
-            scope = self._enter(name.removeprefix(self._prefix), dict(attrs.items()), scope)
+            name, values = name.removeprefix(self._prefix), dict(attrs.items())
+            scope = self._in_language(name, values, self._enter(name, values, scope))
         self._scopes.append(scope)
         self._take_voice()
 
@@ -95,7 +100,16 @@ class _Reader(ContentHandler):
                 self.builder.end_paragraph(pause)
         self._take_voice()
 
+    def _in_language(self, name: str, values: Mapping[str, str], scope: _Scope) -> _Scope:
+        language = stated_language(next(filter(None, map(values.get, _LANGUAGE_KEYS)), "").partition(" ")[0])
+        if name == "speak" and len(self._scopes) == 1:
+            self.language = language
+        elif language or (name == "voice" and "name" in values):  # a voice that is named reads any language
+            return scope._replace(language="" if "name" in values else language)
+        return scope
+
     def _add_text(self, scope: _Scope) -> None:
+        self.builder.language = scope.language
         self.builder.add(TextSpan(as_shown("".join(self._text)), scope.hint, scope.prosody))
         self._text = []
 
@@ -121,7 +135,7 @@ class _Reader(ContentHandler):
             return scope._replace(prosody=scope.prosody._replace(emphasis=emphasis_level(values)))
         elif name == "voice" and (wanted := values.get("name") or values.get("gender")):
             return scope._replace(voice=wanted)
-        else:
+        elif name not in ("lang", "voice") or values.keys().isdisjoint(_LANGUAGE_KEYS):
             self.unsupported[f"<{name}>"] = None
         return scope._replace(spoken=name not in _NOT_SPEECH)
 

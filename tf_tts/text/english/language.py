@@ -11,8 +11,9 @@ from tf_tts.errors import UserError
 from tf_tts.text.english import british, capitals, kinds, numbers
 from tf_tts.text.english.say_as import SAY_AS
 from tf_tts.text.english.words import FUNCTION_WORDS, SHARED_WORDS, word_set
-from tf_tts.text.language import Language, Questions, Token
+from tf_tts.text.language import Language, Token
 from tf_tts.text.lexicon import cmu_dictionary
+from tf_tts.text.question_words import Questions
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.spans import Candidate, Expansion, Replacer, Rule, rule
 from tf_tts.text.symbols import (

@@ -39,13 +39,13 @@ _AFTER_A_GRADE = word_set("trial trials study diabetes error errors cancer clini
 _NOT_NUMERALS = word_set("XXX XX XL XXL CD DC MD MC MM CV CI DI MI LI DL ML CM CC MIX DIV CLI MDI MCC DVI LCD")
 
 
-def _value(numeral: str) -> int:
+def roman_value(numeral: str) -> int:
     values = [_VALUES[letter] for letter in numeral]
     return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))
 
 
 def _cardinal(numeral: str) -> str:
-    value = _value(numeral)
+    value = roman_value(numeral)
     return numbers.year(value) if value > 1000 else numbers.cardinal(value)
 
 
@@ -88,7 +88,7 @@ def _is_regnal(found: Candidate, numeral: str) -> bool:
 
 def _stands_alone(found: Candidate, numeral: str) -> bool:
     """Whether it is a number with no label: a sequel's, an item's, or one that spells nothing else."""
-    if numeral in _NOT_NUMERALS or (_value(numeral) >= 40 and len(numeral) <= 3):
+    if numeral in _NOT_NUMERALS or (roman_value(numeral) >= 40 and len(numeral) <= 3):
         return False
     if found.after.startswith(")") and (len(numeral) > 1 or found[0] == "i"):
         return True
@@ -115,9 +115,9 @@ def numerals(found: Candidate) -> Expansion:
     if last or ending in ("a", "b"):
         return None
     if _is_regnal(found, numeral):
-        return f"the {numbers.ordinal(str(_value(numeral)))}"
+        return f"the {numbers.ordinal(str(roman_value(numeral)))}"
     if ending or (len(numeral) > 1 and found.precedes(_RANKED)):
-        return numbers.ordinal(str(_value(numeral)))
+        return numbers.ordinal(str(roman_value(numeral)))
     return _cardinal(numeral) if _stands_alone(found, numeral) else None
 
 
