@@ -57,6 +57,8 @@ def test_nineteen_in_twenty_unseen_forms_are_read_rightly(tag):
         ("de-CH", "CHF 1'200.50", "eintausendzweihundert Franken fünfzig"),
         ("es", "21 casas, 21 días, el 21", "veintiuna casas, veintiún días, el veintiuno"),
         ("es", "2.000.000 €", "dos millones de euros"),
+        ("es", "mm, por 5 € 20 minutos", "mm, por cinco euros veinte minutos"),
+        ("fr", "2 € 50 le kg, ou 5 € 20 km", "deux euros cinquante le kilogramme, ou cinq euros vingt kilomètres"),
         ("es-MX", "$1,200.50", "mil doscientos pesos con cincuenta centavos"),
         ("fr", "le 1er mai, 1 livre, 1 £", "le premier mai, un livre, une livre"),
         ("fr", "2 000 000 habitants", "deux millions d'habitants"),

@@ -9,7 +9,7 @@ TEXT_FORMATS = ("plain", "markdown", "html", "ssml", "subtitles")
 
 
 def date_order_setting() -> Any:
-    return setting("mdy", "Read 3/4/2025 with the month first, or the day.", choices=("mdy", "dmy"))
+    return setting("mdy", "In English, read 3/4/2025 with the month first, or the day.", choices=("mdy", "dmy"))
 
 
 @dataclasses.dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
+from tf_tts.text.english.words import word_set
 from tf_tts.text.european.abbreviations import closing_dot
 from tf_tts.text.european.cldr import Count
 from tf_tts.text.european.grammar import LETTER, WORD_END, Grammar, any_of, key_of
@@ -13,6 +14,7 @@ from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Expansion, Rule
 _MAX_DIGITS, _MILLION = 15, 10**6
 _GROUPS = r"(?:(?:[ ']\d{3}){1,4}|(?:\.\d{3}){1,4}|(?:,\d{3}){2,4}|,\d{3}(?=\.\d))"
 NUMBER = rf"(?:[1-9]\d{{0,2}}{_GROUPS}(?!\d)|\d+)(?:[.,]\d+)?"
+_BEFORE_ONE = word_set("el al del le au du il o ao do por par per pro je ein un um cada")  # as in "2 € el kg"
 _SIGN = rf"(?<![^\s(\[=:])(?<![\d{TAKEN_NUMBER}] )(?P<sign>[-+])"
 
 
@@ -58,23 +60,23 @@ class Amounts:
         )
 
     def rules(self) -> list[Rule]:
+        split_price = rf"(?<![\d.,])(?P<number>{NUMBER}) ?(?P<unit>€) ?(?P<cents>\d\d)(?![\d€]|[.,:/]\d)"
+        lone_unit = rf"(?<![\w/'-])(?=[^\w\s]|k[mgW]|cm|m[l²³]){self._units.pattern}"
         return [
-            Rule(
-                rf"(?<![\d.,])(?P<number>{NUMBER}) ?(?P<unit>€) ?(?P<cents>\d\d)(?![\d€]|[.,:/]\d| €)", self._split, "€"
-            ),
+            Rule(split_price, self._split, "€"),
             Rule(self._pattern, self._amount, r"\d"),
-            Rule(
-                rf"(?<![\w/'-])(?=[^\w\s]|k[mg]|[cm]m|[mck]W?[lh²³]){self._units.pattern}", self._alone, r"[^\w\s]|k|m"
-            ),
+            Rule(lone_unit, self._alone, r"[^\w\s]|k|m"),
         ]
 
     def _split(self, found: Candidate) -> Expansion:
         """As in "2 € 50"."""
         number = _parse(found["number"], self._grammar.cldr.decimal_mark)
-        return None if number.decimals else self._price(number._replace(decimals=found["cents"]), found["unit"], found)
+        if number.decimals or self._grammar.is_noun(found.next) or self._unit.match(found.after):
+            return None
+        return self._price(number._replace(decimals=found["cents"]), found["unit"], found)
 
     def _alone(self, found: Candidate) -> Expansion:
-        return None if found[0].isupper() else self._units.name(found[0], 1 if found[0] == "%" else 2)
+        return self._units.name(found[0], 1 if found.previous.lower() in _BEFORE_ONE else 2)
 
     def _amount(self, found: Candidate) -> Expansion:
         grammar, sign = self._grammar, found["first"] or found["unit"]
