@@ -16,8 +16,11 @@ from tf_tts.backends.litert.model import concurrent_calls
 from tf_tts.loading import can_run
 from tf_tts.packs.finding import VoiceChoice
 from tf_tts.packs.optional import OPTIONAL_PACKS
+from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import join
 from tf_tts.serving.voices import VoiceTable, paths_by_name
+from tf_tts.text.arriving import ArrivingText
+from tf_tts.text.front_end import Segment
 
 TEXTS = {
     "de": "Dr. Roth zahlt z. B. 27,50 € für 1 Stunde. Kommst du mit?",
@@ -38,6 +41,18 @@ def test_every_word_has_a_time_and_a_stream_equals_the_whole(code, install, capl
         assert times == sorted(times) and min(word.end - word.start for word in whole.words) > 0.02
         assert_alike(join(voice.stream(TEXTS[code])), whole, 0.01)
     assert not caplog.text
+
+
+@pytest.mark.parametrize("code", TEXTS)
+def test_text_that_arrives_a_letter_at_a_time_is_read_as_the_whole(code, install):
+    install(code)
+    engine, options, text = load_voice(language=code)._engine, SynthesisOptions(), f"{TEXTS[code]} {TEXTS[code]}"
+    arriving, parts = ArrivingText(lambda parts: engine.read_parts(parts, options), None, 0.25), []
+    for letter in text:
+        arriving.add(letter)
+        parts += arriving.take().parts
+    said = [part.text for part in (*parts, *arriving.finish().parts) if isinstance(part, Segment)]
+    assert parts and said == [segment.text for segment in engine.read(text, options).segments]
 
 
 def test_a_language_chooses_its_first_voice(install, capsys):

@@ -70,6 +70,10 @@ def test_a_document_that_nobody_speaks_is_refused_unless_a_voice_was_chosen():
     assert read == [(None, "Oui.")] and not casting.missing_languages
 
 
+def test_a_default_voice_with_no_region_keeps_a_document_of_any():
+    assert cast('<speak xml:lang="en-US">Yes.</speak>', ListedVoice(None, "en"))[0] == [(None, "Yes.")]
+
+
 def test_markdowns_front_matter_states_one():
     assert language_of(parse_text("---\ntitle: A\nlang: pt-BR\n---\nSim.", "markdown")) == "pt-BR"
 

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from tf_tts.errors import UserError
 from tf_tts.text.documents.form import Paragraph, Part, TextSpan
-from tf_tts.text.tags import closeness
+from tf_tts.text.tags import canonical, closeness
 
 T = TypeVar("T")
 _GENDERS = ("female", "male")
@@ -84,9 +84,8 @@ class Casting:
         if not language or closeness(language, voice.language):
             return voice.name
         gender = paragraph.voice if paragraph.voice in _GENDERS else voice.gender
-        if found := best_voice(
-            [self._main] * bool(closeness(language, self._main.language)) or self._listed(), language, gender
-        ):
+        voices = [self._main] if closeness(language, self._main.language) else self._listed()
+        if found := best_voice(voices, language, gender):
             return found.name
         self.missing_languages[language] = self._remedy(language)
         return voice.name
@@ -105,7 +104,8 @@ class Casting:
         return usual
 
     def _for_document(self, language: str) -> ListedVoice:
-        if self._main_was_chosen or not language:
+        suits_any_region = "-" not in canonical(self._main.language) and closeness(language, self._main.language)
+        if self._main_was_chosen or not language or suits_any_region:
             return self._main
         if found := best_voice([self._main, *self._listed()], language, self._main.gender):
             return found

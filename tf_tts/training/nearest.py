@@ -38,9 +38,8 @@ def voices_for(language: str, units: str, english: list[Pack], *, only_multiling
     """The duration model's voices in that language, or else in all others. `units` is --text.units."""
     if only_multilingual or (without_region(language) != ENGLISH and units in ("auto", "espeak")):
         if voices := _multilingual_voices():
-            return [
-                each for each in voices if each.card.text and closeness(language, each.card.text.language)
-            ] or voices
+            own = [each for each in voices if each.card.text and closeness(language, each.card.text.language)]
+            return own or voices
         command = install_command(pack_for(language) or MULTILINGUAL_MODEL)
         log.warning("This starts from an English voice. For a much clearer one, start again after: %s", command)
     has_accent = bool(language_for(language).accent_phonemes)

@@ -33,7 +33,7 @@ def _match(written: list[str], heard: list[str]) -> Match:
     distance = Levenshtein.distance(one, other)
     if one and other and (distance < 3 or distance <= _UNLIKE * max(len(one), len(other))):
         return Match.SAME
-    if one and other and any(map(str.isdecimal, one + other)):  # only English has its numbers written out
+    if one and other and any(map(str.isdecimal, one + other)):  # most languages keep their digits
         return Match.DOUBTFUL
     if not (one and other):
         return Match.DIFFERENT if distance > 3 else Match.DOUBTFUL
