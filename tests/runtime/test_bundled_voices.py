@@ -169,7 +169,7 @@ def test_a_run_starts_from_the_nearest_voice_at_its_own_rate_and_pitch(data, tmp
     """The test corpus is at 16 kHz, and about 155 Hz."""
     flags = ["--preset=duration_finetune", "--audio=16k", "--max_steps=1", "--samples=1"]
     weights = stored(train(data, tmp_path, *flags))
-    (nearest,) = re.findall(r"The nearest bundled voice is (\w+)", caplog.text)
+    (nearest,) = re.findall(r"The nearest voice is (\w+)", caplog.text)
     assert nearest in AMERICAN_VOICES and "Verdict: " in caplog.text
     source = read_weights(nearest)
     source["encoder/embedding"] = source["encoder/embedding"][: -len(BRITISH_PHONEMES)]  # an American voice has none
