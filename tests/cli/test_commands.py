@@ -121,7 +121,8 @@ def test_each_preset_is_its_flagfile_and_divides_over_several_gpus(name):
     (model,) = request.models
     assert request.for_model(model).fresh(CATALOG[model].settings)
     assert settings(f"--preset={name}") == settings(f"--flagfile={ROOT}/flags/{name}.flags")
-    replicas = 4 if name == "tacotron1" or (name.startswith("duration_") and name != "duration_small") else 8
+    small = ("tacotron1", "duration_finetune", "duration_new_language", "duration_speakers", "duration_cloning")
+    replicas = 4 if name in small else 8
     assert settings(f"--preset={name}")[model].batch_size % replicas == 0
 
 

@@ -80,7 +80,10 @@ def test_openais_names_are_different_voices_of_their_own_genders_that_share_one_
             {name: VoiceChoice(name).find(can_run) for name in paths_by_name([])}, VoiceChoice(reference=True)
         )
     chosen = {name: openai_api._choose(table, "tts-1", name)[0] for name in openai_api.VOICES}
-    assert len({voice.name for voice in chosen.values()}) == len(chosen) == 13 and chosen["alloy"].name == "kore"
+    assert (
+        len({voice.name for voice in chosen.values()}) == len(chosen) == 13
+        and chosen["alloy"].name == table.default.name == "kore"
+    )
     men = {name for name, voice in chosen.items() if voice.gender == "male"}
     assert men == {"ash", "ballad", "cedar", "echo", "fable", "onyx", "verse"}
     assert len({voice.engine.acoustic._decoder for voice in chosen.values()}) == 2

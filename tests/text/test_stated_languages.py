@@ -6,7 +6,7 @@ from tests.books import write_epub
 from tests.support import ROOT
 from tf_tts import UserError, load_document
 from tf_tts.runtime.casting import Casting, ListedVoice, OtherVoices
-from tf_tts.text.documents.form import language_of, paragraphs_of, parts_of
+from tf_tts.text.documents.form import paragraphs_of, parts_of
 from tf_tts.text.documents.formats import parse_text
 from tf_tts.text.language_id import likeliest_language
 
@@ -20,6 +20,10 @@ VOICES = [
     ListedVoice("kerstin", "de-DE", "female"),
 ]
 SPANISH, ENGLISH = "<p>Hoy es un día muy bueno para todos.</p>", "<p>This is a very good day for all of us.</p>"
+
+
+def language_of(document):
+    return paragraphs_of(parts_of(document))[0].language
 
 
 def cast(document, main=KORE, *, chosen=False):

@@ -58,9 +58,10 @@ class Casting:
     def _divided(self, paragraph: Paragraph) -> Iterator[Paragraph]:
         """Only where the voice changes. Marks and spaces stay with the words before them."""
         cast: list[tuple[str | None, TextSpan]] = []
+        usual = self._asked_for(paragraph)
         for span in paragraph.spans:
             has_words = span.hint or any(map(str.isalnum, span.text))
-            cast.append((self._choose(paragraph, span.language) if has_words or not cast else cast[-1][0], span))
+            cast.append((self._choose(paragraph, usual, span.language) if has_words or not cast else cast[-1][0], span))
         runs = [(voice, tuple(span for _, span in run)) for voice, run in itertools.groupby(cast, lambda pair: pair[0])]
         pause = paragraph.pause
         for number, (voice, spans) in enumerate(runs, start=1):
@@ -79,8 +80,8 @@ class Casting:
     def _remedy(self, language: str) -> str:
         return self._others.remedy(language) if self._others else ""
 
-    def _choose(self, paragraph: Paragraph, language: str) -> str | None:
-        voice = self._asked_for(paragraph)
+    def _choose(self, paragraph: Paragraph, voice: ListedVoice, language: str) -> str | None:
+        """`voice` reads the paragraph's own language."""
         if not language or closeness(language, voice.language):
             return voice.name
         gender = paragraph.voice if paragraph.voice in _GENDERS else voice.gender
@@ -104,8 +105,11 @@ class Casting:
         return usual
 
     def _for_document(self, language: str) -> ListedVoice:
-        suits_any_region = "-" not in canonical(self._main.language) and closeness(language, self._main.language)
-        if self._main_was_chosen or not language or suits_any_region:
+        """The other voices are listed only if one of them might suit it better."""
+        if self._main_was_chosen or not language:
+            return self._main
+        both_have_regions = "-" in language and "-" in canonical(self._main.language)
+        if closeness(language, self._main.language) > both_have_regions:
             return self._main
         if found := best_voice([self._main, *self._listed()], language, self._main.gender):
             return found

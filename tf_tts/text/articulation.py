@@ -54,11 +54,11 @@ LETTERS = frozenset(letter for letter in (*_TABLE, *_SPELLINGS) if len(letter) =
 
 def features(symbols: Sequence[str]) -> np.ndarray:
     """[symbols, FEATURES]: how each starts, how it changes by its end, and its stress. Marks have zeros."""
-    letters, table = _TABLE, np.zeros((len(symbols), FEATURES), np.float32)
+    table = np.zeros((len(symbols), FEATURES), np.float32)
     for row, symbol in zip(table, symbols, strict=True):
         name = symbol.removeprefix(PHONEME_MARK)
         ipa = _SPELLINGS.get(name) or _SPELLINGS.get(name.rstrip("012")) or name.lower()
-        if ipa and set(ipa) <= letters.keys():
-            first, last = letters[ipa[0]], letters[ipa[-1]]
+        if ipa and set(ipa) <= _TABLE.keys():
+            first, last = _TABLE[ipa[0]], _TABLE[ipa[-1]]
             row[:] = *first, *(last - first), name.endswith("1"), name.endswith("2")
     return table

@@ -9,7 +9,7 @@ from typing import Any
 
 from tf_tts.errors import UserError
 from tf_tts.text import rules
-from tf_tts.text.espeak import to_ipa
+from tf_tts.text.espeak import to_voice_ipa
 from tf_tts.text.language import Language
 from tf_tts.text.languages import language_for
 from tf_tts.text.lexicon import CMUDICT_ID, corrections, parse_lexicon, read_pronunciations
@@ -84,8 +84,7 @@ class TextConfig:
     def spell(self, normalized: str) -> str:
         """Normalised text in the voice's alphabet, which for espeak-ng's voices is IPA."""
         if self.settings.units == "espeak":
-            questions = self.language_rules.questions
-            return to_ipa(questions.with_full_stops(normalized) if questions else normalized, self.language)
+            return to_voice_ipa(normalized, self.language)
         # A run that began without the extra goes on as it did, and reports the digits.
         return self.language_rules.spell_digits(normalized) if self.language_rules.can_spell_digits() else normalized
 

@@ -95,3 +95,9 @@ def to_ipa(text: str, language: str, tie: str = "") -> str:
             _LANGUAGE_SWITCH.sub("", " ".join(_clauses(words, tie))).replace("?", "").strip() for words in parts[::2]
         ]
     return " ".join("".join(ipa + marks for ipa, marks in zip(said, [*parts[1::2], ""], strict=True)).split())
+
+
+def to_voice_ipa(normalized: str, language: str) -> str:
+    """As a voice gets it: with a full stop for the mark of each question that falls."""
+    questions = language_for(language).questions
+    return to_ipa(questions.with_full_stops(normalized) if questions else normalized, language)

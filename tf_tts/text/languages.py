@@ -1,32 +1,29 @@
 """The languages that differ from the plain `Language`. Any other needs no entry."""
 
+import pkgutil
 from collections.abc import Callable
 from functools import lru_cache, partial
 
 from tf_tts.text.english.language import BritishEnglish, English, NvidiaEnglish
-from tf_tts.text.european.french import French
-from tf_tts.text.european.german import German
-from tf_tts.text.european.italian import Italian
-from tf_tts.text.european.portuguese import Portuguese
-from tf_tts.text.european.spanish import Spanish
 from tf_tts.text.language import Language
 from tf_tts.text.symbols import ENGLISH, MULTILINGUAL, without_region
 
 
-def _in_latin(language: type[Language]) -> Callable[[str], Language]:
-    """Emoji and all scripts but Latin and Greek are left out, as they are in English."""
-    return partial(language, espeak_unread="[^\x00-\u03ff\u1e00-\u1eff\u2000-\u22ff]")
+def _european(name: str, tag: str) -> Language:
+    """Imported only now, to spare English's start. As in English, emoji and most other scripts are left out."""
+    language = pkgutil.resolve_name(f"tf_tts.text.european.{name.lower()}:{name}")
+    return language(tag, espeak_unread="[^\x00-\u03ff\u1e00-\u1eff\u2000-\u22ff]")
 
 
 _with_point = partial(Language, decimal_mark=".")
 _LANGUAGES: dict[str, Callable[[str], Language]] = {
     ENGLISH: partial(English, espeak_voice="en-us"),
     **dict.fromkeys(("en-gb", "en-uk"), BritishEnglish),
-    "de": _in_latin(German),
-    "es": _in_latin(Spanish),
-    "fr": _in_latin(French),
-    "it": _in_latin(Italian),
-    "pt": _in_latin(Portuguese),
+    "de": partial(_european, "German"),
+    "es": partial(_european, "Spanish"),
+    "fr": partial(_european, "French"),
+    "it": partial(_european, "Italian"),
+    "pt": partial(_european, "Portuguese"),
     MULTILINGUAL: partial(Language, written_in_ipa=True),
     "fil": partial(Language, word_list="tl"),
     "ja": partial(_with_point, han_refusal="cannot read kanji, such as {}; write the transcripts in kana"),

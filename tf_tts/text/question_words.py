@@ -7,8 +7,8 @@ from typing import NamedTuple
 STOPS = ".!?"
 
 
-def falls(sentence: str, patterns: tuple[str, str]) -> bool:
-    return sentence.endswith("?") and [bool(re.search(each, sentence)) for each in patterns] == [True, False]
+def falls(question: str, patterns: tuple[str, str]) -> bool:
+    return [bool(re.search(each, question)) for each in patterns] == [True, False]
 
 
 class Questions(NamedTuple):

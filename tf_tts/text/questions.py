@@ -33,7 +33,7 @@ class QuestionMarks:
     def patterns(self) -> tuple[str, str]:
         """A question falls if its `characters` have the first, and not the second."""
         questions = self._config.language_rules.questions
-        # espeak-ng says a word in many ways, so `TextConfig.spell` goes by the letters.
+        # espeak-ng says a word in many ways, so `to_voice_ipa` goes by the letters.
         if questions is None or self._config.settings.units == "espeak":
             return _NEVER, _NEVER
         return questions.patterns(self._any_of)

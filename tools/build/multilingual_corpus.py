@@ -6,9 +6,8 @@ from pathlib import Path
 import soundfile
 
 from tf_tts.data.corpus import read_corpus
-from tf_tts.text.config import TextConfig
+from tf_tts.text.espeak import to_voice_ipa
 from tf_tts.text.normalize import normalize
-from tf_tts.text.settings import TextSettings
 from tools.build.level import at_one_level
 
 
@@ -19,14 +18,12 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--clips", type=int, help="only the first so many")
     args = parser.parse_args()
-    config = TextConfig(TextSettings(units="espeak"), args.language, (), b"")
     args.output.mkdir(parents=True, exist_ok=True)
     for clip in read_corpus(args.corpus).utterances[: args.clips]:
         audio, rate = soundfile.read(clip.path, dtype="float32")
         soundfile.write(args.output / f"{clip.path.stem}.flac", at_one_level(audio), rate)
-        (args.output / f"{clip.path.stem}.txt").write_text(
-            config.spell(normalize(clip.text or "", args.language)), "utf-8"
-        )
+        ipa = to_voice_ipa(normalize(clip.text or "", args.language), args.language)
+        (args.output / f"{clip.path.stem}.txt").write_text(ipa, "utf-8")
 
 
 if __name__ == "__main__":

@@ -128,10 +128,11 @@ def _require_built_in_ops(content: bytes) -> None:
 
 def shared(key: Hashable, make: Callable[[], T]) -> T:
     """Voices that are loaded within one `concurrent_calls` share what they have in common, such as a vocoder."""
-    made = scope.made if (scope := _SHARED.get()) else {}
-    if key not in made:
-        made[key] = make()
-    return made[key]
+    if not (scope := _SHARED.get()):
+        return make()
+    if key not in scope.made:
+        scope.made[key] = make()
+    return scope.made[key]
 
 
 def load(files: PackFiles, name: str) -> Model:

@@ -78,10 +78,6 @@ def parts_of(whole: Document | Chapter) -> list[Part]:
     return [part for chapter in chapters for part in chapter._parts]
 
 
-def language_of(document: Document) -> str:
-    return next((part.language for part in parts_of(document) if isinstance(part, Paragraph)), "")
-
-
 def sections_of(whole: Document | Chapter) -> Iterator[list[Part]]:
     """Runs of paragraphs that are short enough to read in one go, and to lose in an interruption."""
     section: list[Part] = []

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from tf_tts.text.english.words import word_set
 from tf_tts.text.european.abbreviations import closing_dot
 from tf_tts.text.european.cldr import Count
-from tf_tts.text.european.grammar import LETTER, WORD_END, Grammar, any_of, key_of
+from tf_tts.text.european.grammar import LETTER, WORD_END, Grammar, any_of, is_millions, key_of
 from tf_tts.text.european.units import CURRENCY, Units, inflected
 from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Expansion, Rule
 
-_MAX_DIGITS, _MILLION = 15, 10**6
+_MAX_DIGITS = 15
 _GROUPS = r"(?:(?:[ ']\d{3}){1,4}|(?:\.\d{3}){1,4}|(?:,\d{3}){2,4}|,\d{3}(?=\.\d))"
 NUMBER = rf"(?:[1-9]\d{{0,2}}{_GROUPS}(?!\d)|\d+)(?:[.,]\d+)?"
 _BEFORE_ONE = word_set("el al del le au du il o ao do por par per pro je ein un um cada")  # as in "2 € el kg"
@@ -50,7 +50,6 @@ class Amounts:
         self._scales = {key_of(written): exponent for written, exponent in grammar.scales.items()}
         joins = any_of({grammar.terms[name] for name in ("and", "or", "to")})
         self._second_number = re.compile(rf"(?: ?- ?| {joins} ){NUMBER}")  # whose noun the first one shares
-        self._unit = re.compile(rf" ?({units.pattern})")
         scale = rf"(?: ?(?P<scale>{any_of(grammar.scales)})(?:{WORD_END}|(?={CURRENCY})))?"
         unit = rf"(?(scale)(?: {grammar.terms['of']})?) ?(?P<unit>{units.pattern})"
         per = rf"(?: ?/ ?(?:(?P<per>{units.pattern})|(?P<each>{LETTER}+)))?"
@@ -71,7 +70,7 @@ class Amounts:
     def _split(self, found: Candidate) -> Expansion:
         """As in "2 € 50"."""
         number = _parse(found["number"], self._grammar.cldr.decimal_mark)
-        if number.decimals or self._grammar.is_noun(found.next) or self._unit.match(found.after):
+        if number.decimals or self._grammar.is_noun(found.next) or self._units.sign_in(found.after):
             return None
         return self._price(number._replace(decimals=found["cents"]), found["unit"], found)
 
@@ -117,12 +116,12 @@ class Amounts:
         value = int(number.whole)
         if second := self._second_number.match(after):
             after = after[second.end() :]
-            after = f" {self._units.name(unit[1], 2)}" if (unit := self._unit.match(after)) else after
+            after = f" {self._units.name(sign, 2)}" if (sign := self._units.sign_in(after)) else after
         if len(found["number"]) == 4 and grammar.is_year(value, found):
             return grammar.year(value)
         noun = grammar.counted_noun(value, found, after)
         said = (grammar.range_start if second else grammar.cardinal)(value, found, noun)
-        if noun and value and not value % _MILLION and not second:
+        if noun and is_millions(value) and not second:
             return f"{said} {grammar.of(found.next).removesuffix(found.next)}".strip()
         return said
 

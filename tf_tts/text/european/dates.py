@@ -14,7 +14,7 @@ _HOUR, _MINUTE = r"(?P<hour>2[0-4]|[01]?\d)", r"(?P<minute>[0-5]\d)"
 
 class Dates:
     def __init__(self, grammar: Grammar, units: Units) -> None:
-        self._grammar, self._unit = grammar, re.compile(rf" ?{units.pattern}")
+        self._grammar, self._units = grammar, units
         self._hours = any_of(grammar.terms["hours"].split("/"))
 
     def rules(self) -> list[Rule]:
@@ -89,7 +89,7 @@ class Dates:
         if parts.get("mark") == "." and not found["unit"]:
             starts_range = re.match(rf"(?: ?- ?| \w+ )\d\d?\.\d\d ?{self._hours}{WORD_END}", found.after)
             ends_range = re.search(r"\d\.\d\d ?- ?$", found.before) and found.follows(grammar.hour_cues, within=4)
-            if not (found.follows(grammar.hour_cues) or starts_range or ends_range) or self._unit.match(found.after):
+            if not (found.follows(grammar.hour_cues) or starts_range or ends_range) or self._units.sign_in(found.after):
                 return None
         said = grammar.time(int(found["hour"]), int(found["minute"]), found, has_unit=bool(found["unit"]))
         if second := int(parts.get("second") or 0):

@@ -13,7 +13,6 @@ from tf_tts.text.spans import Candidate, Rule
 LETTER = r"[^\W\d_]"
 WORD_END = r"(?![\w'])"
 _WORDS_AFTER = re.compile(rf"(?: {LETTER}+(?:-{LETTER}+)*){{1,3}}")
-_MILLION = 10**6
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -27,6 +26,11 @@ def key_of(written: str) -> str:
     return written.replace(". ", ".")
 
 
+def is_millions(number: int) -> bool:
+    """Such a number takes "of" before its noun."""
+    return number > 0 and number % 10**6 == 0
+
+
 class Grammar(Language):
     terms: ClassVar[Mapping[str, str]]  # the words for signs, and those that join numbers, by their English names
     genders: ClassVar[Genders]
@@ -35,7 +39,7 @@ class Grammar(Language):
     labels: ClassVar[frozenset[str]]  # a number after one of these counts nothing, as in "chapter 1"
     hour_cues: ClassVar[frozenset[str]] = frozenset()  # words before an hour of the day
     clock_words: ClassVar[frozenset[str]] = frozenset()  # those that stand beside nothing else
-    date_cues: ClassVar[frozenset[str]] = frozenset()  # and before a date
+    date_cues: ClassVar[frozenset[str]] = frozenset()  # words before a date
     degree_cues: ClassVar[frozenset[str]] = frozenset()  # before a temperature or an angle
     ordinal_cues: ClassVar[frozenset[str]] = frozenset()
     score_cues: ClassVar[frozenset[str]]
@@ -106,7 +110,7 @@ class Grammar(Language):
         """A whole number with its unit."""
         first = name.split()[0]
         said = self.cardinal(number, found, first if self.is_noun(first) else "")
-        return f"{said} {self.of(name) if number and not number % _MILLION else name}"
+        return f"{said} {self.of(name) if is_millions(number) else name}"
 
     def digit_by_digit(self, digits: str) -> str:
         return " ".join(self.cldr.spell(int(digit)) for digit in digits)

@@ -2,7 +2,6 @@
 
 import functools
 import re
-import unicodedata
 
 from tf_tts.dependencies import is_installed
 from tf_tts.text.european.abbreviations import Abbreviations
@@ -78,7 +77,7 @@ class European(Grammar):
         return list(map(" ".join, words))
 
     def _fold(self, word: str) -> str:
-        plain = re.sub(r"\d", lambda digit: str(int(digit[0])), unicodedata.normalize("NFC", word))
+        plain = re.sub(r"\d", lambda digit: str(int(digit[0])), super()._fold(word))
         return (plain if "{" in plain else plain.replace(" ", "")).translate(_FORMS)
 
     def _expand(self, replacer: Replacer) -> None:

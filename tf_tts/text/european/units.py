@@ -1,5 +1,7 @@
 """The signs of units and currencies, and their names."""
 
+import re
+
 from tf_tts.text.english.words import word_set, word_table
 from tf_tts.text.european.cldr import Count
 from tf_tts.text.european.grammar import WORD_END, Grammar, any_of, key_of
@@ -46,6 +48,10 @@ class Units:
         self._spelled = {self.currency(code, count): code for code in _KNOWN_WITHOUT_COUNTRY for count in (1, 2)}
         self.pattern = any_of({*_UNITS, *grammar.units, *_CURRENCIES, *_CODES, *self._spelled})
         self.pattern += rf"(?:(?<!\w)|{WORD_END})"
+
+    def sign_in(self, after: str) -> str:
+        """The one with which the text after a number opens, if any."""
+        return found[1] if (found := re.match(f" ?({self.pattern})", after)) else ""
 
     def currency(self, code: str, count: Count, *, short: bool = True) -> str:
         name = self._grammar.cldr.currency(code, count)

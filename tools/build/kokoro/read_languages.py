@@ -7,8 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tf_tts.text.espeak import to_ipa
-from tf_tts.text.languages import language_for
+from tf_tts.text.espeak import to_ipa, to_voice_ipa
 from tf_tts.text.normalize import normalize
 from tf_tts.text.symbols import without_region
 from tools.build.kokoro.model import Kokoro
@@ -34,9 +33,8 @@ def _work() -> Iterator[tuple[TeacherVoice, int, str]]:
 
 def read_aloud(kokoro: Kokoro, voice: TeacherVoice, text: str, seed: int) -> tuple[np.ndarray, str]:
     """The audio, and its IPA, which ends in a question mark only if it rises."""
-    normalized, questions = normalize(text, voice.language), language_for(voice.language).questions
-    assert questions
-    transcript = to_ipa(questions.with_full_stops(normalized), voice.language)
+    normalized = normalize(text, voice.language)
+    transcript = to_voice_ipa(normalized, voice.language)
     rise = np.random.default_rng(seed) if transcript.endswith("?") else None
     return say(kokoro, from_espeak(to_ipa(normalized, voice.language, TIE)), voice.teacher, rise), transcript
 
