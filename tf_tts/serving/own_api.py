@@ -55,7 +55,7 @@ def _job(
         reply = {"audio": base64.b64encode(content).decode(), "words": words, "seconds": samples / job.rate}
         reply |= {"sample_rate": kind.whole.rate_for(job.rate), "truncated": report.truncated}
         reply |= {"dropped": report.dropped, "unreadable": report.unreadable, "warnings": report.warnings}
-        yield Step(json.dumps(reply).encode() + b"\n", last)
+        yield Step(json.dumps(reply | {"done": last}).encode() + b"\n", last)
         words = []
 
 
@@ -98,7 +98,8 @@ def routes(service: Service) -> APIRouter:
     @router.get("/api/voices")
     async def list_voices() -> dict[str, Any]:
         voices = [_described(voice) for voice in service.voices.voices.values()]
-        return {"voices": voices, "takes_clips": service.settings.uploads}
+        limits = {"takes_clips": service.settings.uploads, "max_characters": MAX_CHARACTERS}
+        return {"voices": voices, **limits, "defaults": {name: getattr(SynthesisOptions(), name) for name in CONTROLS}}
 
     @router.head("/health", include_in_schema=False)
     @router.get("/health")
