@@ -1,18 +1,22 @@
 """How a language is read, unless it has rules of its own. `languages.py` lists those that differ."""
 
 import dataclasses
+import functools
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from tf_tts.text import digits, rules
 from tf_tts.text.question_words import Questions
 from tf_tts.text.sentences import split_sentences
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.spans import Replacer, Rule, RuleOptions, SpokenWord, spoken_text, spoken_words
-from tf_tts.text.symbols import ARPABET, NOT_LETTERS, alphabet_of, is_letter, make_symbols
+from tf_tts.text.symbols import ARPABET, NOT_LETTERS, alphabet_of, is_letter, make_symbols, without_region
 from tf_tts.text.written import written_words
+
+if TYPE_CHECKING:
+    from tf_tts.text.characters import CharacterNames
 
 _BROKEN_WORD = re.compile(r"(?<![^\W\d])([^\W\d]{1,40})([-‐\u00ad])[^\S\n]{0,9}\n[^\S\n]{0,40}([^\W\d]{1,40})")
 _HAN = "[\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
@@ -44,6 +48,12 @@ class Language:
     shared_words: ClassVar[frozenset[str]] = frozenset()  # its own, though they are commoner in another language
     accent_phonemes: ClassVar[Sequence[str]] = ()  # those that `in_accent` uses, beyond the dictionary's
     questions: ClassVar[Questions | None] = None  # without these, a voice's intonation is left as it learned it
+
+    @functools.cached_property
+    def character_names(self) -> "CharacterNames":
+        from tf_tts.text.characters import CharacterNames  # only now, as few texts need them
+
+        return CharacterNames(without_region(self.tag))
 
     def includes(self, tag: str) -> bool:
         """Whether text with that tag is read just as this language's is."""

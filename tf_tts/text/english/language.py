@@ -11,7 +11,7 @@ from tf_tts.errors import UserError
 from tf_tts.text.english import british, capitals, kinds, numbers
 from tf_tts.text.english.say_as import SAY_AS
 from tf_tts.text.english.words import FUNCTION_WORDS, SHARED_WORDS, word_set
-from tf_tts.text.language import Language, Token
+from tf_tts.text.language import SAID_BY_CHARACTER, Language, Token
 from tf_tts.text.lexicon import cmu_dictionary
 from tf_tts.text.question_words import Questions
 from tf_tts.text.settings import TextSettings
@@ -81,6 +81,8 @@ class English(Language):
         return False  # normalising leaves none
 
     def say_as(self, kind: str, text: str, form: str) -> str:
+        if kind in SAID_BY_CHARACTER:
+            return self.character_names.spell(text)
         return say(text, form) if (say := SAY_AS[kind]) else text
 
     def character_forms(self, symbols: Sequence[str]) -> dict[str, str]:

@@ -5,20 +5,10 @@ from collections.abc import Callable
 
 from tf_tts.text.english import numbers
 from tf_tts.text.english.amounts import amount
-from tf_tts.text.english.capitals import letters
 from tf_tts.text.english.dates import MONTHS
 from tf_tts.text.language import SAID_BY_CHARACTER, SAID_BY_DIGIT
 
-_MARK_NAMES = {".": "dot", "-": "dash", "_": "underscore", "/": "slash", ":": "colon", "!": "exclamation mark"}
 _FRACTION = re.compile(r"([-−])?(?:(\d{1,9})(?: ?[+-] ?| ))?(\d{1,9}) ?[/⁄] ?(\d{1,9})")
-
-
-def _spelled(text: str, _: str) -> str:
-    def named(sign: str) -> str:
-        is_letter = sign.isascii() and sign.isalpha()
-        return letters(sign) if is_letter else numbers.DIGITS[int(sign)] if sign.isdecimal() else sign
-
-    return ", ".join(" ".join(_MARK_NAMES.get(sign) or named(sign) for sign in word) for word in text.split())
 
 
 def _digits(text: str, _: str) -> str:
@@ -74,9 +64,9 @@ def _fraction(text: str, _: str) -> str:
     return "minus " * bool(sign) + amount(f"{whole} {above}/{below}".strip())
 
 
-# By interpret-as. Those with no function are what the rules find by themselves.
+# By interpret-as. Those with no function need only the characters' names, or the rules find them by themselves.
 SAY_AS: dict[str, Callable[[str, str], str] | None] = {
-    **dict.fromkeys(SAID_BY_CHARACTER, _spelled),
+    **dict.fromkeys(SAID_BY_CHARACTER),
     **dict.fromkeys(SAID_BY_DIGIT, _digits),
     **dict.fromkeys(("cardinal", "number"), _cardinal),
     "ordinal": _ordinal,

@@ -12,6 +12,7 @@ from tf_tts.text.european.grammar import Grammar
 from tf_tts.text.european.ordinals import ordinal_rules
 from tf_tts.text.european.signs import Signs
 from tf_tts.text.european.units import Units
+from tf_tts.text.language import SAID_BY_CHARACTER
 from tf_tts.text.spans import Replacer, Rule, RuleOptions, SpokenWord
 from tf_tts.text.symbols import PUNCTUATION_FORMS, without_region
 from tf_tts.text.written import written_words
@@ -88,3 +89,6 @@ class European(Grammar):
 
     def can_spell_digits(self) -> bool:
         return self._has_cldr
+
+    def say_as(self, kind: str, text: str, form: str) -> str:
+        return self.character_names.spell(text) if kind in SAID_BY_CHARACTER else super().say_as(kind, text, form)
