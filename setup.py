@@ -5,16 +5,19 @@ from setuptools import find_packages, setup
 
 HERE = Path(__file__).parent
 LITERT = "ai-edge-litert>=2.4.1"  # earlier ones can give wrong audio for a second input of the same length
+ESPEAK = "espeakng-loader>=0.2.4"  # which holds espeak-ng, and so is GPL
 MEDIA = "av>=17"
 NUMBERS = ["babel>=2.17", "unicode-rbnf>=2.4.1"]
 PLAY = "miniaudio>=1.71"
 SERVE = [
     MEDIA,
     "fastapi>=0.115.7",
+    "ifaddr>=0.2",
     "prometheus-client>=0.20",
     "starlette>=0.42",
-    "uvicorn[standard]>=0.30",
+    "uvicorn[standard]>=0.44",
     "wyoming>=1.11",
+    "zeroconf>=0.147",
 ]
 WHISPER = [MEDIA, "faster-whisper>=1.2.1", "rapidfuzz>=3", "safetensors>=0.4"]
 VERSION = re.findall(r'__version__ = "(.+)"', (HERE / "tf_tts" / "__init__.py").read_text(encoding="utf-8"))[0]
@@ -74,7 +77,8 @@ setup(
         "io": ["tensorflow==2.16.2", "tensorflow-io==0.37.1"],
         # pesq compiles ITU's reference code, which has terms of its own.
         "pesq": ["pesq>=0.0.4"],
-        "espeak": [*NUMBERS, "espeakng-loader>=0.2.4"],  # which holds espeak-ng, and so is GPL
+        "espeak": [*NUMBERS, ESPEAK],
+        "piper": [ESPEAK, "onnx>=1.17", "onnxruntime>=1.20", "tf2onnx>=1.17"],
         "hub": ["huggingface-hub>=0.34"],
         "media": [MEDIA],
         "serve": SERVE,

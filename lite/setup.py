@@ -66,10 +66,12 @@ setup(
         "serve": [
             MEDIA,
             "fastapi>=0.115.7",
+            "ifaddr>=0.2",
             "prometheus-client>=0.20",
             "starlette>=0.42",
-            "uvicorn[standard]>=0.30",
+            "uvicorn[standard]>=0.44",
             "wyoming>=1.11",
+            "zeroconf>=0.147",
         ],
         "transcribe": [MEDIA, "faster-whisper>=1.2.1", "rapidfuzz>=3", "safetensors>=0.4"],
         "play": [PLAY],

@@ -110,10 +110,14 @@ class Running:
 
 
 @contextlib.contextmanager
-def running(workers=2, max_requests=64, key="", voices=None, **settings):
+def running(workers=2, max_requests=64, key="", voices=None, defaults=(), **settings):
     metrics, listeners = Metrics(), [socket.create_server((HOST, 0)) for _ in range(2)]
     service = Service(
-        voices or _voices(), Scheduler(workers, max_requests, metrics), metrics, ServerSettings(**settings)
+        voices or _voices(),
+        Scheduler(workers, max_requests, metrics),
+        metrics,
+        ServerSettings(**settings),
+        dict(defaults),
     )
     server = Server(service, key, *listeners)
     thread = threading.Thread(target=server.run, daemon=True)

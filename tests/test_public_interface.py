@@ -22,16 +22,18 @@ CALLS = {
     "load_voice": "(path=None, *, language=None, vocoder=None, checkpoint='latest', lexicon=None, jit=True)",
     "Voice.synthesize": "(self, text, **options)",
     "Voice.stream": "(self, text, **options)",
+    "Voice.astream": "(self, text, **options)",
     "Voice.vocode": "(self, mel, **options)",
     "Voice.sentences": "(self, text)",
     "Speech": "(audio, sample_rate, mel, alignments=(), truncated=False, words=(), dropped=())",
-    "Speech.save": "(self, path)",
+    "Speech.save": "(self, path, *, encoding=None)",
+    "Speech.to_bytes": "(self, encoding='pcm')",
     "Word": "(text, start, end)",
 }
 OPTIONS = {
     "seed": 0, "speaker": None, "reference": None, "speaking_rate": 1.0, "sentence_pause": 0.25, "prenet_dropout": None,
     "stop_threshold": 0.5, "max_frames": None, "attention_window": None, "split_sentences": True, "sigma": None,
-    "denoise": None,
+    "denoise": None, "sample_rate": None,
 }  # fmt: skip
 AUDIO = "audio:float32 lengths:int32 sample_rate:int32 status:int32"
 CONTROLS = "seed:int64 speaker:string sigma:float32 pitch:float32 volume:float32"

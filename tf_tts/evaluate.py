@@ -20,7 +20,7 @@ COMMAND.flag("data_dir", str, "", "The folder of prepared data.")
 COMMAND.flag("output_dir", str, "evaluation", "The folder for the figures, the page, and its audio and plots.")
 COMMAND.settings(EvaluationSettings, main=EvaluationSettings().to_json())
 # Each transcript is spoken whole, as it was prepared, by its own speaker.
-_IDLE = ["split_sentences", "sentence_pause", "date_order", "text_format", "speaker", "reference"]
+_IDLE = ["split_sentences", "sentence_pause", "date_order", "text_format", "sample_rate", "speaker", "reference"]
 COMMAND.settings(SynthesisOptions, without=_IDLE)
 
 

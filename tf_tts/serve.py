@@ -1,9 +1,10 @@
-"""Serves voices: OpenAI's speech API, a web page, and Home Assistant's Wyoming protocol.
+"""Serves voices: OpenAI's speech API, a WebSocket, a web page, and Home Assistant's Wyoming protocol.
 
   tf-tts serve
   tf-tts serve --voice=anna=runs/anna --voice=ben=ben.wav --voice=john --wyoming_port=10200
 
 If TF_TTS_API_KEY is set, HTTP clients must send it as a bearer token.
+Options such as --speaking_rate are the defaults of requests that do not give them.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,6 +15,7 @@ from tf_tts.cli.process import return_freed_memory
 from tf_tts.cli.voice_flags import add_device_flag, add_lexicon_flag, add_voice_flags, device_choice, voice_choice
 from tf_tts.dependencies import import_extra
 from tf_tts.devices import use_device
+from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.serving.settings import ServerSettings
 
 COMMAND = Command("serve", __doc__, needs_tensorflow=False)
@@ -28,15 +30,22 @@ add_voice_flags(COMMAND)
 add_lexicon_flag(COMMAND)
 add_device_flag(COMMAND)
 COMMAND.settings(ServerSettings, main=ServerSettings().to_json())
+COMMAND.settings(
+    SynthesisOptions, main=("speaking_rate", "sentence_pause", "pitch", "volume", "sample_rate"), without=["reference"]
+)
 
 
 def read(arguments: Sequence[str]) -> Callable[[], None]:
     given = COMMAND.given(arguments)
     flags = given.pop("voice", [])
     settings, choice = ServerSettings(**chosen(ServerSettings, given)), voice_choice(given)
-    device = device_choice(given)
-    for module in ("fastapi", "uvicorn", "prometheus_client", "wyoming", "av"):
+    device, defaults = device_choice(given), chosen(SynthesisOptions, given)
+    defaults.pop("text_format", None)  # which is among the settings, as SSML overrides it
+    SynthesisOptions(**defaults)
+    for module in ("fastapi", "uvicorn", "prometheus_client", "websockets", "wyoming", "av"):
         import_extra(module, "serve", "Serving")
+    if settings.wyoming_port is not None and settings.zeroconf:
+        import_extra("zeroconf", "serve", "Announcing Wyoming")
 
     def work() -> None:
         from tf_tts import loading
@@ -53,7 +62,7 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
         for voice in voices.values():
             if not isinstance(voice, Path):
                 loading.warn_of_idle_gpu(device, voice, voice.vocoder)
-        serve(settings, voices, choice._replace(checkpoint="latest", reference=True))
+        serve(settings, voices, choice._replace(checkpoint="latest", reference=True), defaults)
 
     return work
 

@@ -14,11 +14,11 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tf_tts.audio.formats import FORMATS, format_for
+from tf_tts.audio.formats import ENCODINGS, FORMATS, TELEPHONE_RATE, AudioFormat, format_for
 from tf_tts.audio.playback import Player
 from tf_tts.cli.command import Command, chosen
 from tf_tts.cli.process import unwind_on_sigterm
-from tf_tts.cli.text_input import Lines, read_text
+from tf_tts.cli.text_input import Lines, Pipe, read_text
 from tf_tts.cli.voice_flags import add_device_flag, add_lexicon_flag, add_voice_flags, device_choice, voice_choice
 from tf_tts.dependencies import import_extra
 from tf_tts.devices import use_device
@@ -34,17 +34,18 @@ from tf_tts.text.documents.formats import parse_text
 log = logging.getLogger("tf_tts")
 
 INCOMPLETE = 3  # the exit status if a sentence could not be said to its end, or lacks a word
-_RARE_OPTIONS = {"prenet_dropout", "stop_threshold", "attention_window"}
+_RARE_OPTIONS = {"prenet_dropout", "stop_threshold", "attention_window", "sigma", "denoise"}
 _JIT_CHARACTERS = 2000  # about where compiling starts to save more time than it takes
 
 COMMAND = Command("synthesize", __doc__, needs_tensorflow=False)
 COMMAND.flag("text", str, "", "The text to speak.")
 COMMAND.flag("text_file", str, "", "A file to speak: .md, .html, .epub, .ssml, or plain UTF-8 text.")
 COMMAND.flag("mel", str, "", "Vocode this [frames, mels] .npy file instead of speaking.")
-COMMAND.flag("output", str, "", f"The file for all of it ({', '.join(FORMATS)}), or - to pipe WAV as it is made.")
+COMMAND.flag("output", str, "", "The file for all of it, such as a .wav, .mp3 or .m4b, or - to pipe WAV as it is made.")
 COMMAND.flag("output_dir", str, "", "The folder for audio and a .txt for each line, or each chapter of a document.")
 COMMAND.flag("play", bool, False, "Play the speech as it is made, alone or beside --output or --output_dir.")
 COMMAND.flag("output_format", str, "wav", "The type of the audio files in --output_dir.", level=1)
+COMMAND.flag("encoding", str, "pcm", "Of WAV files: pcm, or a telephone's mulaw or alaw, by default at 8 kHz.", level=1)
 COMMAND.flag("title", str, "", "Of an M4B or M4A file; by default, the document's own.", level=1)
 COMMAND.flag("author", str, "", "Of an M4B or M4A file; by default, the document's own.", level=1)
 COMMAND.flag("cover", str, "", "A JPEG or PNG for an M4B or M4A file; by default, an EPUB's own.", level=1)
@@ -92,6 +93,10 @@ _DECODER_FLAGS = (
 _MAX_PLOTTED_CHARACTERS = 2000
 
 
+def _audio_format(given: dict[str, Any]) -> AudioFormat:
+    return format_for(given.get("output") or f"0001.{given.get('output_format', 'wav')}", given.get("encoding"))
+
+
 def _check(given: dict[str, Any]) -> None:
     if len(inputs := [f"--{name}" for name in ("text", "text_file", "mel") if name in given]) > 1:
         raise UserError(f"Give only one of {' and '.join(inputs)}.")
@@ -105,8 +110,11 @@ def _check(given: dict[str, Any]) -> None:
         raise UserError("--output_format is for --output_dir. With --output, the file's extension names its type.")
     if given.get("output_format", "wav") not in FORMATS:
         raise UserError(f"--output_format={given['output_format']} must be one of {', '.join(FORMATS)}.")
-    holds_tags = format_for(given.get("output") or f"0001.{given.get('output_format', 'wav')}").has_chapters
-    if not holds_tags and (idle := [name for name in _TAG_FLAGS if name in given]):
+    if "encoding" in given and not outputs:
+        raise UserError("--encoding is for --output or --output_dir. Leave it out.")
+    kind = _audio_format(given)
+    kind.require_rate(given.get("sample_rate"))
+    if not kind.has_chapters and (idle := [name for name in _TAG_FLAGS if name in given]):
         raise UserError(f"--{idle[0]} is stored only in M4B and M4A files. Write one of those, or leave it out.")
     if given.get("output") == STANDARD_OUTPUT:
         if sys.stdout.isatty():
@@ -120,7 +128,9 @@ def _check(given: dict[str, Any]) -> None:
 def _targets(given: dict[str, Any]) -> tuple[OutputPaths, NumberedFiles | None]:
     audio = given.get("output") or given.get("output_dir", "")
     player = Player() if given.get("play") else None
-    targets = OutputPaths(audio, given.get("mel_output"), given.get("plot"), given.get("timestamps", ()), player)
+    targets = OutputPaths(
+        audio, given.get("mel_output"), given.get("plot"), given.get("timestamps", ()), player, given.get("encoding")
+    )
     inputs = [*filter(None, map(given.get, ("text_file", "mel", "lexicon", "cover"))), *given.get("reference", ())]
     if given.get("plot"):
         import_extra("matplotlib", "plot", "--plot")
@@ -131,8 +141,10 @@ def _targets(given: dict[str, Any]) -> tuple[OutputPaths, NumberedFiles | None]:
     return targets, NumberedFiles(targets, given.get("output_format", "wav"), [*inputs, *piped])
 
 
-def _sizes(text: Document | Lines, given: dict[str, Any]) -> list[int]:
+def _sizes(text: Document | Lines | Pipe, given: dict[str, Any]) -> list[int]:
     """The characters for each audio file, as far as they are known."""
+    if isinstance(text, Pipe):
+        return []
     if isinstance(text, Lines):
         if idle := [name for name in _TAG_FLAGS if name in given]:
             raise UserError(f"--{idle[0]} does nothing where each line gets a file. Leave it out.")
@@ -158,6 +170,8 @@ def read(arguments: Sequence[str]) -> Callable[[], int | None]:
             raise UserError(f"--{next(iter(given))} does nothing with --list_voices. Leave one out.")
         return print_voices
     _check(given)
+    if _audio_format(given).subtype != ENCODINGS["pcm"]:
+        given.setdefault("sample_rate", TELEPHONE_RATE)
     options, choice = SynthesisOptions(**chosen(SynthesisOptions, given)), voice_choice(given)
     device, (targets, files) = device_choice(given), _targets(given)
     text = None if "mel" in given else read_text(given, options)
@@ -186,14 +200,15 @@ def read(arguments: Sequence[str]) -> Callable[[], int | None]:
         engine = loading.as_chosen(engine, choice, given.get("language"))
         if given.get("jit") and loading.runs_on_litert(voice):
             log.warning("--jit is for a voice that TensorFlow runs, and LiteRT runs this one.")
-        if given.get("show_text"):
+        if given.get("show_text") and not isinstance(text, Pipe):
             whole = parse_text("\n\n".join(text.lines), "plain") if isinstance(text, Lines) else text
             speaking.show_text(engine, whole, options)
         if not (targets.audio or targets.player):
             return 0
-        if isinstance(text, Lines) and files:
+        if isinstance(text, Lines):
+            assert files
             tally = speaking.speak_each(engine, *text, files, options)
-        elif isinstance(text, Lines):
+        elif isinstance(text, Pipe):
             tally = speaking.speak_as_it_comes(engine, *text, targets, options)
         elif files:
             tally = speaking.speak_chapters(engine, text, files, options)

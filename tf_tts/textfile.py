@@ -1,6 +1,5 @@
 """Reading the text files that users type: UTF-8, or UTF-16 with a byte-order mark."""
 
-import io
 import itertools
 import re
 from collections.abc import Iterable, Iterator
@@ -21,10 +20,15 @@ def decode_lines(file: IO[bytes], source: str, max_bytes: int) -> list[str]:
     return re.split(r"\r\n|\r|\n", "".join(_decoded(blocks, source)))
 
 
-def arriving_lines(pipe: io.BufferedIOBase, source: str, max_bytes: int) -> Iterator[str]:
-    """The same for each line as soon as it ends. The limit is on one line."""
+def arriving_pieces(pipe: IO[bytes], source: str) -> Iterator[str]:
+    """The text of an unbuffered file, as it comes."""
+    return _decoded(iter(lambda: pipe.read(_BLOCK), b""), source)
+
+
+def arriving_lines(pieces: Iterable[str], source: str, max_bytes: int) -> Iterator[str]:
+    """Each as soon as it ends. The limit is on one line."""
     unended = ""
-    for text in _decoded(iter(lambda: pipe.read1(_BLOCK), b""), source):
+    for text in pieces:
         *ended, unended = (unended + text).split("\n")
         for line in ended:
             yield from line.rstrip("\r").split("\r")

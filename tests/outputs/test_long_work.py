@@ -280,4 +280,4 @@ def test_a_piped_line_is_heard_before_the_next_is_written():
                 np.testing.assert_array_equal(heard, expected)  # in the same blocks, on as many threads
         rest, messages = process.communicate()
         watchdog.cancel()
-    assert process.returncode == 0 and not rest and b"line 2: Nothing to say" in messages
+    assert process.returncode == 0 and not rest and "cannot read: 你".encode() in messages

@@ -19,7 +19,7 @@ from tf_tts.packs.optional import OPTIONAL_PACKS
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import join
 from tf_tts.serving.voices import VoiceTable, paths_by_name
-from tf_tts.text.arriving import ArrivingText
+from tf_tts.runtime.live import arriving_text
 from tf_tts.text.front_end import Segment
 
 TEXTS = {
@@ -47,7 +47,7 @@ def test_every_word_has_a_time_and_a_stream_equals_the_whole(code, install, capl
 def test_text_that_arrives_a_letter_at_a_time_is_read_as_the_whole(code, install):
     install(code)
     engine, options, text = load_voice(language=code)._engine, SynthesisOptions(), f"{TEXTS[code]} {TEXTS[code]}"
-    arriving, parts = ArrivingText(lambda parts: engine.read_parts(parts, options), None, 0.25), []
+    arriving, parts = arriving_text(engine, options, 9999), []
     for letter in text:
         arriving.add(letter)
         parts += arriving.take().parts
@@ -96,7 +96,7 @@ def test_a_book_is_read_in_its_language_and_refused_without_the_pack(install, tm
     install("es")
     run("synthesize", f"--text_file={book}", f"--output={tmp_path / 'a.wav'}", "--show_text")
     assert capsys.readouterr().out.splitlines()[:6:2] == ["Hay veintiuna casas.", "It has two.", "Il y en a tres."]
-    assert "A passage is in fr" in caplog.text and "voices/fr" in caplog.text
+    assert "A passage is in French" in caplog.text and "voices/fr" in caplog.text
 
 
 def test_the_default_voice_leaves_ssml_to_its_language_and_a_chosen_one_does_not(install, tmp_path):

@@ -10,8 +10,7 @@ from wyoming.info import Describe, Info
 from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, SynthesizeStop, SynthesizeVoice
 
 from tests.servers import HOST, PATIENCE, assert_is_speech, audio_of, exchange, running, wait_until
-from tf_tts.serving.wyoming_api import _lull_seconds
-from tf_tts.serving.wyoming_audio import WyomingAudio
+from tf_tts.serving.wyoming_api import _job_for
 
 JOHN = SynthesizeVoice("john")
 TEXT = 'Dr. Lee paid $3.50 for it. "Why?" she asked. It was J. K. Smith, e.g. a friend. 🙂'
@@ -50,7 +49,7 @@ def test_a_language_chooses_the_closest_voice(server, monkeypatch):
         "pt_BR": "ljspeech",
     }
     for tag, name in chosen.items():
-        utterance = WyomingAudio(server.service, Synthesize("", SynthesizeVoice(language=tag)).event().data)
+        utterance = _job_for(server.service, Synthesize("", SynthesizeVoice(language=tag)).event().data)
         assert (utterance.voice.name, bool(utterance.report.warnings)) == (name, False)
 
 
@@ -60,12 +59,8 @@ def test_a_language_that_no_voice_speaks_is_refused_with_the_remedy(server, lang
     assert event.type == "error" and remedy in event.data["text"]
 
 
-def test_a_slow_writers_usual_gaps_are_no_lulls():
-    assert _lull_seconds([]) < 1 and all(gap * 1.5 < _lull_seconds([0, gap]) < 4 for gap in (0.3, 1, 2))
-
-
 def test_text_in_any_pieces_sounds_as_it_does_whole_and_only_once(server, monkeypatch):
-    monkeypatch.setattr("tf_tts.serving.wyoming_api._LULL_SECONDS", PATIENCE)
+    monkeypatch.setattr("tf_tts.text.live.SHORT_LULL", (PATIENCE, 0))
     chance, text = random.Random(0), f"See No. 7 on p. 12.\n\n{TEXT}"
     whole = audio_of(exchange(server, Synthesize(text, JOHN), "audio-stop"))
     for count in (1, 9, len(text) - 1):
@@ -77,8 +72,7 @@ def test_text_in_any_pieces_sounds_as_it_does_whole_and_only_once(server, monkey
 
 
 @pytest.mark.parametrize("first", ["One moment. ", "One moment.", "One moment\n", "One moment. I", "**One moment.**"])
-def test_a_sentence_is_heard_before_the_text_ends(server, first, monkeypatch):
-    monkeypatch.setattr("tf_tts.serving.wyoming_api._LULL_SECONDS", 0.01)
+def test_a_sentence_is_heard_before_the_text_ends(server, first):
     script = [SynthesizeStart(), SynthesizeChunk(first), "audio-chunk", SynthesizeChunk(" 🙂"), SynthesizeStop()]
     assert others(exchange(server, *script, "synthesize-stopped")) == [
         "audio-start",
@@ -104,7 +98,7 @@ def test_a_fault_gets_an_error_and_ends_the_connection(server, event, message):
 
 
 def test_a_lull_does_not_split_a_number_and_a_stream_with_no_pieces_says_its_whole_text(server, monkeypatch):
-    monkeypatch.setattr("tf_tts.serving.wyoming_api._lull_seconds", lambda gaps: 0)
+    monkeypatch.setattr("tf_tts.text.live.LONG_LULL", (0, 0))
     whole, end = Synthesize("It is 21.5 now.", JOHN), [SynthesizeStop(), "synthesize-stopped"]
     expected = audio_of(exchange(server, whole, "audio-stop"))
     pieces = [SynthesizeChunk("It is 21."), Event("ping"), "pong", SynthesizeChunk("5 now.")]

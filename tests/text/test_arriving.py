@@ -6,9 +6,11 @@ import random
 import pytest
 
 from tests.support import bundled_voice
+from tf_tts.runtime.live import arriving_text
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.text.arriving import ArrivingText
 from tf_tts.text.front_end import ParsedText, Segment, with_pauses
+from tf_tts.text.reasoning import without_reasoning
 
 PROSE = [
     "See No. 7 on p. 12.", "Dr. Lee paid $3.50.", '"Why?" she asked.', '"Who is it?" Old Tom said.', "Wow! that hurt.",
@@ -18,19 +20,20 @@ PROSE = [
     "The end.", "Pens, ink, etc.", "and so on", "No.", "7", "Jan. 5, 2020 was cold.", "Go to www.a.org.", "🙂", "---",
     "Chapter 2", "Big Title", "1. One.", "2. Two", "- An item.", "- Next", 'Wait. <break time="1s"/>', "你好。",
     "It ran on and on, " * 11, "a hyphen-\nated word.", "# Title. More", "Go to 60 W. 145th Street.",
+    "It was in 2020.", "Do NOT GO.", "STOP it.", "It is *so. Good* now.", "Gen. Lee won.", "Ask Acme Inc.",
 ]  # fmt: skip
 MARKDOWN = [
     "**Bold. Still bold.**", "[One. Two](http://a.example/b.c)", "`a. B`", "\n```\nx = 1. Y\n\nZ. W\n```\n",
     "\n\n| A. B | C |\n|---|---|\n| 1. | Two. Three |\n| 4 | 5 |\n\n", "\n\n1. A.\n1. B. C.\n   - D.\n1. E.\n\n",
     "<!-- Not. This. -->", "![A cat. Asleep.](c.png)", "~~Gone. Away.~~", "\n\nOne. Title\n===\n", "*A.* B",
     "> Said. So.", "%%Not. This one, not at all.%%", "[One. Two and three and four](a.b)",
+    "<think>Not. This.</think>", "\n<think>\nNor. This one,\n\n```\nwhich is long. And has a fence.\n</think>\n",
 ]  # fmt: skip
 OPTIONS = SynthesisOptions()
 
 
 def arriving(text_format=None):
-    engine = bundled_voice("litert")._engine
-    return ArrivingText(lambda parts: engine.read_parts(parts, OPTIONS), text_format, OPTIONS.sentence_pause)
+    return arriving_text(bundled_voice("litert")._engine, OPTIONS, 9999, text_format)
 
 
 def in_pieces(pieces, text_format=None, lulls=False):
@@ -42,7 +45,7 @@ def in_pieces(pieces, text_format=None, lulls=False):
             taken = text.take(after_lull=after_lull)
             early, given = early + taken.parts, given + taken.text
     rest = text.finish()
-    assert given + rest.text == "".join(pieces)
+    assert without_reasoning(given + rest.text) == without_reasoning("".join(pieces))
     return early, rest.parts
 
 
@@ -67,8 +70,6 @@ def test_any_pieces_give_the_whole_texts_sounds_and_pauses(text_format, phrases)
     for count in [4] * 10 + [20]:
         early, late = in_pieces(pieces := random_pieces(chance, phrases, count), text_format)
         found, expected = sounds(early + late), sounds(whole("".join(pieces), text_format))
-        if text_format:  # a blank line late in a list lengthens the pauses between its first items too
-            found, expected = ([0.75 if part == 0.5 else part for part in parts] for parts in (found, expected))
         assert found == expected, pieces
         taken_early, total = taken_early + len(early), total + len(early + late)
     assert taken_early > 0.5 * total
@@ -94,6 +95,7 @@ def test_a_lull_does_not_end_a_sentence_that_may_go_on(text):
     [
         ("It is. We are all here ", False),
         ("It is.\n\n", False),
+        ("It is. W", False),
         *((f"It is{end}", True) for end in (".", "! ", "\n", ". I", ".\n")),
     ],
 )
@@ -116,6 +118,21 @@ def test_what_markdown_leaves_unread_is_not_taken_before_it_closes(opening):
     assert sounds(early + late) == sounds(whole("Hi."))
 
 
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("<think>Hm. So.</think>Yes.", "Yes."),
+        ("Yes.<thinking>\n# Hm\n\nSo.</thinking>No.", "Yes. No."),
+        ("Yes.\n<think>\nIt was cut. Off", "Yes."),
+        ("Use the <think> tag. It helps.", "Use the think tag. It helps."),
+        ("```\n<think>\n```\n\nYes.", "```\nthink\n```\n\nYes."),
+    ],
+)
+def test_markdown_leaves_a_models_reasoning_unsaid(text, said):
+    early, late = in_pieces(list(text), "markdown")
+    assert sounds(early + late) == sounds(whole(text, "markdown")) == sounds(whole(said, "markdown"))
+
+
 def test_a_sentence_that_goes_on_after_a_lull_loses_and_repeats_no_word():
     early, late = in_pieces(["One. Wow! ", "that hurt. Two\n", "more. We ", "left"], lulls=True)
     said = " ".join(part.text for part in early + late if isinstance(part, Segment))
@@ -130,7 +147,7 @@ def test_ssml_is_read_once_it_is_whole(opening):
 
 
 def test_a_long_table_is_not_read_anew_at_every_word():
-    texts = ArrivingText(lambda parts: readings.append(parts) or ParsedText([], ""), "markdown", 0.25)
+    texts = ArrivingText(lambda text, _: readings.append(text) or ParsedText([], ""), 0.25, 9999, "markdown")
     readings = []
     for word in ("| A | B |\n|---|---|\n" + "| one | two |\n" * 200).split(" "):
         texts.add(word + " ")
@@ -141,11 +158,11 @@ def test_a_long_table_is_not_read_anew_at_every_word():
 def test_the_work_grows_only_as_the_text_does():
     engine, sizes = bundled_voice("litert")._engine, []
 
-    def read(parts):
-        sizes.append(sum(len(part.text) for part in parts))
-        return engine.read_parts(parts, OPTIONS)
+    def read(text, _):
+        sizes.append(len(text))
+        return engine.read(text, OPTIONS)
 
-    text = ArrivingText(read, None, 0.25)
+    text = ArrivingText(read, 0.25, 9999)
     for _ in range(25):
         text.add("This sentence is one of very many. ")
         text.take()

@@ -79,7 +79,7 @@ def test_a_gap_between_cues_is_a_pause_only_where_a_sentence_ends():
 def test_what_is_not_subtitles_is_read_whole_or_refused_with_the_cause(tmp_path, monkeypatch):
     for text in ("9:00 -> 10:30 Tea\nThen lunch", "1\nThe start", "{0}{1} is a template\nSo is this"):
         assert parse_text(text).chapters[0].text.split() == text.split()
-    assert list(piped(monkeypatch, b"1\n2\n3\n", output="-").lines) == ["1", "2", "3"]
+    assert list(piped(monkeypatch, b"1\n2\n3\n", output_dir="out").lines) == ["1", "2", "3"]
     for text, message in (("Only words.", "--text_format=plain"), ("1\n00:01 --> soon\nGo.", "a.srt: line 2: write")):
         (tmp_path / "a.srt").write_text(text)
         with pytest.raises(UserError, match=message):

@@ -10,7 +10,7 @@ from tf_tts.cli.flagfiles import read_flagfile
 from tf_tts.errors import UserError
 from tf_tts.text.documents.formats import load_document
 from tf_tts.text.lexicon import read_pronunciations
-from tf_tts.textfile import all_lines, arriving_lines, decode_lines
+from tf_tts.textfile import all_lines, arriving_lines, arriving_pieces, decode_lines
 
 MARKED = ["utf-8", "utf-16-le", "utf-16-be"]
 LINES = ["The ferry – the last one.", "", "上 \u0a0d and 😀"]  # two of these hold a line end's byte in UTF-16
@@ -19,22 +19,26 @@ LINES = ["The ferry – the last one.", "", "上 \u0a0d and 😀"]  # two of the
 class Pipe(io.BytesIO):
     """Gives a few bytes at a time."""
 
-    def read1(self, size):
-        return super().read1(3)
+    def read(self, size):
+        return super().read(3)
+
+
+def piped_lines(pipe, source, limit):
+    return arriving_lines(arriving_pieces(pipe, source), source, limit)
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", MARKED)
 def test_a_byte_order_mark_names_the_encoding(encoding, end):
     content = f"\ufeff{end.join(LINES)}".encode(encoding)
-    assert decode_lines(io.BytesIO(content), "it", 999) == list(arriving_lines(Pipe(content), "it", 999)) == LINES
+    assert decode_lines(io.BytesIO(content), "it", 999) == list(piped_lines(Pipe(content), "it", 999)) == LINES
 
 
 @pytest.mark.parametrize("encoding", MARKED)
 def test_a_piped_line_does_not_wait_for_the_next(encoding):
     first = "\ufeffOne.\r\n".encode(encoding)
     pipe = Pipe(first + "Two.\r\n".encode(encoding))
-    assert next(arriving_lines(pipe, "it", 999)) == "One." and pipe.tell() < len(first) + 3
+    assert next(piped_lines(pipe, "it", 999)) == "One." and pipe.tell() < len(first) + 3
 
 
 def test_notepads_unicode_serves_for_a_text_a_lexicon_and_flags(tmp_path):
@@ -60,17 +64,17 @@ def test_notepads_unicode_serves_for_a_text_a_lexicon_and_flags(tmp_path):
     ids=["windows", "late", "unmarked", "utf-32", "cut-off"],
 )
 def test_no_encoding_is_guessed(content, line):
-    for read in (decode_lines, arriving_lines):
+    for read in (decode_lines, piped_lines):
         with pytest.raises(UserError, match=f"it, line {line}, is not UTF-8 text"):
             list(read(io.BytesIO(content), "it", 10**6))
 
 
 def test_a_pipe_has_a_limit_on_a_line_and_on_what_is_waited_for():
-    assert len(list(arriving_lines(Pipe(b"word\n" * 99), "it", 50))) == 99
+    assert len(list(piped_lines(Pipe(b"word\n" * 99), "it", 50))) == 99
     with pytest.raises(UserError, match="over the limit of 50 bytes"):
-        list(arriving_lines(Pipe(b"word " * 99), "it", 50))
+        list(piped_lines(Pipe(b"word " * 99), "it", 50))
     with pytest.raises(UserError, match="over the limit of 50 bytes"):
-        all_lines(arriving_lines(Pipe(b"word\n" * 99), "it", 50), "it", 50)
+        all_lines(piped_lines(Pipe(b"word\n" * 99), "it", 50), "it", 50)
 
 
 def test_text_is_shown_through_a_pipe_that_is_not_utf_8():

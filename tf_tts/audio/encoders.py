@@ -10,8 +10,8 @@ import numpy as np
 import soundfile
 import soxr
 
-from tf_tts.audio.files import require_room, to_pcm
-from tf_tts.audio.formats import MAX_WAV_SAMPLES, SYNTHETIC, AudioFormat, Tags
+from tf_tts.audio.files import require_room, to_bytes, to_pcm
+from tf_tts.audio.formats import MAX_WAV_SAMPLES, RAW, SYNTHETIC, AudioFormat, Tags
 from tf_tts.errors import UserError
 
 _BLOCK = 1 << 16  # libsndfile's Vorbis encoder crashes on a long write
@@ -24,26 +24,27 @@ class Encoder(Protocol):
     def close(self) -> None: ...
 
 
-class _Pcm:
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
+class _Raw:
+    def __init__(self, file: IO[bytes], subtype: str) -> None:
+        self._file, self._subtype = file, subtype
 
     def write(self, audio: np.ndarray) -> None:
-        self._file.write(to_pcm(audio).tobytes())
+        self._file.write(to_bytes(audio, self._subtype))
 
     def close(self) -> None:
         self._file.flush()
 
 
 class _SoundFile:
-    def __init__(self, file: IO[bytes], rate: int, container: str) -> None:
-        self._target, self._container = file, container
+    def __init__(self, file: IO[bytes], rate: int, kind: AudioFormat) -> None:
+        self._target, self._container = file, kind.container
+        subtype = kind.subtype if kind.container == "WAV" else None
         # Given a descriptor, libsndfile reports a full disk. Through Python's methods, it cannot.
         # It gets a copy to own, since some versions close it after a failure whatever they are asked.
         target = file if isinstance(file, io.BytesIO) else os.dup(file.fileno())
         with self._as_os_error():
-            self._file = soundfile.SoundFile(target, "w", rate, 1, format=container)
-            if container != "WAV":
+            self._file = soundfile.SoundFile(target, "w", rate, 1, subtype, format=kind.container)
+            if kind.container != "WAV":
                 self._file.comment = SYNTHETIC
 
     def write(self, audio: np.ndarray) -> None:
@@ -89,10 +90,10 @@ def open_encoder(file: IO[bytes], kind: AudioFormat, rate: int, tags: Tags | Non
         from tf_tts.audio.media import MediaEncoder  # PyAV is an extra
 
         encoder = MediaEncoder(file, kind, target, tags or Tags())
-    elif kind.container == "PCM":
-        encoder = _Pcm(file)
+    elif kind.container == RAW.container:
+        encoder = _Raw(file, kind.subtype)
     else:
-        encoder = _SoundFile(file, target, kind.container)
+        encoder = _SoundFile(file, target, kind)
     return encoder if target == rate else _Resampled(encoder, rate, target)
 
 

@@ -14,6 +14,14 @@ def to_pcm(waveform: np.ndarray) -> np.ndarray:
     return np.clip(np.round(waveform * PCM_SCALE), -32768, 32767).astype("<i2")
 
 
+def to_bytes(waveform: np.ndarray, subtype: str = "PCM_16") -> bytes:
+    """Samples with no header. `subtype` is one of soundfile's."""
+    if subtype == "PCM_16":
+        return to_pcm(waveform).tobytes()
+    soundfile.write(buffer := io.BytesIO(), to_pcm(waveform), 8000, subtype, format="RAW")  # the rate is not stored
+    return buffer.getvalue()
+
+
 def wav_bytes(waveform: np.ndarray, sample_rate: int, subtype: str = "PCM_16") -> bytes:
     """Float [samples] or [samples, channels] as a WAV file. `subtype` is one of soundfile's."""
     samples = to_pcm(waveform) if subtype == "PCM_16" else waveform

@@ -10,6 +10,9 @@ from tf_tts.errors import UserError
 
 MAX_WAV_SAMPLES = 2**31 - 64  # with room for the header and the comment
 SYNTHETIC = "Synthetic speech, made by tf_tts."  # the comment of every file that can hold one
+TELEPHONE_RATE = 8000
+ENCODINGS = {"pcm": "PCM_16", "mulaw": "ULAW", "ulaw": "ULAW", "alaw": "ALAW"}  # with soundfile's names
+_WAV_TAGS = {"PCM_16": (1, 2), "ULAW": (7, 1), "ALAW": (6, 1)}  # each one's number in a header, and a sample's bytes
 _MPEG_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000)
 
 
@@ -18,6 +21,7 @@ class AudioFormat(NamedTuple):
     codec: str = ""  # FFmpeg's name, where PyAV writes it
     rates: tuple[int, ...] = ()  # none for any
     brand: str = ""  # of an MP4 file
+    subtype: str = "PCM_16"  # of WAV and RAW
 
     @property
     def has_chapters(self) -> bool:
@@ -27,17 +31,25 @@ class AudioFormat(NamedTuple):
     def rate_for(self, rate: int) -> int:
         return next((allowed for allowed in self.rates if allowed >= rate), max(self.rates, default=rate))
 
+    def require_rate(self, rate: int | None) -> None:
+        """For one that was asked for, which no other may stand in for."""
+        if rate and self.rates and rate not in self.rates:
+            choices = ", ".join(map(str, self.rates))
+            raise UserError(f"This format cannot have a --sample_rate of {rate}. Choose from {choices}, or use wav.")
 
-WAV = AudioFormat("WAV")
+
+WAV, RAW = AudioFormat("WAV"), AudioFormat("RAW")
 FORMATS = {
     "wav": WAV,
     "flac": AudioFormat("FLAC"),
     "ogg": AudioFormat("OGG"),
     "mp3": AudioFormat("MP3", rates=_MPEG_RATES),
-    "opus": AudioFormat("ogg", "libopus", (16000, 24000, 48000)),
+    "opus": AudioFormat("ogg", "libopus", (8000, 12000, 16000, 24000, 48000)),
     "aac": AudioFormat("adts", "aac", _MPEG_RATES),
     "m4a": AudioFormat("mp4", "aac", _MPEG_RATES, "M4A "),
     "m4b": AudioFormat("mp4", "aac", _MPEG_RATES, "M4B "),
+    # These have no header, so a program that reads one takes it to be at a telephone's rate.
+    **{name: RAW._replace(rates=(TELEPHONE_RATE,), subtype=ENCODINGS[name]) for name in ("ulaw", "mulaw", "alaw")},
 }
 
 
@@ -49,19 +61,41 @@ class Tags:
     chapters: list[tuple[float, str]] = dataclasses.field(default_factory=list)  # starts; read once the audio ends
 
 
-def format_for(path: str) -> AudioFormat:
+def subtype_of(encoding: str) -> str:
+    if not isinstance(encoding, str) or encoding not in ENCODINGS:
+        raise UserError(f"--encoding={encoding} must be pcm, mulaw or alaw.")
+    return ENCODINGS[encoding]
+
+
+def format_for(path: str, encoding: str | None = None) -> AudioFormat:
     """By its extension. A path with none, such as a device's, gets WAV."""
     ending = os.path.splitext(path)[1].lower()[1:]
     if (found := WAV if ending in ("", "wave") else FORMATS.get(ending)) is None:
         raise UserError(f"{path} names no type of audio file. End it in one of: .{', .'.join(FORMATS)}.")
+    if encoding is not None:
+        if found != WAV and (found.container, found.subtype) != (RAW.container, subtype_of(encoding)):
+            raise UserError(f"--encoding={encoding} does not fit .{ending}. Write a .wav file, or leave it out.")
+        found = found._replace(subtype=subtype_of(encoding))
     if found.codec:
         import_extra("av", "media", f"Writing .{ending}")
     return found
 
 
-def wav_header(rate: int) -> bytes:
+def wav_header(rate: int, subtype: str = "PCM_16") -> bytes:
     """For a stream. It claims the most samples that a WAV holds."""
-    unknown = 0xFFFFFFFF
+    unknown, (tag, size) = 0xFFFFFFFF, _WAV_TAGS[subtype]
     return struct.pack(
-        "<4sI8sIHHIIHH4sI", b"RIFF", unknown, b"WAVEfmt ", 16, 1, 1, rate, 2 * rate, 2, 16, b"data", unknown
+        "<4sI8sIHHIIHH4sI",
+        b"RIFF",
+        unknown,
+        b"WAVEfmt ",
+        16,
+        tag,
+        1,
+        rate,
+        size * rate,
+        size,
+        8 * size,
+        b"data",
+        unknown,
     )

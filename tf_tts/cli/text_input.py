@@ -1,20 +1,23 @@
 """The text that `synthesize` is given, as a document or as lines."""
 
 import dataclasses
-import io
 import itertools
+import re
 import sys
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, cast
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from tf_tts.errors import UserError
 from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
 from tf_tts.text.documents import formats
 from tf_tts.text.documents.form import Document, paragraphs_of, parts_of
 from tf_tts.text.escapes import unescaped, without_terminal_codes
-from tf_tts.textfile import all_lines, arriving_lines, decode_lines, read_lines
+from tf_tts.textfile import all_lines, arriving_lines, arriving_pieces, decode_lines, read_lines
 
 _STANDARD_INPUT, _MAX_COVER_BYTES = "standard input", 20_000_000
+# A first line of SSML, or a cue's number and times, that has not ended.
+_MAY_OPEN_DOCUMENT = re.compile(r"<\w*|<(?:speak|[?!])[^\n]*|(?:[01]\s*\n)?[\d:.,> \r-]*")
+_SSML_EDGE = re.compile(r"^(?=<speak[\s>])|(?<=</speak>)", re.MULTILINE)
 
 
 class Lines(NamedTuple):
@@ -24,7 +27,14 @@ class Lines(NamedTuple):
     lines: Iterable[str]
 
 
-def read_text(given: Mapping[str, Any], options: SynthesisOptions) -> Document | Lines:
+class Pipe(NamedTuple):
+    """Texts that are said as one stretch of audio, each in pieces as they arrive."""
+
+    source: str
+    texts: Iterable[Iterable[str]]
+
+
+def read_text(given: Mapping[str, Any], options: SynthesisOptions) -> Document | Lines | Pipe:
     by_line, path = bool(given.get("output_dir")), given.get("text_file")
     source = "--text" if "text" in given else _STANDARD_INPUT if path is None else path
     kind = options.text_format if path is None else formats.format_of_file(path, options.text_format)
@@ -35,13 +45,14 @@ def read_text(given: Mapping[str, Any], options: SynthesisOptions) -> Document |
     elif path is not None:
         lines = read_lines(path, formats.MAX_BYTES)
     elif _is_live(given, kind):
-        arriving = map(_visible, arriving_lines(cast(io.BufferedIOBase, sys.stdin.buffer), source, formats.MAX_BYTES))
-        lines = _up_to_first_text(arriving)
-        if kind is None and lines and lines[-1].strip() in ("0", "1"):  # may be the number of a first cue
-            lines += itertools.islice(arriving, 1)
-        if any(map(str.strip, lines)) and not (kind is None and _opens_document("\n".join(lines))):
-            return Lines(source, itertools.chain(lines, arriving))
-        lines += all_lines(arriving, source, formats.MAX_BYTES)
+        # Unbuffered, since Python cannot end while another thread waits within a buffer's lock.
+        pieces = arriving_pieces(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer), source)
+        start = _telling_start(pieces)
+        pieces = itertools.chain([start], pieces)
+        arriving = map(_visible, arriving_lines(pieces, source, formats.MAX_BYTES))
+        if _visible(start).strip() and not (kind is None and _opens_document(_visible(start))):
+            return Lines(source, arriving) if by_line else Pipe(source, _texts(pieces) if kind is None else [pieces])
+        lines = all_lines(arriving, source, formats.MAX_BYTES)
     else:
         lines = decode_lines(sys.stdin.buffer, source, formats.MAX_BYTES)
     text = "\n".join(lines)
@@ -57,17 +68,33 @@ def read_text(given: Mapping[str, Any], options: SynthesisOptions) -> Document |
 def _is_live(given: Mapping[str, Any], kind: str | None) -> bool:
     """Whether text comes through a pipe, and its speech can be used before that closes."""
     is_used_early = any(map(given.get, ("output_dir", "play"))) or given.get("output") == STANDARD_OUTPUT
-    needs_all = any(map(given.get, ("show_text", "plot", "title", "author", "cover"))) or kind not in (None, "plain")
-    return is_used_early and not needs_all and not sys.stdin.buffer.seekable()
+    needs_all = any(map(given.get, ("show_text", "plot", "title", "author", "cover")))
+    is_read_early = kind in (None, "plain") or (kind == "markdown" and not given.get("output_dir"))
+    return is_used_early and is_read_early and not needs_all and not sys.stdin.buffer.seekable()
 
 
-def _up_to_first_text(lines: Iterable[str]) -> list[str]:
-    taken = []
-    for line in lines:
-        taken.append(line)
-        if line.strip():
+def _telling_start(pieces: Iterable[str]) -> str:
+    """Enough of them to tell whether they open a document."""
+    start = ""
+    for piece in pieces:
+        start = start + piece
+        shown = _visible(start).lstrip()
+        is_header = any(header.startswith(shown) for header in ("WEBVTT", "[Script Info]"))
+        if len(start) > formats.MAX_BYTES or not (is_header or _MAY_OPEN_DOCUMENT.fullmatch(shown)):
             break
-    return taken
+    return start
+
+
+def _texts(pieces: Iterable[str]) -> Iterator[Iterable[str]]:
+    """A line of SSML is a text of its own, and so is what lies between two of those."""
+
+    def numbered() -> Iterator[tuple[int, str]]:
+        number = 0
+        for piece in pieces:
+            for index, part in enumerate(_SSML_EDGE.split(piece)):
+                yield (number := number + bool(index)), part
+
+    return ((part for _, part in own) for _, own in itertools.groupby(numbered(), lambda pair: pair[0]))
 
 
 def _visible(line: str) -> str:

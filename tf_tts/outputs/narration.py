@@ -20,13 +20,13 @@ class Narration:
 
     def speak(self, document: Document, *, joined: bool) -> Generator[tuple[int, Speech], None, None]:
         """Each part, with its chapter's index. Unless the chapters are `joined`, each starts its times anew."""
-        rate, samples, last, after_words = self._engine.audio.sample_rate, 0, 0, False
+        rate, samples, last, after_words = self._engine.sample_rate(self._options), 0, 0, False
         with contextlib.closing(ProgressBar(characters_in(parts_of(document)))) as progress:
             for index, characters, parsed in self._sections(document):
                 if not joined and index != last:
                     samples, after_words = 0, False
                 if after_words and isinstance(parsed.parts[0], Segment):
-                    for part in silence(self._options.sentence_pause * parsed.parts[0].pause, self._engine.audio):
+                    for part in silence(self._options.sentence_pause * parsed.parts[0].pause, self._engine.audio, rate):
                         samples += len(part.audio)
                         yield last, part
                 if len(document.chapters) > 1:

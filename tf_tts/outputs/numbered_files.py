@@ -65,6 +65,7 @@ class NumberedFiles:
             folders.plot and storage.join(folders.plot, f"{name}.png"),
             [storage.join(folder, name + end) for folder in folders.timestamps for end in timestamp_files.FORMATS],
             folders.player,
+            folders.encoding,
         )
         with contextlib.ExitStack() as stack:  # seals the text last, as `remove_earlier` needs
             for own, endings in self._endings:

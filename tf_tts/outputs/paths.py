@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tf_tts.audio.encoders import closing_encoder, open_encoder
-from tf_tts.audio.files import to_pcm
-from tf_tts.audio.formats import Tags, format_for, wav_header
+from tf_tts.audio.files import to_bytes
+from tf_tts.audio.formats import AudioFormat, Tags, format_for, wav_header
 from tf_tts.audio.playback import Player
 from tf_tts.errors import UserError
 from tf_tts.outputs import timestamp_files
@@ -30,10 +30,15 @@ class OutputPaths(NamedTuple):
     plot: str | None = None
     timestamps: Sequence[str] = ()  # each in the format that its ending names
     player: Player | None = None
+    encoding: str | None = None  # of WAV files
 
     @property
     def is_piped(self) -> bool:
         return self.audio == STANDARD_OUTPUT
+
+    @property
+    def audio_format(self) -> AudioFormat:
+        return format_for(self.audio, self.encoding)
 
     @property
     def paths(self) -> list[str]:
@@ -41,7 +46,6 @@ class OutputPaths(NamedTuple):
 
     def check_files(self, inputs: Sequence[str] = ()) -> None:
         """Refuses now what would fail only after all of the speech is made."""
-        format_for(self.audio)
         for path in self.timestamps:
             timestamp_files.ending_of(path)
         taken = list(inputs)
@@ -56,11 +60,11 @@ class OutputPaths(NamedTuple):
         return hold_outputs(self.paths[self.is_piped :])
 
 
-def _pipe(parts: Iterable[Speech], rate: int) -> Generator[Speech, None, None]:
+def _pipe(parts: Iterable[Speech], rate: int, subtype: str) -> Generator[Speech, None, None]:
     """Writes each part to standard output, and passes it on."""
-    _print_bytes(wav_header(rate))
+    _print_bytes(wav_header(rate, subtype))
     for part in parts:
-        _print_bytes(to_pcm(part.audio).tobytes())
+        _print_bytes(to_bytes(part.audio, subtype))
         yield part
 
 
@@ -75,9 +79,12 @@ def _print_bytes(content: bytes) -> None:
         raise
 
 
-def _save(parts: Iterable[Speech], rate: int, path: str, tags: Tags | None) -> Generator[Speech, None, None]:
+def _save(parts: Iterable[Speech], rate: int, targets: OutputPaths, tags: Tags | None) -> Generator[Speech, None, None]:
     """The same for a file, which is replaced only once all of the audio is made."""
-    with drafted(path) as draft, closing_encoder(open_encoder(draft, format_for(path), rate, tags)) as encoder:
+    with (
+        drafted(targets.audio) as draft,
+        closing_encoder(open_encoder(draft, targets.audio_format, rate, tags)) as encoder,
+    ):
         for part in parts:
             encoder.write(part.audio)
             yield part
@@ -88,9 +95,9 @@ def write(parts: Iterable[Speech], rate: int, title: str, targets: OutputPaths, 
     kept: list[Speech] = []
     samples = 0
     if targets.is_piped:
-        written = _pipe(parts, rate)
+        written = _pipe(parts, rate, targets.audio_format.subtype)
     else:
-        written = _save(parts, rate, targets.audio, tags) if targets.audio else (part for part in parts)
+        written = _save(parts, rate, targets, tags) if targets.audio else (part for part in parts)
     with (
         naming_failure(" or ".join(targets.timestamps) or targets.audio),
         tempfile.SpooledTemporaryFile(1 << 16, "w+") as sentences,

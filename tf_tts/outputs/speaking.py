@@ -14,16 +14,19 @@ from tf_tts.outputs.paths import OutputPaths, write
 from tf_tts.outputs.progress import ProgressBar, Tally
 from tf_tts.outputs.unfinished import UnfinishedWork
 from tf_tts.runtime.engine import Engine
+from tf_tts.runtime.live import LiveSpeech
 from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
 from tf_tts.runtime.protocols import Vocoder
-from tf_tts.runtime.speech import Speech, delayed, silence
+from tf_tts.runtime.speech import Speech
 from tf_tts.runtime.vocoding import vocode_mel
 from tf_tts.store import storage
 from tf_tts.store.arrays import read_npy
 from tf_tts.store.output_files import is_ordinary
 from tf_tts.text.blocks import is_rule
 from tf_tts.text.documents.form import Document, characters_in, parts_of, sections_of
+from tf_tts.text.documents.formats import MAX_BYTES
 from tf_tts.text.front_end import ParsedText
+from tf_tts.text.live import takes
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +60,7 @@ def _narrated(
 ) -> Iterator[Iterator[tuple[int, Speech]]]:
     """Until the block ends well, `folder` keeps what is spoken of a text that has several sections."""
     engine.require_speech(document, options)
-    engine.speak([], options)  # refuses wrong options before any file is made
+    engine.check(options)  # before any file is made
     is_long = len(document.chapters) > 1 or len(list(sections_of(document))) > 1
     kept = UnfinishedWork(folder, engine, options) if folder and is_long and not (targets.mel or targets.plot) else None
     # A sound device would run dry between a sentence's early blocks, so only a pipe gets those.
@@ -76,7 +79,7 @@ def _narrated(
 
 
 def speak_document(engine: Engine, document: Document, targets: OutputPaths, options: SynthesisOptions) -> Tally:
-    rate, tally, tags = engine.audio.sample_rate, Tally(), Tags(document.title, document.author, document.cover)
+    rate, tally, tags = engine.sample_rate(options), Tally(), Tags(document.title, document.author, document.cover)
     is_file = bool(targets.audio) and not targets.is_piped
     seconds = characters_in(parts_of(document)) / _CHARACTERS_A_SECOND / options.speaking_rate
     if is_file and format_for(targets.audio) == WAV and seconds * rate > MAX_WAV_SAMPLES:
@@ -107,38 +110,36 @@ def speak_chapters(engine: Engine, document: Document, files: NumberedFiles, opt
         for number, (index, own) in enumerate(itertools.groupby(parts, lambda pair: pair[0]), start=1):
             chapter = document.chapters[index]
             tags, speech = Tags(chapter.title, document.author, document.cover), (part for _, part in own)
-            tally.written += files.write(number, speech, engine.audio.sample_rate, chapter.text, tags)
+            tally.written += files.write(number, speech, engine.sample_rate(options), chapter.text, tags)
     files.remove_earlier(number)
     log.info("Wrote %d chapters in %s: %s.", number, folders.audio, tally)
     return tally
 
 
 def _read_lines(
-    engine: Engine, source: str, lines: Iterable[str], options: SynthesisOptions, *, strict: bool
+    engine: Engine, source: str, lines: Iterable[str], options: SynthesisOptions
 ) -> Iterator[tuple[str, ParsedText]]:
-    """Skips blank lines and rules and, unless `strict`, warns of a line that cannot be said and goes on."""
+    """Skips blank lines and rules."""
     for number, line in enumerate(map(str.strip, lines), start=1):
         if line and not is_rule(line):
             try:
                 yield line, engine.read(line, options)
             except UserError as error:
-                if strict:
-                    raise UserError(f"{source}, line {number}: {error}") from error
-                log.warning("%s, line %d: %s", source, number, error)
+                raise UserError(f"{source}, line {number}: {error}") from error
 
 
 def speak_each(
     engine: Engine, source: str, lines: Iterable[str], files: NumberedFiles, options: SynthesisOptions
 ) -> Tally:
     """A file for each line. A list of lines is checked first, and others are said as they come."""
-    texts, tally, number = _read_lines(engine, source, lines, options, strict=True), Tally(), 0
+    texts, tally, number = _read_lines(engine, source, lines, options), Tally(), 0
     known = list(texts) if isinstance(lines, Sequence) else []
     files.expect(len(known))
     with contextlib.closing(ProgressBar(sum(len(text) for text, _ in known))) as progress:
         for number, (text, parsed) in enumerate(known or texts, start=1):
             parsed.warn()
             speech = tally.timed(engine.speak(parsed.parts, options, retry=True))
-            tally.written += files.write(number, speech, engine.audio.sample_rate, text)
+            tally.written += files.write(number, speech, engine.sample_rate(options), text)
             progress.advance(len(text))
     files.remove_earlier(number)
     log.info("Wrote %d clips in %s: %s.", number, files.folders.audio, tally)
@@ -146,22 +147,24 @@ def speak_each(
 
 
 def speak_as_it_comes(
-    engine: Engine, source: str, lines: Iterable[str], targets: OutputPaths, options: SynthesisOptions
+    engine: Engine, source: str, texts: Iterable[Iterable[str]], targets: OutputPaths, options: SynthesisOptions
 ) -> Tally:
-    """As one stretch of audio, each line before the next is read."""
-    tally, rate = Tally(), engine.audio.sample_rate
-    engine.speak([], options)  # refuses wrong options before the first line comes
+    """As one stretch of audio, each sentence as it ends. Each of the `texts` is in pieces."""
+    tally, rate = Tally(), engine.sample_rate(options)
+    engine.check(options)  # before the first text comes
 
     def parts() -> Iterator[Speech]:
         samples = 0
-        for _, parsed in _read_lines(engine, source, lines, options, strict=False):
-            parsed.warn()
-            pause = list(silence(options.sentence_pause * bool(samples), engine.audio))
-            start = (samples + sum(len(part.audio) for part in pause)) / rate
-            speech = engine.speak(parsed.parts, options, early=targets.is_piped, retry=True)
-            for part in itertools.chain(pause, tally.timed(speech)):
-                samples += len(part.audio)
-                yield delayed(part, start)
+        for pieces in texts:
+            live = LiveSpeech(engine, options, MAX_BYTES, early=targets.is_piped, retry=True, start=samples)
+            try:
+                for taken in takes(live.text, pieces):
+                    yield from tally.timed(live.say(taken))
+            except UserError as error:
+                if live.text.text_format != "ssml":
+                    raise
+                log.warning("%s: %s", source, error)  # the lines after it can still be said
+            samples = live.samples
         if not samples:
             raise UserError(f"There is nothing to say in {source}. Give some words.")
 

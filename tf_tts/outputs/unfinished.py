@@ -41,7 +41,7 @@ class UnfinishedWork:
     """
 
     def __init__(self, folder: str, engine: Engine, options: SynthesisOptions) -> None:
-        self.folder, self._rate = folder, engine.audio.sample_rate
+        self.folder, self._rate = folder, engine.sample_rate(options)
         self._named = collections.Counter[str]()
         self._settings = self._sample_file(engine.sample(options), options)
 

@@ -12,6 +12,7 @@ from tf_tts.runtime.casting import Casting, ListedVoice, OtherVoices
 from tf_tts.runtime.frames import Frames, at_speaking_rate
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.protocols import Acoustic, SentenceStream, Vocoder
+from tf_tts.runtime.resampling import at_sample_rate
 from tf_tts.runtime.retries import decode_uncut
 from tf_tts.runtime.speakers import SpeakerTable
 from tf_tts.runtime.speech import Speech, at_audio_settings, join, silence
@@ -40,6 +41,10 @@ class Engine:
     @property
     def audio(self) -> AudioSettings:
         return self.vocoder.audio
+
+    def sample_rate(self, options: SynthesisOptions) -> int:
+        """Of its speech."""
+        return options.sample_rate or self.audio.sample_rate
 
     def as_speaker(self, vector: np.ndarray) -> "Engine":
         """A voice of that one speaker, with the same models."""
@@ -100,17 +105,28 @@ class Engine:
         blocks = self.acoustic(self.front_end.sample_ids(), self.speakers.choose(options), brief)
         return vocode_frames(self.vocoder, Frames.joined(blocks), options)
 
+    def check(self, options: SynthesisOptions) -> np.ndarray:
+        """Refuses wrong options, and gives the vector of the speaker that they choose."""
+        self.vocoder.check(options)
+        self.acoustic.check(options)
+        return self.speakers.choose(options)
+
     def speak(
-        self, parts: Iterable[Segment | float], options: SynthesisOptions, *, early: bool = False, retry: bool = False
+        self,
+        parts: Iterable[Segment | float],
+        options: SynthesisOptions,
+        *,
+        early: bool = False,
+        retry: bool = False,
+        start: int = 0,
     ) -> Iterator[Speech]:
         """Refuses wrong options at once, and then gives the speech of a `ParsedText`'s parts as it is made.
 
         `early` gives audio before its sentence is decoded, where the models allow it, for a little more work.
         Without that, `retry` decodes a sentence again if it is cut off at its cap.
+        The words' times count so many samples before the `start`.
         """
-        self.vocoder.check(options)
-        self.acoustic.check(options)
-        return self._speak(parts, self.speakers.choose(options), options, early, retry and not early)
+        return self._speak(parts, self.check(options), options, early, retry and not early, start)
 
     def _voice(self, name: str | None, options: SynthesisOptions) -> tuple["Engine", SynthesisOptions]:
         """Who says a part that markup gives to `name`."""
@@ -122,20 +138,27 @@ class Engine:
         return other, options.for_another_voice(shifts=other.vocoder.shifts)
 
     def _speak(
-        self, parts: Iterable[Segment | float], speaker: np.ndarray, options: SynthesisOptions, early: bool, retry: bool
+        self,
+        parts: Iterable[Segment | float],
+        speaker: np.ndarray,
+        options: SynthesisOptions,
+        early: bool,
+        retry: bool,
+        samples: int,
     ) -> Iterator[Speech]:
-        frames = 0
+        rate = self.sample_rate(options)
         for part in with_pauses(parts, options.sentence_pause):
             if isinstance(part, Segment):
                 engine, own = self._voice(part.voice, options)
                 vector = speaker if own is options else engine.speakers.choose(own)
-                first = frames * (engine.audio.frames_per_second / self.audio.frames_per_second)
+                first = samples * engine.audio.sample_rate / (rate * engine.audio.hop_size)
                 said: Iterable[Speech] = engine._say(part, vector, own, early, retry, first)
                 said = said if engine.audio == self.audio else [at_audio_settings(join(said), self.audio)]
+                said = said if rate == self.audio.sample_rate else at_sample_rate(said, self.audio.sample_rate, rate)
             else:
-                said = silence(part, self.audio)
+                said = silence(part, self.audio, rate)
             for speech in said:
-                frames += len(speech.mel)
+                samples += len(speech.audio)
                 yield speech
 
     def _say(

@@ -15,7 +15,7 @@ from tf_tts.text.settings import TEXT_FORMATS, date_order_setting
 
 STANDARD_OUTPUT = "-"
 CAP_SECONDS, CAP_SECONDS_A_SYMBOL = 1.0, 0.2  # about three times as slow as people talk
-MAX_SEED, MAX_SIGMA = 2**31 - 1, 10
+MAX_SEED, MAX_SIGMA, MAX_SENTENCE_PAUSE = 2**31 - 1, 10, 10
 MAX_SEMITONES, VOLUMES, RATES = 12, (-60, 20), (0.25, 4)
 
 
@@ -35,7 +35,7 @@ class SynthesisOptions(Settings):
     speaking_rate: float = setting(
         1.0, "How fast to speak, at the same pitch; 2 is twice as fast.", low=RATES[0], high=RATES[1]
     )
-    sentence_pause: float = setting(0.25, "Seconds of silence between two sentences.", low=0, high=10)
+    sentence_pause: float = setting(0.25, "Seconds of silence between two sentences.", low=0, high=MAX_SENTENCE_PAUSE)
     prenet_dropout: float | None = setting(None, "Prenet dropout; by default, the voice's own.", low=0, high=0.95)
     stop_threshold: float = setting(0.5, "Stop above this probability; 1 runs to the cap.", low=0, high=1)
     max_frames: int | None = setting(
@@ -51,6 +51,7 @@ class SynthesisOptions(Settings):
     denoise: float | None = setting(None, "Strength of WaveGlow's denoiser; by default, the vocoder's own.", low=0)
     pitch: float = setting(0.0, "Semitones higher, or lower if negative.", low=-MAX_SEMITONES, high=MAX_SEMITONES)
     volume: float = setting(0.0, "Decibels louder, or softer if negative.", low=VOLUMES[0], high=VOLUMES[1])
+    sample_rate: int | None = setting(None, "In hertz; by default, the voice's own.", low=8000, high=48_000)
     date_order: str = date_order_setting()
     text_format: str | None = setting(None, "By default, a file's extension tells.", choices=TEXT_FORMATS)
 

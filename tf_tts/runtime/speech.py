@@ -9,7 +9,8 @@ import numpy as np
 import soxr
 
 from tf_tts.audio.encoders import encode
-from tf_tts.audio.formats import format_for
+from tf_tts.audio.files import to_bytes
+from tf_tts.audio.formats import format_for, subtype_of
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.runtime.limiter import limit
 from tf_tts.runtime.options import require_type
@@ -34,10 +35,17 @@ class Speech:
     words: tuple[Word, ...] = ()
     dropped: tuple[str, ...] = ()  # the words, as written, that the decoder gave no time
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the type of file that the extension names: .wav, .flac, .ogg, .mp3, .opus, .aac, .m4a or .m4b."""
+    def save(self, path: str | os.PathLike[str], *, encoding: str | None = None) -> None:
+        """Writes the type of file that the extension names, such as .wav, .flac, .mp3, .m4b or .ulaw.
+
+        A .wav file may have the `encoding` "mulaw" or "alaw".
+        """
         require_type("path", path, (str, os.PathLike), "a string or a Path")
-        write_whole(os.fspath(path), encode(self.audio, format_for(os.fspath(path)), self.sample_rate))
+        write_whole(os.fspath(path), encode(self.audio, format_for(os.fspath(path), encoding), self.sample_rate))
+
+    def to_bytes(self, encoding: str = "pcm") -> bytes:
+        """The samples with no header: 16 bits, little-endian, for "pcm", or 8 for "mulaw" and "alaw"."""
+        return to_bytes(self.audio, subtype_of(encoding))
 
 
 def join(parts: Iterable[Speech]) -> Speech:
@@ -63,10 +71,12 @@ def _silent_mel(frames: int, audio: AudioSettings) -> np.ndarray:
     return np.full((frames, audio.mel_bins), audio.silence, np.float32)
 
 
-def silence(seconds: float, audio: AudioSettings) -> Iterator[Speech]:
+def silence(seconds: float, audio: AudioSettings, rate: int) -> Iterator[Speech]:
+    """Whole frames of `audio`, as samples at `rate`."""
     for left in range(round(seconds * audio.frames_per_second), 0, -_SILENCE_FRAMES):
         frames = min(left, _SILENCE_FRAMES)
-        yield Speech(np.zeros(frames * audio.hop_size, np.float32), audio.sample_rate, _silent_mel(frames, audio))
+        samples = round(frames * audio.hop_size * rate / audio.sample_rate)
+        yield Speech(np.zeros(samples, np.float32), rate, _silent_mel(frames, audio))
 
 
 def at_audio_settings(speech: Speech, audio: AudioSettings) -> Speech:

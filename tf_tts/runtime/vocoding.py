@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+import soxr
 
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
@@ -98,4 +99,5 @@ def vocode_mel(vocoder: Vocoder, given: Any, options: SynthesisOptions) -> Speec
     if not finite or mel.max() > MAX_MEL_VALUE:
         raise UserError("The mel must hold finite log magnitudes, as --mel_output writes them.")
     mel = mel.astype(np.float32)
-    return Speech(vocode_frames(vocoder, Frames(mel=mel), options), audio.sample_rate, mel)
+    samples, rate = vocode_frames(vocoder, Frames(mel=mel), options), options.sample_rate or audio.sample_rate
+    return Speech(samples if rate == audio.sample_rate else soxr.resample(samples, audio.sample_rate, rate), rate, mel)

@@ -1,17 +1,20 @@
 """The Python interface."""
 
-from collections.abc import Callable, Iterator
+import contextlib
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from tf_tts.errors import UserError
 from tf_tts.runtime.engine import Engine
+from tf_tts.runtime.live import LiveSpeech
 from tf_tts.runtime.options import SynthesisOptions, require_type
 from tf_tts.runtime.speech import Speech, join
 from tf_tts.runtime.vocoding import vocode_mel
 from tf_tts.text.documents.form import Chapter, Document, characters_in, parts_of
 from tf_tts.text.front_end import ParsedText
+from tf_tts.text.live import takes
 
 MAX_TEXT_CHARACTERS = 100_000  # about two hours of speech, which `synthesize` holds in memory
 
@@ -37,23 +40,50 @@ class Voice:
 
         The options are `seed`, `speaker`, `reference`, `speaking_rate`, `pitch`, `volume`, `sentence_pause`,
         `prenet_dropout`, `stop_threshold`, `max_frames`, `attention_window`, `split_sentences`, `date_order`,
-        `text_format`, `sigma` and `denoise`.
+        `text_format`, `sample_rate`, `sigma` and `denoise`.
         """
         if isinstance(text, Document | Chapter):
             _check_length(characters_in(parts_of(text)), "Use stream, or give")
         return join(self._speak(text, SynthesisOptions.from_keywords(options), early=False))
 
-    def stream(self, text: str | Document | Chapter, **options: Any) -> Iterator[Speech]:
+    def stream(self, text: str | Document | Chapter | Iterable[str], **options: Any) -> Iterator[Speech]:
         """Yields what `synthesize` returns in parts, as they are made. It takes the same options.
 
         A sentence's last part has its `words`, its alignment and `truncated`. Wrong input raises at once.
         A document may be of any length, and is read only as far as it is spoken.
+        So may an iterable of a text's pieces, such as a language model's tokens. Another thread reads it.
         """
-        return self._speak(text, SynthesisOptions.from_keywords(options), early=True)
+        chosen = SynthesisOptions.from_keywords(options)
+        if isinstance(text, Iterable) and not isinstance(text, str | bytes | Document | Chapter):
+            return _stream_pieces(self._live(chosen), text)
+        if isinstance(text, AsyncIterable):
+            raise UserError("The text is an async iterable. Give it to astream.")
+        return self._speak(text, chosen, early=True)
+
+    async def astream(
+        self, text: str | Document | Chapter | Iterable[str] | AsyncIterable[str], **options: Any
+    ) -> AsyncIterator[Speech]:
+        """`stream` for `async for`, which also takes an async iterable. The work is done on other threads."""
+        import asyncio
+
+        from tf_tts.text.live_async import async_takes
+
+        if not isinstance(text, AsyncIterable):
+            parts = await asyncio.to_thread(self.stream, text, **options)
+            while part := await asyncio.to_thread(next, parts, None):
+                yield part
+            return
+        live = await asyncio.to_thread(self._live, SynthesisOptions.from_keywords(options))
+        async with contextlib.aclosing(async_takes(live.text, text, asyncio.to_thread)) as all_taken:
+            async for taken in all_taken:
+                parts = live.say(taken)
+                while part := await asyncio.to_thread(next, parts, None):
+                    yield part
+        live.require_speech()
 
     def vocode(self, mel: np.ndarray, **options: Any) -> Speech:
-        """From log-mels [frames, mels]. The options are `seed`, `pitch`, `volume`, `sigma` and `denoise`."""
-        if idle := sorted(set(options) - {"seed", "pitch", "volume", "sigma", "denoise"}):
+        """From log-mels [frames, mels]. It takes `seed`, `pitch`, `volume`, `sample_rate`, `sigma` and `denoise`."""
+        if idle := sorted(set(options) - {"seed", "pitch", "volume", "sample_rate", "sigma", "denoise"}):
             raise UserError(f"{idle[0]} does nothing for a mel. Leave it out.")
         return vocode_mel(self._engine.vocoder, mel, SynthesisOptions.from_keywords(options))
 
@@ -66,6 +96,10 @@ class Voice:
         parsed = self._read(text, SynthesisOptions(date_order=date_order))
         parsed.warn()
         return [self._engine.symbols(segment) for segment in parsed.segments]
+
+    def _live(self, options: SynthesisOptions) -> LiveSpeech:
+        engine = self._load_cloning() if options.references and self._load_cloning else self._engine
+        return LiveSpeech(engine, options, MAX_TEXT_CHARACTERS, early=True)
 
     def _speak(self, text: str | Document | Chapter, options: SynthesisOptions, *, early: bool) -> Iterator[Speech]:
         if options.references and self._load_cloning:
@@ -84,6 +118,12 @@ class Voice:
         require_type("text", text, str, "a string")
         _check_length(len(text))
         return self._engine.read(text, options)
+
+
+def _stream_pieces(live: LiveSpeech, pieces: Iterable[str]) -> Iterator[Speech]:
+    for taken in takes(live.text, pieces):
+        yield from live.say(taken)
+    live.require_speech()
 
 
 def _check_length(characters: int, remedy: str = "Give") -> None:

@@ -3,7 +3,7 @@
 import dataclasses
 from typing import Any
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from tf_tts.runtime.options import SynthesisOptions
 
@@ -13,3 +13,9 @@ CONTROLS: dict[str, Any] = {
     for field in dataclasses.fields(SynthesisOptions)
     if field.name != "reference"
 }
+
+
+def given_controls(request: BaseModel) -> dict[str, Any]:
+    """A field that is absent or null leaves the choice to the server."""
+    given = {name: getattr(request, name) for name in request.model_fields_set & CONTROLS.keys()}
+    return {name: value for name, value in given.items() if value is not None}

@@ -1,45 +1,50 @@
 """The audio formats of replies, whole or as a stream."""
 
 import io
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from tf_tts.audio.encoders import open_encoder
-from tf_tts.audio.formats import FORMATS, WAV, AudioFormat, wav_header
-from tf_tts.serving.errors import RequestError
+from tf_tts.audio.formats import ENCODINGS, FORMATS, RAW, TELEPHONE_RATE, WAV, AudioFormat, wav_header
+from tf_tts.errors import UserError
+from tf_tts.serving.errors import RequestError, for_clients
 
-PCM = AudioFormat("PCM")
-OPENAI_PCM_RATE = 24_000
+_OPENAI_PCM_RATE = 24_000
 
 
 class ReplyFormat(NamedTuple):
     media_type: str
     whole: AudioFormat
     streamed: AudioFormat
-    rates: tuple[int, ...] = ()  # that a request may ask for; none for any
+    usual_rate: int | None = None  # that a client takes for granted, where no header tells it
 
-    def at_rate(self, rate: int) -> "ReplyFormat":
-        if self.rates and rate not in self.rates:
-            choices = ", ".join(map(str, self.rates))
-            message = (
-                f"This format cannot have a sample_rate of {rate}. Choose from {choices}, or use wav, flac or pcm."
-            )
-            raise RequestError(message, "sample_rate", code="invalid_value")
-        return self._replace(whole=self.whole._replace(rates=(rate,)), streamed=self.streamed._replace(rates=(rate,)))
+    def with_rate(self, controls: Mapping[str, Any]) -> dict[str, Any]:
+        """A request's `controls`, with the `sample_rate` that goes with this format."""
+        try:
+            self.whole.require_rate(rate := controls.get("sample_rate", self.usual_rate))
+        except UserError as error:
+            raise RequestError(for_clients(str(error)), "sample_rate", code="invalid_value") from error
+        return {**controls, "sample_rate": rate} if rate else dict(controls)
+
+
+def _headerless(media_type: str, encoding: str, rate: int) -> ReplyFormat:
+    return ReplyFormat(media_type, kind := RAW._replace(subtype=ENCODINGS[encoding]), kind, rate)
 
 
 # PyAV writes what libsndfile would go back to amend, and its MP3 encoder can be told to hurry.
 _MP3 = FORMATS["mp3"]._replace(container="mp3", codec="libmp3lame")
-_PCM_24K = PCM._replace(rates=(OPENAI_PCM_RATE,))
-_OPUS_RATES = (8000, 12000, 16000, 24000, 48000)
+FormatName = Literal["mp3", "opus", "aac", "flac", "wav", "pcm", "mulaw", "ulaw", "alaw"]
 REPLY_FORMATS = {
-    "mp3": ReplyFormat("audio/mpeg", _MP3, _MP3, _MP3.rates),
-    "opus": ReplyFormat("audio/ogg", FORMATS["opus"], FORMATS["opus"], _OPUS_RATES),
-    "aac": ReplyFormat("audio/aac", FORMATS["aac"], FORMATS["aac"], FORMATS["aac"].rates),
+    "mp3": ReplyFormat("audio/mpeg", _MP3, _MP3),
+    "opus": ReplyFormat("audio/ogg", FORMATS["opus"], FORMATS["opus"]),
+    "aac": ReplyFormat("audio/aac", FORMATS["aac"], FORMATS["aac"]),
     "flac": ReplyFormat("audio/flac", FORMATS["flac"], AudioFormat("flac", "flac")),
-    "wav": ReplyFormat("audio/wav", WAV, PCM),
-    "pcm": ReplyFormat("audio/pcm", _PCM_24K, _PCM_24K),
+    "wav": ReplyFormat("audio/wav", WAV, RAW),
+    "pcm": _headerless("audio/pcm", "pcm", _OPENAI_PCM_RATE),
+    **dict.fromkeys(("mulaw", "ulaw"), _headerless("audio/PCMU", "mulaw", TELEPHONE_RATE)),
+    "alaw": _headerless("audio/PCMA", "alaw", TELEPHONE_RATE),
 }
 
 

@@ -1,18 +1,28 @@
-"""What every HTTP request passes first: its host, the key, the limit on its size, and the count."""
+"""What every request and WebSocket passes first: its host, the key, the limit on its size, and the count."""
 
 import asyncio
 import contextlib
 import hmac
+import urllib.parse
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocket
 
 from tf_tts.serving.errors import RequestError, error_response
 from tf_tts.serving.hosts import AllowedHosts, host_name
 from tf_tts.serving.metrics import CLIENT_LEFT, Metrics
-from tf_tts.serving.settings import CLONES_PATH, MAX_BODY_BYTES, MAX_CHARACTERS, MAX_CLIP_BYTES, MAX_UPLOADS
+from tf_tts.serving.origins import may_connect, origin
+from tf_tts.serving.settings import (
+    CLONES_PATH,
+    KEY_PROTOCOL,
+    MAX_BODY_BYTES,
+    MAX_CHARACTERS,
+    MAX_CLIP_BYTES,
+    MAX_UPLOADS,
+)
 from tf_tts.serving.stopping import arrives
 
 _BODY_SECONDS = 30
@@ -33,15 +43,33 @@ class Gate:
         app: ASGIApp,
         metrics: Metrics,
         hosts: AllowedHosts,
+        origins: Collection[str],
         key: str,
         open_paths: Collection[str],
         stopping: asyncio.Future[None],
     ) -> None:
         self._app, self._metrics, self._stopping = app, metrics, stopping
         self._hosts, self._key, self._open_paths = hosts, key, open_paths
-        self._uploads = 0
+        self._origins, self._uploads = origins, 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await (self._pass_socket if scope["type"] == "websocket" else self._count_request)(scope, receive, send)
+
+    async def _pass_socket(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        try:
+            self._check_host(scope, headers)
+            if not may_connect(headers.get("origin"), headers.get("host", ""), self._origins):
+                remedy = f"Start it with --allow_origin={(origin(headers['origin']) or 'ORIGIN')[:255]}"
+                raise RequestError(f"The server does not answer this page. {remedy}", None, 403, "origin_not_allowed")
+            self._check_key(scope, headers)
+        except RequestError as refusal:
+            self._metrics.requests.labels("other", refusal.status).inc()
+            await WebSocket(scope, receive, send).send_denial_response(error_response(refusal))
+        else:
+            await self._app(scope, receive, send)
+
+    async def _count_request(self, scope: Scope, receive: Receive, send: Send) -> None:
         status = promised = CLIENT_LEFT  # a reply's own status counts only once all of it is sent
 
         async def send_counted(message: Message) -> None:
@@ -65,7 +93,7 @@ class Gate:
         with contextlib.ExitStack() as stack:
             try:
                 self._check_host(scope, headers)
-                self._check_key(scope["path"], headers)
+                self._check_key(scope, headers)
                 if is_upload:
                     stack.enter_context(self._uploading())
                 waiting = [await self._body(headers, receive, _CLIP if is_upload else _TEXT)]
@@ -107,10 +135,12 @@ class Gate:
                 remedy = f"Use localhost, or start it with --allow_host={(host_name(header) or 'NAME')[:255]}"
                 raise RequestError(f"The server does not answer for this host. {remedy}", None, 403, "host_not_allowed")
 
-    def _check_key(self, path: str, headers: Headers) -> None:
+    def _check_key(self, scope: Scope, headers: Headers) -> None:
         scheme, _, given = headers.get("authorization", "").partition(" ")
+        if len(protocols := scope.get("subprotocols", ())) == 2 and protocols[0] == KEY_PROTOCOL:
+            scheme, given = KEY_PROTOCOL, urllib.parse.unquote(protocols[1], "latin-1")
         fits = scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode("latin-1"), self._key.encode())
-        if self._key and not fits and path not in self._open_paths:
+        if self._key and not fits and scope["path"] not in self._open_paths:
             message = "The API key is missing or wrong. Send the header Authorization: Bearer KEY."
             raise RequestError(message, None, 401, "invalid_api_key")
 

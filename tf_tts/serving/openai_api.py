@@ -10,10 +10,10 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.options import MAX_SENTENCE_PAUSE, RATES, SynthesisOptions
 from tf_tts.serving.clones import PREFIX
-from tf_tts.serving.controls import CONTROLS
-from tf_tts.serving.encoding import REPLY_FORMATS, ReplyEncoder
+from tf_tts.serving.controls import CONTROLS, given_controls
+from tf_tts.serving.encoding import REPLY_FORMATS, FormatName, ReplyEncoder
 from tf_tts.serving.errors import RequestError
 from tf_tts.serving.report import Report
 from tf_tts.serving.responses import StepResponse
@@ -32,8 +32,6 @@ _MAX_INPUT = 4096
 # libsndfile cannot read a FLAC of unstated length, so one that is quick to make is sent whole.
 _WHOLE_FLAC_CHARACTERS = 1000
 
-FormatName = Literal["mp3", "opus", "aac", "flac", "wav", "pcm"]
-
 
 class VoiceId(BaseModel):
     id: str
@@ -49,8 +47,7 @@ class _Speech(BaseModel):
     response_format: FormatName | None = "mp3"
     speed: Annotated[float | None, Field(ge=0.25, le=4, allow_inf_nan=False)] = 1.0
     stream_format: Literal["audio", "sse"] | None = "audio"
-    # These are not OpenAI's, but other servers have them.
-    sample_rate: Annotated[int | None, Field(ge=8000, le=48_000)] = None
+    # This is not OpenAI's, but other servers have it.
     stream: Annotated[bool | None, Field(description="If false, the reply comes whole.")] = True
 
 
@@ -88,29 +85,31 @@ def _event(**fields: Any) -> bytes:
     return f"data: {json.dumps(fields)}\n\n".encode()
 
 
-def _options(request: _Speech, speaker: str | None) -> SynthesisOptions:
+def _options(service: Service, voice: ServedVoice, request: _Speech, speaker: str | None) -> SynthesisOptions:
     """`speed` multiplies the speaking rate, and shortens the pauses to match."""
-    given = {name: value for name in CONTROLS if (value := getattr(request, name)) is not None}
+    given = REPLY_FORMATS[request.response_format or "mp3"].with_rate(given_controls(request))
     if speaker and given.setdefault("speaker", speaker) != speaker:
         raise RequestError("The voice names one speaker, and speaker another. Give one of them.", "speaker")
-    options, speed = SynthesisOptions(**given), request.speed or 1
-    return dataclasses.replace(
-        options, speaking_rate=options.speaking_rate * speed, sentence_pause=options.sentence_pause / speed
-    )
+    options, speed = service.options(voice, given), request.speed or 1
+    if speed == 1:
+        return options
+    rate, pause = options.speaking_rate * speed, options.sentence_pause / speed
+    if "speaking_rate" not in given:  # a client cannot know the server's default
+        rate = min(max(rate, RATES[0]), RATES[1])
+    return dataclasses.replace(options, speaking_rate=rate, sentence_pause=min(pause, MAX_SENTENCE_PAUSE))
 
 
 def _job(
     service: Service, voice: ServedVoice, request: _Speech, options: SynthesisOptions, report: Report
 ) -> Iterator[Step]:
     name = request.response_format or "mp3"
-    kind = REPLY_FORMATS[name].at_rate(request.sample_rate) if request.sample_rate else REPLY_FORMATS[name]
     others = {"instructions": request.instructions or None, **(request.model_extra or {})}
     if ignored := [field for field, value in others.items() if value is not None]:
         report.warnings.append(f"These fields have no effect: {', '.join(ignored)}. /openapi.json lists those that do.")
     job, frames = SpeechJob(service, voice, request.input, options, report), 0
     is_short_flac = name == "flac" and len(request.input) <= _WHOLE_FLAC_CHARACTERS
     whole = job.is_one_part or is_short_flac or request.stream is False
-    encoder = ReplyEncoder(kind, job.rate, whole=whole)
+    encoder = ReplyEncoder(REPLY_FORMATS[name], job.rate, whole=whole)
     for content, parts, last in job.encoded(encoder, streamed=not whole):
         if request.stream_format == "sse":
             frames += sum(len(part.mel) for part in parts)
@@ -135,7 +134,7 @@ def routes(service: Service) -> APIRouter:
         audio_type = REPLY_FORMATS[request.response_format or "mp3"].media_type
         media_type = "text/event-stream" if request.stream_format == "sse" else audio_type
         report = Report(service.metrics, voice.name)
-        job = _job(service, voice, request, _options(request, speaker), report)
+        job = _job(service, voice, request, _options(service, voice, request, speaker), report)
         return StepResponse(service.scheduler, job, media_type, report)
 
     @router.get("/models")

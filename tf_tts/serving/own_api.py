@@ -11,10 +11,9 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from tf_tts.audio.recordings import Upload
 from tf_tts.runtime.options import SynthesisOptions
-from tf_tts.serving.controls import CONTROLS
-from tf_tts.serving.encoding import REPLY_FORMATS, ReplyEncoder
+from tf_tts.serving.controls import CONTROLS, given_controls
+from tf_tts.serving.encoding import REPLY_FORMATS, FormatName, ReplyEncoder
 from tf_tts.serving.errors import RequestError
-from tf_tts.serving.openai_api import FormatName
 from tf_tts.serving.report import Report
 from tf_tts.serving.responses import StepResponse
 from tf_tts.serving.scheduler import Step
@@ -76,8 +75,8 @@ def routes(service: Service) -> APIRouter:
 
     @router.post("/api/speech")
     async def speak(request: TimedSpeechRequest) -> Response:
-        options = SynthesisOptions(**{name: getattr(request, name) for name in CONTROLS})
         voice = service.voices.named(request.voice)
+        options = service.options(voice, REPLY_FORMATS[request.format].with_rate(given_controls(request)))
         report = Report(service.metrics, voice.name)
         media_type = "application/x-ndjson" if request.stream else "application/json"
         return StepResponse(service.scheduler, _job(service, voice, request, options, report), media_type, report)
@@ -99,7 +98,8 @@ def routes(service: Service) -> APIRouter:
     async def list_voices() -> dict[str, Any]:
         voices = [_described(voice) for voice in service.voices.voices.values()]
         limits = {"takes_clips": service.settings.uploads, "max_characters": MAX_CHARACTERS}
-        return {"voices": voices, **limits, "defaults": {name: getattr(SynthesisOptions(), name) for name in CONTROLS}}
+        defaults = SynthesisOptions(**service.defaults, text_format=service.settings.text_format)
+        return {"voices": voices, **limits, "defaults": {name: getattr(defaults, name) for name in CONTROLS}}
 
     @router.head("/health", include_in_schema=False)
     @router.get("/health")

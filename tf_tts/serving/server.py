@@ -13,7 +13,8 @@ from types import FrameType
 from typing import Any
 
 import uvicorn
-from fastapi import FastAPI
+from starlette.types import ASGIApp
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from tf_tts import dependencies
 from tf_tts.backends.litert import model as litert
@@ -27,7 +28,7 @@ from tf_tts.serving.hosts import AllowedHosts, is_loopback
 from tf_tts.serving.metrics import Metrics
 from tf_tts.serving.scheduler import Scheduler
 from tf_tts.serving.settings import KEY_VARIABLE, MAX_BODY_BYTES, STALL_SECONDS, ServerSettings
-from tf_tts.serving.speaking import Service
+from tf_tts.serving.speaking import Service, refusal
 from tf_tts.serving.stopping import drop_clients_that_do_not_read
 from tf_tts.serving.voices import VoiceTable
 from tf_tts.serving.wyoming_api import Connection
@@ -35,7 +36,16 @@ from tf_tts.serving.wyoming_api import Connection
 log = logging.getLogger(__name__)
 
 _UNSENT_BYTES = 1 << 17
-_UVICORN: dict[str, Any] = {"log_level": "error", "access_log": False, "lifespan": "off", "ws": "none"}
+
+
+class _WebSocket(WebSocketsSansIOProtocol):
+    def shutdown(self) -> None:
+        """uvicorn would close it in mid-sentence. The route closes it once its text is said."""
+
+
+_UVICORN: dict[str, Any] = {"log_level": "error", "access_log": False, "lifespan": "off", "ws": _WebSocket}
+# A client that plays as it reads answers a ping only after the audio before it.
+_UVICORN |= {"ws_max_size": MAX_BODY_BYTES, "ws_ping_timeout": STALL_SECONDS, "ws_per_message_deflate": False}
 
 
 def _listen(host: str, port: int, flag: str) -> socket.socket:
@@ -59,14 +69,15 @@ def _address(listener: socket.socket) -> str:
 
 
 class Server(uvicorn.Server):
-    """Both protocols on one event loop."""
+    """All protocols on one event loop."""
 
     def __init__(self, service: Service, key: str, http: socket.socket, wyoming: socket.socket | None) -> None:
         super().__init__(uvicorn.Config(self._make_app, factory=True, **_UVICORN))
         self._service, self._key, self._http, self._wyoming = service, key, http, wyoming
         self._wyoming_transports: dict[asyncio.Task[None], asyncio.WriteTransport] = {}
+        self._announcing: asyncio.Task[None] | None = None
 
-    def _make_app(self) -> FastAPI:
+    def _make_app(self) -> ASGIApp:
         """uvicorn calls this once its event loop runs."""
         self._stopping: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         settings = self._service.settings
@@ -78,6 +89,11 @@ class Server(uvicorn.Server):
         if self._wyoming:
             self.servers.append(await asyncio.start_server(self._connected, sock=self._wyoming, limit=MAX_BODY_BYTES))
             log.info("Wyoming is at tcp://%s", _address(self._wyoming))
+            host, port = self._wyoming.getsockname()[:2]
+            if self._service.settings.zeroconf and not is_loopback(host):
+                from tf_tts.serving.announcing import announce
+
+                self._announcing = asyncio.create_task(announce(host, port, self._stopping))
         log.info("Serving %s at http://%s", ", ".join(self._service.voices.voices), _address(self._http))
 
     def _connected(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -99,13 +115,24 @@ class Server(uvicorn.Server):
         dropping = asyncio.create_task(drop_clients_that_do_not_read(self._transports))
         await super().shutdown()
         dropping.cancel()
+        if self._announcing:
+            await self._announcing
 
     def _transports(self) -> list[asyncio.WriteTransport]:
         return [*self._wyoming_transports.values(), *(each.transport for each in self.server_state.connections)]
 
 
-def serve(settings: ServerSettings, packs: Mapping[str, Pack | Path], cloning: VoiceChoice) -> None:
-    """Returns after SIGTERM or SIGINT."""
+def _check_defaults(defaults: Mapping[str, Any], voices: VoiceTable) -> None:
+    """One that only some of the voices take is left out for the others."""
+    for name, value in defaults.items():
+        if all(errors := [refusal(voice, name, value) for voice in voices.voices.values()]):
+            raise UserError(str(errors[0]))
+
+
+def serve(
+    settings: ServerSettings, packs: Mapping[str, Pack | Path], cloning: VoiceChoice, defaults: Mapping[str, Any]
+) -> None:
+    """Returns after SIGTERM or SIGINT. `defaults` are options, for the requests that do not give them."""
     if (key := os.environ.get(KEY_VARIABLE, "").strip()) == "" and KEY_VARIABLE in os.environ:
         raise UserError(f"{KEY_VARIABLE} is empty. Give it a key, or unset it to let anyone in.")
     with contextlib.ExitStack() as stack:
@@ -119,6 +146,7 @@ def serve(settings: ServerSettings, packs: Mapping[str, Pack | Path], cloning: V
         workers = settings.workers or usable_cores() + 1  # so that no core idles while one waits for the GIL
         with litert.concurrent_calls(workers):
             voices = VoiceTable(packs, cloning)
+        _check_defaults(defaults, voices)
         voices.warm_up()
         dependencies.hide_native_notices = False  # they have been printed, and hiding them would hide our log too
         gc.freeze()  # so that a collection does not search the voices
@@ -128,4 +156,4 @@ def serve(settings: ServerSettings, packs: Mapping[str, Pack | Path], cloning: V
         # uvicorn raises the signal again once it has stopped, which would make a clean stop look like a kill.
         for number in (signal.SIGTERM, signal.SIGINT):
             stack.callback(signal.signal, number, signal.signal(number, lambda *_: None))
-        Server(Service(voices, scheduler, metrics, settings), key, http, wyoming).run()
+        Server(Service(voices, scheduler, metrics, settings, defaults), key, http, wyoming).run()

@@ -2,8 +2,8 @@
 
 import dataclasses
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from tf_tts.errors import UserError
 from tf_tts.runtime.options import SynthesisOptions
@@ -31,6 +31,26 @@ class Service(NamedTuple):
     scheduler: Scheduler
     metrics: Metrics
     settings: ServerSettings
+    defaults: Mapping[str, Any] = {}  # the options that its flags give
+
+    def options(self, voice: ServedVoice, given: Mapping[str, Any]) -> SynthesisOptions:
+        """A request's, over those of the defaults that suit its voice."""
+        suited = {name: value for name, value in self.defaults.items() if not refusal(voice, name, value)}
+        return SynthesisOptions(**suited | dict(given))
+
+
+def refusal(voice: ServedVoice, option: str, value: Any) -> UserError | None:
+    try:
+        _check_frames(options := SynthesisOptions(**{option: value}))
+        voice.engine.check(options)
+    except UserError as error:
+        return error
+    return None
+
+
+def _check_frames(options: SynthesisOptions) -> None:
+    if (options.max_frames or 0) > MAX_FRAMES:
+        options.refuse("max_frames", f"must be at most {MAX_FRAMES} in a server")
 
 
 def or_silence(parts: Sequence[Segment | float]) -> Sequence[Segment | float]:
@@ -59,15 +79,14 @@ class SpeechJob:
     def __init__(
         self, service: Service, voice: ServedVoice, text: str, options: SynthesisOptions, report: Report
     ) -> None:
-        if (options.max_frames or 0) > MAX_FRAMES:
-            options.refuse("max_frames", f"must be at most {MAX_FRAMES} in a server")
+        _check_frames(options)
         options = dataclasses.replace(
             options,
             max_frames=options.max_frames or (None if options.split_sentences else MAX_FRAMES),
             text_format=options.text_format or unless_ssml(text, service.settings.text_format),
         )
         self._service, self._voice, self._options, self._report = service, voice, options, report
-        self.rate = voice.engine.audio.sample_rate
+        self.rate = voice.engine.sample_rate(options)
         with warnings.collected() as records:
             document = parts_of(parse_text(text, options.text_format, split=options.split_sentences))
             self.parsed = voice.engine.read_parts(document, options)
@@ -79,10 +98,10 @@ class SpeechJob:
         self._parts = or_silence(self.parsed.parts)
         self.is_one_part = len(self._parts) == 1 and not service.settings.early_audio
 
-    def speech(self, parts: Sequence[Segment | float], *, streamed: bool) -> Iterator[Speech]:
-        """`parts` are its own, or those that its text has within a longer one."""
-        metrics, seconds, early = self._service.metrics, 0.0, streamed and self._service.settings.early_audio
-        speech = self._voice.engine.speak(parts, self._options, early=early, retry=True)
+    def speech(self, parts: Sequence[Segment | float], early: bool, start: int = 0) -> Iterator[Speech]:
+        """`parts` are its own, or those that its text has within a longer one, after `start` samples."""
+        metrics, seconds = self._service.metrics, 0.0
+        speech = self._voice.engine.speak(parts, self._options, early=early, retry=True, start=start)
         for part, cut_off in _with_cut_off(speech, parts):
             metrics.audio.labels(self._voice.name).inc(len(part.audio) / self.rate)
             self._report.add_speech(part.dropped, cut_off)
@@ -94,7 +113,7 @@ class SpeechJob:
         """The bytes of each turn on a worker, the parts that it made, and whether it is the last."""
         content, parts = b"", list[Speech]()
         try:
-            for part in self.speech(self._parts, streamed=streamed):
+            for part in self.speech(self._parts, streamed and self._service.settings.early_audio):
                 content, parts = content + encoder.write(part.audio), [*parts, part]
                 if not self.is_one_part and (part.audio.any() or len(parts) > 1):  # a pause is not worth a turn
                     yield content, parts, False

@@ -4,12 +4,10 @@ The connection's loop is ours, since the package's server closes connections in 
 """
 
 import asyncio
-import collections
 import contextlib
-import dataclasses
 import json
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from typing import Any, cast
 
 from wyoming.audio import AudioChunk, AudioStart, AudioStop
@@ -19,23 +17,23 @@ from wyoming.info import Attribution, Describe, Info, TtsProgram, TtsVoice, TtsV
 from wyoming.ping import Ping, Pong
 from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, SynthesizeStop, SynthesizeStopped
 
-from tf_tts.audio.files import to_pcm
 from tf_tts.errors import UserError
 from tf_tts.runtime.options import require_type
+from tf_tts.runtime.speech import Speech
 from tf_tts.serving import stopping
 from tf_tts.serving.errors import for_clients
 from tf_tts.serving.languages import language_tags
+from tf_tts.serving.live import LiveJob
 from tf_tts.serving.metrics import CLIENT_LEFT
-from tf_tts.serving.scheduler import Busy, Step
+from tf_tts.serving.scheduler import Busy
 from tf_tts.serving.settings import MAX_BODY_BYTES, STALL_SECONDS
-from tf_tts.serving.speaking import Service, SpeechJob, or_silence
+from tf_tts.serving.speaking import Service
 from tf_tts.serving.voices import VoiceTable
-from tf_tts.serving.wyoming_audio import WyomingAudio
-from tf_tts.text.arriving import Taken
+from tf_tts.text.live_async import abandon
+from tf_tts.text.tags import closeness
 
 _CHUNK_BYTES, _SAMPLE_BYTES = 4096, 2
-# After a lull, a closing mark is taken to end its sentence, with no word seen after it.
-_LULL_SECONDS, _LULL_GAPS, _MOST_GAP_SECONDS = 0.5, 3, 1.0
+_STOPPING = "The server is stopping, and has said the text that it had. Send the rest when it is back."
 
 
 def _info(voices: VoiceTable) -> Info:
@@ -54,9 +52,21 @@ def _info(voices: VoiceTable) -> Info:
     return Info(tts=[program])
 
 
-def _lull_seconds(gaps: Iterable[float]) -> float:
-    """From the latest gaps between pieces. A slow language model's are no lulls, or "example." would lose its "com"."""
-    return _LULL_SECONDS + _LULL_GAPS * min(max(gaps, default=0), _MOST_GAP_SECONDS)
+def _job_for(service: Service, data: dict[str, Any]) -> LiveJob:
+    require_type("voice", wanted := data.get("voice") or {}, dict, "an object")
+    name, language = (str(wanted[key]) if wanted.get(key) else None for key in ("name", "language"))
+    voice = service.voices.for_language(language) if language and not name else service.voices.named(name)
+    given = {"speaker": wanted["speaker"]} if wanted.get("speaker") else {}
+    given |= {"text_format": "ssml"} if data.get("text_format") == "ssml" else {}
+    job = LiveJob(service, voice, service.options(voice, given), early=service.settings.early_audio)
+    if language and not closeness(language, voice.engine.front_end.language):
+        job.report.warn("The voice is not for the language %s. Serve one that is, with --voice.", language[:80])
+    return job
+
+
+def _text_of(event: Event) -> str:
+    require_type("text", event.data.get("text"), str, "a string")
+    return event.data["text"]
 
 
 class _Stopping(Exception):
@@ -88,7 +98,7 @@ class Connection:
         self, service: Service, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, stop: asyncio.Future[None]
     ) -> None:
         self._service, self._reader, self._writer = service, cast(asyncio.StreamReader, _LimitedReader(reader)), writer
-        self._stopping = stop
+        self._stopping, self._was_idle = stop, False
         self._reading: asyncio.Future[Event | None] | None = None
 
     async def run(self) -> None:
@@ -109,8 +119,8 @@ class Connection:
         except (OSError, asyncio.TimeoutError):
             self._writer.transport.abort()
         finally:
-            if self._reading and not self._reading.cancel():
-                self._reading.exception()  # or asyncio logs it
+            if self._reading:
+                abandon(self._reading)
             self._writer.close()
             with contextlib.suppress(OSError):  # so that a server which is stopping sends the last of the audio
                 await self._writer.wait_closed()
@@ -147,82 +157,57 @@ class Connection:
             text = event.data.get("text")
             await self._send(Pong(text and str(text).encode(errors="replace").decode()))
         elif (streamed := SynthesizeStart.is_type(event.type)) or Synthesize.is_type(event.type):
-            utterance = WyomingAudio(self._service, event.data)
+            job = _job_for(self._service, event.data)
             with self._service.scheduler.admitted():
                 try:
-                    await (self._take_pieces(utterance) if streamed else self._take_whole(utterance, event))
+                    await self._say(job, job.of_pieces(self._pieces()) if streamed else job.of_whole(_text_of(event)))
+                    if self._was_idle:
+                        raise _Stopping(_STOPPING)
+                    if streamed:
+                        await self._send(SynthesizeStopped())
                 except (OSError, EOFError):
                     self._count(CLIENT_LEFT)
                     raise
             self._count(200)
 
-    async def _take_whole(self, utterance: WyomingAudio, event: Event) -> None:
-        utterance.add(event.data)
-        await self._finish(utterance)
-
-    async def _take_pieces(self, utterance: WyomingAudio) -> None:
+    async def _pieces(self) -> AsyncIterator[str]:
         """All of the text also comes in a synthesize event, for servers that cannot stream. That is only a fallback."""
-        whole, has_pieces, last_text = None, False, time.monotonic()
-        gaps = collections.deque[float](maxlen=8)
-        while True:
-            await self._await_event(utterance, last_text, _lull_seconds(gaps))
+        whole, has_pieces, last_text = "", False, time.monotonic()
+        while await self._event_arrives(last_text):
             if SynthesizeStop.is_type((event := await self._next_event()).type):
                 break
             if SynthesizeChunk.is_type(event.type):
-                gaps.append((time.monotonic() - last_text) * has_pieces)
                 has_pieces = True
-                utterance.add(event.data)
-                await self._say_sentences(utterance, after_lull=False)
-                last_text = time.monotonic() if event.data["text"] else last_text
+                if piece := _text_of(event):
+                    yield piece
+                    last_text = time.monotonic()
             elif Synthesize.is_type(event.type):
-                whole, last_text = event, time.monotonic()
+                whole, last_text = _text_of(event), time.monotonic()
             elif SynthesizeStart.is_type(event.type):
                 raise UserError("The last text has not ended. Send synthesize-stop before another synthesize-start.")
             else:
                 await self._answer(event)
-        if whole and not has_pieces:
-            utterance.add(whole.data)
-        await self._finish(utterance)
-        await self._send(SynthesizeStopped())
+        if not has_pieces:
+            yield whole
 
-    async def _await_event(self, utterance: WyomingAudio, last_text: float, lull: float) -> None:
-        """A server that is stopping does not wait for an idle client, and says the text that it has."""
+    async def _event_arrives(self, last_text: float) -> bool:
+        """A server that is stopping does not wait for an idle client, which pings alone do not keep busy."""
         is_idle = self._stopping.done() and time.monotonic() - last_text > stopping.IDLE_SECONDS
-        if not is_idle:  # pings alone do not make it wait
-            if await stopping.arrives(self._read(), self._stopping, lull):
-                return
-            await self._say_sentences(utterance, after_lull=True)
-            if await stopping.arrives(self._read(), self._stopping, STALL_SECONDS):
-                return
-        if not self._stopping.done():
+        self._was_idle = is_idle or not await stopping.arrives(self._read(), self._stopping, STALL_SECONDS)
+        if self._was_idle and not self._stopping.done():
             raise asyncio.TimeoutError
-        await self._finish(utterance)
-        raise _Stopping("The server is stopping, and has said the text that it had. Send the rest when it is back.")
+        return not self._was_idle
 
-    async def _finish(self, utterance: WyomingAudio) -> None:
+    async def _say(self, job: LiveJob, parts: AsyncGenerator[Speech, None]) -> None:
         """The protocol has no headers, so audio-stop carries the report. Clients ignore unknown fields."""
-        await self._say(utterance, utterance.text.finish, last=True)
+        async with contextlib.aclosing(parts):
+            has_started = False
+            async for part in parts:
+                if not has_started:
+                    await self._send(AudioStart(job.rate, _SAMPLE_BYTES, 1))
+                    has_started = True
+                content = part.to_bytes()
+                for start in range(0, len(content), _CHUNK_BYTES):
+                    await self._send(AudioChunk(job.rate, _SAMPLE_BYTES, 1, content[start : start + _CHUNK_BYTES]))
         stop = AudioStop().event()
-        await self._send(Event(stop.type, stop.data | utterance.report.fields()))
-
-    async def _say_sentences(self, utterance: WyomingAudio, *, after_lull: bool) -> None:
-        if utterance.text.may_have_sentence(after_lull=after_lull):
-            await self._say(utterance, lambda: utterance.text.take(after_lull=after_lull))
-
-    async def _say(self, utterance: WyomingAudio, take: Callable[[], Taken], *, last: bool = False) -> None:
-        rate = utterance.voice.engine.audio.sample_rate
-        async for content, _ in self._service.scheduler.steps(self._job(utterance, take, last)):
-            if content and not utterance.has_spoken:
-                await self._send(AudioStart(rate, _SAMPLE_BYTES, 1))
-                utterance.has_spoken = True
-            for start in range(0, len(content), _CHUNK_BYTES):
-                await self._send(AudioChunk(rate, _SAMPLE_BYTES, 1, content[start : start + _CHUNK_BYTES]))
-
-    def _job(self, utterance: WyomingAudio, take: Callable[[], Taken], last: bool) -> Iterator[Step]:
-        text, parts = take()
-        if parts or last:
-            options = dataclasses.replace(utterance.options, text_format=utterance.text.text_format)
-            job = SpeechJob(self._service, utterance.voice, text, options, utterance.report)
-            for part in job.speech(parts if utterance.has_spoken else or_silence(parts), streamed=True):
-                yield Step(to_pcm(part.audio).tobytes())
-        yield Step(b"", last=True)
+        await self._send(Event(stop.type, stop.data | job.report.fields()))

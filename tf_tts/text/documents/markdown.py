@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.tasklists import tasklists_plugin
@@ -17,6 +18,7 @@ from tf_tts.text.documents.languages import in_language
 from tf_tts.text.documents.markdown_blocks import blocks_plugin
 from tf_tts.text.documents.markdown_inline import inline_plugin
 from tf_tts.text.documents.markdown_tags import tags_plugin
+from tf_tts.text.reasoning import without_reasoning
 from tf_tts.text.tags import stated_language
 
 # A code block's title, that of a MyST directive, or a sentence that was typed where the language belongs.
@@ -29,6 +31,13 @@ def _item(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     return f'<li value="{int(typed)}">' if typed and int(typed) != 1 else "<li>"
 
 
+def _tight_items(state: StateCore) -> None:
+    """An item's pause must not depend on whether a blank line comes later in its list, which a stream cannot know."""
+    for before, opening, closing in zip(state.tokens, state.tokens[1:], state.tokens[3:], strict=False):
+        if opening.type == "paragraph_open":
+            opening.hidden = closing.hidden = before.type == "list_item_open"
+
+
 def _fence(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     found = _CAPTION.search(tokens[index].info.strip())
     caption = "".join(filter(None, found.groups())) if found else ""
@@ -36,11 +45,12 @@ def _fence(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
 
 
 def parse_markdown(text: str) -> Document:
-    fields, text = split_front_matter(re.sub(r"\r\n?", "\n", text))
+    fields, text = split_front_matter(without_reasoning(re.sub(r"\r\n?", "\n", text)))
     parser = MarkdownIt("js-default", {"html": True}).use(tasklists_plugin)
     parser.use(footnote_plugin, inline=False)  # whose search takes quadratic time
     parser.use(blocks_plugin).use(inline_plugin).use(tags_plugin)
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # or a file: link is left as its marks
+    parser.core.ruler.push("tight_items", _tight_items)
     parser.add_render_rule("list_item_open", _item)
     parser.add_render_rule("fence", _fence)
     parts = in_language(Page(parser.render(text)).parts, stated_language(fields.get("lang", "")))
