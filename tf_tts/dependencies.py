@@ -33,7 +33,17 @@ def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
-        raise UserError(f"{purpose} needs {error.name}. Install the {extra} extra: {install_command(extra)}") from error
+        raise _missing(str(error.name), extra, purpose) from error
+
+
+def require_extra(package: str, extra: str, purpose: str) -> None:
+    """For one that is slow to import."""
+    if not is_installed(package):
+        raise _missing(package, extra, purpose)
+
+
+def _missing(package: str, extra: str, purpose: str) -> UserError:
+    return UserError(f"{purpose} needs {package}. Install the {extra} extra: {install_command(extra)}")
 
 
 def require_tensorflow(purpose: str) -> None:

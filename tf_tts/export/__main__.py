@@ -1,7 +1,10 @@
-"""Writes a voice as a pack in one file, as a SavedModel from text to audio, or as LiteRT models, and prints its path.
+"""Writes a voice as a pack in one file, a SavedModel from text to audio, LiteRT models or a Piper voice.
 
 tf-tts export --voice=RUN --output=mine.zip
 tf-tts export --voice=RUN --export_dir=EXPORTS
+tf-tts export --voice=RUN --export_dir=EXPORTS --format=piper
+
+It prints the path of what it wrote.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,12 +13,14 @@ from typing import Any
 from tf_tts.cli.command import Command
 from tf_tts.cli.process import unwind_on_sigterm
 from tf_tts.cli.voice_flags import add_lexicon_flag, add_voice_flags, voice_choice
+from tf_tts.dependencies import require_extra
 from tf_tts.errors import UserError
 from tf_tts.packs.card import Role
 from tf_tts.packs.finding import find
 from tf_tts.store.output_files import require_writable
 
-_FORMATS = ("saved_model", "litert", "litert_int8")
+_FORMATS = ("saved_model", "litert", "litert_int8", "piper")
+_FOLDERS = {"saved_model": "A SavedModel", "piper": "A Piper voice"}
 
 COMMAND = Command("export", __doc__)
 add_voice_flags(COMMAND)
@@ -40,8 +45,10 @@ def _format(given: dict[str, Any]) -> str:
         raise UserError(f"{flag} is for voices. Leave it out to export an encoder as a SavedModel.")
     if output and not output.lower().endswith(".zip"):
         raise UserError(f"--output={output} must end in .zip. For a folder, give --export_dir.")
-    if output and form == "saved_model":
-        raise UserError("A SavedModel is a folder. Give --export_dir, or leave out --format.")
+    if output and form in _FOLDERS:
+        raise UserError(f"{_FOLDERS[form]} is a folder. Give --export_dir, or leave out --format.")
+    for module in ("tf2onnx", "onnxruntime", "espeakng_loader") if form == "piper" else ():
+        require_extra(module, "piper", "--format=piper")
     if output:
         require_writable(output)
     return form
@@ -63,6 +70,10 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
         models = load(voice), load(voice.vocoder)
         if form == "saved_model":
             return saved_model.export_voice(given["export_dir"], *models)
+        if form == "piper":
+            from tf_tts.export.piper.files import export_piper
+
+            return export_piper(given["export_dir"], *models)
         write = litert.export_zip if output else litert.export_litert
         return write(output or given["export_dir"], *models, int8=form == "litert_int8")
 

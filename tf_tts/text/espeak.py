@@ -64,6 +64,11 @@ def _voice_for(language: str) -> bytes:
     return voice
 
 
+def voice_name(language: str) -> str:
+    """As espeak-ng's own programs take it."""
+    return os.path.basename(_voice_for(language).decode()).lower()
+
+
 @functools.lru_cache(1)
 def _select(voice: bytes) -> None:
     _library().espeak_SetVoiceByName(voice)

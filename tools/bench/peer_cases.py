@@ -7,6 +7,7 @@ import importlib
 import importlib.util
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from tools.bench import workload
@@ -115,10 +116,20 @@ def _piper() -> Any:
 
 
 def speech() -> float:
-    voice = _piper()
+    return _timed_piper(_piper())
+
+
+def _timed_piper(voice: Any) -> float:
     return workload.timed_speech(
         lambda line: sum(len(part.audio_float_array) / part.sample_rate for part in voice.synthesize(line))
     )
+
+
+def exported_speech(folder: Path) -> float:
+    """Of our own export, in the same program."""
+    from piper import PiperVoice
+
+    return _timed_piper(PiperVoice.load(folder / "voice.onnx"))
 
 
 def one_core() -> float:
@@ -137,5 +148,5 @@ def first_audio() -> float:
 if __name__ == "__main__":
     workload.run_case(
         *(tacotron_training, tacotron_inference, waveglow_training, waveglow_batch, waveglow_inference),
-        *(speech, one_core, first_audio, piper_model),
+        *(speech, exported_speech, one_core, first_audio, piper_model),
     )

@@ -40,6 +40,12 @@ add_test_tools() { # FOLDER REQUIREMENT...
   uv pip install --quiet --python "$1" --constraints "$1/installed.txt" pytest "${@:2}"
 }
 
+# Names to the tests a Python with Piper, which is GPL, and the last sherpa-onnx that has espeak-ng.
+use_test_piper() {
+  new_environment "$root/.venv-piper" 3.11 piper-tts==1.8.0 sherpa-onnx==1.13.8
+  export TF_TTS_TEST_PIPER=$root/.venv-piper/bin/python
+}
+
 # Names the smallest Whisper to the tests, and fetches it with the given Python if need be.
 use_test_recognizer() { # PYTHON
   [ -n "${TF_TTS_TEST_RECOGNIZER:-}" ] || TF_TTS_TEST_RECOGNIZER=$("$1" -c '

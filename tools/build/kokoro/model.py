@@ -34,12 +34,12 @@ def _stage(model: onnx.ModelProto, inputs: list[str], outputs: list[str]) -> onn
             nodes.append(node)
             wanted.update(node.input)
     kinds = {each.name: each.type.tensor_type.elem_type for each in model.graph.input}
-    ends = [
+    first, last = (
         [onnx.helper.make_tensor_value_info(name, kinds.get(name, onnx.TensorProto.FLOAT), None) for name in names]
         for names in (inputs, outputs)
-    ]
+    )
     weights = [each for each in model.graph.initializer if each.name in wanted]
-    graph = onnx.helper.make_graph(nodes[::-1], "stage", *ends, weights)
+    graph = onnx.helper.make_graph(nodes[::-1], "stage", first, last, weights)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # a process on each core is faster
     stage = onnx.helper.make_model(graph, opset_imports=model.opset_import, ir_version=model.ir_version)
