@@ -6,6 +6,7 @@ import unicodedata
 from pathlib import Path
 
 # A column for each language. A row's first cell lists its characters or keys, and U+0020 stands for a space.
+# A row such as <capital> is a phrase that takes a name.
 _TABLE = Path(__file__).with_name("data") / "character_names.tsv"
 _JOINER, _REGIONAL_A = "\u200d", 0x1F1E6
 # These only choose how an emoji is drawn: a keycap, variation selectors, skin tones and tags.
@@ -49,11 +50,11 @@ class CharacterNames:
 
     def key(self, name: str) -> str:
         """Of a key such as "backspace". One that the table lacks keeps its name."""
-        return self._names.get(name.lower(), name.replace("-", " ")).format("").strip()
+        return self._names.get(name.lower(), name.replace("-", " "))
 
     def phrase(self, kind: str, name: str) -> str:
         """`kind` is "capital", "flag" or "keypad"."""
-        return self._names[kind].format(name)
+        return self._names[f"<{kind}>"].format(name)
 
     def _code_point(self, sign: str) -> str:
         if sign.isalnum() and not self._is_listed:
