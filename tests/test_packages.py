@@ -9,13 +9,14 @@ from tf_tts.models.catalog import CATALOG, UNTRAINED
 from tf_tts.packs.card import Role
 
 COMMANDS = (
-    "__main__ checkpoint clone cut embed evaluate export.__main__ gta prepare serve synthesize train tune".split()
-)
+    "__main__ checkpoint clone cut embed evaluate export.__main__ gta prepare serve "
+    "speech_dispatcher synthesize train tune"
+).split()
 # A module may import from its own package, and from those on later lines.
 LAYERS = [
     ["__init__", *COMMANDS],
     ["cli"],
-    ["evaluation", "tuning", "serving"],
+    ["evaluation", "tuning", "serving", "desktop"],
     ["outputs"],
     ["training"],
     ["export", "importing"],

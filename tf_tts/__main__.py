@@ -6,6 +6,7 @@ import sys
 COMMANDS = {
     "synthesize": "Speak text or a document, into files or through the speakers",
     "serve": "Serve voices to OpenAI clients, Home Assistant and a web page",
+    "speech_dispatcher": "Offer voices to Linux's screen readers and browsers",
     "clone": "Make a voice from a short clip of someone",
     "cut": "Cut long recordings into clips, and transcribe them",
     "prepare": "Turn clips and their transcripts into training data",
@@ -22,7 +23,7 @@ COMMANDS = {
 def main() -> None:
     name = sys.argv[1] if sys.argv[1:] else "--help"
     if name in ("-h", "--help", "--helpfull"):
-        lines = "".join(f"\n  {command:12}{purpose}" for command, purpose in COMMANDS.items())
+        lines = "".join(f"\n  {command:19}{purpose}" for command, purpose in COMMANDS.items())
         print(f"Usage: tf-tts COMMAND [--FLAG=VALUE]...\n{lines}\n\n`tf-tts COMMAND --help` lists a command's flags.")
     elif name in COMMANDS:
         del sys.argv[1]
