@@ -110,7 +110,7 @@ def test_a_stream_has_the_header_for_all_of_its_unreadable_text_and_headers_stay
 
 
 def test_the_log_names_another_language_without_its_text(server, caplog):
-    assert "synthesize --language=de" in by_wyoming(server, "Guten Tag, wie geht es Ihnen?")[2][0]
+    assert by_wyoming(server, "Guten Tag, wie geht es Ihnen?")[2][0].endswith("use a voice for that language.")
     assert "German" in caplog.text and "Guten" not in caplog.text
 
 

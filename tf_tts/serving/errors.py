@@ -14,6 +14,7 @@ from tf_tts.serving.scheduler import Busy
 
 _TYPES = {429: "rate_limit_error", 500: "server_error"}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
+_COMMAND_ADVICE = re.compile(r": synthesize --language=\w+ chooses one")
 _SEND_JSON = "Send a JSON object in UTF-8, with the header Content-Type: application/json."
 
 
@@ -24,7 +25,11 @@ class RequestError(UserError):
 
 
 def for_clients(message: str) -> str:
-    """A request's fields have the names of flags, without the dashes. Other flags stay as they are."""
+    """A request's fields have the names of flags, without the dashes. Other flags stay as they are.
+
+    Advice on the `synthesize` command is left out, since a client cannot follow it.
+    """
+    message = _COMMAND_ADVICE.sub("", message)
     return re.sub(rf"(?<![\w'-])--(?=(?:{'|'.join(CONTROLS)})\b)", "", message)
 
 

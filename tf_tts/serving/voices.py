@@ -19,6 +19,7 @@ from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.serving.clones import PREFIX, Clones
 from tf_tts.text.documents.form import Paragraph, TextSpan
+from tf_tts.text.language_id import language_name
 from tf_tts.text.languages import language_for
 from tf_tts.text.tags import stated_language
 
@@ -38,10 +39,9 @@ class ServedVoice(NamedTuple):
 
 def _remedy(language: str) -> str:
     """A client is not told this machine's paths."""
-    install = (
-        f"Install one on the server with `{command_in_checkout(folder)}`. " if (folder := pack_for(language)) else ""
-    )
-    return f"{install}The server must start with such a voice among its --voice flags, or with none of those."
+    remedy = "Whoever runs the server can add such a voice to those that it starts with."
+    folder = pack_for(language)
+    return f"{remedy} They can install one with `{command_in_checkout(folder)}`." if folder else remedy
 
 
 def is_clip(path: str) -> bool:
@@ -84,7 +84,7 @@ class VoiceTable:
 
     def for_language(self, language: str) -> ServedVoice:
         if not (best := best_voice(self._listed(), language)):
-            raise UserError(f"No voice here speaks the language {language[:40]!r}. {_remedy(language)}")
+            raise UserError(f"No voice here speaks {language_name(language[:40])}. {_remedy(language)}")
         voice = self.voices[str(best.name)]
         return voice._replace(engine=dataclasses.replace(voice.engine, language=stated_language(language)))
 

@@ -16,7 +16,7 @@ from tf_tts.text.documents.form import Paragraph, Part
 from tf_tts.text.documents.hints import words_of
 from tf_tts.text.emphasis import with_typed_emphasis
 from tf_tts.text.ipa import STRESS_MARKS
-from tf_tts.text.language_id import LanguageCheck
+from tf_tts.text.language_id import LanguageCheck, language_name
 from tf_tts.text.pronunciation import Pronouncer
 from tf_tts.text.rules import MAX_TEXT_BYTES
 from tf_tts.text.sentences import halves, is_unfinished
@@ -83,7 +83,7 @@ class ParsedText(NamedTuple):
             reported.update(new)
         for language in self.missing_languages.keys() - reported:
             message = "A passage is in %s, which no voice here speaks, so the main voice reads it. %s"
-            log.warning(message, language, self.missing_languages[language])
+            log.warning(message, language_name(language), self.missing_languages[language])
             reported.add(language)
         if self.other_language and _OTHER_LANGUAGE not in reported:
             log.warning("%s", self.other_language)
@@ -158,7 +158,7 @@ class TextFrontEnd:
     def require_speech(self, parsed: ParsedText, text: str) -> None:
         if not parsed.segments:
             cause = f"this voice cannot read {parsed.unreadable}" if parsed.unreadable else "it has no words"
-            raise UserError(f"Nothing to say for {text[:40]!r}: {cause}. Give text in the language {self.language}.")
+            raise UserError(f"Nothing to say for {text[:40]!r}: {cause}. Give text in {language_name(self.language)}.")
 
     def halves(self, segment: Segment) -> list[Segment]:
         """Two shorter segments with the same words, or none."""

@@ -46,6 +46,12 @@ def _languages() -> Mapping[str, tuple[str, frozenset[str]]]:
     return {code: (name, word_set(words)) for code, name, words in rows}
 
 
+def language_name(tag: str) -> str:
+    """For a message: "English" for "en-GB". A language with no list of words goes by its tag."""
+    code = without_region(tag)
+    return _languages()[code][0] if code in _languages() else f"the language {tag}"
+
+
 def common_words_in(text: str, language: str) -> int:
     """How many of its words are among the language's commonest."""
     _, own = _languages().get(without_region(language), ("", frozenset()))
@@ -159,7 +165,7 @@ class LanguageCheck:
         return plain_letters(word).removesuffix("'s") not in self._dictionary
 
     def _message(self, subject: str, other: str) -> str:
-        own = _languages()[self._code][0] if self._own else f"the language {self._language.tag}"
+        own = language_name(self._code if self._own else self._language.tag)
         name, code = ("another language", "CODE") if other == _UNNAMED else (_languages()[other][0], other)
         return (
             f"{subject} seems to be in {name}, but this voice speaks {own} and will mispronounce it. "
