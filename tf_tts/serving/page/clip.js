@@ -1,9 +1,12 @@
 // Getting a clip to clone, from the microphone or a file, once its speaker's consent is confirmed.
-const [consent, record, file] = ["consent", "record", "file"].map((id) => document.getElementById(id));
+import { byId } from "./elements.js";
+import { clearError, report, showError } from "./notices.js";
+
+const [consent, record, file] = ["consent", "record", "file"].map(byId);
 const RECORDED_SECONDS = 20;
 let recorder = null;
 
-async function startRecording(report) {
+async function startRecording() {
   if (!navigator.mediaDevices) throw new Error("A browser records only on localhost or over HTTPS. Choose a file.");
   // These filters are for calls, and change a voice.
   const audio = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
@@ -13,7 +16,7 @@ async function startRecording(report) {
   const started = Date.now();
   const tick = () => {
     const left = RECORDED_SECONDS - Math.round((Date.now() - started) / 1000);
-    record.textContent = `Stop (${left} s)`;
+    record.textContent = `Finish (${left} s)`;
     if (left <= 0) recorder.stop();
   };
   recorder = new MediaRecorder(stream);
@@ -33,7 +36,8 @@ async function startRecording(report) {
   }
 }
 
-export function onClip(use, report, reporting) {
+// `silence` is called before a recording, so that the microphone does not hear the page.
+export function onClip(use, silence) {
   let asked = false; // from a press of the button until its recording ends
   const allow = () => {
     record.disabled = file.disabled = !consent.checked;
@@ -41,15 +45,19 @@ export function onClip(use, report, reporting) {
   };
   consent.addEventListener("change", allow);
   allow();
-  record.addEventListener("click", reporting(async () => {
+  record.addEventListener("click", async () => {
     if (asked) return recorder?.stop();
     asked = true;
-    const clip = await startRecording(report).finally(() => { asked = false; });
-    if (consent.checked) await use(clip);
-  }));
-  file.addEventListener("change", reporting(async () => {
+    silence();
+    clearError();
+    const clip = await startRecording().catch(showError);
+    asked = false;
+    report("");
+    if (clip && consent.checked) use(clip);
+  });
+  file.addEventListener("change", () => {
     const [clip] = file.files;
     file.value = ""; // or choosing the same file again would do nothing
-    if (clip) await use(clip);
-  }));
+    if (clip) use(clip);
+  });
 }

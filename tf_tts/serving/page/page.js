@@ -1,127 +1,133 @@
+// What the buttons do: speaking, samples, cloning and stopping.
+import { fetchSpeech, fetchVoices, sendClip } from "./api.js";
 import { onClip } from "./clip.js";
+import { encoding } from "./downloads.js";
+import { byId } from "./elements.js";
+import { Job } from "./job.js";
+import { onNewKey } from "./key.js";
+import { sampleText } from "./languages.js";
+import { inWords } from "./lengths.js";
+import { clearError, report, showError } from "./notices.js";
+import { pauseAll, Player } from "./player.js";
+import { addToResult, closeResult, markIfOld, openResult } from "./result.js";
+import { setDefaults, sliderValues } from "./sliders.js";
+import { checkText, fillIfEmpty, setLimit, typedText } from "./text.js";
+import { addClone, chosenVoice, onSample, removeClone, setVoices } from "./voices.js";
+import { samplesOf } from "./wav.js";
 
-const byId = (id) => document.getElementById(id);
-const [text, voiceMenu, rate, pitch, key, audio, wordList] =
-  ["text", "voice", "rate", "pitch", "key", "audio", "words"].map(byId);
-let choices = [];
-let words = [];
-let marked = null;
-let underWay = null;
+const REFRESH_MS = 15_000;
+const [speaking, sampling] = [new Job(), new Job()];
 
-function report(message, failed = false) {
-  byId("status").textContent = message;
-  byId("status").classList.toggle("failed", failed);
+function requestFor(text) {
+  const voice = chosenVoice();
+  return { text, voice: voice?.name, speaker: voice?.speaker, ...sliderValues() };
 }
 
-async function call(path, options = {}) {
-  const headers = { "Content-Type": options.body instanceof Blob ? "application/octet-stream" : "application/json" };
-  // A header holds bytes, so the key goes as UTF-8.
-  if (key.value) headers.Authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(key.value))}`;
-  const response = await fetch(path, { ...options, headers }).catch((error) => {
-    throw error.name === "AbortError" ? error : new Error("The server does not answer. Start it, and try again.");
-  });
-  if (response.status === 401) {
-    byId("key-row").hidden = false;
-    key.focus();
-    throw new Error(key.value ? "That is not this server's API key." : "Enter this server's API key.");
-  }
-  const reply = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Error(reply.error?.message ?? `The server answered ${response.status}.`);
-  return reply;
-}
+const checkAge = () => markIfOld(requestFor(typedText()));
 
-async function listVoices() {
-  const { voices, takes_clips } = await call("api/voices");
+// The server may have been restarted with other voices, limits or defaults.
+async function refresh() {
+  const { voices, takes_clips, max_characters, defaults } = await fetchVoices();
+  clearError("no_voices", "invalid_api_key");
   byId("cloning").hidden = !takes_clips;
-  choices = voices.flatMap((voice) => (voice.speakers.length ? voice.speakers : [null]).map((speaker) => ({ voice, speaker })));
-  voiceMenu.replaceChildren(...choices.map(({ voice, speaker }) => new Option(speaker ? `${voice.name}: ${speaker}` : voice.name)));
-  report("");
-  showControls();
+  setVoices(voices);
+  setLimit(max_characters);
+  setDefaults(defaults);
+  checkAge();
 }
 
-function showControls() {
-  const voice = choices[voiceMenu.selectedIndex]?.voice;
-  byId("about").textContent = voice ? `${voice.description} Language: ${voice.language}.` : "";
-  pitch.disabled = voice?.takes_pitch === false;
-  byId("rate-value").textContent = `${Number(rate.value).toFixed(2)}×`;
-  byId("pitch-value").textContent = pitch.disabled ? "fixed" : `${pitch.value > 0 ? "+" : ""}${pitch.value} semitones`;
+// The key's field tells of a wrong key itself.
+const connect = () => refresh().catch(({ message, code }) => code === "invalid_api_key" || showError({ message, code: "no_voices" }));
+
+// The visitor asked for nothing, so a failure can wait until they do.
+const refreshQuietly = () => document.hidden || refresh().catch(() => {});
+
+// Started at once, so that whatever is played or stopped next takes its place.
+function startedPlayer() {
+  const player = new Player(chosenVoice()?.sample_rate);
+  player.play();
+  return player;
 }
 
-async function clone(clip) {
-  report("Listening to the clip…");
-  const { voice: name } = await call("api/clones", { method: "POST", body: clip });
-  choices.push({ voice: { name, description: "Cloned from your clip.", language: "en-US" }, speaker: null });
-  voiceMenu.add(new Option(`Clone: ${clip.name ?? "your recording"}`, "", false, true));
-  showControls();
-  if (!text.value.trim()) text.value = "This is synthetic speech. Does it sound like the person in the clip?";
-  await speak();
-}
-
-async function speak() {
-  if (!choices.length) await listVoices();
-  if (!text.value.trim()) {
-    text.focus();
-    throw new Error("Type some text first.");
+// Gives each part once the player has it.
+async function* played(request, player, signal) {
+  try {
+    for await (const part of fetchSpeech(request, "wav", signal)) {
+      player.append(samplesOf(part.bytes, !player.parts.length), part.sample_rate);
+      yield part;
+    }
+  } catch (error) {
+    if (error.code === "clone_not_found") removeClone(request.voice);
+    throw error;
   }
-  underWay?.abort();
-  underWay = new AbortController();
-  audio.pause();
-  report("Speaking…");
-  const { voice, speaker } = choices[voiceMenu.selectedIndex];
-  const controls = { speaking_rate: Number(rate.value), pitch: pitch.disabled ? 0 : Number(pitch.value) };
-  const body = JSON.stringify({ text: text.value, voice: voice.name, speaker, format: "mp3", ...controls });
-  const reply = await call("api/speech", { method: "POST", body, signal: underWay.signal });
-  if (!reply.audio) return; // a newer request cut it short
-  show(reply);
-  report([`${reply.seconds.toFixed(1)} seconds.`, ...reply.warnings].join(" "));
-  await audio.play().catch(() => {}); // a phone may want the play button pressed
 }
 
-function show(reply) {
-  const bytes = Uint8Array.from(atob(reply.audio), (character) => character.charCodeAt(0));
-  URL.revokeObjectURL(audio.src);
-  audio.src = byId("download").href = URL.createObjectURL(new Blob([bytes], { type: "audio/mpeg" }));
-  words = reply.words.map((word) => {
-    const element = document.createElement("span");
-    element.textContent = word.text;
-    element.addEventListener("click", () => { audio.currentTime = word.start + 0.001; });
-    return { ...word, element };
-  });
-  wordList.replaceChildren(...words.flatMap(({ element }) => [element, " "]));
-  byId("result").hidden = false;
-  byId("result").scrollIntoView({ block: "nearest" });
+async function speak(signal) {
+  sampling.cancel();
+  pauseAll();
+  checkText();
+  report("Making the speech…");
+  const [text, player] = [typedText(), startedPlayer()];
+  let [opened, whole] = [false, false];
+  try {
+    await refresh();
+    const [request, voice] = [requestFor(text), chosenVoice()];
+    for await (const part of played(request, player, signal)) {
+      if (!opened) openResult(request, voice, player);
+      [opened, whole] = [true, part.done];
+      addToResult(part);
+      checkAge();
+    }
+  } finally {
+    player.finish();
+    if (opened) closeResult(whole);
+  }
+  report(`The speech is ready: ${inWords(Math.max(1, player.duration))}.`);
 }
 
-function markWord() {
-  const current = audio.ended ? null : words.findLast((word) => word.start <= audio.currentTime)?.element;
-  if (current === marked) return;
-  marked?.removeAttribute("aria-current");
-  marked = current;
-  if (!current) return;
-  current.setAttribute("aria-current", "true");
-  const below = current.offsetTop - wordList.scrollTop;
-  if (below < 0 || below + current.offsetHeight > wordList.clientHeight) wordList.scrollTop = current.offsetTop;
+async function playSample(signal) {
+  checkAge();
+  const [voice, player] = [chosenVoice(), startedPlayer()];
+  try {
+    for await (const { done } of played(requestFor(sampleText(voice.language)), player, signal)) {
+      if (done && !speaking.running) report(`This is ${voice.label}.`);
+    }
+  } catch (error) {
+    refreshQuietly(); // the voice may be gone
+    throw error;
+  } finally {
+    player.finish();
+  }
 }
 
-// The timeupdate event comes too seldom for short words.
-function follow() {
-  markWord();
-  if (!audio.paused) requestAnimationFrame(follow);
+async function clone(clip, signal) {
+  report("Listening to the clip…");
+  addClone((await sendClip(clip, signal)).voice, clip.name ?? "your recording");
+  fillIfEmpty("This is synthetic speech. Does it sound like the person in the clip?");
+  await speak(signal);
 }
 
-const reporting = (work) => () => work().catch((error) => error.name === "AbortError" || report(error.message, true));
+function stop() {
+  if (speaking.running) report("Stopped.");
+  for (const job of [speaking, sampling, encoding]) job.cancel();
+  pauseAll();
+}
 
 byId("form").addEventListener("submit", (event) => {
   event.preventDefault();
-  reporting(speak)();
+  speaking.run(speak);
 });
-byId("form").addEventListener("input", showControls);
-text.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) byId("form").requestSubmit();
+byId("form").addEventListener("input", () => {
+  clearError();
+  checkAge();
 });
-key.addEventListener("change", reporting(listVoices));
-onClip(clone, report, reporting);
-audio.addEventListener("play", follow);
-for (const name of ["timeupdate", "ended"]) audio.addEventListener(name, markWord);
-showControls();
-reporting(listVoices)();
+byId("stop").addEventListener("click", stop);
+addEventListener("keydown", (event) => event.key === "Escape" && !event.isComposing && stop());
+onSample(() => sampling.run(playSample));
+onClip((clip) => speaking.run((signal) => clone(clip, signal)), stop);
+onNewKey(connect);
+addEventListener("focus", refreshQuietly);
+document.addEventListener("visibilitychange", refreshQuietly);
+byId("voice").addEventListener("focus", refreshQuietly);
+setInterval(refreshQuietly, REFRESH_MS);
+connect();
