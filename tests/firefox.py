@@ -14,6 +14,7 @@ from tests.support import require, require_modules
 # Remote control turns off most background requests. These turn off the rest.
 _PREFERENCES = {
     "app.normandy.enabled": False,
+    "app.shield.optoutstudies.enabled": False,
     "app.update.disabledForTesting": True,
     "browser.region.network.url": "",
     "datareporting.healthreport.uploadEnabled": False,
@@ -26,6 +27,8 @@ _PREFERENCES = {
     "network.connectivity-service.enabled": False,
     "network.dns.disabled": True,
     "network.trr.mode": 5,
+    "nimbus.rollouts.enabled": False,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
     "toolkit.telemetry.enabled": False,
     # Fewer processes start sooner.
     "dom.ipc.processPrelaunch.enabled": False,
@@ -117,6 +120,7 @@ def firefox_page(folder):
     preferences = (f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in _PREFERENCES.items())
     (folder / "user.js").write_text("".join(preferences))
     environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "XDG_RUNTIME_DIR": str(folder)}
+    environment["MOZ_REMOTE_SETTINGS_DEVTOOLS"] = "1"  # or a release ignores services.settings.server
     command = [firefox, "--headless", "--no-remote", "--profile", folder, "--remote-debugging-port=0", "about:blank"]
     address = folder / "WebDriverBiDiServer.json"
     with _sound_device(folder, environment) as device, _started(command, environment | {"PULSE_SERVER": device}):

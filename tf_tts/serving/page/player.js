@@ -54,7 +54,8 @@ export class Player extends EventTarget {
 
   get #position() {
     if (!this.#queue.length) return this.#next;
-    const now = Math.round((this.#context.currentTime - (this.#context.outputLatency ?? 0)) * this.rate);
+    // Not corrected by outputLatency: with that read here, Firefox's tab sometimes froze as the sound started.
+    const now = Math.round(this.#context.currentTime * this.rate);
     const { start, end, at } = this.#queue.findLast((each) => each.at <= now) ?? this.#queue[0];
     return Math.min(end, start + Math.max(0, now - at));
   }
