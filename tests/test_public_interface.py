@@ -79,7 +79,7 @@ def test_the_calls(name):
 def test_the_flags():
     rows = [line.split() for line in (ROOT / "tests/public_flags.txt").read_text().splitlines() if line[0] != "#"]
     rows += [["tune", *row[1:]] for row in rows if row[0] == "train"]
-    assert len({row[0] for row in rows}) == 11
+    assert len({row[0] for row in rows}) == 13
     for command, kind, *names in rows:
         defined = command_module(command).COMMAND._definitions
         assert {name: defined[name][0].__name__ for name in names} == dict.fromkeys(names, kind)

@@ -49,8 +49,8 @@ def read(arguments: Sequence[str]) -> Callable[[], None]:
 
     def work() -> None:
         from tf_tts import loading
+        from tf_tts.packs.given_voices import is_clip, paths_by_name
         from tf_tts.serving.server import serve
-        from tf_tts.serving.voices import is_clip, paths_by_name
 
         use_device(device)
         return_freed_memory()

@@ -44,6 +44,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
+            if getattr(self, field.name) is field.default:  # a server makes several of these for each request
+                continue
             value, rules = self._typed(field), field.metadata
             object.__setattr__(self, field.name, value)
             if value is None:

@@ -20,8 +20,8 @@ from tf_tts import UserError, load_voice
 from tf_tts.packs import installed
 from tf_tts.packs.card import Role
 from tf_tts.packs.finding import find
+from tf_tts.packs.given_voices import paths_by_name
 from tf_tts.packs.optional import OPTIONAL_PACKS
-from tf_tts.serving.voices import paths_by_name
 
 
 @pytest.fixture

@@ -15,11 +15,12 @@ from tf_tts import UserError, load_voice
 from tf_tts.backends.litert.model import concurrent_calls
 from tf_tts.loading import can_run
 from tf_tts.packs.finding import VoiceChoice
+from tf_tts.packs.given_voices import paths_by_name
 from tf_tts.packs.optional import OPTIONAL_PACKS
+from tf_tts.runtime.live import arriving_text
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import join
-from tf_tts.serving.voices import VoiceTable, paths_by_name
-from tf_tts.runtime.live import arriving_text
+from tf_tts.serving.voices import VoiceTable
 from tf_tts.text.front_end import Segment
 
 TEXTS = {

@@ -17,10 +17,11 @@ from tf_tts import Word
 from tf_tts.backends.litert.model import concurrent_calls
 from tf_tts.loading import can_run
 from tf_tts.packs.finding import VoiceChoice
+from tf_tts.packs.given_voices import paths_by_name
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speakers import SpeakerTable
 from tf_tts.serving import openai_api, speaking
-from tf_tts.serving.voices import VoiceTable, paths_by_name
+from tf_tts.serving.voices import VoiceTable
 
 TWO = "Hello there. It costs $5."
 CODECS = {"mp3": "mp3", "opus": "opus", "aac": "aac", "flac": "flac", "wav": "pcm_s16le"}

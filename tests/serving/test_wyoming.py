@@ -53,7 +53,7 @@ def test_a_language_chooses_the_closest_voice(server, monkeypatch):
         assert (utterance.voice.name, bool(utterance.report.warnings)) == (name, False)
 
 
-@pytest.mark.parametrize(("language", "remedy"), [("de_DE", "pip install ./voices/de"), ("nl", "--voice")])
+@pytest.mark.parametrize(("language", "remedy"), [("de_DE", "pip install ./voices/de"), ("nl", "speaks Dutch")])
 def test_a_language_that_no_voice_speaks_is_refused_with_the_remedy(server, language, remedy):
     (event,) = exchange(server, Synthesize("Hallo.", SynthesizeVoice(language=language)), "error")
     assert event.type == "error" and remedy in event.data["text"]

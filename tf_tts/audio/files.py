@@ -11,7 +11,8 @@ PCM_SCALE = 32768.0
 
 
 def to_pcm(waveform: np.ndarray) -> np.ndarray:
-    return np.clip(np.round(waveform * PCM_SCALE), -32768, 32767).astype("<i2")
+    scaled = waveform * PCM_SCALE
+    return np.rint(scaled, out=scaled).clip(-32768, 32767, out=scaled).astype("<i2")
 
 
 def to_bytes(waveform: np.ndarray, subtype: str = "PCM_16") -> bytes:

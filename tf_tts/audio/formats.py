@@ -10,6 +10,8 @@ from tf_tts.errors import UserError
 
 MAX_WAV_SAMPLES = 2**31 - 64  # with room for the header and the comment
 SYNTHETIC = "Synthetic speech, made by tf_tts."  # the comment of every file that can hold one
+_COMMENT = SYNTHETIC.encode().ljust(len(SYNTHETIC) // 2 * 2 + 2, b"\0")
+WAV_COMMENT = struct.pack("<4sI8sI", b"LIST", 12 + len(_COMMENT), b"INFOICMT", len(_COMMENT)) + _COMMENT
 TELEPHONE_RATE = 8000
 ENCODINGS = {"pcm": "PCM_16", "mulaw": "ULAW", "ulaw": "ULAW", "alaw": "ALAW"}  # with soundfile's names
 _WAV_TAGS = {"PCM_16": (1, 2), "ULAW": (7, 1), "ALAW": (6, 1)}  # each one's number in a header, and a sample's bytes
@@ -81,21 +83,11 @@ def format_for(path: str, encoding: str | None = None) -> AudioFormat:
     return found
 
 
-def wav_header(rate: int, subtype: str = "PCM_16") -> bytes:
-    """For a stream. It claims the most samples that a WAV holds."""
-    unknown, (tag, size) = 0xFFFFFFFF, _WAV_TAGS[subtype]
-    return struct.pack(
-        "<4sI8sIHHIIHH4sI",
-        b"RIFF",
-        unknown,
-        b"WAVEfmt ",
-        16,
-        tag,
-        1,
-        rate,
-        size * rate,
-        size,
-        8 * size,
-        b"data",
-        unknown,
+def wav_header(rate: int, subtype: str = "PCM_16", size: int | None = None) -> bytes:
+    """For `size` bytes of samples and then `WAV_COMMENT`. A stream claims the most that a WAV holds."""
+    (tag, width), sizes = (
+        _WAV_TAGS[subtype],
+        (0xFFFFFFFF,) * 2 if size is None else (36 + size + len(WAV_COMMENT), size),
     )
+    form = struct.pack("<IHHIIHH", 16, tag, 1, rate, width * rate, width, 8 * width)
+    return struct.pack("<4sI8s20s4sI", b"RIFF", sizes[0], b"WAVEfmt ", form, b"data", sizes[1])

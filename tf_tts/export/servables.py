@@ -1,13 +1,12 @@
 """What exports can be asked: their signatures, in TensorFlow ops only."""
 
 import functools
-import struct
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from tf_tts.audio.formats import SYNTHETIC
+from tf_tts.audio.formats import WAV_COMMENT
 from tf_tts.backends.tensorflow.acoustic import AcousticGraph
 from tf_tts.backends.tensorflow.portable import Subgraph
 from tf_tts.backends.tensorflow.speaker_encoder import SpeakerEncoderGraph
@@ -235,9 +234,7 @@ class VoiceServable(Servable):
 
 def _marked_as_synthetic(wav: tf.Tensor) -> tf.Tensor:
     """Adds the comment that our own WAV files end with."""
-    comment = SYNTHETIC.encode().ljust(len(SYNTHETIC) // 2 * 2 + 2, b"\0")
-    chunk = struct.pack("<4sI8sI", b"LIST", 12 + len(comment), b"INFOICMT", len(comment)) + comment
-    content = tf.strings.substr(wav, 8, -1) + chunk
+    content = tf.strings.substr(wav, 8, -1) + WAV_COMMENT
     digits = tf.bitwise.right_shift(tf.strings.length(content), [0, 8, 16, 24]) % 256
     return b"RIFF" + tf.strings.reduce_join(tf.gather(tf.strings.bytes_split(bytes(range(256))), digits)) + content
 

@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from tf_tts.errors import UserError
 from tf_tts.text.documents.form import Paragraph, Part, TextSpan
+from tf_tts.text.language_id import language_name
 from tf_tts.text.tags import canonical, closeness
 
 T = TypeVar("T")
@@ -113,4 +114,5 @@ class Casting:
             return self._main
         if found := best_voice([self._main, *self._listed()], language, self._main.gender):
             return found
-        raise UserError(f"The text says that it is in {language}, which no voice here speaks. {self._remedy(language)}")
+        name = language_name(language)
+        raise UserError(f"The text says that it is in {name}, which no voice here speaks. {self._remedy(language)}")

@@ -64,6 +64,9 @@ def apply_in_windows(
 
 def at_speaking_rate(blocks: Iterable[Frames], rate: float) -> Iterator[Frames]:
     """Steps through an `Acoustic`'s frames `rate` at a time. A frame keeps its harmonics, so the pitch stays."""
+    if rate == 1:
+        yield from blocks
+        return
     held, first, done = None, 0, 0
     for block in blocks:
         held = block if held is None else Frames.joined([held, block])

@@ -15,16 +15,17 @@ def at_volume(blocks: Iterable[Frames], decibels: float) -> Iterator[Frames]:
     before, after = (np.float32(10 ** (part / 20)) for part in (max(decibels, 0), min(decibels, 0)))
 
     def apply(frames: Frames, _: int) -> Arrays:
-        return frames.fields | {"samples": after * limit(np.nan_to_num(before * frames.samples))}
+        samples = limit(before * frames.samples)
+        return frames.fields | {"samples": after * samples if decibels < 0 else samples}
 
     return apply_in_windows(blocks, apply, REACH, window=WHOLE)
 
 
 def limit(samples: np.ndarray) -> np.ndarray:
     """Turns [frames, hop] down smoothly around each frame that would pass the ceiling."""
-    peaks = np.abs(samples).max(axis=1)
-    if peaks.max() <= CEILING:
+    if samples.min() >= -CEILING and samples.max() <= CEILING:  # which is false of NaN
         return samples
+    peaks = np.abs(samples := np.nan_to_num(samples)).max(axis=1)
     allowed = np.pad(np.float32(CEILING) / np.maximum(peaks, np.float32(CEILING)), REACH, constant_values=1)
     held = np.minimum.reduce([allowed[:-3], allowed[1:-2], allowed[2:-1], allowed[3:]])
     # Each of the three covers the frames on both sides of an edge, so their mean is low enough for both.

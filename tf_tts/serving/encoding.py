@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from tf_tts.audio.encoders import open_encoder
-from tf_tts.audio.formats import ENCODINGS, FORMATS, RAW, TELEPHONE_RATE, WAV, AudioFormat, wav_header
+from tf_tts.audio.formats import ENCODINGS, FORMATS, RAW, TELEPHONE_RATE, WAV_COMMENT, AudioFormat, wav_header
 from tf_tts.errors import UserError
 from tf_tts.serving.errors import RequestError, for_clients
 
@@ -35,13 +35,15 @@ def _headerless(media_type: str, encoding: str, rate: int) -> ReplyFormat:
 
 # PyAV writes what libsndfile would go back to amend, and its MP3 encoder can be told to hurry.
 _MP3 = FORMATS["mp3"]._replace(container="mp3", codec="libmp3lame")
+# libsndfile would write it through calls back into Python, which take a twentieth of a reply's time.
+_WAV = ReplyFormat("audio/wav", RAW, RAW)
 FormatName = Literal["mp3", "opus", "aac", "flac", "wav", "pcm", "mulaw", "ulaw", "alaw"]
 REPLY_FORMATS = {
     "mp3": ReplyFormat("audio/mpeg", _MP3, _MP3),
     "opus": ReplyFormat("audio/ogg", FORMATS["opus"], FORMATS["opus"]),
     "aac": ReplyFormat("audio/aac", FORMATS["aac"], FORMATS["aac"]),
     "flac": ReplyFormat("audio/flac", FORMATS["flac"], AudioFormat("flac", "flac")),
-    "wav": ReplyFormat("audio/wav", WAV, RAW),
+    "wav": _WAV,
     "pcm": _headerless("audio/pcm", "pcm", _OPENAI_PCM_RATE),
     **dict.fromkeys(("mulaw", "ulaw"), _headerless("audio/PCMU", "mulaw", TELEPHONE_RATE)),
     "alaw": _headerless("audio/PCMA", "alaw", TELEPHONE_RATE),
@@ -58,8 +60,9 @@ class ReplyEncoder:
 
     def __init__(self, kind: ReplyFormat, rate: int, *, whole: bool) -> None:
         self._whole, self._file = whole, io.BytesIO() if whole else _Unseekable()
-        if kind.whole.container == WAV.container and not whole:
-            self._file.write(wav_header(kind.streamed.rate_for(rate)))
+        self._rate, self._is_wav = rate, kind is _WAV
+        if self._is_wav and not whole:
+            self._file.write(wav_header(rate))
         self._encoder = open_encoder(self._file, kind.whole if whole else kind.streamed, rate)
 
     def write(self, audio: np.ndarray) -> bytes:
@@ -68,7 +71,10 @@ class ReplyEncoder:
 
     def close(self) -> bytes:
         self._encoder.close()
-        return self._take()
+        content = self._take()
+        if self._is_wav and self._whole:
+            return b"".join([wav_header(self._rate, size=len(content)), content, WAV_COMMENT])
+        return content
 
     def _take(self) -> bytes:
         content = self._file.getvalue()

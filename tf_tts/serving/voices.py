@@ -1,17 +1,13 @@
 """The voices that a server was started with, and its clones. A request can only choose among these, by name."""
 
 import dataclasses
-import os
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from tf_tts.audio.recordings import SUFFIXES
 from tf_tts.errors import UserError
 from tf_tts.loading import can_run, load_engine
 from tf_tts.packs.finding import VoiceChoice
-from tf_tts.packs.listing import voice_cards
 from tf_tts.packs.optional import command_in_checkout, pack_for
 from tf_tts.packs.pack import Pack
 from tf_tts.runtime.casting import ListedVoice, OtherVoices, best_voice
@@ -42,26 +38,6 @@ def _remedy(language: str) -> str:
     remedy = "Whoever runs the server can add such a voice to those that it starts with."
     folder = pack_for(language)
     return f"{remedy} They can install one with `{command_in_checkout(folder)}`." if folder else remedy
-
-
-def is_clip(path: str) -> bool:
-    return Path(path).suffix.lower() in SUFFIXES and not os.path.isdir(path)
-
-
-def paths_by_name(flags: Sequence[str]) -> dict[str, str]:
-    """Each --voice is NAME=PATH, or a path whose last part is its name. A path may be that of a clip to clone."""
-    paths: dict[str, str] = {}
-    for flag in flags:
-        named = None if os.path.exists(flag) else re.fullmatch(r"([\w.-]+)=(.*)", flag)
-        if not (path := named[2] if named else flag):
-            raise UserError(f"--voice={flag} names no voice. Name a folder, or leave the flag out.")
-        folders = os.path.abspath(path).split(os.sep)
-        last = folders[-2] if folders[-1].isdecimal() else folders[-1]  # not an export's version
-        name = named[1] if named else Path(last).stem if is_clip(path) else re.sub(r"(?i)(?<=.)\.zip$", "", last)
-        if name in paths:
-            raise UserError(f"Two voices would be named {name}. Give one another name: --voice=NAME={path}")
-        paths[name] = path
-    return paths or {name: name for name, _ in voice_cards()}
 
 
 class VoiceTable:

@@ -16,11 +16,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from tools.bench import memory, serving, workload
+from tools.bench import live, memory, serving, workload
 from tools.bench.environment import ROOT, python_with
 
 OUR_CASES, PEER_CASES = ("-m", "tools.bench.our_cases"), ("-m", "tools.bench.peer_cases")
@@ -57,6 +57,7 @@ ROWS = {
     "first_audio": Row("That pair's first audio of 20 words", "first_audio", 3),
 }
 PROCESS, PROCESS_SPEED, PROCESS_MEMORY, PROCESS_REPEATS = "process", 5, 0.7, 5
+IN_PIPER, IN_PIPER_SPEED = "in_piper", 3
 LIMITS = {
     "start": ("From the shell, a first sentence through TensorFlow takes {:.1f} s more than importing it.", 3),
     "growth": ("Ten times the text takes {:.1f} times as long.", 11),
@@ -96,15 +97,38 @@ def piper_model(peer: Path) -> str:
     return json.loads(execute(peer, *PEER_CASES, "piper_model")[0].splitlines()[-1])
 
 
-def compare_processes(peer: Path, text_file: Path, folder: str) -> bool:
-    """Each command from start to exit, in turns, after one run to warm the disk's cache. True if ours misses."""
-    model = piper_model(peer)
-    commands: list[list[str | Path]] = [
-        [peer, "-m", "piper", "--model", model, "--input-file", text_file, "--output-file", f"{folder}/peer.wav"],
-        [sys.executable, "-m", "tf_tts.synthesize", f"--text_file={text_file}", f"--output={folder}/ours.wav"],
-    ]
+def _piper_command(peer: Path, model: str, text_file: Path, folder: str) -> list[str | Path]:
+    return [peer, "-m", "piper", "--model", model, "--input-file", text_file, "--output-file", f"{folder}/peer.wav"]
+
+
+def _in_turns(*commands: list[str | Path]) -> Iterator[Result]:
+    """Each command from start to exit, after one run to warm the disk's cache."""
     turns = [[execute(*command)[1] for command in commands] for _ in range(1 + PROCESS_REPEATS)][1:]
-    theirs, ours = (Result(*map(statistics.median, zip(*runs, strict=True))) for runs in zip(*turns, strict=True))
+    return (Result(*map(statistics.median, zip(*runs, strict=True))) for runs in zip(*turns, strict=True))
+
+
+def compare_in_piper(peer: Path, text_file: Path, folder: str) -> bool:
+    """The default voice's export beside Piper's own voice. True if ours misses."""
+    export = execute(sys.executable, "-m", "tf_tts.export", "--format=piper", f"--export_dir={folder}/piper")[0].strip()
+    speech = measure(peer, *PEER_CASES, "speech"), measure(peer, *PEER_CASES, "exported_speech", export)
+    models = piper_model(peer), f"{export}/voice.onnx"
+    rows = {
+        "The default voice's export in Piper, a second of audio": speech,
+        f"The same, the whole of `piper` on {text_file.name}": tuple(
+            _in_turns(*(_piper_command(peer, model, text_file, folder) for model in models))
+        ),
+    }
+    for title, (theirs, ours) in rows.items():
+        print(f"| {title} | {theirs} | {ours} | {theirs.seconds / ours.seconds:.2f} | {IN_PIPER_SPEED} |", flush=True)
+    return any(theirs.seconds / ours.seconds < IN_PIPER_SPEED for theirs, ours in rows.values())
+
+
+def compare_processes(peer: Path, text_file: Path, folder: str) -> bool:
+    """True if ours misses."""
+    theirs, ours = _in_turns(
+        _piper_command(peer, piper_model(peer), text_file, folder),
+        [sys.executable, "-m", "tf_tts.synthesize", f"--text_file={text_file}", f"--output={folder}/ours.wav"],
+    )
     ratio, share = theirs.seconds / ours.seconds, ours.gigabytes / theirs.gigabytes
     print(f"| The whole command, on {text_file.name} | {theirs} | {ours} | {ratio:.2f} | {PROCESS_SPEED} |")
     print(
@@ -115,7 +139,7 @@ def compare_processes(peer: Path, text_file: Path, folder: str) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    cases = [*ROWS, PROCESS, *LIMITS, "serving", *memory.CASES]
+    cases = [*ROWS, IN_PIPER, PROCESS, *LIMITS, "serving", "workers", "live", *memory.CASES]
     parser.add_argument("--only", nargs="+", choices=cases, default=cases, metavar="CASE")
     parser.add_argument("--text_file", type=Path, default=workload.FRESH_SENTENCES, help="for the whole command")
     parser.add_argument("--peer_venv", type=Path, default=ROOT / ".venv-peer")
@@ -136,6 +160,8 @@ def main() -> int:
                 targets = "; ".join([f"{row.target}"] * bool(row.target) + [f"{limit:.3g} GB"] * bool(row.memory))
                 print(f"| {row.title} | {peer} | {ours(case)} | {ratio:.2f} | {targets} |", flush=True)
                 missed |= ratio < (row.target or 0) or ours(case).gigabytes > limit
+        if IN_PIPER in arguments.only:
+            missed |= compare_in_piper(python_with(PEERS, arguments.peer_venv), arguments.text_file, folder)
         if PROCESS in arguments.only:
             missed |= compare_processes(python_with(PEERS, arguments.peer_venv), arguments.text_file, folder)
         for case, (sentence, limit) in LIMITS.items():
@@ -145,6 +171,10 @@ def main() -> int:
         if "serving" in arguments.only:
             peer_command = python_with(PEERS, arguments.peer_venv)
             missed |= serving.compare(peer_command, piper_model(peer_command))
+        if "workers" in arguments.only:
+            missed |= serving.compare_workers()
+        if "live" in arguments.only:
+            missed |= live.measure()
         for case, measure_growth in memory.CASES.items():
             if case in arguments.only:
                 missed |= measure_growth(Path(folder))

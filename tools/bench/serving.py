@@ -2,6 +2,7 @@
 
 import contextlib
 import http.client
+import itertools
 import json
 import multiprocessing
 import os
@@ -114,9 +115,13 @@ def _library(name: str, shares: Sequence[set[int]]) -> float:
     """Audio seconds a second, from a process on each share of the cores."""
     context = multiprocessing.get_context("spawn")
     together, speeds = context.Barrier(len(shares)), context.Queue()
-    for cores in shares:
-        context.Process(target=_speak, args=(name, cores, together, speeds), daemon=True).start()
-    return sum(speeds.get(timeout=300) for _ in shares)
+    processes = [context.Process(target=_speak, args=(name, cores, together, speeds), daemon=True) for cores in shares]
+    for process in processes:
+        process.start()
+    speed = sum(speeds.get(timeout=300) for _ in shares)
+    for process in processes:
+        process.join()  # or their exits would take the cores from what is timed next
+    return speed
 
 
 def compare(peer: Path, model: str) -> bool:
@@ -154,3 +159,24 @@ def compare(peer: Path, model: str) -> bool:
                 missed |= kind == "wav" and speed / best < SHARE_OF_LIBRARY  # the library's figure has no encoding
     print(f"| Target | | {SOONER} | | {TIMES_PIPER} | {SHARE_OF_LIBRARY}, for WAV |")
     return missed
+
+
+def compare_workers() -> bool:
+    """Servers with a core for each of their workers, and the default one, in turns. True if more are no faster."""
+    cores = sorted(os.sched_getaffinity(0))
+    counts = sorted({*(2**power for power in range(len(cores).bit_length())), len(cores)})
+    sizes, endpoints = [*zip(counts, counts, strict=True), (len(cores) + 1, len(cores))], []
+    with contextlib.ExitStack() as stack:
+        for workers, count in sizes:
+            os.sched_setaffinity(0, cores[:count])  # which the server inherits
+            port, _ = stack.enter_context(
+                server(sys.executable, "tf_tts.serve", "--voice=kore", f"--workers={workers}")
+            )
+            endpoints.append(ours(port, "kore", "wav"))
+        seconds = _REPEATS * endpoints[0].audio_seconds()
+        rounds = [[seconds / each.under_load(_REPEATS * SENTENCES) for each in endpoints] for _ in range(2 * ROUNDS)]
+    speeds = list(map(statistics.median, zip(*rounds, strict=True)))
+    print("\n| Workers | Cores | Audio seconds a second | Times one worker's |\n|---|---|---|---|")
+    for (workers, count), speed in zip(sizes, speeds, strict=True):
+        print(f"| {workers} | {count} | {speed:.0f} | {speed / speeds[0]:.2f} |", flush=True)
+    return any(more <= fewer for fewer, more in itertools.pairwise(speeds[:-1]))

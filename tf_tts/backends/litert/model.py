@@ -18,8 +18,11 @@ from tf_tts.runtime.frames import Arrays
 
 T = TypeVar("T")
 _MOST_THREADS = 8  # each model has a pool of its own
-_SHARED_WINDOW = 256  # frames; a vocoder's interpreter keeps 90 kB for each frame of its longest call
+_SHARED_WINDOW = (
+    448  # frames, enough for most sentences; a vocoder's interpreter keeps 90 kB for each frame of its longest call
+)
 _SMALL = ("encoder", "decoder", "postnet", "pitch", "magnitudes")  # the models that make no samples
+_SMALL_A_VOICE = 4  # a Tacotron's three, and its vocoder's pitch
 _NOTHING = contextlib.nullcontext()
 
 
@@ -41,7 +44,8 @@ def is_available() -> bool:
 @contextlib.contextmanager
 def concurrent_calls(count: int) -> Iterator[None]:
     """The models that are loaded within this take so many calls at once between them, each on a share of the cores."""
-    token = _SHARED.set(_Shared(count, Pool(spares=count - 1), Pool(spares=count - 1), {}))
+    spares = min(count, usable_cores()) - 1  # a further call would only wait for a core
+    token = _SHARED.set(_Shared(count, Pool(spares), Pool(_SMALL_A_VOICE * spares), {}))
     try:
         yield
     finally:
