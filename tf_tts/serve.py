@@ -12,21 +12,20 @@ from pathlib import Path
 
 from tf_tts.cli.command import Command, chosen
 from tf_tts.cli.process import return_freed_memory
-from tf_tts.cli.voice_flags import add_device_flag, add_lexicon_flag, add_voice_flags, device_choice, voice_choice
+from tf_tts.cli.voice_flags import (
+    add_device_flag,
+    add_lexicon_flag,
+    add_several_voices_flags,
+    device_choice,
+    voice_choice,
+)
 from tf_tts.dependencies import import_extra
 from tf_tts.devices import use_device
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.serving.settings import ServerSettings
 
 COMMAND = Command("serve", __doc__, needs_tensorflow=False)
-COMMAND.flag(
-    "voice",
-    list,
-    None,
-    "A voice's name, a run, an export, a .zip, hf://OWNER/REPO or a clip to clone, or NAME=PATH. May be repeated, and "
-    "the first is the default. Without it, those of synthesize --list_voices.",
-)
-add_voice_flags(COMMAND)
+add_several_voices_flags(COMMAND)
 add_lexicon_flag(COMMAND)
 add_device_flag(COMMAND)
 COMMAND.settings(ServerSettings, main=ServerSettings().to_json())

@@ -10,19 +10,12 @@ import sys
 from collections.abc import Callable, Sequence
 
 from tf_tts.cli.command import Command
-from tf_tts.cli.voice_flags import add_lexicon_flag, add_voice_flags, voice_choice
+from tf_tts.cli.voice_flags import add_lexicon_flag, add_several_voices_flags, voice_choice
 from tf_tts.errors import UserError
 
 COMMAND = Command("speech_dispatcher", __doc__, needs_tensorflow=False)
 COMMAND.flag("install", bool, False, "Set the module up for this user, with the other flags that are given.")
-COMMAND.flag(
-    "voice",
-    list,
-    None,
-    "A voice's name, a run, an export, a .zip, hf://OWNER/REPO or a clip to clone, or NAME=PATH. May be repeated, and "
-    "the first is the default. Without it, those of synthesize --list_voices.",
-)
-add_voice_flags(COMMAND)
+add_several_voices_flags(COMMAND)
 add_lexicon_flag(COMMAND)
 
 

@@ -66,6 +66,11 @@ def test_subtitles_are_known_without_a_name(monkeypatch, ending):
     assert "0:0" in parse_text(text, "plain").chapters[0].text
 
 
+def test_piped_ssml_of_several_lines_is_one_document(monkeypatch):
+    ssml = b'<?xml version="1.0"?>\n<speak>\nOne.\n</speak>\n'
+    assert piped(monkeypatch, ssml, output="-").chapters[0].text == "One."
+
+
 def test_a_gap_between_cues_is_a_pause_only_where_a_sentence_ends():
     def pauses(*cues):
         text = "".join(f"00:{start:02}.000 --> 00:{start + 1:02}.000\n{words}\n\n" for start, words in cues)

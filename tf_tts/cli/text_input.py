@@ -77,7 +77,7 @@ def _telling_start(pieces: Iterable[str]) -> str:
     """Enough of them to tell whether they open a document."""
     start = ""
     for piece in pieces:
-        start = start + piece
+        start += piece
         shown = _visible(start).lstrip()
         is_header = any(header.startswith(shown) for header in ("WEBVTT", "[Script Info]"))
         if len(start) > formats.MAX_BYTES or not (is_header or _MAY_OPEN_DOCUMENT.fullmatch(shown)):
@@ -105,7 +105,8 @@ def _visible(line: str) -> str:
 
 def _opens_document(start: str) -> bool:
     """One that can be read only when it is whole."""
-    return (formats.may_open_ssml(start) and "</speak>" not in start) or formats.format_of(start) == "subtitles"
+    first_line = start.lstrip().partition("\n")[0]
+    return (formats.may_open_ssml(start) and "</speak>" not in first_line) or formats.format_of(start) == "subtitles"
 
 
 def _checked(document: Document, source: str, given: Mapping[str, Any]) -> Document:

@@ -15,6 +15,18 @@ def add_voice_flags(command: Command, *, vocoder: bool = True) -> None:
     command.flag("checkpoint", str, "latest", "Which checkpoint of a run: latest, best or a step.")
 
 
+def add_several_voices_flags(command: Command) -> None:
+    """With the --voice that `paths_by_name` takes."""
+    command.flag(
+        "voice",
+        list,
+        None,
+        "A voice's name, a run, an export, a .zip, hf://OWNER/REPO or a clip to clone, or NAME=PATH. May be repeated, "
+        "and the first is the default. Without it, those of synthesize --list_voices.",
+    )
+    add_voice_flags(command)
+
+
 def add_device_flag(command: Command, *, level: int = 0) -> None:
     command.flag(
         "device", str, "", "Where TensorFlow runs: cpu, gpu or gpu:N; by default, the first GPU if any.", level=level

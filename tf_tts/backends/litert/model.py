@@ -22,7 +22,7 @@ _SHARED_WINDOW = (
     448  # frames, enough for most sentences; a vocoder's interpreter keeps 90 kB for each frame of its longest call
 )
 _SMALL = ("encoder", "decoder", "postnet", "pitch", "magnitudes")  # the models that make no samples
-_SMALL_A_VOICE = 4  # a Tacotron's three, and its vocoder's pitch
+_SMALL_A_VOICE = 3  # as a Tacotron has
 _NOTHING = contextlib.nullcontext()
 
 
