@@ -67,7 +67,7 @@ def reader_of(name, lexicon=None):
 @pytest.mark.parametrize("name", ["john", "emma"])
 def test_espeaks_english_becomes_the_dictionarys(name):
     reader = reader_of(name)
-    for words in (TEXT, "Where is my happy judge?", "And is he out, or at home?", "What?", "No!! Stop", ", Go,"):
+    for words in (TEXT, "Where is my happy judge?", "And is he out, or at home?", "What?", "Leo", "No!! Stop", ", Go,"):
         assert reader.exported(words) == reader.own(words)
     lines = (ROOT / "tools/build/quickstart_prompts.txt").read_text().splitlines()[:40]
     agreement = [difflib.SequenceMatcher(None, reader.exported(each), reader.own(each)).ratio() for each in lines]

@@ -138,7 +138,7 @@ def test_a_temporary_file_and_a_link_are_written_through(tmp_path):
     assert (tmp_path / "real.wav").read_bytes() == expected and (tmp_path / "real.wav").stat().st_mode & 0o777 == 0o640
 
 
-@pytest.mark.parametrize("name", [name for name in FORMATS if name != "aac"])
+@pytest.mark.parametrize("name", [name for name, kind in FORMATS.items() if kind.container not in ("adts", "RAW")])
 def test_each_type_of_file_that_has_tags_says_that_it_is_synthetic(name, tmp_path):
     run("synthesize", "--text=Hello.", f"--output={tmp_path / f'command.{name}'}")
     default_voice().synthesize("Hello.").save(tmp_path / f"library.{name}")

@@ -14,7 +14,7 @@ import tensorflow as tf
 from tests.stored import read_model, read_weights
 from tests.support import ROOT, assert_alike, assert_same, finish, python_without, run, stored, train
 from tf_tts import UserError, load_voice
-from tf_tts.serving.voices import paths_by_name
+from tf_tts.packs.given_voices import paths_by_name
 from tf_tts.store import archives
 
 TEXT = "I read 2 cats."

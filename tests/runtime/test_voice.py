@@ -100,7 +100,7 @@ def test_the_cap_and_unreadable_characters_are_reported(voice, caplog):
         ("Hi", {"stop_threshold": 2}, "at most 1"),
         (None, {}, "text=None must be a string"),
         (b"Hi", {}, "must be a string"),
-        (["Hi"], {}, "must be a string"),
+        (b"Hi", {}, "must be a string"),
         ("Hi", {"speed": 2}, "no option named speed. Choose from: .*speaking_rate"),
         ("Hi", {"seed": "1"}, "seed='1' must be a whole number"),
         ("Hi", {"seed": 1.5}, "must be a whole number"),

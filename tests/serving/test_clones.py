@@ -17,10 +17,11 @@ from tf_tts.audio.files import to_pcm, wav_bytes
 from tf_tts.audio.formats import FORMATS
 from tf_tts.backends.litert.model import concurrent_calls
 from tf_tts.packs.finding import VoiceChoice
+from tf_tts.packs.given_voices import is_clip, paths_by_name
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import join
 from tf_tts.serving.settings import MAX_CLIP_BYTES, MAX_UPLOADS
-from tf_tts.serving.voices import VoiceTable, is_clip, paths_by_name
+from tf_tts.serving.voices import VoiceTable
 
 TEXT = "Is this my voice?"
 

@@ -185,7 +185,7 @@ def test_an_allowed_origin_still_needs_the_key():
         assert "x-warnings" in reply.headers["access-control-expose-headers"]
         right = ["bearer", urllib.parse.quote("é key")]
         assert handshake(server, origin=APP, subprotocols=right) == 101
-        assert handshake(server, origin=APP) == handshake(server, subprotocols=["bearer", "wrong"]) == 401
+        assert handshake(server, origin=APP) == handshake(server, subprotocols=["bearer", "wrong"]) == 403
         assert handshake(server, origin="https://example.org", subprotocols=right) == 403
 
 

@@ -11,10 +11,10 @@ from tf_tts.runtime.speech import Speech
 
 def at_sample_rate(sentence: Iterable[Speech], own: int, rate: int) -> Iterator[Speech]:
     """The resampler holds some samples back. Each sentence has its own, so that its end does not wait for the next."""
-    stream = soxr.ResampleStream(own, rate, 1)
+    stream = None
     for part in sentence:
-        is_last = bool(part.alignments)
+        stream, is_last = stream or soxr.ResampleStream(own, rate, 1), bool(part.alignments)
         audio = np.clip(stream.resample_chunk(part.audio, last=is_last), -1, 1)
         yield dataclasses.replace(part, audio=audio, sample_rate=rate)
         if is_last:  # a sentence that was tried again comes in several
-            stream.clear()
+            stream = None

@@ -3,13 +3,13 @@
 import asyncio
 import contextlib
 import hmac
+import logging
 import urllib.parse
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from starlette.websockets import WebSocket
 
 from tf_tts.serving.errors import RequestError, error_response
 from tf_tts.serving.hosts import AllowedHosts, host_name
@@ -24,6 +24,8 @@ from tf_tts.serving.settings import (
     MAX_UPLOADS,
 )
 from tf_tts.serving.stopping import arrives
+
+log = logging.getLogger(__name__)
 
 _BODY_SECONDS = 30
 
@@ -64,8 +66,9 @@ class Gate:
                 raise RequestError(f"The server does not answer this page. {remedy}", None, 403, "origin_not_allowed")
             self._check_key(scope, headers)
         except RequestError as refusal:
-            self._metrics.requests.labels("other", refusal.status).inc()
-            await WebSocket(scope, receive, send).send_denial_response(error_response(refusal))
+            self._metrics.requests.labels("other", 403).inc()
+            log.warning("Refused a WebSocket. %s", refusal)  # a browser would show its page no reason
+            await send({"type": "websocket.close"})
         else:
             await self._app(scope, receive, send)
 

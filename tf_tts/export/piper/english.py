@@ -9,14 +9,14 @@ from tf_tts.text.ipa import NEAREST_ENGLISH
 from tf_tts.text.nearest_sounds import nearest_sounds
 
 # A vowel has the stress of the mark before it. Without one it has the digit here, or else 0.
+# Any two letters that are neighbours in an entry are always read as one sound, so each such run needs an entry too.
 _SHARED = word_table(
-    "aɪ: AY2, aʊ: AW2, ɔɪ: OY2, eɪ: EY2, oʊ: OW, əʊ: OW, ɜ: ER, ɜɹ: ER, ɚɹ: ER, ɒ: OH2, ɑ: AA2, "
-    " tʃ: CH, dʒ: JH, ɹɹ: R, ɾ: T, ʔ: T, "
-    "n̩: AH0 N, l̩: AH0 L, m̩: AH0 M, ɬ: L, x: K, ʍ: W, ʧ: CH, ʤ: JH, ʦ: T S, ʣ: D Z, "
-    " ɐ: AH, ᵻ: IH, o: AO, a: AE, ʌ: AH2, u: UW"
+    "aɪ: AY2, aʊ: AW2, ɔɪ: OY2, eɪ: EY2, oʊ: OW, əʊ: OW, ɜ: ER, ɚɹ: ER, ɒ: OH2, ɑ: AA2, ʌ: AH2, ɐ: AH, ᵻ: IH, o: AO, "
+    "a: AE, u: UW, tʃ: CH, dʒ: JH, ɹɹ: R, ɾ: T, ʔ: T, n̩: AH0 N, l̩: AH0 L, m̩: AH0 M, ɬ: L, x: K, ʍ: W, ʧ: CH, ʤ: JH, "
+    "ʦ: T S, ʣ: D Z"
 )
-_AMERICAN = _SHARED | word_table("iəɹ: IH R")
-_BRITISH = {name: sounds for name, sounds in _SHARED.items() if name != "ɜɹ"} | word_table("eə: EH AH0, iə: IH AH0")
+_AMERICAN = _SHARED | word_table("ɜɹ: ER, əɹ: ER, iə: IY AH0, iəɹ: IH R")
+_BRITISH = _SHARED | word_table("eə: EH AH0, iə: IH AH0, iəʊ: IY OW0")
 _STRESSES = {"ˈ": "1", "ˌ": "2"}
 
 

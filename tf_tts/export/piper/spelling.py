@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tf_tts.export.piper import english
 from tf_tts.text import articulation, espeak, rules
 from tf_tts.text.config import TextConfig
-from tf_tts.text.english.words import FUNCTION_WORDS
+from tf_tts.text.english.words import FUNCTION_WORDS, word_set
 from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.text.symbols import BRITISH_PHONEMES, END, PHONEME_MARK, PUNCTUATION
 
@@ -21,6 +21,7 @@ _MODIFIERS = 'ˈˌːˑʰʱʲʷˠˤ˞ⁿᵐᵑᵝʼ"()'
 _ENGLISH_SILENT = "ːˑʰʲʷ\"()-'\u0303\u032a"
 # A word sounds otherwise before a consonant, a vowel and a pause, and at a clause's start.
 _BEFORE, _AFTER = ("", "keep "), (" tom", " ed", "")
+_PRONOUNS, _ENDINGS = word_set("I you he she it we they that there"), word_set("'s 'm 're 've 'll 'd")
 
 
 class Spelling(NamedTuple):
@@ -71,12 +72,8 @@ def spelling_for(text: TextConfig) -> Spelling:
 
 def _alphabet(characters: Iterable[str]) -> list[str]:
     """sherpa-onnx cannot list white space other than the space."""
-    others = {each for each in (*characters, *_ACCENTS) if each.isprintable() and not each.isspace()} - {
-        PAD,
-        START,
-        STOP,
-    }
-    return [PAD, START, STOP, " ", *sorted(others)]
+    others = {each for each in (*characters, *_ACCENTS) if each.isprintable() and not each.isspace()}
+    return [PAD, START, STOP, " ", *sorted(others - {PAD, START, STOP})]
 
 
 def _questions(text: TextConfig) -> Sequence[Collection[str]]:
@@ -126,14 +123,11 @@ def _english(text: TextConfig, ids: Mapping[str, int]) -> Spelling:
 
 
 def _small_words(text: TextConfig) -> list[str]:
-    pronouns, endings = (
-        ("I", "you", "he", "she", "it", "we", "they", "that", "there"),
-        ("'s", "'m", "'re", "'ve", "'ll", "'d"),
+    contractions = map("".join, itertools.product(_PRONOUNS, _ENDINGS))
+    contracted = (each for each in contractions if each.lower() in text.dictionary)
+    return sorted(
+        {*FUNCTION_WORDS, *contracted, *itertools.chain(*_questions(text)), *_PRONOUNS, "him", "them", "going"}
     )
-    contracted = (
-        each for each in map("".join, itertools.product(pronouns, endings)) if each.lower() in text.dictionary
-    )
-    return sorted({*FUNCTION_WORDS, *contracted, *itertools.chain(*_questions(text)), "I", "him", "them", "going"})
 
 
 def _pairs() -> Iterator[str]:
