@@ -39,6 +39,12 @@ _TEXT = _Limit(MAX_BODY_BYTES, f"Send at most {MAX_CHARACTERS:,} characters at a
 _CLIP = _Limit(MAX_CLIP_BYTES, "Send a shorter clip; 15 seconds are enough.")
 
 
+def key_among_protocols(scope: Scope) -> str:
+    """Some releases of uvicorn leave a WebSocket's list of them as one string."""
+    first, _, key = ",".join(scope.get("subprotocols", ())).partition(",")
+    return key.strip() if first == KEY_PROTOCOL else ""
+
+
 class Gate:
     def __init__(
         self,
@@ -140,8 +146,8 @@ class Gate:
 
     def _check_key(self, scope: Scope, headers: Headers) -> None:
         scheme, _, given = headers.get("authorization", "").partition(" ")
-        if len(protocols := scope.get("subprotocols", ())) == 2 and protocols[0] == KEY_PROTOCOL:
-            scheme, given = KEY_PROTOCOL, urllib.parse.unquote(protocols[1], "latin-1")
+        if offered := key_among_protocols(scope):
+            scheme, given = KEY_PROTOCOL, urllib.parse.unquote(offered, "latin-1")
         fits = scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode("latin-1"), self._key.encode())
         if self._key and not fits and scope["path"] not in self._open_paths:
             message = "The API key is missing or wrong. Send the header Authorization: Bearer KEY."

@@ -15,6 +15,7 @@ from tf_tts.runtime.options import require_type
 from tf_tts.serving import stopping
 from tf_tts.serving.controls import CONTROLS, given_controls
 from tf_tts.serving.errors import RequestError, for_clients
+from tf_tts.serving.gate import key_among_protocols
 from tf_tts.serving.live import LiveJob
 from tf_tts.serving.metrics import CLIENT_LEFT
 from tf_tts.serving.scheduler import Busy
@@ -156,7 +157,7 @@ def routes(service: Service, stop: asyncio.Future[None]) -> APIRouter:
     @router.websocket(STREAM_PATH)
     async def stream(socket: WebSocket) -> None:
         # A browser cannot read why a handshake was refused, so a fault in the address is told after it.
-        await socket.accept(KEY_PROTOCOL if KEY_PROTOCOL in socket.scope["subprotocols"] else None)
+        await socket.accept(KEY_PROTOCOL if key_among_protocols(socket.scope) else None)
         with contextlib.suppress(WebSocketDisconnect):
             try:
                 await _Connection(service, socket, stop).run()
