@@ -140,8 +140,7 @@ def named_voices(lexicon: PathLike | None, *, jit: bool) -> OtherVoices[Engine]:
 
     def load(name: str) -> Engine:
         voice = named(name, Role.VOICE)[0]
-        takes_lexicon = voice.card.text and voice.card.text.reads_arpabet
-        return load_engine(VoiceChoice(lexicon=lexicon if takes_lexicon else None).complete(voice), jit=jit)
+        return load_engine(VoiceChoice(lexicon=lexicon if voice.takes_lexicon else None).complete(voice), jit=jit)
 
     return OtherVoices(once(listed_voices), once(load), remedy_for)
 

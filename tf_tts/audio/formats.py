@@ -85,9 +85,7 @@ def format_for(path: str, encoding: str | None = None) -> AudioFormat:
 
 def wav_header(rate: int, subtype: str = "PCM_16", size: int | None = None) -> bytes:
     """For `size` bytes of samples and then `WAV_COMMENT`. A stream claims the most that a WAV holds."""
-    (tag, width), sizes = (
-        _WAV_TAGS[subtype],
-        (0xFFFFFFFF,) * 2 if size is None else (36 + size + len(WAV_COMMENT), size),
-    )
+    tag, width = _WAV_TAGS[subtype]
+    sizes = (0xFFFFFFFF,) * 2 if size is None else (36 + size + len(WAV_COMMENT), size)
     form = struct.pack("<IHHIIHH", 16, tag, 1, rate, width * rate, width, 8 * width)
     return struct.pack("<4sI8s20s4sI", b"RIFF", sizes[0], b"WAVEfmt ", form, b"data", sizes[1])

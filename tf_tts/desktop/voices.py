@@ -47,10 +47,6 @@ def _listed(name: str, source: _Source) -> ListedVoice:
     return ListedVoice(name, canonical(card.text.language), card.gender)
 
 
-def _reads_arpabet(pack: Pack) -> bool:
-    return bool(pack.card.text and pack.card.text.reads_arpabet)
-
-
 class Voices:
     def __init__(self, paths: Mapping[str, str], choice: VoiceChoice, *, strict: bool = False) -> None:
         """With no `paths`, all that are listed. Unless it is `strict`, it logs a voice's fault and does without it."""
@@ -81,7 +77,7 @@ class Voices:
 
     @property
     def can_use_lexicon(self) -> bool:
-        return any(_reads_arpabet(source.pack) for source in self._sources.values())
+        return any(source.pack.takes_lexicon for source in self._sources.values())
 
     def _find(self, paths: Mapping[str, str]) -> dict[str, _Source]:
         found: dict[str, _Source] = {}
@@ -105,7 +101,7 @@ class Voices:
 
     def _load(self, source: _Source, choice: VoiceChoice) -> Engine:
         pack, clip, speaker = source
-        if not _reads_arpabet(pack):
+        if not pack.takes_lexicon:
             choice = choice._replace(lexicon=None)
         others = OtherVoices(lambda: self.listed, self.engine, remedy_for)
         engine = load_engine(choice.complete(pack, can_run), others=others)

@@ -27,9 +27,7 @@ def decode_batch(graph: DurationGraph, batch: SymbolBatch, speakers: tf.Tensor, 
 
     def say(row: tuple[tf.Tensor, ...]) -> tf.Tensor:
         ids, length, speaker = row
-        inputs = {"ids": mark_questions(graph.questions, ids[:length]), "speaker": speaker}
-        inputs |= {"emphasis": tf.zeros([length]), "unfinished": tf.zeros([])}
-        return tf.reshape(graph.decode(inputs | graph.encode(inputs))["frames"], [-1])
+        return tf.reshape(graph.plain_frames(mark_questions(graph.questions, ids[:length]), speaker), [-1])
 
     silent = batch.silent
     speakers += tf.zeros([tf.size(silent), 1])

@@ -49,6 +49,10 @@ class Pack:
         return self.files.path if self.files else self.card.model
 
     @property
+    def takes_lexicon(self) -> bool:
+        return bool(self.card.text and self.card.text.reads_arpabet)
+
+    @property
     def has_weights(self) -> bool:
         """Whether TensorFlow can build it, unlike a pack of graphs alone. A run may have no checkpoint yet."""
         return (

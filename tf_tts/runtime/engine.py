@@ -52,11 +52,13 @@ class Engine:
 
     def read(self, text: str, options: SynthesisOptions) -> ParsedText:
         """Raises `UserError` if nothing can be said."""
-        parsed = self.read_parts(
-            parts_of(parse_text(text, options.text_format, split=options.split_sentences)), options
-        )
+        parsed = self.read_as(text, options.text_format, options)
         self.front_end.require_speech(parsed, text)
         return parsed
+
+    def read_as(self, text: str, text_format: str | None, options: SynthesisOptions) -> ParsedText:
+        """Of a text that may have nothing to say."""
+        return self.read_parts(parts_of(parse_text(text, text_format, split=options.split_sentences)), options)
 
     def read_sections(self, whole: Document | Chapter, options: SynthesisOptions) -> Iterator[ParsedText]:
         """Reads each section only when it is wanted, and gives each of its warnings once."""

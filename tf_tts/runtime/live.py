@@ -6,8 +6,6 @@ from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import Speech
 from tf_tts.text.arriving import ArrivingText, Taken
-from tf_tts.text.documents.form import parts_of
-from tf_tts.text.documents.formats import parse_text
 from tf_tts.text.front_end import ParsedText, Segment
 
 
@@ -15,16 +13,12 @@ def arriving_text(engine: Engine, options: SynthesisOptions, limit: int, default
     """Refuses wrong options now. `limit` and `default` are those of an `ArrivingText`."""
     engine.check(options)
     return ArrivingText(
-        lambda text, text_format: _read(engine, options, text, text_format),
+        lambda text, text_format: engine.read_as(text, text_format, options),
         options.sentence_pause,
         limit,
         options.text_format,
         default,
     )
-
-
-def _read(engine: Engine, options: SynthesisOptions, text: str, text_format: str) -> ParsedText:
-    return engine.read_parts(parts_of(parse_text(text, text_format, split=options.split_sentences)), options)
 
 
 class LiveSpeech:
@@ -39,7 +33,7 @@ class LiveSpeech:
 
     def say(self, taken: Taken) -> Iterator[Speech]:
         if taken.text:
-            parsed = _read(self._engine, self._options, taken.text, self.text.text_format)
+            parsed = self._engine.read_as(taken.text, self.text.text_format, self._options)
             parsed.warn(self._reported)
             self._last = parsed, taken.text
         follows_other = self.samples and not self._has_words and taken.parts and isinstance(taken.parts[0], Segment)

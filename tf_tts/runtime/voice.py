@@ -97,27 +97,28 @@ class Voice:
         parsed.warn()
         return [self._engine.symbols(segment) for segment in parsed.segments]
 
+    def _engine_for(self, options: SynthesisOptions) -> Engine:
+        return self._load_cloning() if options.references and self._load_cloning else self._engine
+
     def _live(self, options: SynthesisOptions) -> LiveSpeech:
-        engine = self._load_cloning() if options.references and self._load_cloning else self._engine
-        return LiveSpeech(engine, options, MAX_TEXT_CHARACTERS, early=True)
+        return LiveSpeech(self._engine_for(options), options, MAX_TEXT_CHARACTERS, early=True)
 
     def _speak(self, text: str | Document | Chapter, options: SynthesisOptions, *, early: bool) -> Iterator[Speech]:
-        if options.references and self._load_cloning:
-            return Voice(self._load_cloning())._speak(text, options, early=early)
+        engine = self._engine_for(options)
         if isinstance(text, Document | Chapter):
             if options.text_format:
                 raise UserError("text_format does nothing for a document, which is already parsed. Leave it out.")
-            self._engine.require_speech(text, options)
-            parts = (part for parsed in self._engine.read_sections(text, options) for part in parsed.parts)
-            return self._engine.speak(parts, options, early=early, retry=True)
+            engine.require_speech(text, options)
+            parts = (part for parsed in engine.read_sections(text, options) for part in parsed.parts)
+            return engine.speak(parts, options, early=early, retry=True)
         parsed = self._read(text, options)
         parsed.warn()
-        return self._engine.speak(parsed.parts, options, early=early)
+        return engine.speak(parsed.parts, options, early=early)
 
     def _read(self, text: str, options: SynthesisOptions) -> ParsedText:
         require_type("text", text, str, "a string")
         _check_length(len(text))
-        return self._engine.read(text, options)
+        return self._engine_for(options).read(text, options)
 
 
 def _stream_pieces(live: LiveSpeech, pieces: Iterable[str]) -> Iterator[Speech]:

@@ -69,7 +69,7 @@ class Gate:
             self._check_host(scope, headers)
             if not may_connect(headers.get("origin"), headers.get("host", ""), self._origins):
                 remedy = f"Start it with --allow_origin={(origin(headers['origin']) or 'ORIGIN')[:255]}"
-                raise RequestError(f"The server does not answer this page. {remedy}", None, 403, "origin_not_allowed")
+                raise RequestError(f"The server does not answer this page. {remedy}")
             self._check_key(scope, headers)
         except RequestError as refusal:
             self._metrics.requests.labels("other", 403).inc()

@@ -18,9 +18,8 @@ from tf_tts.runtime.frames import Arrays
 
 T = TypeVar("T")
 _MOST_THREADS = 8  # each model has a pool of its own
-_SHARED_WINDOW = (
-    448  # frames, enough for most sentences; a vocoder's interpreter keeps 90 kB for each frame of its longest call
-)
+# Frames, enough for most sentences. A vocoder's interpreter keeps 90 kB for each frame of its longest call.
+_SHARED_WINDOW = 448
 _SMALL = ("encoder", "decoder", "postnet", "pitch", "magnitudes")  # the models that make no samples
 _SMALL_A_VOICE = 3  # as a Tacotron has
 _NOTHING = contextlib.nullcontext()

@@ -73,6 +73,16 @@ class DurationGraph(AcousticGraph):
         decoded = decoded._replace(mel=spectrogram.from_natural_log(logs, self.audio))
         return {"frames": tf.concat(list(_fields(decoded, tf.exp(log_hz), least_voicing).values()), axis=2)[0]}
 
+    def plain_frames(self, ids: tf.Tensor, speaker: tf.Tensor) -> tf.Tensor:
+        """[T, mels + 2] for a whole sentence with no emphasis, as an export in one graph says it."""
+        inputs = {
+            "ids": ids,
+            "speaker": speaker,
+            "emphasis": tf.zeros_like(ids, tf.float32),
+            "unfinished": tf.zeros([]),
+        }
+        return self.decode(inputs | self.encode(inputs))["frames"]
+
     def forcing_inputs(self, ids: np.ndarray, clip: Batch, speaker: np.ndarray) -> Arrays:
         pitch = np.stack(fundamental.track(clip["audio"].numpy(), self.audio), axis=1)
         return super().forcing_inputs(ids, clip, speaker) | {"pitch": pitch}

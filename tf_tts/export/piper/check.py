@@ -19,6 +19,7 @@ from tf_tts.text.front_end import Segment
 from tf_tts.text.symbols import is_letter
 
 _LEAST_AGREEMENT = 0.8  # of the symbols; espeak-ng and our dictionary differ in a few vowels
+_LENGTH_SCALES = (1.0, 2.0)
 _TOLERANCE = 0.05  # relative, of the spectra
 _REMEDY = "It was not published. Check that the run's weights are finite, or try --vocoder=source_filter."
 
@@ -46,10 +47,10 @@ def check_export(path: str, engine: Engine, card: ModelCard, spelling: Spelling,
         )
     names = card.speakers.names if len(card.speakers.names) > 1 else ()
     inputs = {"input": [sent], "input_lengths": [len(sent)]} | ({"sid": [len(names) - 1]} if names else {})
-    for scale in (1.0, 2.0):
+    all_found = _run(path, {name: np.array(value, np.int64) for name, value in inputs.items()})
+    for scale, found in zip(_LENGTH_SCALES, all_found, strict=True):
         options = SynthesisOptions(speaking_rate=1 / scale, speaker=names[-1] if names else None)
         expected = join(engine.speak([Segment(probe, ids)], options)).audio
-        found = _run(path, {name: np.array(value, np.int64) for name, value in inputs.items()}, scale)
         if found.shape == expected.shape:
             ours, theirs = (_spectra(audio, card.audio.hop_size) for audio in (expected, found))
             if np.linalg.norm(theirs - ours) <= _TOLERANCE * np.linalg.norm(ours):
@@ -57,9 +58,11 @@ def check_export(path: str, engine: Engine, card: ModelCard, spelling: Spelling,
         raise UserError(f"In ONNX Runtime, the export gave other audio than the voice. {_REMEDY}")
 
 
-def _run(path: str, inputs: dict[str, np.ndarray], length_scale: float) -> np.ndarray:
+def _run(path: str, inputs: dict[str, np.ndarray]) -> list[np.ndarray]:
+    """The audio at each length scale."""
     try:
         session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
-        return session.run(None, inputs | {"scales": np.array([0, length_scale, 0], np.float32)})[0].ravel()
+        feeds = (inputs | {"scales": np.array([0, scale, 0], np.float32)} for scale in _LENGTH_SCALES)
+        return [session.run(None, feed)[0].ravel() for feed in feeds]
     except Exception as error:  # ONNX Runtime's errors have no other class in common
         raise UserError(f"ONNX Runtime cannot run the export ({error!s:.300}). {_REMEDY}") from error

@@ -41,13 +41,7 @@ class PiperGraph:
         """Gives `output` [1, 1, samples]. The other two `scales` are of VITS's noises, which this model has not."""
         ids = self._symbols(tf.cast(sent[0], tf.int32)[: tf.cast(lengths[0], tf.int32)])
         speaker = tf.constant(self._speakers[0]) if sid is None else tf.gather(self._speakers, sid[0])
-        inputs = {
-            "ids": ids,
-            "speaker": speaker,
-            "emphasis": tf.zeros_like(ids, tf.float32),
-            "unfinished": tf.zeros([]),
-        }
-        frames = self._voice.decode(inputs | self._voice.encode(inputs))["frames"]
+        frames = self._voice.plain_frames(ids, speaker)
         frames, mels = _stretched(frames, tf.clip_by_value(scales[1], *_LENGTH_SCALES)), self._voice.audio.mel_bins
         audio = self._vocoder({"mel": frames[:, :mels], "pitch": frames[:, mels:]} | self._draws(tf.shape(frames)[0]))
         return {"output": tf.reshape(at_volume(audio, self._voice.audio.hop_size, tf.zeros([])), [1, 1, -1])}

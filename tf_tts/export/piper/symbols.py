@@ -7,6 +7,7 @@ import numpy as np
 import tensorflow as tf
 
 from tf_tts.export.piper.spelling import PAD, START, STOP, WORD_BREAKS, Spelling
+from tf_tts.models.duration.intonation import same_group
 from tf_tts.text.config import TextConfig
 from tf_tts.text.question_words import STOPS
 from tf_tts.text.symbol_ids import SymbolTable
@@ -25,18 +26,12 @@ def _flattened(rows: tf.Tensor) -> tf.Tensor:
     return tf.boolean_mask(flat, flat > _NONE)
 
 
-def _before(values: tf.Tensor, first: int = 0) -> tf.Tensor:
-    return tf.pad(values, [[1, 0]], constant_values=first)[:-1]
+def _before(values: tf.Tensor) -> tf.Tensor:
+    return tf.pad(values, [[1, 0]])[:-1]
 
 
 def _number(flags: tf.Tensor) -> tf.Tensor:
     return tf.cast(flags, tf.int32)
-
-
-def _same_group(closes: tf.Tensor) -> tf.Tensor:
-    """From a 1 at each item that closes a group, [N], to a 1 for each two items of one group, [N, N]."""
-    number = tf.cumsum(closes, exclusive=True)
-    return _number(tf.equal(number[:, None], number[None]))
 
 
 class SymbolMapper:
@@ -103,7 +98,9 @@ class SymbolMapper:
         )
         counted = words * (1 - passed_over * (1 - falling))
         earlier = tf.cumsum(counted, exclusive=True)
-        clause, sentence = (_same_group(self._among(ids, marks)) for marks in (WORD_BREAKS.strip(), STOPS))
+        clause, sentence = (
+            _number(same_group(tf.cast(self._among(ids, marks), tf.float32))) for marks in (WORD_BREAKS.strip(), STOPS)
+        )
         opens = _number(tf.equal(earlier, tf.reduce_min(clause * earlier + (1 - clause) * tf.size(ids), axis=1)))
         asks, rises, count = (
             tf.reduce_sum(sentence * each, axis=1) for each in (opens * falling, opens * rising, words)

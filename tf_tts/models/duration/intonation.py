@@ -32,7 +32,7 @@ class Contour(NamedTuple):
     least_voicing: tf.Tensor  # [T]: a phrase that rises must not end in a whisper, as one that falls may
 
 
-def _groups(closes: tf.Tensor) -> tf.Tensor:
+def same_group(closes: tf.Tensor) -> tf.Tensor:
     """From a 1 at each symbol that closes a group, [N], to a 1 for each two symbols of one group, [N, N]."""
     number = tf.cumsum(closes, exclusive=True)
     return tf.nn.relu(1 - tf.abs(number[:, None] - number[None]))
@@ -70,11 +70,11 @@ class Intonation:
         sonorant, stressed = rows[:, 1], rows[:, 2]
         # A phrase ends with the pause after its mark, in which the voice is still fading.
         before_sound = tf.pad(rows[1:, 0], [[0, 1]], constant_values=1)
-        marks = before_sound[:, None] * tf.minimum(_groups(before_sound) @ rows[:, 3:], 1.0)
+        marks = before_sound[:, None] * tf.minimum(same_group(before_sound) @ rows[:, 3:], 1.0)
         closes = tf.reduce_sum(marks, axis=1)
         is_last = closes * tf.nn.relu(2 - tf.cumsum(closes, reverse=True))
         marks += (unfinished * is_last)[:, None] * (np.eye(len(_MARKS), dtype=np.float32)[_MARKS.index(",")] - marks)
-        phrase, sentence = _groups(closes), _groups(tf.reduce_sum(marks[:, :3], axis=1))
+        phrase, sentence = same_group(closes), same_group(tf.reduce_sum(marks[:, :3], axis=1))
 
         weights = sonorant + 1e-3  # so that a sentence with no such sound has a mean too
         totals = sentence @ tf.stack(
