@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from tf_tts.runtime.speech import Speech, Word
     from tf_tts.runtime.voice import Voice
     from tf_tts.text.documents.form import Chapter, Document
-    from tf_tts.text.documents.formats import load_document
+    from tf_tts.text.documents.selection import load_document
 
 __version__ = "0.2.0"
 __all__ = ["Chapter", "Document", "Speech", "UserError", "Voice", "Word", "load_document", "load_voice"]
@@ -18,7 +18,7 @@ _MODULES = {"Speech": "runtime.speech", "Word": "runtime.speech", "Voice": "runt
 _MODULES |= {
     "Chapter": "text.documents.form",
     "Document": "text.documents.form",
-    "load_document": "text.documents.formats",
+    "load_document": "text.documents.selection",
 }
 
 

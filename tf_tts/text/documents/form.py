@@ -56,6 +56,8 @@ def characters_in(parts: Sequence[Part]) -> int:
 class Chapter:
     title: str
     _parts: Sequence[Part] = dataclasses.field(repr=False)
+    matter: str = ""  # its kind, such as "imprint", if it is front or back matter that is read only when asked for
+    number: int = 0  # from 1, among all of its file's chapters
 
     @property
     def text(self) -> str:
@@ -71,6 +73,7 @@ class Document:
     title: str = ""
     author: str = ""
     cover: bytes = dataclasses.field(default=b"", repr=False)  # an image file's content
+    left_out: tuple[Chapter, ...] = dataclasses.field(default=(), repr=False)  # the file's other chapters
 
 
 def parts_of(whole: Document | Chapter) -> list[Part]:

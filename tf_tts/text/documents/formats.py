@@ -96,10 +96,3 @@ def _read_binary(path: str, text_format: str | None) -> Document:
         if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
             raise UserError(f"It is over the limit of {MAX_BYTES:,} bytes. Divide it.")
     return parse_text(html_tree.decode(content), "html")
-
-
-def load_document(path: str | os.PathLike[str]) -> Document:
-    """Reads a Markdown, HTML, EPUB, SSML or subtitle file, by its extension. Any other is plain text."""
-    if not isinstance(path, str | os.PathLike):
-        raise UserError(f"path={path!r:.40} must be a string or a Path.")
-    return read_document(os.fspath(path))
