@@ -12,7 +12,8 @@ from tests.text.english import parse, sentences
 from tf_tts.cli.text_input import Lines, read_text
 from tf_tts.errors import UserError
 from tf_tts.runtime.options import SynthesisOptions
-from tf_tts.text.documents.formats import load_document, parse_text
+from tf_tts.text.documents.formats import parse_text
+from tf_tts.text.documents.selection import load_document
 from tf_tts.text.escapes import unescaped
 
 SAID = "The gate is open, so please close it. Tom & I will wait."

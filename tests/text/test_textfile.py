@@ -8,7 +8,7 @@ import pytest
 from tests.support import finish, spawn
 from tf_tts.cli.flagfiles import read_flagfile
 from tf_tts.errors import UserError
-from tf_tts.text.documents.formats import load_document
+from tf_tts.text.documents.selection import load_document
 from tf_tts.text.lexicon import read_pronunciations
 from tf_tts.textfile import all_lines, arriving_lines, arriving_pieces, decode_lines
 
