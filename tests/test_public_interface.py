@@ -25,7 +25,7 @@ CALLS = {
     "Voice.astream": "(self, text, **options)",
     "Voice.vocode": "(self, mel, **options)",
     "Voice.sentences": "(self, text)",
-    "Speech": "(audio, sample_rate, mel, alignments=(), truncated=False, words=(), dropped=())",
+    "Speech": "(audio, sample_rate, mel, alignments=(), truncated=False, words=(), dropped=(), voice=None)",
     "Speech.save": "(self, path, *, encoding=None)",
     "Speech.to_bytes": "(self, encoding='pcm')",
     "Word": "(text, start, end)",

@@ -34,6 +34,7 @@ class Speech:
     truncated: bool = False  # whether a sentence ran to the decoder's cap
     words: tuple[Word, ...] = ()
     dropped: tuple[str, ...] = ()  # the words, as written, that the decoder gave no time
+    voice: str | None = None  # who says a part, where it is not the main voice
 
     def save(self, path: str | os.PathLike[str], *, encoding: str | None = None) -> None:
         """Writes the type of file that the extension names, such as .wav, .flac, .mp3, .m4b or .ulaw.
