@@ -15,7 +15,7 @@ COMMANDS = (
 # A module may import from its own package, and from those on later lines.
 LAYERS = [
     ["__init__", *COMMANDS],
-    ["cli"],
+    ["cli", "voice"],
     ["evaluation", "tuning", "serving", "desktop"],
     ["outputs"],
     ["training"],

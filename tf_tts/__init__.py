@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, Any
 from tf_tts.errors import UserError
 
 if TYPE_CHECKING:
-    from tf_tts.loading import load_voice
     from tf_tts.runtime.speech import Speech, Word
-    from tf_tts.runtime.voice import Voice
     from tf_tts.text.documents.form import Chapter, Document
     from tf_tts.text.documents.selection import load_document
+    from tf_tts.voice import Voice, load_voice
 
 __version__ = "0.2.0"
 __all__ = ["Chapter", "Document", "Speech", "UserError", "Voice", "Word", "load_document", "load_voice"]
-_MODULES = {"Speech": "runtime.speech", "Word": "runtime.speech", "Voice": "runtime.voice", "load_voice": "loading"}
+_MODULES = {"Speech": "runtime.speech", "Word": "runtime.speech", "Voice": "voice", "load_voice": "voice"}
 _MODULES |= {
     "Chapter": "text.documents.form",
     "Document": "text.documents.form",

@@ -2,10 +2,7 @@
 
 import dataclasses
 import logging
-import numbers
 import os
-
-import numpy as np
 
 from tf_tts.backends.litert import model as litert
 from tf_tts.backends.litert import voice as litert_voice
@@ -20,7 +17,6 @@ from tf_tts.runtime.casting import ListedVoice, OtherVoices, best_voice
 from tf_tts.runtime.embedder import Embedder
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.once import once
-from tf_tts.runtime.options import require_type
 from tf_tts.runtime.protocols import Vocoder
 from tf_tts.runtime.voice import Voice
 from tf_tts.store.storage import PathLike
@@ -30,34 +26,14 @@ from tf_tts.text.tags import closeness, stated_language
 log = logging.getLogger(__name__)
 
 
-def load_voice(
-    path: PathLike | None = None,
-    *,
-    language: str | None = None,
-    vocoder: PathLike | None = None,
-    checkpoint: str | int = "latest",
-    lexicon: PathLike | None = None,
-    jit: bool = True,
-) -> Voice:
-    """Loads a voice by its name, or a run, an export, a .zip pack or "hf://OWNER/REPO"; by default, "kore".
+def load_voice(path: PathLike) -> Voice:
+    """For training, which listens to what it has made. Users have `tf_tts.load_voice`."""
+    return Voice(load_chosen(VoiceChoice(path), None, jit=True))
 
-    With a `language`, such as "de", it is the first installed voice of that one.
-    The default voice also takes a `reference`, and then speaks as the person in that clip.
-    `vocoder` is a run, an export, "source_filter", "bundled", "harmonic" or "griffin_lim"; by default, the voice's own.
-    `checkpoint` is "latest", "best" or a step. `lexicon` is a file with a word and its ARPAbet on each line.
-    `jit` compiles the decoder with XLA, where TensorFlow runs it.
-    """
-    for name, value in (("path", path), ("vocoder", vocoder), ("lexicon", lexicon)):
-        require_type(name, value, (str, os.PathLike, type(None)), "a path, as a string or a Path")
-    require_type("checkpoint", checkpoint, (str, numbers.Integral), '"latest", "best" or a step')
-    require_type("jit", jit, (numbers.Integral, np.bool_), "True or False")
-    require_type("language", language, (str, type(None)), 'a tag, such as "de"')
-    choice, others = VoiceChoice(path, vocoder, checkpoint, lexicon), named_voices(lexicon, jit=bool(jit))
 
-    def load(choice: VoiceChoice) -> Engine:
-        return as_chosen(load_engine(find_voice(choice, language), jit=bool(jit), others=others), choice, language)
-
-    return Voice(load(choice), once(lambda: load(choice._replace(reference=True))) if path is None else None)
+def load_chosen(choice: VoiceChoice, language: str | None, *, jit: bool) -> Engine:
+    others = named_voices(choice.lexicon, jit=jit)
+    return as_chosen(load_engine(find_voice(choice, language), jit=jit, others=others), choice, language)
 
 
 def find_voice(choice: VoiceChoice, language: str | None) -> Pack:

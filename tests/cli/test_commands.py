@@ -71,7 +71,7 @@ def test_the_help_shows_a_boolean_flag_with_its_default(command):
         ("synthesize --text= --output=a.wav", "no text"),
         ("synthesize --text=Hi --output=a.wav --voice=none", "not a run or an export"),
         ("synthesize --text=Hi --output=a.wma", "End it in one of: .wav, .flac"),
-        ("synthesize --text=Hi --output=a.mp3 --title=A", "only in M4B"),
+        ("synthesize --text=Hi --output=a.wav --title=A", "only in M4B"),
         ("synthesize --text=Hi --output=a.m4b --cover=none.png", "Cannot read --cover"),
         ("synthesize --text=Hi --output=a.wav --output_format=mp3", "is for --output_dir"),
         ("synthesize --text=Hi --output_dir=x --output_format=wma", "must be one of"),

@@ -10,11 +10,14 @@ import numpy as np
 import soundfile
 import soxr
 
-from tf_tts.audio.files import require_room, to_bytes, to_pcm
-from tf_tts.audio.formats import MAX_WAV_SAMPLES, RAW, SYNTHETIC, AudioFormat, Tags
+from tf_tts.audio.files import blocks_of, require_room, to_bytes, to_pcm
+from tf_tts.audio.formats import MAX_WAV_SAMPLES, RAW, SYNTHETIC, AudioFormat
+from tf_tts.audio.mp4 import as_mp4
+from tf_tts.audio.tags import Tags, tagged_flac, tagged_mp3, tagged_ogg
 from tf_tts.errors import UserError
 
 _BLOCK = 1 << 16  # libsndfile's Vorbis encoder crashes on a long write
+_TAGGED = {"MP3": tagged_mp3, "FLAC": tagged_flac, "OGG": tagged_ogg}
 
 
 class Encoder(Protocol):
@@ -42,8 +45,9 @@ class _SoundFile:
         # Given a descriptor, libsndfile reports a full disk. Through Python's methods, it cannot.
         # It gets a copy to own, since some versions close it after a failure whatever they are asked.
         target = file if isinstance(file, io.BytesIO) else os.dup(file.fileno())
+        quality = {} if kind.compression is None else {"compression_level": kind.compression}
         with self._as_os_error():
-            self._file = soundfile.SoundFile(target, "w", rate, 1, subtype, format=kind.container)
+            self._file = soundfile.SoundFile(target, "w", rate, 1, subtype, format=kind.container, **quality)
             if kind.container != "WAV":
                 self._file.comment = SYNTHETIC
 
@@ -82,14 +86,17 @@ class _Resampled:
             self._encoder.write(self._stream.resample_chunk(np.zeros(0, np.float32), last=True))
 
 
-def open_encoder(file: IO[bytes], kind: AudioFormat, rate: int, tags: Tags | None = None) -> Encoder:
-    """`rate` is that of the audio given, which is resampled if the format has no such rate."""
+def open_encoder(file: IO[bytes], kind: AudioFormat, rate: int) -> Encoder:
+    """`rate` is that of the audio given, which is resampled if the format has no such rate.
+
+    A file with tags, and any M4A or M4B, then needs `finished`.
+    """
     target = kind.rate_for(rate)
     encoder: Encoder
     if kind.codec:
         from tf_tts.audio.media import MediaEncoder  # PyAV is an extra
 
-        encoder = MediaEncoder(file, kind, target, tags or Tags())
+        encoder = MediaEncoder(file, kind, target)
     elif kind.container == RAW.container:
         encoder = _Raw(file, kind.subtype)
     else:
@@ -109,8 +116,16 @@ def closing_encoder(encoder: Encoder) -> Iterator[Encoder]:
     encoder.close()
 
 
+def finished(file: IO[bytes], kind: AudioFormat, rate: int, seconds: float, tags: Tags) -> Iterator[bytes]:
+    """The blocks of the final file, from the one that an encoder for `kind` and `rate` has closed."""
+    file.seek(0)
+    if kind.brand:
+        return as_mp4(file, tags, kind.brand, kind.rate_for(rate), round(seconds * kind.rate_for(rate)))
+    return _TAGGED[kind.container.upper()](file, tags) if kind.has_tags else blocks_of(file)
+
+
 def encode(audio: np.ndarray, kind: AudioFormat, rate: int) -> bytes:
     """A whole file."""
     with closing_encoder(open_encoder(file := io.BytesIO(), kind, rate)) as encoder:
         encoder.write(np.ascontiguousarray(audio, np.float32))
-    return file.getvalue()
+    return b"".join(finished(file, kind, rate, len(audio) / rate, Tags()))

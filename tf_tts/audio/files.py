@@ -2,6 +2,7 @@
 
 import io
 import os
+from collections.abc import Iterator
 from typing import IO
 
 import numpy as np
@@ -28,6 +29,11 @@ def wav_bytes(waveform: np.ndarray, sample_rate: int, subtype: str = "PCM_16") -
     samples = to_pcm(waveform) if subtype == "PCM_16" else waveform
     soundfile.write(buffer := io.BytesIO(), samples, sample_rate, subtype, format="WAV")
     return buffer.getvalue()
+
+
+def blocks_of(file: IO[bytes]) -> Iterator[bytes]:
+    """The rest of it."""
+    return iter(lambda: file.read(1 << 16), b"")
 
 
 def require_room(file: IO[bytes]) -> None:

@@ -1,6 +1,5 @@
 """The types of audio file that speech is written in."""
 
-import dataclasses
 import os
 import struct
 from typing import NamedTuple
@@ -22,13 +21,15 @@ class AudioFormat(NamedTuple):
     container: str
     codec: str = ""  # FFmpeg's name, where PyAV writes it
     rates: tuple[int, ...] = ()  # none for any
-    brand: str = ""  # of an MP4 file
+    brand: str = ""  # of the MP4 file that the encoder's frames then go into
     subtype: str = "PCM_16"  # of WAV and RAW
+    bit_rate: int = 0  # for PyAV; by default, the codec's usual one here
+    compression: float | None = None  # for libsndfile, from 0 for the best sound to 1
 
     @property
-    def has_chapters(self) -> bool:
-        """And a title, an author and a cover."""
-        return bool(self.brand)
+    def has_tags(self) -> bool:
+        """A title, an author, an album, a track and a cover."""
+        return bool(self.brand) or self.container.upper() in ("MP3", "OGG", "FLAC")
 
     def rate_for(self, rate: int) -> int:
         return next((allowed for allowed in self.rates if allowed >= rate), max(self.rates, default=rate))
@@ -48,19 +49,11 @@ FORMATS = {
     "mp3": AudioFormat("MP3", rates=_MPEG_RATES),
     "opus": AudioFormat("ogg", "libopus", (8000, 12000, 16000, 24000, 48000)),
     "aac": AudioFormat("adts", "aac", _MPEG_RATES),
-    "m4a": AudioFormat("mp4", "aac", _MPEG_RATES, "M4A "),
-    "m4b": AudioFormat("mp4", "aac", _MPEG_RATES, "M4B "),
+    "m4a": AudioFormat("adts", "aac", _MPEG_RATES, "M4A "),
+    "m4b": AudioFormat("adts", "aac", _MPEG_RATES, "M4B "),
     # These have no header, so a program that reads one takes it to be at a telephone's rate.
     **{name: RAW._replace(rates=(TELEPHONE_RATE,), subtype=ENCODINGS[name]) for name in ("ulaw", "mulaw", "alaw")},
 }
-
-
-@dataclasses.dataclass
-class Tags:
-    title: str = ""
-    author: str = ""
-    cover: bytes = b""
-    chapters: list[tuple[float, str]] = dataclasses.field(default_factory=list)  # starts; read once the audio ends
 
 
 def subtype_of(encoding: str) -> str:

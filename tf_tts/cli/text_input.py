@@ -1,6 +1,5 @@
 """The text that `synthesize` is given, as a document or as lines."""
 
-import dataclasses
 import itertools
 import re
 import sys
@@ -8,13 +7,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from tf_tts.errors import UserError
+from tf_tts.outputs.book_tags import TAG_NAMES, retagged
+from tf_tts.outputs.chapters import report_left_out
 from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
 from tf_tts.text.documents import formats
 from tf_tts.text.documents.form import Document, paragraphs_of, parts_of
+from tf_tts.text.documents.selection import select_chapters
 from tf_tts.text.escapes import unescaped, without_terminal_codes
 from tf_tts.textfile import all_lines, arriving_lines, arriving_pieces, decode_lines, read_lines
 
-_STANDARD_INPUT, _MAX_COVER_BYTES = "standard input", 20_000_000
+_STANDARD_INPUT = "standard input"
+_CHAPTER_FLAGS = {"chapters", "mastering"}  # with these, plain text too is divided by its chapters
 # A first line of SSML, or a cue's number and times, that has not ended.
 _MAY_OPEN_DOCUMENT = re.compile(r"<\w*|<(?:speak|[?!])[^\n]*|(?:[01]\s*\n)?[\d:.,> \r-]*")
 _SSML_EDGE = re.compile(r"^(?=<speak[\s>])|(?<=</speak>)", re.MULTILINE)
@@ -35,7 +38,7 @@ class Pipe(NamedTuple):
 
 
 def read_text(given: Mapping[str, Any], options: SynthesisOptions) -> Document | Lines | Pipe:
-    by_line, path = bool(given.get("output_dir")), given.get("text_file")
+    by_line, path = bool(given.get("output_dir")) and not _CHAPTER_FLAGS & given.keys(), given.get("text_file")
     source = "--text" if "text" in given else _STANDARD_INPUT if path is None else path
     kind = options.text_format if path is None else formats.format_of_file(path, options.text_format)
     if path is not None and (kind not in (None, "plain") or not by_line):
@@ -68,7 +71,7 @@ def read_text(given: Mapping[str, Any], options: SynthesisOptions) -> Document |
 def _is_live(given: Mapping[str, Any], kind: str | None) -> bool:
     """Whether text comes through a pipe, and its speech can be used before that closes."""
     is_used_early = any(map(given.get, ("output_dir", "play"))) or given.get("output") == STANDARD_OUTPUT
-    needs_all = any(map(given.get, ("show_text", "plot", "title", "author", "cover")))
+    needs_all = any(map(given.get, ("show_text", "plot"))) or given.keys() & {*TAG_NAMES, *_CHAPTER_FLAGS}
     is_read_early = kind in (None, "plain") or (kind == "markdown" and not given.get("output_dir"))
     return is_used_early and is_read_early and not needs_all and not sys.stdin.buffer.seekable()
 
@@ -110,23 +113,11 @@ def _opens_document(start: str) -> bool:
 
 
 def _checked(document: Document, source: str, given: Mapping[str, Any]) -> Document:
-    """With the title, author and cover that flags give."""
+    """With the chapters, title, author and cover that flags give."""
+    if paragraphs_of(parts_of(document)):
+        document = select_chapters(document, given.get("chapters"))
     if not paragraphs_of(parts_of(document)):
         raise UserError(f"There is no text in {source}. Give some words to say.")
-    changes: dict[str, Any] = {name: given[name] for name in ("title", "author") if name in given}
-    if "cover" in given:
-        changes["cover"] = _cover(given["cover"])
-    return dataclasses.replace(document, **changes)
-
-
-def _cover(path: str) -> bytes:
-    from tf_tts.audio.media import read_cover  # PyAV is an extra
-
-    try:
-        with open(path, "rb") as file:
-            content = file.read(_MAX_COVER_BYTES + 1)
-    except OSError as error:
-        raise UserError(f"Cannot read --cover={path}: {error.strerror}. Check the path.") from error
-    if len(content) > _MAX_COVER_BYTES or not read_cover(content):
-        raise UserError(f"--cover={path} is not a JPEG or a PNG of up to {_MAX_COVER_BYTES:,} bytes. Save it as one.")
-    return content
+    if "chapters" not in given and not given.get("list_chapters"):
+        report_left_out(document)
+    return retagged(document, *map(given.get, TAG_NAMES))

@@ -4,9 +4,10 @@ import contextlib
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from tf_tts.audio.formats import FORMATS, Tags, format_for
+from tf_tts.audio.formats import FORMATS
+from tf_tts.audio.tags import Tags
 from tf_tts.outputs import timestamp_files
 from tf_tts.outputs.paths import OutputPaths, write
 from tf_tts.runtime.speech import Speech
@@ -23,11 +24,10 @@ _EVERY_ENDING = {*(f".{name}" for name in FORMATS), *timestamp_files.FORMATS, ".
 class NumberedFiles:
     """The files for each line or chapter, from 0001, in `folders`. None replaces a user's file, or one of `inputs`."""
 
-    def __init__(self, folders: OutputPaths, audio_ending: str, inputs: Sequence[str] = ()) -> None:
-        format_for(f"0001.{audio_ending}")
+    def __init__(self, folders: OutputPaths, inputs: Sequence[str] = ()) -> None:
         for path in folders.paths:
             require_writable(path, folder=True)
-        self.folders, self._audio_ending, self._inputs, self._digits = folders, audio_ending, inputs, 4
+        self.folders, self._inputs, self._digits = folders, inputs, 4
         self._endings: list[tuple[OwnFiles, list[str]]] = []
 
     @contextlib.contextmanager
@@ -40,18 +40,18 @@ class NumberedFiles:
     def _read_lists(self) -> list[tuple[OwnFiles, list[str]]]:
         """Our files in each folder, the audio's first, and the endings that are written there."""
         kinds = [
-            (self.folders.audio, "--output_dir", [f".{self._audio_ending}", ".txt"]),
+            (self.folders.audio, "--output_dir", [f".{self.folders.ending}", ".txt"]),
             (self.folders.mel, "--mel_output", [".npy"]),
             (self.folders.plot, "--plot", [".png"]),
             *((folder, "--timestamps", list(timestamp_files.FORMATS)) for folder in self.folders.timestamps),
         ]
         return [(OwnFiles(folder, flag, self._inputs), endings) for folder, flag, endings in kinds if folder]
 
-    def expect(self, count: int) -> None:
-        """Refuses now if any of so many would be refused later."""
+    def expect(self, numbers: Collection[int], count: int) -> None:
+        """Refuses now if any of these would be refused later. The text has `count` in all."""
         self._digits = max(4, len(str(count)))
         for own, endings in self._endings:
-            wanted = {self._name(number) + ending for number in range(1, count + 1) for ending in endings}
+            wanted = {self._name(number) + ending for number in numbers for ending in endings}
             own.require_free(sorted(wanted.intersection(storage.names_in(own.folder))))
 
     def _name(self, number: int) -> str:
@@ -60,28 +60,45 @@ class NumberedFiles:
     def write(self, number: int, parts: Iterable[Speech], rate: int, text: str, tags: Tags | None = None) -> float:
         name, folders = self._name(number), self.folders
         targets = OutputPaths(
-            storage.join(folders.audio, f"{name}.{self._audio_ending}"),
+            storage.join(folders.audio, f"{name}.{folders.ending}"),
             folders.mel and storage.join(folders.mel, f"{name}.npy"),
             folders.plot and storage.join(folders.plot, f"{name}.png"),
             [storage.join(folder, name + end) for folder in folders.timestamps for end in timestamp_files.FORMATS],
             folders.player,
             folders.encoding,
+            folders.mastering,
         )
         with contextlib.ExitStack() as stack:  # seals the text last, as `remove_earlier` needs
             for own, endings in self._endings:
                 stack.enter_context(own.writing(*(name + ending for ending in endings)))
             seconds = write(parts, rate, text, targets, tags)
-            write_whole(storage.join(folders.audio, f"{name}.txt"), f"{text}\n".encode(errors="replace"))
+            write_whole(storage.join(folders.audio, f"{name}.txt"), _stored(text))
         return seconds
 
-    def remove_earlier(self, count: int) -> None:
-        """Once all `count` are written, removes what is left of an earlier text. This one's other formats stay."""
-        if not count:
+    def holds_other_text(self, number: int, text: str) -> bool:
+        path = storage.join(self.folders.audio, name := f"{self._name(number)}.txt")
+        return name in self._endings[0][0] and storage.exists(path) and storage.read_bytes(path) != _stored(text)
+
+    def remove_earlier(self, numbers: Collection[int], spared: Collection[int] | None = ()) -> None:
+        """Once all `numbers` are written, removes what is left of an earlier text. This one's other formats stay.
+
+        So do all files with the `spared` numbers or, for None, with any number that was not written.
+        """
+        if not numbers:
             return
-        written = {self._name(number) for number in range(1, count + 1)}
+        written, spared = set(map(self._name, numbers)), spared if spared is None else set(spared)
         for index, (own, endings) in enumerate(self._read_lists()):  # read again, as two flags may name one folder
             outdated = own.outdated(lambda name: f"{os.path.splitext(name)[0]}.txt")
             numbered = filter(None, map(_NUMBERED.fullmatch, own.names()))
             ours = (each for each in numbered if each[2] in (endings if index else _EVERY_ENDING))
-            if removed := own.remove(each[0] for each in ours if each[1] not in written or each[0] in outdated):
+            earlier = (
+                each[0]
+                for each in ours
+                if (each[0] in outdated if each[1] in written else spared is not None and int(each[1]) not in spared)
+            )
+            if removed := own.remove(earlier):
                 log.info("Removed %d file(s) of an earlier text from %s.", removed, own.folder)
+
+
+def _stored(text: str) -> bytes:
+    return f"{text}\n".encode(errors="replace")

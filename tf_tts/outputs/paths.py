@@ -1,6 +1,7 @@
 """Writing one stretch of speech to the files that were asked for, and playing it."""
 
 import contextlib
+import dataclasses
 import json
 import sys
 import tempfile
@@ -9,13 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tf_tts.audio.encoders import closing_encoder, open_encoder
+from tf_tts.audio.encoders import closing_encoder, finished, open_encoder
 from tf_tts.audio.files import to_bytes
-from tf_tts.audio.formats import AudioFormat, Tags, format_for, wav_header
+from tf_tts.audio.formats import ENCODINGS, FORMATS, TELEPHONE_RATE, AudioFormat, format_for, wav_header
+from tf_tts.audio.leveling import Level
 from tf_tts.audio.playback import Player
+from tf_tts.audio.tags import Tags
 from tf_tts.errors import UserError
 from tf_tts.outputs import timestamp_files
-from tf_tts.runtime.options import STANDARD_OUTPUT
+from tf_tts.outputs.mastering import Mastering
+from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions
 from tf_tts.runtime.speech import Speech, Word, join
 from tf_tts.store.arrays import npy_bytes
 from tf_tts.store.output_files import drafted, hold_outputs, is_ordinary, naming_failure, require_writable, write_whole
@@ -31,18 +35,43 @@ class OutputPaths(NamedTuple):
     timestamps: Sequence[str] = ()  # each in the format that its ending names
     player: Player | None = None
     encoding: str | None = None  # of WAV files
+    mastering: Mastering = Mastering()
+    ending: str | None = None  # of the audio files in a folder
 
     @property
     def is_piped(self) -> bool:
         return self.audio == STANDARD_OUTPUT
 
     @property
+    def is_stored(self) -> bool:
+        return bool(self.audio) and not self.is_piped
+
+    @property
     def audio_format(self) -> AudioFormat:
-        return format_for(self.audio, self.encoding)
+        return self.mastering.format_for(self._usual_format)
+
+    @property
+    def level(self) -> Level:
+        return self.mastering.level_for(self._usual_format)
+
+    @property
+    def _usual_format(self) -> AudioFormat:
+        if self.ending is not None and self.ending not in FORMATS:
+            raise UserError(f"--output_format={self.ending} must be one of {', '.join(FORMATS)}.")
+        return format_for(f"0001.{self.ending}" if self.ending else self.audio, self.encoding)
 
     @property
     def paths(self) -> list[str]:
         return [path for path in (self.audio, self.mel, self.plot, *self.timestamps) if path]
+
+    def options_for(self, options: SynthesisOptions) -> SynthesisOptions:
+        """Refuses those that these files cannot have, and sets the rate where it goes with them."""
+        kind = self.audio_format
+        options = self.mastering.options_for(options)
+        kind.require_rate(options.sample_rate)
+        if kind.subtype != ENCODINGS["pcm"] and options.sample_rate is None:
+            return dataclasses.replace(options, sample_rate=TELEPHONE_RATE)
+        return options
 
     def check_files(self, inputs: Sequence[str] = ()) -> None:
         """Refuses now what would fail only after all of the speech is made."""
@@ -81,12 +110,14 @@ def _print_bytes(content: bytes) -> None:
 
 def _save(parts: Iterable[Speech], rate: int, targets: OutputPaths, tags: Tags | None) -> Generator[Speech, None, None]:
     """The same for a file, which is replaced only once all of the audio is made."""
+    kind, samples = targets.audio_format, 0
     with (
-        drafted(targets.audio) as draft,
-        closing_encoder(open_encoder(draft, targets.audio_format, rate, tags)) as encoder,
+        drafted(targets.audio, lambda file: finished(file, kind, rate, samples / rate, tags or Tags())) as draft,
+        closing_encoder(open_encoder(draft, kind, rate)) as encoder,
     ):
         for part in parts:
             encoder.write(part.audio)
+            samples += len(part.audio)
             yield part
 
 

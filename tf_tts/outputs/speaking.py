@@ -1,15 +1,20 @@
 """What `synthesize` does: a document, its chapters or some lines, spoken into files, a pipe or a sound device."""
 
 import contextlib
+import dataclasses
 import itertools
 import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
 
-from tf_tts.audio.formats import MAX_WAV_SAMPLES, WAV, Tags, format_for
+from tf_tts.audio.formats import MAX_WAV_SAMPLES, WAV, format_for
 from tf_tts.errors import UserError
+from tf_tts.outputs.book_tags import tags_of
+from tf_tts.outputs.chapters import require_acx_fit, require_acx_length
+from tf_tts.outputs.mastering import ACX_MARGINS
 from tf_tts.outputs.narration import Narration
 from tf_tts.outputs.numbered_files import NumberedFiles
+from tf_tts.outputs.passages import at_level, mastered
 from tf_tts.outputs.paths import OutputPaths, write
 from tf_tts.outputs.progress import ProgressBar, Tally
 from tf_tts.outputs.unfinished import UnfinishedWork
@@ -61,13 +66,21 @@ def _narrated(
     """Until the block ends well, `folder` keeps what is spoken of a text that has several sections."""
     engine.require_speech(document, options)
     engine.check(options)  # before any file is made
-    is_long = len(document.chapters) > 1 or len(list(sections_of(document))) > 1
+    require_acx_fit(document, targets, options)
+    is_long = len(document.chapters) + len(document.left_out) > 1 or len(list(sections_of(document))) > 1
     kept = UnfinishedWork(folder, engine, options) if folder and is_long and not (targets.mel or targets.plot) else None
+    margins = ACX_MARGINS if targets.mastering.is_acx else None
     # A sound device would run dry between a sentence's early blocks, so only a pipe gets those.
-    narration = Narration(engine, options, tally, kept, early=targets.is_piped)
+    narration = Narration(
+        engine, options, tally, kept, early=targets.is_piped and not targets.mastering, margins=margins
+    )
     try:
-        with contextlib.closing(narration.speak(document, joined=joined)) as parts:
-            yield parts
+        with contextlib.ExitStack() as stack:
+            parts = stack.enter_context(contextlib.closing(narration.speak(document, joined=joined)))
+            if targets.mastering:
+                checked = _within_acx_length(parts, document) if margins else parts
+                parts = at_level(checked, targets, live=not targets.is_stored, ahead=targets.is_stored)
+            yield stack.enter_context(contextlib.closing(parts))
     except BaseException:
         if kept and kept.holds_speech():
             log.info("What is spoken so far is in %s. The same command goes on from there.", folder)
@@ -75,25 +88,34 @@ def _narrated(
             kept.remove()
         raise
     if kept:
-        kept.remove()
+        kept.remove({chapter.number for chapter in document.left_out})
+
+
+def _within_acx_length(parts: Iterable[tuple[int, Speech]], document: Document) -> Iterator[tuple[int, Speech]]:
+    """For a voice that is slower than was likely."""
+    for index, own in itertools.groupby(parts, lambda pair: pair[0]):
+        seconds = 0.0
+        for _, part in own:
+            require_acx_length(document.chapters[index], seconds := seconds + len(part.audio) / part.sample_rate)
+            yield index, part
 
 
 def speak_document(engine: Engine, document: Document, targets: OutputPaths, options: SynthesisOptions) -> Tally:
-    rate, tally, tags = engine.sample_rate(options), Tally(), Tags(document.title, document.author, document.cover)
-    is_file = bool(targets.audio) and not targets.is_piped
+    rate, tally, tags = engine.sample_rate(options), Tally(), tags_of(document, targets)
     seconds = characters_in(parts_of(document)) / _CHARACTERS_A_SECOND / options.speaking_rate
-    if is_file and format_for(targets.audio) == WAV and seconds * rate > MAX_WAV_SAMPLES:
+    if targets.is_stored and format_for(targets.audio) == WAV and seconds * rate > MAX_WAV_SAMPLES:
         raise UserError(f"About {seconds / 3600:.0f} hours do not fit in {targets.audio}. Write FLAC, MP3 or M4B.")
 
     def marked(parts: Iterable[tuple[int, Speech]]) -> Iterator[Speech]:
         samples = 0
         for index, own in itertools.groupby(parts, lambda pair: pair[0]):
-            tags.chapters.append((samples / rate, document.chapters[index].title or f"Part {len(tags.chapters) + 1}"))
+            title = document.chapters[index].title or f"Part {document.chapters[index].number}"
+            tags.chapters.append((samples / rate, title))
             for _, part in own:
                 samples += len(part.audio)
                 yield part
 
-    has_folder = is_file and is_ordinary(targets.audio)
+    has_folder = targets.is_stored and is_ordinary(targets.audio)
     folder = os.path.abspath(targets.audio) + _UNFINISHED if has_folder else None
     with _narrated(engine, document, targets, folder, options, tally, joined=True) as parts:
         tally.written = write(marked(parts), rate, document.chapters[0].text, targets, tags)
@@ -102,17 +124,24 @@ def speak_document(engine: Engine, document: Document, targets: OutputPaths, opt
 
 
 def speak_chapters(engine: Engine, document: Document, files: NumberedFiles, options: SynthesisOptions) -> Tally:
-    """A file for each chapter."""
-    tally, number, folders = Tally(), 0, files.folders
-    files.expect(len(document.chapters))
+    """A file for each chosen chapter, under its number in the whole document."""
+    tally, written, folders = Tally(), [], files.folders
+    count, book = len(document.chapters) + len(document.left_out), tags_of(document, folders)
+    count = max(count, *(chapter.number for chapter in document.chapters))
+    files.expect([chapter.number for chapter in document.chapters], count)
     folder = None if storage.is_remote(folders.audio) else storage.join(folders.audio, _UNFINISHED)
     with _narrated(engine, document, folders, folder, options, tally, joined=False) as parts:
-        for number, (index, own) in enumerate(itertools.groupby(parts, lambda pair: pair[0]), start=1):
-            chapter = document.chapters[index]
-            tags, speech = Tags(chapter.title, document.author, document.cover), (part for _, part in own)
-            tally.written += files.write(number, speech, engine.sample_rate(options), chapter.text, tags)
-    files.remove_earlier(number)
-    log.info("Wrote %d chapters in %s: %s.", number, folders.audio, tally)
+        for index, own in itertools.groupby(parts, lambda pair: pair[0]):
+            chapter, speech = document.chapters[index], (part for _, part in own)
+            title = chapter.title or f"Part {chapter.number}"
+            tags = dataclasses.replace(book, title=title, track=(chapter.number, count))
+            tally.written += files.write(chapter.number, speech, engine.sample_rate(options), chapter.text, tags)
+            written.append(chapter.number)
+    is_whole = all(chapter.matter for chapter in document.left_out)
+    files.remove_earlier(written, [chapter.number for chapter in document.left_out] if is_whole else None)
+    if stale := [str(each.number) for each in document.left_out if files.holds_other_text(each.number, each.text)]:
+        log.warning("%s also holds another text under the numbers %s, which stay.", folders.audio, ", ".join(stale))
+    log.info("Wrote %d chapters in %s: %s.", len(written), folders.audio, tally)
     return tally
 
 
@@ -134,14 +163,14 @@ def speak_each(
     """A file for each line. A list of lines is checked first, and others are said as they come."""
     texts, tally, number = _read_lines(engine, source, lines, options), Tally(), 0
     known = list(texts) if isinstance(lines, Sequence) else []
-    files.expect(len(known))
+    files.expect(range(1, len(known) + 1), len(known))
     with contextlib.closing(ProgressBar(sum(len(text) for text, _ in known))) as progress:
         for number, (text, parsed) in enumerate(known or texts, start=1):
             parsed.warn()
-            speech = tally.timed(engine.speak(parsed.parts, options, retry=True))
+            speech = mastered(tally.timed(engine.speak(parsed.parts, options, retry=True)), files.folders)
             tally.written += files.write(number, speech, engine.sample_rate(options), text)
             progress.advance(len(text))
-    files.remove_earlier(number)
+    files.remove_earlier(range(1, number + 1))
     log.info("Wrote %d clips in %s: %s.", number, files.folders.audio, tally)
     return tally
 
@@ -168,7 +197,7 @@ def speak_as_it_comes(
         if not samples:
             raise UserError(f"There is nothing to say in {source}. Give some words.")
 
-    tally.written = write(parts(), rate, source, targets)
+    tally.written = write(mastered(parts(), targets, live=True), rate, source, targets)
     _log_result(targets, tally)
     return tally
 
@@ -182,4 +211,4 @@ def vocode_file(vocoder: Vocoder, path: str, targets: OutputPaths, options: Synt
         speech = vocode_mel(vocoder, mel, options)
     except UserError as error:
         raise UserError(f"--mel={path}: {error}") from error
-    write([speech], speech.sample_rate, path, targets)
+    write(mastered([speech], targets), speech.sample_rate, path, targets)

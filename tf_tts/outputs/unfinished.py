@@ -6,12 +6,13 @@ and a short sample of the voice's audio, since a path says nothing of a run that
 
 import collections
 import contextlib
+import dataclasses
 import hashlib
 import json
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 import soundfile
@@ -30,7 +31,6 @@ from tf_tts.text.front_end import Segment
 log = logging.getLogger(__name__)
 
 _OURS = re.compile(r"[0-9a-f]{32}-\d+\.(?:flac|json)|voice(?:-[0-9a-f]{32})*\.npy|" + storage.DRAFT.pattern)
-_BLOCK = 1 << 18
 _NOTHING = np.zeros(0, np.float32)
 
 
@@ -80,29 +80,30 @@ class UnfinishedWork:
             with open(f"{name}.json", "rb") as file:
                 stored = json.load(file)
             if stored["sha256"] == storage.sha256(f"{name}.flac"):
-                return self._replay(name, [self._sentence(*each) for each in stored["sentences"]])
+                return self._replay(name, [self._part(*each) for each in stored["parts"]])
         except (OSError, ValueError, KeyError, TypeError):
             pass
         return None
 
-    def _sentence(self, words: list[list], truncated: bool, dropped: list[str]) -> Speech:
+    def _part(
+        self, samples: int, voice: str | None, words: list[list], truncated: bool, dropped: list[str]
+    ) -> tuple[int, Speech]:
         timed = tuple(Word(*word) for word in words)
-        return Speech(_NOTHING, self._rate, _NOTHING, truncated=truncated, words=timed, dropped=tuple(dropped))
+        return samples, Speech(_NOTHING, self._rate, _NOTHING, (), truncated, timed, tuple(dropped), voice)
 
-    def _replay(self, name: str, sentences: list[Speech]) -> Iterator[Speech]:
-        for sentence in sentences:
-            text = " ".join(word.text for word in sentence.words)
-            if sentence.truncated:
-                log.warning("In an earlier run, %r was cut off. Raise --max_frames, or train longer.", text)
-            if sentence.dropped:
-                log.warning("In an earlier run, %r was spoken without: %s", text, " ".join(sentence.dropped))
-            yield sentence
-        for block in soundfile.blocks(f"{name}.flac", _BLOCK, dtype="float32"):
-            yield Speech(block, self._rate, _NOTHING)
+    def _replay(self, name: str, parts: list[tuple[int, Speech]]) -> Iterator[Speech]:
+        with soundfile.SoundFile(f"{name}.flac") as flac:
+            for samples, part in parts:
+                text = " ".join(word.text for word in part.words)
+                if part.truncated:
+                    log.warning("In an earlier run, %r was cut off. Raise --max_frames, or train longer.", text)
+                if part.dropped:
+                    log.warning("In an earlier run, %r was spoken without: %s", text, " ".join(part.dropped))
+                yield dataclasses.replace(part, audio=flac.read(samples, "float32"))
 
-    def keep(self, name: str, parts: Iterable[Speech]) -> Iterator[Speech]:
+    def keep(self, name: str, chapter: int, parts: Iterable[Speech]) -> Iterator[Speech]:
         """Passes the parts on in 16 bits, as they would be replayed."""
-        sentences = []
+        notes = []
         with naming_failure(f"{name}.flac"):
             with (
                 open(f"{name}.flac", "wb") as file,
@@ -110,22 +111,30 @@ class UnfinishedWork:
             ):
                 for part in parts:
                     flac.write(part.audio)
-                    if part.words or part.truncated or part.dropped:
-                        sentences.append((part.words, bool(part.truncated), part.dropped))
-                    yield Speech(to_pcm(part.audio) / np.float32(PCM_SCALE), self._rate, part.mel, words=part.words)
-            marker = {"sha256": storage.sha256(f"{name}.flac"), "sentences": sentences}
+                    notes.append((len(part.audio), part.voice, part.words, bool(part.truncated), part.dropped))
+                    audio = to_pcm(part.audio) / np.float32(PCM_SCALE)
+                    yield Speech(audio, self._rate, part.mel, words=part.words, voice=part.voice)
+            marker = {"sha256": storage.sha256(f"{name}.flac"), "chapter": chapter, "parts": notes}
         with naming_failure(f"{name}.json"):
             storage.write_bytes(f"{name}.json", json.dumps(marker).encode())
 
     def holds_speech(self) -> bool:
         return any(name.endswith(".json") for name in self._own_names())
 
-    def remove(self) -> None:
+    def remove(self, spared_chapters: Collection[int] = ()) -> None:
         """Only our own files, of any settings, and the folder if that empties it."""
-        for name in self._own_names():
-            storage.remove(self._path(name))
+        names = self._own_names()
+        spared = {name[:-5] for name in names if name.endswith(".json") and self._chapter_of(name) in spared_chapters}
+        for name in names:
+            if os.path.splitext(name)[0] not in spared and not (spared and name.endswith(".npy")):
+                storage.remove(self._path(name))
         with contextlib.suppress(OSError):
             os.rmdir(self.folder)
+
+    def _chapter_of(self, name: str) -> int | None:
+        with contextlib.suppress(OSError, ValueError, KeyError, TypeError), open(self._path(name), "rb") as file:
+            return int(json.load(file)["chapter"])
+        return None
 
     def _own_names(self) -> list[str]:
         return list(filter(_OURS.fullmatch, storage.names_in(self.folder)))

@@ -9,6 +9,11 @@ import soxr
 from tf_tts.runtime.speech import Speech
 
 
+def resampled(samples: np.ndarray, own: int, rate: int) -> np.ndarray:
+    """A peak between two samples can pass full scale."""
+    return np.clip(soxr.resample(samples, own, rate), -1, 1)
+
+
 def at_sample_rate(sentence: Iterable[Speech], own: int, rate: int) -> Iterator[Speech]:
     """The resampler holds some samples back. Each sentence has its own, so that its end does not wait for the next."""
     stream = None

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-import soxr
 
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.errors import UserError
@@ -13,6 +12,7 @@ from tf_tts.runtime.frames import Arrays, Frames, apply_in_windows
 from tf_tts.runtime.mel_scales import check_scale
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.protocols import Vocoder
+from tf_tts.runtime.resampling import resampled
 from tf_tts.runtime.speech import Speech
 
 MAX_MEL_FRAMES, MAX_MEL_VALUE = 20_000, 20.0
@@ -100,4 +100,4 @@ def vocode_mel(vocoder: Vocoder, given: Any, options: SynthesisOptions) -> Speec
         raise UserError("The mel must hold finite log magnitudes, as --mel_output writes them.")
     mel = mel.astype(np.float32)
     samples, rate = vocode_frames(vocoder, Frames(mel=mel), options), options.sample_rate or audio.sample_rate
-    return Speech(samples if rate == audio.sample_rate else soxr.resample(samples, audio.sample_rate, rate), rate, mel)
+    return Speech(samples if rate == audio.sample_rate else resampled(samples, audio.sample_rate, rate), rate, mel)

@@ -1,4 +1,4 @@
-"""The Python interface."""
+"""The part of the Python interface that gives speech in memory."""
 
 import contextlib
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
@@ -20,7 +20,7 @@ MAX_TEXT_CHARACTERS = 100_000  # about two hours of speech, which `synthesize` h
 
 
 class Voice:
-    """Made by `load_voice`. Threads may share one."""
+    """Threads may share one."""
 
     def __init__(self, engine: Engine, load_cloning: Callable[[], Engine] | None = None) -> None:
         """`load_cloning` gives what speaks in place of `engine` when there is a reference."""
@@ -106,8 +106,7 @@ class Voice:
     def _speak(self, text: str | Document | Chapter, options: SynthesisOptions, *, early: bool) -> Iterator[Speech]:
         engine = self._engine_for(options)
         if isinstance(text, Document | Chapter):
-            if options.text_format:
-                raise UserError("text_format does nothing for a document, which is already parsed. Leave it out.")
+            require_no_text_format(options)
             engine.require_speech(text, options)
             parts = (part for parsed in engine.read_sections(text, options) for part in parsed.parts)
             return engine.speak(parts, options, early=early, retry=True)
@@ -119,6 +118,11 @@ class Voice:
         require_type("text", text, str, "a string")
         _check_length(len(text))
         return self._engine_for(options).read(text, options)
+
+
+def require_no_text_format(options: SynthesisOptions) -> None:
+    if options.text_format:
+        raise UserError("text_format does nothing for a document, which is already parsed. Leave it out.")
 
 
 def _stream_pieces(live: LiveSpeech, pieces: Iterable[str]) -> Iterator[Speech]:

@@ -4,9 +4,10 @@ import contextlib
 import hashlib
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO
 
+from tf_tts.audio.files import blocks_of
 from tf_tts.errors import UserError
 from tf_tts.store import storage
 from tf_tts.store.locks import hold_lock
@@ -84,23 +85,26 @@ def write_whole(path: str, content: bytes) -> None:
 
 
 @contextlib.contextmanager
-def drafted(path: str) -> Iterator[IO[bytes]]:
-    """What is written goes to `path` if the block ends well. The draft has no name, so not even a kill leaves it."""
-    with naming_failure(path), tempfile.TemporaryFile(dir=_draft_folder(path)) as draft:
+def drafted(path: str, finish: Callable[[IO[bytes]], Iterable[bytes]] = blocks_of) -> Iterator[IO[bytes]]:
+    """What is written goes to `path` if the block ends well. The draft has no name, so not even a kill leaves it.
+
+    `finish` may change it on the way.
+    """
+    with naming_failure(path), tempfile.TemporaryFile(dir=draft_folder(path)) as draft:
         yield draft
         draft.seek(0)
-        _write(path, draft)
+        _write(path, finish(draft))
 
 
-def _draft_folder(path: str) -> str | None:
+def draft_folder(path: str) -> str | None:
     """Where a file can be made and then renamed to `path`, if anywhere."""
     folder = _nearest_folder(os.path.dirname(os.path.realpath(path)))
     return folder if is_ordinary(path) and os.access(folder, os.W_OK) else None
 
 
-def _write(path: str, content: bytes | IO[bytes]) -> None:
+def _write(path: str, content: bytes | Iterable[bytes]) -> None:
     # An empty file is most often a temporary one, which its maker holds open and will read.
-    if _draft_folder(path) and not (os.path.exists(path) and os.path.getsize(path) == 0):
+    if draft_folder(path) and not (os.path.exists(path) and os.path.getsize(path) == 0):
         storage.makedirs(os.path.dirname(target := os.path.realpath(path)))
         storage.write_bytes(target, content)
         return

@@ -11,8 +11,8 @@ import re
 import shutil
 import sys
 import uuid
-from collections.abc import Callable, Iterator, Sequence
-from typing import IO, Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 from tf_tts.dependencies import import_extra, import_tensorflow
 from tf_tts.errors import UserError
@@ -139,15 +139,13 @@ def draft_in(folder: str) -> Iterator[str]:
             os.remove(draft)
 
 
-def write_in_place(path: str, content: bytes | IO[bytes]) -> None:
+def write_in_place(path: str, content: bytes | Iterable[bytes]) -> None:
     with open_file(path, "wb") as file:
-        if isinstance(content, bytes):
-            file.write(content)
-        else:
-            shutil.copyfileobj(content, file)
+        for block in [content] if isinstance(content, bytes) else content:
+            file.write(block)
 
 
-def write_bytes(path: str, content: bytes | IO[bytes]) -> None:
+def write_bytes(path: str, content: bytes | Iterable[bytes]) -> None:
     """Writes a file that readers see whole or not at all."""
     try:
         if is_remote(path):  # an object appears only when it is complete
