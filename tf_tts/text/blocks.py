@@ -1,13 +1,16 @@
-"""Plain text's headings, paragraphs and list items."""
+"""Plain text's headings, paragraphs, list items and lines of verse."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
 from tf_tts.text.documents.form import Paragraph, TextSpan
+from tf_tts.text.documents.gutenberg import END, START
 from tf_tts.text.english.words import FUNCTION_WORDS
+from tf_tts.text.verse_lines import runs_on, verse_breaks, without_line_numbers
 
 # As multiples of the pause between two sentences.
-ITEM_PAUSE, PARAGRAPH_PAUSE, HEADING_PAUSE = 2.0, 3.0, 4.0
+LINE_PAUSE, ITEM_PAUSE, PARAGRAPH_PAUSE, HEADING_PAUSE = 1.0, 2.0, 3.0, 4.0
 _LONGEST_HEADING = 70
 _RULE = re.compile(r"(?:[-=*_~#+─━═—•] ?){3,}")
 _HEADING_MARK = re.compile(r"#{1,6} +(?!of )")
@@ -44,7 +47,7 @@ def _names_a_chapter(line: str, pause: float) -> bool:
 
 
 def split_paragraphs(text: str) -> Iterator[Paragraph]:
-    """A single line break is a space, unless it starts an item or ends a heading."""
+    """A single line break is a space, unless it starts an item, or ends a heading or a line of verse."""
     lines = [line.strip() for line in text.splitlines()]
     held: list[str] = []
     pause = PARAGRAPH_PAUSE
@@ -64,8 +67,19 @@ def split_paragraphs(text: str) -> Iterator[Paragraph]:
         starts_item = re.match(r"[-*+•◦▪] ", following) or (
             _NUMBER.match(following) and (pause == ITEM_PAUSE or _is_closed(line) or following[:2] in ("1.", "1)"))
         )
-        if ends or starts_item or _HEADING_MARK.match(following):
+        is_marker = line.endswith("***") and (START.match(held[0]) or END.match(held[0]))
+        if ends or starts_item or is_marker or any(each.match(following) for each in (_HEADING_MARK, START, END)):
             is_numbered = _NUMBERED_HEADING.match(held[0]) and len(held) <= 2 and len(held[0]) <= _LONGEST_HEADING
             level = heading[0].count("#") if heading else int(bool(is_numbered and _names_a_chapter(held[0], pause)))
-            yield Paragraph((TextSpan("\n".join(held)),), pause, level)
+            yield from _by_lines_of_verse(held, pause, level)
             held = []
+
+
+def _by_lines_of_verse(lines: list[str], pause: float, level: int) -> Iterator[Paragraph]:
+    unnumbered = without_line_numbers(lines)
+    breaks = range(0) if level else verse_breaks(unnumbered)
+    for start, end in itertools.pairwise([0, *breaks, len(lines)]):
+        text = "\n".join((unnumbered if breaks else lines)[start:end])
+        yield Paragraph(
+            (TextSpan(text),), LINE_PAUSE if start else pause, level, runs_on=end in breaks and runs_on(text)
+        )

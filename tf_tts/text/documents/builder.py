@@ -30,6 +30,11 @@ class ParagraphBuilder:
         """The last few characters of the open paragraph."""
         return "".join(span.text[-20:] for span in self._spans[-4:])
 
+    @property
+    def span_count(self) -> int:
+        """Of the open paragraph."""
+        return len(self._spans)
+
     def add(self, span: TextSpan) -> None:
         text, span = span.text, span._replace(language=self.language)
         if not span.hint and (not self._spans or self.tail.endswith(" ")):
@@ -46,10 +51,10 @@ class ParagraphBuilder:
             self._spans.append(span._replace(text=text[start:]))
             self._size += len(text) - start
 
-    def end_paragraph(self, pause: float) -> None:
+    def end_paragraph(self, pause: float, *, runs_on: bool = False) -> None:
         """Of several pauses that meet, the longest holds."""
         if any(span.text.strip() or span.hint for span in self._spans):
-            self.parts.append(Paragraph(tuple(self._spans), self._pause, self.heading, self.voice))
+            self.parts.append(Paragraph(tuple(self._spans), self._pause, self.heading, self.voice, runs_on=runs_on))
             self._pause = 0.0
         self._spans, self._size, self._pause = [], 0, max(self._pause, pause)
 

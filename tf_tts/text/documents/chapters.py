@@ -4,9 +4,32 @@ import dataclasses
 import itertools
 from collections.abc import Mapping, Sequence
 
-from tf_tts.text.documents.form import Chapter, Document, Paragraph, Part, divided_at_headings, parts_of, title_in
+from tf_tts.text.documents.endnotes import with_notes_found
+from tf_tts.text.documents.form import (
+    Chapter,
+    Document,
+    Paragraph,
+    Part,
+    characters_in,
+    divided_at_headings,
+    parts_of,
+    title_in,
+)
 from tf_tts.text.documents.markup import ENDNOTES, FOOTNOTES, NOTES, Markup
 from tf_tts.text.documents.matter import LICENCE, find_matter, kind_of_title, texts_of
+
+_SHORTEST_BOOK = 20_000  # characters
+
+
+def document_of(parts: Sequence[Part], markup: Markup, title: str = "", author: str = "") -> Document:
+    """For a text whose chapters start at its headings. Only a book has a chapter for its footnotes."""
+    kinds = find_matter(parts, markup)
+    titles, title = titles_at_headings(parts, kinds, title)
+    if LICENCE in kinds.values() or (len(titles) > 1 and characters_in(parts) >= _SHORTEST_BOOK):
+        parts, kinds = with_notes_found(parts, markup, kinds)
+        return Document(chapters_of(parts, titles, kinds, title), title, author)
+    chapters = tuple(each for each in chapters_of(parts, titles, kinds, title) if each.matter != FOOTNOTES)
+    return Document(chapters or (Chapter(title, ()),), title, author)
 
 
 def with_matter_apart(document: Document) -> Document:
@@ -14,7 +37,7 @@ def with_matter_apart(document: Document) -> Document:
     parts = parts_of(document)
     marked = enumerate(chapter.matter for chapter in document.chapters for _ in chapter._parts)
     kinds = find_matter(parts, Markup({place: kind for place, kind in marked if kind}))
-    return dataclasses.replace(document, chapters=chapters_of(parts, _titles_in(document), kinds))
+    return dataclasses.replace(document, chapters=chapters_of(parts, _titles_in(document), kinds, document.title))
 
 
 def titles_at_headings(parts: Sequence[Part], kinds: Mapping[int, str], title: str) -> tuple[dict[int, str], str]:
@@ -39,31 +62,34 @@ class _Draft:
     parts: list[Part] = dataclasses.field(default_factory=list)
 
 
-def chapters_of(parts: Sequence[Part], titles: Mapping[int, str], kinds: Mapping[int, str]) -> tuple[Chapter, ...]:
-    """`titles` and `kinds` go by places. All the notes make one chapter, which follows that of the last."""
+def chapters_of(
+    parts: Sequence[Part], titles: Mapping[int, str], kinds: Mapping[int, str], title: str = ""
+) -> tuple[Chapter, ...]:
+    """`titles` and `kinds` go by places, and `title` is the document's. All the notes make one chapter."""
     drafts: list[_Draft] = []
-    notes, notes_follow = [place for place in sorted(kinds) if kinds[place] in NOTES], 0
-    title, is_new = "", True  # of the last chapter that is not matter
+    is_new, notes_follow = True, 0
     for place, part in enumerate(parts):
-        kind = kinds.get(place, "")
+        kind, listed = kinds.get(place, ""), titles.get(place, "")
         if place in titles:
             is_new = True
-            title = titles[place] if not (kind and place) or not kind_of_title(titles[place]) else title
+            title = title if kind == LICENCE or (kind and kind_of_title(listed)) else listed
         if kind in NOTES:
             notes_follow = len(drafts)
             continue
         if not drafts or drafts[-1].kind != kind or (is_new and not kind):
-            opening = title_in(parts[place : place + 1])
-            own = _matter_title(kind, titles.get(place, ""), parts[place]) if kind else titles.get(place) or opening
-            drafts.append(_Draft(own or title, kind))
+            drafts.append(
+                _Draft(_matter_title(kind, listed, part) if kind else listed or title_in([part]) or title, kind)
+            )
         is_new = False
         drafts[-1].parts.append(part)
-    if notes:
-        kind = ENDNOTES if notes[-1] - notes[0] < len(notes) and kinds[notes[0]] == ENDNOTES else FOOTNOTES
-        own = _matter_title(kind, "", parts[notes[0]]) if kind == ENDNOTES else kind.capitalize()
-        drafts.insert(notes_follow, _Draft(own, kind, [parts[place] for place in notes]))
-    chapters = tuple(Chapter(each.title, tuple(each.parts), each.kind) for each in drafts)
-    return chapters or (Chapter(titles.get(0, ""), ()),)
+    if notes := [place for place in sorted(kinds) if kinds[place] in NOTES]:
+        kind = ENDNOTES if any(kinds[place] == ENDNOTES for place in notes) else FOOTNOTES
+        if kind == ENDNOTES and notes[-1] - notes[0] < len(notes):
+            title = _matter_title(kind, titles.get(notes[0], ""), parts[notes[0]])
+        else:  # they were gathered from all over, so they follow the last chapter
+            title, notes_follow = "Notes", max((at for at, each in enumerate(drafts, 1) if not each.kind), default=0)
+        drafts.insert(notes_follow, _Draft(title, kind, [parts[place] for place in notes]))
+    return tuple(Chapter(each.title, tuple(each.parts), each.kind) for each in drafts or [_Draft(title, "")])
 
 
 def _matter_title(kind: str, listed: str, first: Part) -> str:

@@ -1,6 +1,5 @@
 """Choosing how deep in a nested list of contents the chapters lie."""
 
-import collections
 import itertools
 import re
 from collections.abc import Sequence
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from tf_tts.text.documents.form import Part, characters_in
 
-_LONG_CHAPTER, _SHORT_CHAPTER = 60_000, 1_000  # characters: about an hour of speech, and a minute
+_LONG_CHAPTER, _SHORT_CHAPTER = 100_000, 1_000  # characters: nearly two hours of speech, and a minute
 _MOST_OF_BOOK = 0.8
 _DIVISION = re.compile(r"(?:part|book|volume|vol\.) ", re.IGNORECASE)
 _CHAPTER = re.compile(r"(?:chapter|canto|stave) ", re.IGNORECASE)
@@ -34,21 +33,18 @@ def chapter_titles(entries: Sequence[Entry], parts: Sequence[Part]) -> dict[int,
     The first two levels start chapters, and deeper ones do under an entry that is too long to be one.
     """
     sizes = [0, *itertools.accumulate(characters_in([part]) for part in parts)]
-    chosen: dict[int, tuple[str, str]] = {}  # a title, and that of the entry that holds it
-    waiting = [(_Node("", 0, 0, _tree(entries)), len(parts), 0)]
+    titles: dict[int, str] = {}
+    waiting = [(_Node("", 0, 0, _tree(entries)), len(parts), True)]
     while waiting:
-        parent, end, depth = waiting.pop()
-        starts = sorted({child.place for child in parent.children})
-        ends = dict(itertools.pairwise([*starts, end]))
-        for child in reversed(parent.children):  # of siblings at one place, the first names it
-            chosen[child.place] = child.title, parent.title
-            if _is_divided(child, sizes[ends[child.place]] - sizes[child.place], sizes[-1], is_top=not depth):
-                waiting.append((child, ends[child.place], depth + 1))
-    uses = collections.Counter(title for title, _ in chosen.values())
-    return {
-        place: f"{parent}: {title}" if parent and uses[title] > 1 and _NUMBER.fullmatch(title) else title
-        for place, (title, parent) in sorted(chosen.items())
-    }
+        parent, end, is_top = waiting.pop()
+        ends = dict(itertools.pairwise([*sorted({child.place for child in parent.children}), end]))
+        is_whole = sizes[end] - sizes[parent.place] >= _MOST_OF_BOOK * sizes[-1]
+        for child in parent.children:
+            needs_parent = parent.title and not is_whole and _NUMBER.fullmatch(child.title)
+            titles[child.place] = f"{parent.title}: {child.title}" if needs_parent else child.title
+            if _is_divided(child, sizes[ends[child.place]] - sizes[child.place], sizes[-1], is_top=is_top):
+                waiting.append((child, ends[child.place], False))
+    return dict(sorted(titles.items()))
 
 
 def _tree(entries: Sequence[Entry]) -> list[_Node]:

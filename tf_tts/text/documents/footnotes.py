@@ -6,10 +6,13 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 
 from tf_tts.text.documents.form import Paragraph, Part
+from tf_tts.text.documents.markup import Markup, NoteMark
 from tf_tts.text.english.amounts import SUPERSCRIPT
 
 _RAISED = f"[{SUPERSCRIPT}]{{1,4}}"
-_LABEL = re.compile(rf"\[(\w{{1,4}})\]|({_RAISED})|\(?(\d{{1,4}})(?:[.):]\s?|\s)(?!\d\b)|([*†‡§]{{1,3}})(?!\s?\*)")
+_LABEL = re.compile(
+    rf"[\[{{](\w{{1,4}})[\]}}]|({_RAISED})|\(?(\d{{1,4}})(?:[.):]\s?|\s)(?!\d\b)|([*†‡§]{{1,3}})(?!\s?\*)"
+)
 _TYPED_MARK = re.compile(rf"(?:(?<=[a-z]{{3}})|(?<=[.,;:!?”’\"\]]))(?:\[(\d{{1,4}})\]|({_RAISED}))")
 _HEADING = re.compile(r"(?:(?:foot|end)?[ -]?notes?|references|sources)\W*", re.IGNORECASE)
 _CITATION = re.compile(r"https?://|www\.|\b(?:ibid|op\. cit|cf\.|pp?\. ?\d|vol\. )", re.IGNORECASE)
@@ -20,40 +23,36 @@ _LONGEST_NOTE = 4  # paragraphs
 class NoteFinder:
     """Gathers what a page shows of its notes. A place is an index in the page's parts."""
 
+    markup: Markup
     rules: set[int] = dataclasses.field(default_factory=set)  # the places that follow an <hr>
     headings: set[int] = dataclasses.field(default_factory=set)  # which may be pictures, with no part of their own
-    code: set[int] = dataclasses.field(default_factory=set)
     _first_marks: dict[str, int] = dataclasses.field(default_factory=dict)  # places, by label
-    _links: set[str] = dataclasses.field(default_factory=set)  # the anchors that marks point to
-    _raised_labels: dict[int, str] = dataclasses.field(default_factory=dict)
 
     def add_mark(self, text: str, link: str, place: int, before: str) -> None:
         """For what is raised, or is a note's link. After a space, a bare number is rather that of a Bible's verse."""
         labels = re.findall(r"\w+|[*†‡§]+", text)
         if labels and not before.strip():
-            self._raised_labels.setdefault(place, labels[0])
+            self.markup.labels.setdefault(place, labels[0])
         elif not (before.endswith(" ") and text.isdecimal()):
-            self._links.add(link.partition("#")[2])
             for label in labels:
+                self.markup.marks.append(NoteMark(place, label, link))
                 self._first_marks.setdefault(label, place)
 
-    def without_notes(self, parts: Sequence[Part], anchors: Mapping[str, int]) -> dict[int, Part]:
-        """The other parts, by their places. A mark that was typed, as in "So.[1]", goes only if its note does."""
-        prose = {at: part for at, part in enumerate(parts) if isinstance(part, Paragraph) and at not in self.code}
+    def find(self, parts: Sequence[Part], anchors: Mapping[str, int]) -> tuple[list[Part], list[int]]:
+        """The parts and the notes' places. A mark that was typed, as in "So.[1]", goes only if its note is found."""
+        skipped = self.markup.code | self.markup.kinds.keys()
+        prose = {at: part for at, part in enumerate(parts) if isinstance(part, Paragraph) and at not in skipped}
         for place, paragraph in prose.items():
             for mark in _TYPED_MARK.finditer(paragraph.text):
                 self._first_marks.setdefault(_label_in(mark), place)
         notes = dict(self._notes(parts, anchors)) if self._first_marks else {}
         labels = set(notes.values())
-        return {
-            place: _without_marks(prose[place], labels) if labels and place in prose else part
-            for place, part in enumerate(parts)
-            if place not in notes
-        }
+        unmarked = {place: _without_marks(prose[place], labels) for place in prose.keys() - notes.keys() if labels}
+        return [unmarked.get(place, part) for place, part in enumerate(parts)], list(notes)
 
     def _notes(self, parts: Sequence[Part], anchors: Mapping[str, int]) -> Iterator[tuple[int, str]]:
         """The places and labels of the notes, and of a heading that has only notes under it."""
-        linked = {anchors.get(link) for link in self._links}
+        linked = {anchors.get(mark.link.partition("#")[2]) for mark in self.markup.marks if mark.span is None}
         for run in self._runs(parts):
             first, end = min(run), max(run) + 1
             if not all(self._first_marks.get(label, first) < first for label in run.values()):
@@ -61,7 +60,7 @@ class NoteFinder:
             before, opening = _text(parts[first - 1]), _text(parts[first])
             is_last = end == len(parts) or end in self.rules or end in self.headings
             is_headed = bool(_HEADING.fullmatch(before))
-            is_set_apart = first in self.rules or first in self._raised_labels or not opening[0].isdecimal()
+            is_set_apart = first in self.rules or first in self.markup.labels or not opening[0].isdecimal()
             cites = any(_CITATION.search(_text(parts[place])) for place in run)
             is_introduced = before.endswith(":") or first - 1 in self.headings  # as steps are
             is_prose = is_introduced or (not cites and re.match(r"(?:\[\w+\] )?[a-z]", opening))  # "[1] showed that"
@@ -73,17 +72,22 @@ class NoteFinder:
         run: dict[int, str] = {}
         last = 0
         for place, part in enumerate(parts):
-            typed = _LABEL.match(_text(part))
-            label = self._raised_labels.get(place) or (typed and _label_in(typed))
+            label = self.markup.labels.get(place) or label_of(_text(part))
             is_next = run and label and label.isdecimal() and run[last].isdecimal() and int(label) == int(run[last]) + 1
             has_gap = place - last > (_LONGEST_NOTE if is_next and next(iter(run)) in self.rules else 1)
             if run and (place in self.headings or place in self.rules or (label and has_gap)):
                 yield run
                 run = {}
-            if label and isinstance(part, Paragraph) and part.text and not (part.heading or place in self.code):
+            is_prose = place not in self.markup.code and place not in self.markup.kinds
+            if label and isinstance(part, Paragraph) and part.text and is_prose and not part.heading:
                 run[last := place] = label
         if run:
             yield run
+
+
+def label_of(text: str) -> str:
+    """The number or sign with which it opens, as a note does."""
+    return _label_in(typed) if (typed := _LABEL.match(text)) else ""
 
 
 def _label_in(found: re.Match[str]) -> str:

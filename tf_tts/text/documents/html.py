@@ -1,18 +1,21 @@
 """HTML as a document."""
 
-import bisect
 import collections
+import dataclasses
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
 from turbohtml import Axis, Element, Node, Text
 
-from tf_tts.text.blocks import HEADING_PAUSE, ITEM_PAUSE, PARAGRAPH_PAUSE
-from tf_tts.text.documents import svg, verse
+from tf_tts.text.blocks import HEADING_PAUSE, ITEM_PAUSE, LINE_PAUSE, PARAGRAPH_PAUSE
+from tf_tts.text.documents import html_matter, svg, verse
 from tf_tts.text.documents.builder import ParagraphBuilder, as_shown
+from tf_tts.text.documents.chapters import document_of
 from tf_tts.text.documents.footnotes import NoteFinder
-from tf_tts.text.documents.form import Document, Hint, TextSpan, divided_at_headings
+from tf_tts.text.documents.form import Document, Hint, Paragraph, Part, TextSpan
 from tf_tts.text.documents.formulas import math_contents, script_contents
+from tf_tts.text.documents.html_phonemes import lexicon_links, phoneme_hint
 from tf_tts.text.documents.html_roles import (
     attribute,
     drop_capital,
@@ -24,19 +27,21 @@ from tf_tts.text.documents.html_roles import (
 )
 from tf_tts.text.documents.html_tree import BLOCKS, HEADINGS, parse_tree
 from tf_tts.text.documents.languages import in_language
+from tf_tts.text.documents.markup import FOOTNOTES, Markup, NoteMark
 from tf_tts.text.english.words import FUNCTION_WORDS
 from tf_tts.text.lexicon import cmu_dictionary
 from tf_tts.text.pauses import break_seconds
 from tf_tts.text.spans import Prosody
 from tf_tts.text.tags import stated_language
+from tf_tts.text.verse_lines import runs_on
 
-_LINE_PAUSE = 1.0  # between two lines of verse or code
 _PAUSES = (
-    dict.fromkeys(BLOCKS, PARAGRAPH_PAUSE)
+    dict.fromkeys((*BLOCKS, "nav"), PARAGRAPH_PAUSE)
     | dict.fromkeys(("li", "dt", "dd", "tr"), ITEM_PAUSE)
     | dict.fromkeys((*HEADINGS, "hr"), HEADING_PAUSE)
 )
 _LONE_NUMERALS = {"I": "1", "V": "5", "X": "10"}  # which are letters anywhere but as a heading
+_SHORT_LINK = re.compile(r"[\[({]?(\d{1,4}|[a-z]|[ivx]{2,5})[\])}.]?")  # which may be a note's mark
 
 
 def _language(element: Element) -> str:
@@ -47,21 +52,25 @@ def _language(element: Element) -> str:
 
 def parse_html(text: str) -> Document:
     page = Page(text)
-    return divided_at_headings(in_language(page.parts, page.language), page.title, page.author)
+    return page.document(page.language, page.title, page.author)
 
 
 class Page:
-    """`anchors` has, for each id, the index in `parts` at which it lies. `pictures` has those that follow one."""
+    """A place is an index in `parts`. `anchors` has that of each id, and `pictures` those that follow a picture."""
 
-    def __init__(self, markup: str) -> None:
-        tree = parse_tree(markup)
+    def __init__(self, text: str, *, in_book: bool = False) -> None:
+        tree = parse_tree(text)
         title, author = tree.find("title"), tree.find("meta", attrs={"name": re.compile("(?i)^author$")})
         self.title = as_shown(title.text).strip() if title else ""
         self.author = attribute(author, "content") if author else ""
         self.language = next(filter(None, map(_language, [*tree.find_all("body"), *tree.find_all("html")])), "")
         self.anchors: dict[str, int] = {}
         self.pictures: set[int] = set()
-        self._builder, self._notes = ParagraphBuilder(), NoteFinder()
+        self.markup, self.lexicons = Markup(), lexicon_links(tree)
+        self._builder, self._notes = ParagraphBuilder(), NoteFinder(self.markup)
+        self._in_book, self._matter, self._matter_start = in_book, "", 0
+        self._alphabet, self._warned = "ipa", set[str]()
+        self._programs: set[int] = set()  # the places of lines of code
         self._is_drawn, self._baseline = not svg.has_own_text(tree), ""
         self._capital, self._spaced = "", False  # a drop capital that waits for the rest of its word
         self._item_number, self._after_line_break, self._heading_has_words = "", False, False
@@ -79,15 +88,32 @@ class Page:
                 self._text(node if isinstance(node, str) else node.data)
         self._builder.add(TextSpan(self._capital))
         self._builder.end_paragraph(0)
-        kept = self._notes.without_notes(self._builder.parts, self.anchors)
-        self.parts = list(kept.values())
-        self._close_gaps(set(range(len(self._builder.parts))) - kept.keys())
+        self.parts, notes = self._notes.find(self._with_run_ons(self._builder.parts), self.anchors)
+        self.markup.kinds |= dict.fromkeys(notes, FOOTNOTES)
 
-    def _close_gaps(self, places: set[int]) -> None:
-        """Moves the anchors and pictures that follow parts which were taken out."""
-        ordered = sorted(places)
-        self.anchors = {key: at - bisect.bisect(ordered, at) for key, at in self.anchors.items() if at not in places}
-        self.pictures = {at - bisect.bisect(ordered, at) for at in self.pictures - places}
+    def document(self, language: str, title: str, author: str) -> Document:
+        """For a page that stands alone."""
+        marks = [each._replace(target=self.anchors.get(each.link.partition("#")[2])) for each in self.markup.marks]
+        return document_of(
+            in_language(self.parts, language), dataclasses.replace(self.markup, marks=marks), title, author
+        )
+
+    def _with_run_ons(self, parts: Sequence[Part]) -> list[Part]:
+        """A line that leaves its sentence to the next must not sound like its end."""
+        marked = list(parts)
+        for place, (line, following) in enumerate(itertools.pairwise(parts)):
+            is_line = isinstance(following, Paragraph) and following.pause == LINE_PAUSE and place not in self._programs
+            if is_line and isinstance(line, Paragraph):
+                marked[place] = line._replace(runs_on=runs_on(line.text))
+        return marked
+
+    def _set_matter(self, kind: str) -> None:
+        """For the parts from here on."""
+        if kind != self._matter:
+            self._builder.end_paragraph(0)
+            places = range(self._matter_start, len(self._builder.parts))
+            self.markup.kinds |= dict.fromkeys(places if self._matter else (), self._matter)
+            self._matter, self._matter_start = kind, len(self._builder.parts)
 
     def _element(self, element: Element) -> Iterator[Node | str]:
         if script := styled_script(element):
@@ -95,11 +121,15 @@ class Page:
         builder, name = self._builder, element.tag
         kinds = [name, "verse"] if verse.is_verse(element) else [name]
         in_verse = bool(self._inside["verse"] or "verse" in kinds) and not builder.heading
-        pause = _LINE_PAUSE if verse.is_line(element, in_verse=in_verse) else _PAUSES.get(name)
+        pause = LINE_PAUSE if verse.is_line(element, in_verse=in_verse) else _PAUSES.get(name)
         if pause:
             builder.end_paragraph(pause)
         is_line_number = not builder.heading and verse.is_line_number(element, in_verse=in_verse)
-        unread = is_line_number or is_unread(element, builder.tail) or self._is_illustration(element)
+        matter = html_matter.kind_of(element, self._matter)
+        is_matter = html_matter.is_matter(element, matter, in_book=self._in_book)
+        unread = (
+            is_line_number or is_unread(element, builder.tail, is_matter=is_matter) or self._is_illustration(element)
+        )
         self._record(element, unread=unread)
         if unread:
             return
@@ -113,10 +143,16 @@ class Page:
             kinds.append("emphasis")
         self._open(element)
         self._inside.update(kinds)
-        outer = builder.language
-        builder.language = outer if name in ("html", "body") else _language(element) or outer
-        yield from self._contents(element)
-        builder.language = outer
+        language, alphabet, outer_matter = builder.language, self._alphabet, self._matter
+        builder.language = language if name in ("html", "body") else _language(element) or language
+        self._alphabet = attribute(element, "ssml:alphabet") or alphabet
+        self._set_matter(matter)
+        if hint := phoneme_hint(element, self._alphabet, self._warned):
+            self._text(as_shown(element.text), hint)
+        else:
+            yield from self._contents(element)
+        self._set_matter(outer_matter)
+        builder.language, self._alphabet = language, alphabet
         self._inside.subtract(kinds)
         if name == "li":
             self._add_item_number()
@@ -129,7 +165,7 @@ class Page:
         return is_drawing and not (self._is_drawn or self._builder.heading or svg.has_phrases(element))
 
     def _record(self, element: Element, *, unread: bool) -> None:
-        """The places of anchors, pictures, rules and notes' marks."""
+        """The places of anchors, pictures, rules, links and notes' marks."""
         builder, name = self._builder, element.tag
         place, before = len(builder.parts), builder.tail
         # An empty anchor at a paragraph's end marks what follows.
@@ -146,6 +182,12 @@ class Page:
         elif (name == "sup" or (name == "a" and unread)) and (label := short_text(element)):
             link = element if name == "a" else element.find("a")
             self._notes.add_mark(label, attribute(link, "href") if link else "", place, before)
+        elif name == "a" and (address := attribute(element, "href")) and not re.match(r"\w+:|//", address):
+            self.markup.links.add(place)
+            if before.strip() and (short := _SHORT_LINK.fullmatch(short_text(element))):
+                self.markup.marks.append(NoteMark(place, short[1], address, builder.span_count))
+        if pointer := html_matter.pointer_of(element):
+            self.markup.pointers.setdefault(place, pointer)
 
     def _contents(self, element: Element) -> Sequence[Node | str]:
         if element.tag == "switch":
@@ -158,13 +200,15 @@ class Page:
 
     def _open(self, element: Element) -> None:
         builder, name = self._builder, element.tag
+        if name in _PAUSES and not self._inside["verse"]:
+            verse.mark_line_ends(element)
         if name == "break":
             builder.add_silence(break_seconds({key: attribute(element, key) for key in element.attrs}))
         elif name == "br" and builder.heading:
             self._separate(":")
         elif name == "br":
-            if self._after_line_break or self._inside["verse"]:
-                builder.end_paragraph(PARAGRAPH_PAUSE if self._after_line_break else _LINE_PAUSE)
+            if self._after_line_break or self._inside["verse"] or attribute(element, "class") == verse.LINE_END:
+                builder.end_paragraph(PARAGRAPH_PAUSE if self._after_line_break else LINE_PAUSE)
             builder.add(TextSpan(" "))
             self._after_line_break = True
         elif name in ("td", "th"):
@@ -201,18 +245,23 @@ class Page:
         self._builder.close_with(mark)
         self._builder.add(TextSpan(" "))
 
-    def _text(self, raw: str) -> None:
-        for index, line in enumerate(raw.split("\n") if self._inside["pre"] else [raw]):
+    def _text(self, raw: str, hint: Hint | None = None) -> None:
+        lines = raw.split("\n") if self._inside["pre"] else [raw]
+        for index, line in enumerate(lines):
             if index or (self._after_line_break and self._starts_line(line)):
-                self._builder.end_paragraph(_LINE_PAUSE)
+                is_gap = index > 1 and not (lines[index - 1].strip() or self._inside["code"])
+                self._builder.end_paragraph(PARAGRAPH_PAUSE if is_gap else LINE_PAUSE)
             if (text := as_shown(line)).strip():
                 if self._inside["pre"]:
-                    self._notes.code.add(len(self._builder.parts))
+                    self.markup.code.add(len(self._builder.parts))
+                if self._inside["pre"] and self._inside["code"]:
+                    self._programs.add(len(self._builder.parts))
                 number = f"{self._item_number}. " if self._item_number else ""
                 alone = self._builder.heading and not self._builder.tail and _LONE_NUMERALS.get(text.strip(" ."))
-                hint = Hint("sub", alone) if alone else None
+                said = hint or (Hint("sub", alone) if alone else None)
                 prosody = Prosody(emphasis=float(self._inside["emphasis"] > 0))
-                self._builder.add(TextSpan(number + self._with_capital(text), hint, prosody))
+                self._builder.add(TextSpan(number))
+                self._builder.add(TextSpan(self._with_capital(text), said, prosody))
                 self._capital, self._item_number, self._after_line_break = "", "", False
             else:
                 self._spaced = self._spaced or bool(text)

@@ -13,13 +13,12 @@ UNREAD_TAGS = word_set(
     "annotation annotation-xml mphantom desc metadata defs"  # of MathML and SVG
 )
 _UNREAD_DTBOOK_TAGS = word_set("note noteref pagenum linenum")
-_UNREAD_ROLES = word_set(
-    "noteref footnote footnotes backlink page-list toc landmarks navigation "  # as epub:type or role
-)
+_UNREAD_ROLES = word_set("noteref backlink page-list landmarks")
 _UNREAD_CLASSES = word_set(
-    "footnote footnotes footnote-ref fnanchor noteref pagenum pageno headerlink mw-editsection "
+    "footnote-ref footnote-backref fnanchor noteref pagenum pageno headerlink mw-editsection "
     "katex-html"  # which repeats its MathML
 )
+_NOTE_LABELS = word_set("footnote footnotes")  # as a role or a class
 _PLACEHOLDER = re.compile(
     r"(?:heading|header|title|image|img|picture|graphic|art|logo|ornament|math|equation|formula)?[\W_]*"
     r"|(?:image|img|equation|eq)[\W_]*\d+|\S+\.(?:png|jpe?g|gif|svg)"
@@ -48,19 +47,25 @@ def short_text(element: Element) -> str:
     return "".join(each.data for each in inside if isinstance(each, Text)).strip() if len(inside) < 12 else ""
 
 
-def is_unread(element: Element, before: str) -> bool:
-    """`before` is the text that leads up to it."""
-    roles = f"{attribute(element, 'epub:type')} {attribute(element, 'role')}".replace("doc-", "").split()
+def roles_of(element: Element) -> list[str]:
+    """From epub:type and role."""
+    return f"{attribute(element, 'epub:type')} {attribute(element, 'role')}".replace("doc-", "").split()
+
+
+def is_unread(element: Element, before: str, *, is_matter: bool) -> bool:
+    """`before` is the text that leads up to it. A menu or a note that `is_matter` is read, for those who ask."""
+    roles, classes = roles_of(element), attribute(element, "class").lower().split()
     style = attribute(element, "style").replace(" ", "").lower()
     return (
-        element.tag in UNREAD_TAGS
+        (element.tag in UNREAD_TAGS and not (is_matter and element.tag == "nav"))
+        or (not is_matter and ("navigation" in roles or not _NOTE_LABELS.isdisjoint(roles + classes)))
         or (element.tag in _UNREAD_DTBOOK_TAGS and element.closest("dtbook") is not None)
         or element.attr("hidden") not in (None, "until-found")
         or ("display:none" in style and "mwe-math" not in attribute(element, "class"))  # Wikipedia's formulas
         or ("mso-list:ignore" in style and not re.search(r"\w[.)]", short_text(element)))  # Word's bullets
         or not _UNREAD_ROLES.isdisjoint(roles)
         or ("pagebreak" in roles and 0 < len(short_text(element).split()) <= 2)  # some wrap the page's text
-        or not _UNREAD_CLASSES.isdisjoint(attribute(element, "class").lower().split())
+        or not _UNREAD_CLASSES.isdisjoint(classes)
         or _is_note_mark(element, before)
     )
 

@@ -155,7 +155,8 @@ class _Finder:
                 listed.update(map(_key, found))
             elif (gap := gap + len(self._texts[place])) > _LONGEST_GAP:
                 break
-        is_borne_out = len(entries) >= _FEWEST_ENTRIES and (is_bare or _is_in_order(entries, kind))
+        is_linked = kind != _INDEX and end - 1 in self._markup.links
+        is_borne_out = len(entries) >= _FEWEST_ENTRIES and (is_bare or is_linked or _is_in_order(entries, kind))
         return end * is_borne_out, max(end, place) if is_borne_out else end
 
     def _entries(self, place: int, lines: Sequence[str]) -> list[str]:

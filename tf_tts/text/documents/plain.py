@@ -1,8 +1,12 @@
 """Plain text as a document."""
 
-from tf_tts.text.blocks import split_paragraphs
+import itertools
+
+from tf_tts.text.blocks import LINE_PAUSE, PARAGRAPH_PAUSE, split_paragraphs
 from tf_tts.text.documents.builder import ParagraphBuilder
-from tf_tts.text.documents.form import Document, Paragraph, TextSpan, divided_at_headings
+from tf_tts.text.documents.chapters import document_of
+from tf_tts.text.documents.form import Document, Paragraph, TextSpan
+from tf_tts.text.documents.markup import Markup
 from tf_tts.text.escapes import unescaped
 from tf_tts.text.pauses import split_at_pauses
 
@@ -14,9 +18,18 @@ def parse_plain(text: str, *, split: bool) -> Document:
             builder.add_silence(part)
             continue
         words = unescaped(part)
-        for paragraph in split_paragraphs(words) if split else [Paragraph((TextSpan(words),))]:
+        paragraphs = list(split_paragraphs(words)) if split else [Paragraph((TextSpan(words),))]
+        for paragraph, following in itertools.zip_longest(paragraphs, paragraphs[1:]):
             builder.end_paragraph(paragraph.pause)
             builder.heading = paragraph.heading
             builder.add(paragraph.spans[0])
-            builder.end_paragraph(paragraph.pause)
-    return divided_at_headings(builder.parts)
+            is_line = following is not None and following.pause == LINE_PAUSE
+            after = (
+                LINE_PAUSE
+                if is_line
+                else PARAGRAPH_PAUSE
+                if split and paragraph.pause == LINE_PAUSE
+                else paragraph.pause
+            )
+            builder.end_paragraph(after, runs_on=paragraph.runs_on)
+    return document_of(builder.parts, Markup())

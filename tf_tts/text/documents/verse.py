@@ -3,10 +3,11 @@
 import itertools
 import re
 
-from turbohtml import Element, Node, Text
+from turbohtml import Axis, Element, Node, Text
 
 from tf_tts.text.documents.html_roles import attribute, short_text
 from tf_tts.text.documents.html_tree import BLOCKS
+from tf_tts.text.verse_lines import verse_breaks
 
 _VERSE = re.compile(r"(?<![a-z])(?:poem|poetry|verse|stanza|line-?group|line-block|song|hymn|sonnet)s?(?![a-z])|^lg$")
 _LINE = re.compile(r"(?:^|\s)(?:(?:verse-?|poem-?)?line\d*|l|i\d{1,2})(?:\s|$)")
@@ -15,6 +16,8 @@ _NUMBER_IN_MARGIN = re.compile(r"(?<!\s)[^\S\n]{2,200}\d{0,3}[05](?=\s*\Z)")
 _NUMBER_ENDING_LINE = re.compile(r"(?<=\S)[^\S\n]{2,200}\d{0,3}[05](?=[^\S\n]*\n)")
 _LONGEST_LINE, _MOST_NODES = 150, 40
 
+LINE_END = "end-of-verse-line"
+
 
 def _labels(element: Element) -> str:
     return f"{attribute(element, 'class')} {attribute(element, 'epub:type')}".strip().lower()
@@ -22,7 +25,24 @@ def _labels(element: Element) -> str:
 
 def is_verse(element: Element) -> bool:
     """Whether it is marked as a poem, or a part of one."""
-    return element.tag in BLOCKS and bool(_VERSE.search(_labels(element)))
+    return (element.tag in BLOCKS or element.tag in ("td", "li", "dd")) and bool(_VERSE.search(_labels(element)))
+
+
+def mark_line_ends(block: Element) -> None:
+    """Gives its line breaks the class `LINE_END`, if it is plainly verse."""
+    if not (breaks := block.find_all("br", axis=Axis.CHILDREN)) or any(
+        getattr(each, "tag", "") in BLOCKS for each in block.children
+    ):
+        return
+    lines = [""]
+    for child in block.children:
+        if isinstance(child, Element) and child.tag == "br":
+            lines.append("")
+        else:
+            lines[-1] += short_text(child) if isinstance(child, Element) else getattr(child, "data", "")
+    written = [index for index, line in enumerate(lines) if line.strip()]
+    for index in verse_breaks([" ".join(lines[each].split()) for each in written]):
+        breaks[written[index] - 1].attrs["class"] = LINE_END
 
 
 def is_line(element: Element, *, in_verse: bool) -> bool:
