@@ -4,10 +4,10 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from tf_tts.text.documents.form import Paragraph, TextSpan
+from tf_tts.text.documents.form import Paragraph, TextSpan, ends_sentence
 from tf_tts.text.documents.gutenberg import END, START
 from tf_tts.text.english.words import FUNCTION_WORDS
-from tf_tts.text.verse_lines import runs_on, verse_breaks, without_line_numbers
+from tf_tts.text.verse_lines import verse_breaks, without_line_numbers
 
 # As multiples of the pause between two sentences.
 LINE_PAUSE, ITEM_PAUSE, PARAGRAPH_PAUSE, HEADING_PAUSE = 1.0, 2.0, 3.0, 4.0
@@ -81,5 +81,5 @@ def _by_lines_of_verse(lines: list[str], pause: float, level: int) -> Iterator[P
     for start, end in itertools.pairwise([0, *breaks, len(lines)]):
         text = "\n".join((unnumbered if breaks else lines)[start:end])
         yield Paragraph(
-            (TextSpan(text),), LINE_PAUSE if start else pause, level, runs_on=end in breaks and runs_on(text)
+            (TextSpan(text),), LINE_PAUSE if start else pause, level, runs_on=end in breaks and not ends_sentence(text)
         )

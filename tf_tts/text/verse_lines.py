@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-_LONGEST_LINE, _FEWEST_LINES = 62, 3
+_LONGEST_LINE, _LONGEST_FIRST_LINE, _FEWEST_LINES = 62, 52, 3  # wrapped prose fills its first line
 _OPENING = "\"'“‘’«([_*—- "
 _WRAPPED = re.compile(r"(?:\b(?:an?|the|of|and|Mrs?\.|Dr\.|St\.)|[a-z]-)$")
 _ENDS_WITHIN = re.compile(r"[.!?…。？！]\S*\s+\S")
@@ -16,7 +16,7 @@ def verse_breaks(lines: Sequence[str]) -> range:
     Text that is still arriving is spoken once a long and a short next line would leave it alike. So more text can turn
     verse into prose, but must never turn a finished sentence of prose into verse.
     """
-    if len(lines) < 2 or not all(map(_may_be_verse, lines)):
+    if len(lines) < 2 or len(lines[0]) > _LONGEST_FIRST_LINE or not all(map(_may_be_verse, lines)):
         return range(0)
     if _ENDS_WITHIN.search(lines[1]):  # that sentence was finished before a third line could show verse
         return range(2, len(lines))
@@ -29,7 +29,7 @@ def _may_be_verse(line: str) -> bool:
 
 def _rhymes(first: str, second: str) -> bool:
     one, other = (re.sub(r"\W", "", line)[-3:] for line in (first, second))
-    return one == other and one.isalpha()
+    return one == other != "ing" and one.isalpha()
 
 
 def without_line_numbers(lines: Sequence[str]) -> list[str]:
@@ -38,8 +38,3 @@ def without_line_numbers(lines: Sequence[str]) -> list[str]:
     if len(numbers) < 2 or len({number - index for index, number in numbers.items()}) > 1:
         return list(lines)
     return [line.rsplit(maxsplit=1)[0] if index in numbers else line for index, line in enumerate(lines)]
-
-
-def runs_on(line: str) -> bool:
-    """Whether a line that another follows leaves its sentence open."""
-    return line.rstrip("\"'”’»)]*_ ")[-1:] not in ".!?…"

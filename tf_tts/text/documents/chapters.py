@@ -15,6 +15,7 @@ from tf_tts.text.documents.form import (
     parts_of,
     title_in,
 )
+from tf_tts.text.documents.gutenberg import header_field
 from tf_tts.text.documents.markup import ENDNOTES, FOOTNOTES, NOTES, Markup
 from tf_tts.text.documents.matter import LICENCE, find_matter, kind_of_title, texts_of
 
@@ -24,8 +25,10 @@ _SHORTEST_BOOK = 20_000  # characters
 def document_of(parts: Sequence[Part], markup: Markup, title: str = "", author: str = "") -> Document:
     """For a text whose chapters start at its headings. Only a book has a chapter for its footnotes."""
     kinds = find_matter(parts, markup)
+    licence = texts_of([parts[place] for place in sorted(kinds) if kinds[place] == LICENCE])
+    title, author = header_field(licence, "Title") or title, header_field(licence, "Author") or author
     titles, title = titles_at_headings(parts, kinds, title)
-    if LICENCE in kinds.values() or (len(titles) > 1 and characters_in(parts) >= _SHORTEST_BOOK):
+    if licence or (len(titles) > 1 and characters_in(parts) >= _SHORTEST_BOOK):
         parts, kinds = with_notes_found(parts, markup, kinds)
         return Document(chapters_of(parts, titles, kinds, title), title, author)
     chapters = tuple(each for each in chapters_of(parts, titles, kinds, title) if each.matter != FOOTNOTES)
@@ -65,30 +68,32 @@ class _Draft:
 def chapters_of(
     parts: Sequence[Part], titles: Mapping[int, str], kinds: Mapping[int, str], title: str = ""
 ) -> tuple[Chapter, ...]:
-    """`titles` and `kinds` go by places, and `title` is the document's. All the notes make one chapter."""
+    """`titles` and `kinds` go by places, and `title` is the document's.
+
+    All the notes make one chapter. If they are scattered, it follows the last chapter that is not matter.
+    """
+    notes = [place for place in sorted(kinds) if kinds[place] in NOTES]
+    notes_kind = ENDNOTES if any(kinds[place] == ENDNOTES for place in notes) else FOOTNOTES
+    is_gathered = bool(notes) and (notes_kind == FOOTNOTES or notes[-1] - notes[0] >= len(notes))
     drafts: list[_Draft] = []
-    is_new, notes_follow = True, 0
+    is_new = True
     for place, part in enumerate(parts):
         kind, listed = kinds.get(place, ""), titles.get(place, "")
         if place in titles:
             is_new = True
             title = title if kind == LICENCE or (kind and kind_of_title(listed)) else listed
-        if kind in NOTES:
-            notes_follow = len(drafts)
+        if kind in NOTES and is_gathered:
             continue
+        kind = notes_kind if kind in NOTES else kind
         if not drafts or drafts[-1].kind != kind or (is_new and not kind):
             drafts.append(
                 _Draft(_matter_title(kind, listed, part) if kind else listed or title_in([part]) or title, kind)
             )
         is_new = False
         drafts[-1].parts.append(part)
-    if notes := [place for place in sorted(kinds) if kinds[place] in NOTES]:
-        kind = ENDNOTES if any(kinds[place] == ENDNOTES for place in notes) else FOOTNOTES
-        if kind == ENDNOTES and notes[-1] - notes[0] < len(notes):
-            title = _matter_title(kind, titles.get(notes[0], ""), parts[notes[0]])
-        else:  # they were gathered from all over, so they follow the last chapter
-            title, notes_follow = "Notes", max((at for at, each in enumerate(drafts, 1) if not each.kind), default=0)
-        drafts.insert(notes_follow, _Draft(title, kind, [parts[place] for place in notes]))
+    if is_gathered:
+        after_body = max((index for index, each in enumerate(drafts, 1) if not each.kind), default=0)
+        drafts.insert(after_body, _Draft("Notes", notes_kind, [parts[place] for place in notes]))
     return tuple(Chapter(each.title, tuple(each.parts), each.kind) for each in drafts or [_Draft(title, "")])
 
 

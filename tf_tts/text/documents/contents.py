@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tf_tts.text.documents.form import Part, characters_in
+from tf_tts.text.documents.matter import CONTENTS, kind_of_title
 
 _LONG_CHAPTER, _SHORT_CHAPTER = 100_000, 1_000  # characters: nearly two hours of speech, and a minute
-_MOST_OF_BOOK = 0.8
+_MOST_OF_BOOK = 0.5
 _DIVISION = re.compile(r"(?:part|book|volume|vol\.) ", re.IGNORECASE)
 _CHAPTER = re.compile(r"(?:chapter|canto|stave) ", re.IGNORECASE)
 _NUMBER = re.compile(r"(?:\d+|[IVXLC]+)\.?")
@@ -48,7 +49,7 @@ def chapter_titles(entries: Sequence[Entry], parts: Sequence[Part]) -> dict[int,
 
 
 def _tree(entries: Sequence[Entry]) -> list[_Node]:
-    """An entry with no link only groups others, which take its place."""
+    """An entry with no link only groups others, which take its place. So do those that are put under "Contents"."""
     top: list[_Node] = []
     opened: list[_Node] = []
     for title, level, place in entries:
@@ -56,7 +57,7 @@ def _tree(entries: Sequence[Entry]) -> list[_Node]:
             opened.pop()
         if place is not None:
             (opened[-1].children if opened else top).append(node := _Node(title, place, level, []))
-            opened.append(node)
+            opened += [] if kind_of_title(title) == CONTENTS else [node]
     return top
 
 

@@ -9,12 +9,12 @@ from tf_tts.text.documents.form import Paragraph, Part
 from tf_tts.text.documents.markup import ENDNOTES, FOOTNOTES, NOTES, Markup, NoteMark
 from tf_tts.text.documents.matter import kind_of_title, texts_of
 
-_TYPED_MARK = re.compile(r"(?<=\S) ?[\[{](\d{1,4}|[A-Z])[\]}](?![a-z])")
-_BRACKETED = re.compile(r"[\[{](?:\d{1,4}|[A-Z])[\]}]\s+[^a-z\s]")  # but not "[1] showed that"
+_TYPED_MARK = re.compile(r"(?<=\S) ?[\[{](\d{1,4}[a-z]?|[A-Z])[\]}](?![a-z])")
+_BRACKETED = re.compile(r"[\[{](?:\d{1,4}[a-z]?|[A-Z])[\]}]\s+[^a-z\s]")  # but not "[1] showed that"
 _NAMED = re.compile(r"\[?Footnote(?: (\w{1,4}))?:")  # as Project Gutenberg writes them
 _REFERS = re.compile(r"(?i)\b(?:notes?|see|page|pp?\.|no\.) $")
 _LONGEST_NOTE, _LONGEST_LAST_NOTE = 20, 4  # paragraphs
-_LONGEST_HEADING = 80
+_LONGEST_HEADING, _LOWEST_MAIN_HEADING = 80, 2
 
 
 def with_notes_found(
@@ -36,7 +36,7 @@ class _Search:
         for mark in markup.marks:
             self._marks[mark.place].append(mark)
         self._links = {(each.target, each.label) for each in markup.marks if each.span is None}
-        self._targets = {each.target for each in markup.marks if each.target is not None and each.target > each.place}
+        self._targets = {each.target: each.label for each in markup.marks if (each.target or 0) > each.place}
         self._waiting: dict[str, list[int]] = collections.defaultdict(list)  # the places of marks, by their labels
         self._answered: set[tuple[int, str]] = set()
         self._last: int | None = None  # the last note or title of notes, while more of them may follow
@@ -61,13 +61,14 @@ class _Search:
         self._end_page(len(self._texts))
 
     def _label_at(self, place: int) -> str:
-        if self._is_heading(place) or place in self._markup.code:
+        if self._level(place) or place in self._markup.code:
             return ""
         named = _NAMED.match(text := self._texts[place])
         return named[1] or "" if named else self._markup.labels.get(place) or label_of(text)
 
-    def _is_heading(self, place: int) -> bool:
-        return isinstance(part := self._parts[place], Paragraph) and part.heading > 0
+    def _level(self, place: int) -> int:
+        """Of a heading, or else 0."""
+        return part.heading if isinstance(part := self._parts[place], Paragraph) else 0
 
     def _wait(self, place: int) -> bool:
         """Whether the paragraph has marks, as a note's later paragraphs hardly do."""
@@ -80,16 +81,16 @@ class _Search:
         text = self._texts[place]
         if text.startswith("[") and _NAMED.match(text):
             return True
-        if self._is_heading(place):
+        if self._level(place):
             return False
-        if self._last is not None and place in self._targets and self._is_under_title():
-            return self._is_near(place)
-        if not self._waiting.get(label):
-            return False
+        if self._is_under_title() and place in self._targets and self._is_near(place):
+            return True
+        if not self._waiting.get(label):  # its mark may have been lost
+            return self._last == place - 1 and _follows(label, self._label) and self._is_under_title()
         if (place, label) in self._links or _NAMED.match(text):
             return True
-        if self._last is not None and self._is_near(place) and (label == "1" or _follows(label, self._label)):
-            return self._last == place - 1 or label != "1" or self._is_title(place - 1)
+        if self._is_near(place) and (_follows(label, self._label) or (label == "1" and self._is_title(place - 1))):
+            return True
         if _follows(label, self._numbered):  # as the paragraphs of a judgment do
             return False
         return bool(_BRACKETED.match(text)) or self._opens_page_of_notes(place)
@@ -100,13 +101,21 @@ class _Search:
 
     def _is_title(self, place: int) -> bool:
         text = self._texts[place]
-        return self._is_heading(place) or (len(text) <= _LONGEST_HEADING and not text.endswith(":"))
+        return self._level(place) > 0 or (len(text) <= _LONGEST_HEADING and not text.endswith(":"))
 
     def _is_near(self, place: int) -> bool:
-        """Whether what lies since the last note is the rest of that, and then at most the titles of further notes."""
-        assert self._last is not None
-        between = range(self._last + 1, place)
-        breaks = (each for each in between if self._is_heading(each) or each in self._markup.pages)
+        """Whether what lies since the last note belongs to the notes.
+
+        In a section of notes that is the rest of the last one, and then at most the subheadings of further notes.
+        """
+        if self._last is None or not (self._is_under_title() or self._opening in self._markup.pages):
+            return self._last == place - 1
+        between, level = range(self._last + 1, place), self._level(self._opening)
+        if place not in self._targets and any(
+            0 < self._level(each) <= (level or _LOWEST_MAIN_HEADING) for each in between
+        ):
+            return False
+        breaks = (each for each in between if self._level(each) or each in self._markup.pages)
         return all(map(self._is_title, range(next(breaks, place), place)))
 
     def _opens_page_of_notes(self, place: int) -> bool:
@@ -121,15 +130,14 @@ class _Search:
         return end - place > 1
 
     def _add(self, place: int, label: str) -> None:
-        """With what lies between it and the last note or title, unless that is the text that refers to it."""
-        marks = self._waiting.get(label)
-        is_referred_to = bool(marks) or place in self._targets
-        goes_on = self._last is not None and self._is_near(place) and (is_referred_to or self._is_under_title())
-        if marks:
+        """With what lies between it and the last note or title, if that belongs to the notes."""
+        if not label and place in self._targets:
+            label = self._targets[place]
+        if marks := self._waiting.get(label):
             self._answered.add((marks.pop(), label))
+        goes_on = self._is_near(place)
         first = self._last if goes_on and self._last is not None else place
-        if not goes_on:
-            self._opening = place
+        self._opening = self._opening if goes_on else place
         kind = ENDNOTES if self._is_under_title() or self._opening in self._markup.pages else FOOTNOTES
         for each in range(first, self._bracket_end(place)):
             self.kinds[each] = ENDNOTES if self.kinds.get(each) == ENDNOTES else kind
@@ -146,9 +154,9 @@ class _Search:
 
     def _end_page(self, end: int) -> None:
         """On a page of nothing but notes, the last has its later paragraphs too."""
-        if self._last in self.kinds and self._opening in self._markup.pages and self._last is not None:
+        if self._last is not None and self._last in self.kinds and self._opening in self._markup.pages:
             rest = range(self._last + 1, end)
-            if len(rest) < _LONGEST_LAST_NOTE and not any(map(self._is_heading, rest)):
+            if len(rest) < _LONGEST_LAST_NOTE and not any(self._level(at) or at in self._markup.pages for at in rest):
                 self.kinds |= dict.fromkeys(rest, ENDNOTES)
 
     def without_marks(self) -> list[Part]:

@@ -17,6 +17,7 @@ from tf_tts.text.documents.archive import DAMAGE, MAX_TOTAL_BYTES, Archive
 from tf_tts.text.documents.chapters import chapters_of, titles_at_headings
 from tf_tts.text.documents.contents import Entry, chapter_titles
 from tf_tts.text.documents.endnotes import with_notes_found
+from tf_tts.text.documents.epub_lexicons import lexicons_of_pages
 from tf_tts.text.documents.epub_navigation import Link, Navigation, anchor_in
 from tf_tts.text.documents.epub_package import Package, SpinePage
 from tf_tts.text.documents.form import (
@@ -73,6 +74,7 @@ class _Book:
         package = self._package
         for page in package.pages():
             self._add(page)
+        self._add_lexicons()
         chapters = self._chapters(Navigation(self._archive, package))
         book = Document(chapters, package.title, package.author, package.cover())
         # A book in which no page has the stated language is in that of most of its text.
@@ -97,6 +99,15 @@ class _Book:
         language = language_of_page(page.parts, page.language, self._package.language)
         self._sizes[language] += characters_in(page.parts)
         self._parts += as_passage(page.parts, language)
+
+    def _add_lexicons(self) -> None:
+        found = ([self._archive.find(each.file, link) for link in each.page.lexicons] for each in self._pages)
+        linked = [[name for name in names if name] for names in found]
+        lexicons = lexicons_of_pages(self._archive, linked, self._package.lexicons())
+        for (_, page, start, _), lexicon in zip(self._pages, lexicons, strict=True):
+            for place in range(start, start + len(page.parts)) if lexicon else ():
+                if isinstance(part := self._parts[place], Paragraph):
+                    self._parts[place] = part._replace(lexicon=lexicon)
 
     def _place(self, file: str | None, anchor: str) -> int | None:
         if file is None or not (placed := self._by_file.get(file)) or (anchor and anchor not in placed.page.anchors):
@@ -164,7 +175,8 @@ def _divided(
     moved: dict[int, int] = {}
     for place, part in enumerate(parts):
         moved[place], unsaid = len(said), _unsaid(pictured.get(place, []), part)
-        said += [*(Paragraph((TextSpan(title),), HEADING_PAUSE, heading=1) for title in unsaid), part]
+        lexicon = part.lexicon if isinstance(part, Paragraph) else {}
+        said += [*(Paragraph((TextSpan(title),), HEADING_PAUSE, heading=1, lexicon=lexicon) for title in unsaid), part]
     chapters = chapters_of(
         said,
         {moved[place]: title for place, title in titles.items() if place in moved},

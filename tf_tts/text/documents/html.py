@@ -13,7 +13,7 @@ from tf_tts.text.documents import html_matter, svg, verse
 from tf_tts.text.documents.builder import ParagraphBuilder, as_shown
 from tf_tts.text.documents.chapters import document_of
 from tf_tts.text.documents.footnotes import NoteFinder
-from tf_tts.text.documents.form import Document, Hint, Paragraph, Part, TextSpan
+from tf_tts.text.documents.form import Document, Hint, Paragraph, Part, TextSpan, ends_sentence
 from tf_tts.text.documents.formulas import math_contents, script_contents
 from tf_tts.text.documents.html_phonemes import lexicon_links, phoneme_hint
 from tf_tts.text.documents.html_roles import (
@@ -33,7 +33,6 @@ from tf_tts.text.lexicon import cmu_dictionary
 from tf_tts.text.pauses import break_seconds
 from tf_tts.text.spans import Prosody
 from tf_tts.text.tags import stated_language
-from tf_tts.text.verse_lines import runs_on
 
 _PAUSES = (
     dict.fromkeys((*BLOCKS, "nav"), PARAGRAPH_PAUSE)
@@ -41,7 +40,7 @@ _PAUSES = (
     | dict.fromkeys((*HEADINGS, "hr"), HEADING_PAUSE)
 )
 _LONE_NUMERALS = {"I": "1", "V": "5", "X": "10"}  # which are letters anywhere but as a heading
-_SHORT_LINK = re.compile(r"[\[({]?(\d{1,4}|[a-z]|[ivx]{2,5})[\])}.]?")  # which may be a note's mark
+_SHORT_LINK = re.compile(r"[\[({]?(\d{1,4}[a-z]?|[a-z]|[ivx]{2,5})[\])}.]?")  # which may be a note's mark
 
 
 def _language(element: Element) -> str:
@@ -104,7 +103,7 @@ class Page:
         for place, (line, following) in enumerate(itertools.pairwise(parts)):
             is_line = isinstance(following, Paragraph) and following.pause == LINE_PAUSE and place not in self._programs
             if is_line and isinstance(line, Paragraph):
-                marked[place] = line._replace(runs_on=runs_on(line.text))
+                marked[place] = line._replace(runs_on=not ends_sentence(line.text))
         return marked
 
     def _set_matter(self, kind: str) -> None:
@@ -118,6 +117,8 @@ class Page:
     def _element(self, element: Element) -> Iterator[Node | str]:
         if script := styled_script(element):
             element.tag = script
+        elif attribute(element, "class") == "pg_body_wrapper":  # which Project Gutenberg puts around every loose line
+            element.tag = "span"
         builder, name = self._builder, element.tag
         kinds = [name, "verse"] if verse.is_verse(element) else [name]
         in_verse = bool(self._inside["verse"] or "verse" in kinds) and not builder.heading
@@ -147,10 +148,13 @@ class Page:
         builder.language = language if name in ("html", "body") else _language(element) or language
         self._alphabet = attribute(element, "ssml:alphabet") or alphabet
         self._set_matter(matter)
+        place = len(builder.parts)
         if hint := phoneme_hint(element, self._alphabet, self._warned):
             self._text(as_shown(element.text), hint)
         else:
             yield from self._contents(element)
+        if (builder.tail or len(builder.parts) > place) and (pointer := html_matter.pointer_of(element)):
+            self.markup.pointers[place] = pointer
         self._set_matter(outer_matter)
         builder.language, self._alphabet = language, alphabet
         self._inside.subtract(kinds)
@@ -183,11 +187,10 @@ class Page:
             link = element if name == "a" else element.find("a")
             self._notes.add_mark(label, attribute(link, "href") if link else "", place, before)
         elif name == "a" and (address := attribute(element, "href")) and not re.match(r"\w+:|//", address):
-            self.markup.links.add(place)
+            if html_matter.is_entry_link(element, before):
+                self.markup.links.add(place)
             if before.strip() and (short := _SHORT_LINK.fullmatch(short_text(element))):
                 self.markup.marks.append(NoteMark(place, short[1], address, builder.span_count))
-        if pointer := html_matter.pointer_of(element):
-            self.markup.pointers.setdefault(place, pointer)
 
     def _contents(self, element: Element) -> Sequence[Node | str]:
         if element.tag == "switch":
@@ -268,9 +271,10 @@ class Page:
                 self._builder.add(TextSpan(text))
 
     def _starts_line(self, text: str) -> bool:
-        """After a line break, a capital shows a line of verse or of an address, with no mark to give a pause."""
+        """After a line break, a capital shows a line of verse or of an address, which no full stop parts."""
         last = "".join(self._builder.tail.split()[-1:])
-        return text.lstrip()[:1].isupper() and last[-1:].isalnum() and last.lower() not in FUNCTION_WORDS
+        ends_line = last.endswith((",", ";", ":", "—")) or (last[-1:].isalnum() and last.lower() not in FUNCTION_WORDS)
+        return ends_line and text.lstrip(' \n"“‘')[:1].isupper()
 
     def _with_capital(self, text: str) -> str:
         """White space after a drop capital may be only layout, and a picture's letter may be in the text too."""

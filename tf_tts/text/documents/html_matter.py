@@ -1,8 +1,10 @@
 """What an HTML element's roles and classes say of front matter, back matter and notes."""
 
+import re
+
 from turbohtml import Element
 
-from tf_tts.text.documents.html_roles import attribute, roles_of
+from tf_tts.text.documents.html_roles import attribute, roles_of, short_text
 from tf_tts.text.documents.html_tree import BLOCKS
 from tf_tts.text.documents.markup import ENDNOTES, FOOTNOTES, NOTES
 from tf_tts.text.documents.matter import CONTENTS, KINDS, LICENCE
@@ -16,6 +18,8 @@ _AUTHORS_OWN = word_set(
 _NOTE_ROLES = word_set("footnote footnotes endnote rearnote")
 _NOTE_CLASSES = word_set("footnote footnotes")
 _GUTENBERG_CLASSES = word_set("pg-boilerplate pgheader pgfooter")
+_NUMBERING = re.compile(r"(?i)\W*(?:(?:chap(?:ter)?\.?|part|book|act|scene) )?(?:[\d.]+|[ivxlc]+\b)?\W*")
+_PAGE_NUMBER = re.compile(r"(?i)\W*(?:\d+(?:[–-]\d+)?|[ivxlc]+)\W*")
 _POINTING_CLASSES = {"toc": CONTENTS, "contents": CONTENTS, "copyright": "copyright", "endnotes": ENDNOTES}
 
 
@@ -37,6 +41,12 @@ def kind_of(element: Element, outer: str) -> str:
 def is_matter(element: Element, kind: str, *, in_book: bool) -> bool:
     """Whether it is a block of the `kind`. A web page's menu is none, even where it lists the page's own headings."""
     return bool(kind) and element.tag in _HOLDERS and (in_book or element.tag != "nav")
+
+
+def is_entry_link(link: Element, before: str) -> bool:
+    """Whether it opens its paragraph or is a page's number, as in a list of contents, and unlike a link in prose."""
+    text = short_text(link)
+    return bool(_PAGE_NUMBER.fullmatch(text) or (_NUMBERING.fullmatch(before) and re.search(r"\w", text)))
 
 
 def pointer_of(element: Element) -> str:

@@ -20,7 +20,7 @@ class Markup:
     kinds: dict[int, str] = dataclasses.field(default_factory=dict)  # of the parts that are marked as matter
     pointers: dict[int, str] = dataclasses.field(default_factory=dict)  # where matter is said to start, with no end
     pages: set[int] = dataclasses.field(default_factory=set)  # where each of an EPUB's files starts
-    links: set[int] = dataclasses.field(default_factory=set)  # the paragraphs with a link into the document
+    links: set[int] = dataclasses.field(default_factory=set)  # the paragraphs that are linked like entries of a list
     code: set[int] = dataclasses.field(default_factory=set)
     labels: dict[int, str] = dataclasses.field(default_factory=dict)  # raised or linked, that open paragraphs
     marks: list[NoteMark] = dataclasses.field(default_factory=list)

@@ -4,10 +4,11 @@ An element that markup names as matter is believed. A title, or a pointer from a
 be wrong, so it takes only the paragraphs that bear it out.
 """
 
+import enum
 import functools
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from tf_tts.text.documents.form import Paragraph, Part
 from tf_tts.text.documents.gutenberg import licence_places
@@ -41,15 +42,25 @@ _TITLES = {
 _LONGEST_TITLE, _LONGEST_ENTRY, _LONGEST_GAP, _LONGEST_NOTICE = 50, 200, 300, 30_000  # characters
 _SHORT_TEXT = 2_000  # characters, in which a title alone shows no matter
 _FEWEST_ENTRIES, _IN_ORDER = 3, 0.7
+_MOST_MISSES = 3  # paragraphs between two entries: fewer than lie between the numbered lines of a poem
 _NUMERAL = r"(?:\d{1,4}|[ivxlc]{1,8})\b"
 _NUMBERING = re.compile(rf"(?:(?:chapter|chap|part|book|act|scene|section|letter) )?{_NUMERAL} ?")
 _PAGE_NUMBER = re.compile(r"(?:(?:[\s,…]|\.\.|\d[–-])(\d{1,4})(?:n|f+)?|(?:\s\s|\.\.|,) ?[ivxl]{1,6})[\W_]{0,3}$")
+_CROSS_REFERENCE = re.compile(r".{1,80}[,.(] ?_?[Ss]ee\b")
 _NOTICE_SIGN = re.compile(
     r"©|https?://|www\.|\b(?:copyright|rights reserved|isbn|publish(?:ed|ers?|ing)|printed|printing|edition|licen[cs]e"
     r"|typeset|typeface|library of congress|british library|work of fiction|public domain|trademarks?|reproduced"
     r"|cover (?:design|art|image))\b|^[\d\s]{9,}$",
     re.IGNORECASE,
 )
+
+
+class _Sign(enum.IntEnum):
+    """What shows that a line is an entry of a list, from the least sure."""
+
+    HEADING = 0  # a later heading repeats it
+    PAGE_NUMBER = 1
+    LINK = 2
 
 
 def kind_of_title(title: str) -> str:
@@ -137,41 +148,53 @@ class _Finder:
 
     def _list(self, places: Iterator[int], kind: str) -> tuple[int, int]:
         """Where it ends, which is after its last entry, and where the search did."""
-        end = gap = 0
-        entries: list[str] = []
+        found: dict[int, list[str]] = {}  # the entries in each paragraph
         listed: set[str] = set()
-        is_bare = kind == CONTENTS  # with no links or page numbers, so that its entries are known by their headings
+        sign, gap, misses = _Sign.HEADING if kind == CONTENTS else _Sign.PAGE_NUMBER, 0, 0
         for place in places:
             lines = self._texts[place].splitlines()
-            found = self._entries(place, lines)
-            is_bare = is_bare and not (found and not entries)
-            if is_bare and not found:
-                if len(lines) <= 2 and lines and self._starts_the_text(place, listed):
-                    break
-                found = [line for line in lines if self._last_places.get(_key(line), 0) > place]
-            if found and 2 * len(found) >= len(lines):
-                end, gap = place + 1, 0
-                entries += found
-                listed.update(map(_key, found))
-            elif (gap := gap + len(self._texts[place])) > _LONGEST_GAP:
+            if kind != _INDEX and self._starts_the_text(place, listed, sign):
                 break
-        is_linked = kind != _INDEX and end - 1 in self._markup.links
-        is_borne_out = len(entries) >= _FEWEST_ENTRIES and (is_bare or is_linked or _is_in_order(entries, kind))
-        return end * is_borne_out, max(end, place) if is_borne_out else end
+            if len(found) < _FEWEST_ENTRIES:  # the surest sign among the first holds for the rest
+                sign = max([sign, *(each for each in _Sign if self._entries(place, each, found))])
+            if (entries := self._entries(place, sign, found)) and 2 * len(entries) >= len(lines):
+                found[place], gap, misses = entries, 0, 0
+                listed.update(map(_key, entries))
+                continue
+            if kind != _INDEX or not _CROSS_REFERENCE.match(self._texts[place]):
+                gap, misses = gap + len(self._texts[place]), misses + bool(found and kind != _INDEX)
+            if gap > _LONGEST_GAP or misses > _MOST_MISSES:
+                break
+        entries, end = [*itertools.chain(*found.values())], max(found, default=-1) + 1
+        is_enough = len(entries) >= _FEWEST_ENTRIES - (sign == _Sign.LINK)
+        needs_order = sign == _Sign.PAGE_NUMBER or kind == _INDEX
+        return (end, place) if is_enough and (not needs_order or _is_in_order(entries, kind)) else (0, end)
 
-    def _entries(self, place: int, lines: Sequence[str]) -> list[str]:
-        """Those with a link or a page number."""
-        if place in self._headings and len(lines) <= 1:
+    def _entries(self, place: int, sign: _Sign, earlier: Collection[int]) -> list[str]:
+        """Those of the paragraph's lines that have the sign."""
+        lines = self._texts[place].splitlines()
+        if sign == _Sign.HEADING:
+            return [line for line in lines if self._last_places.get(_key(line), 0) > place]
+        if place in self._headings and len(lines) <= 1 and next(iter(earlier), place) not in self._headings:
             return []
-        if place in self._markup.links and len(self._texts[place]) <= _LONGEST_ENTRY:
-            return list(lines)
+        if sign == _Sign.LINK:
+            is_short = len(self._texts[place]) <= _LONGEST_ENTRY or _PAGE_NUMBER.search(self._texts[place][-20:])
+            return (
+                lines
+                if place in self._markup.links and is_short and kind_of_title(self._texts[place]) != CONTENTS
+                else []
+            )
         return [line for line in lines if _PAGE_NUMBER.search(line[-20:]) and not _NUMBERING.fullmatch(_words(line))]
 
-    def _starts_the_text(self, place: int, listed: set[str]) -> bool:
-        """Whether it is the heading that an entry named, or one that prose follows."""
-        key, following = _key(self._texts[place].splitlines()[0]), "".join(self._texts[place + 1 : place + 2])
+    def _starts_the_text(self, place: int, listed: set[str], sign: _Sign) -> bool:
+        """Whether it is the heading that an entry named or, where entries are like headings, one that prose follows."""
+        lines, following = self._texts[place].splitlines(), "".join(self._texts[place + 1 : place + 2])
+        if not 0 < len(lines) <= 2 or (sign != _Sign.HEADING and place not in self._headings):
+            return False
+        key = _key(lines[0])
         is_named = key in listed and (self._last_places.get(key, 0) <= place or not _NUMBERING.fullmatch(key))
-        return is_named or (len(following) > _LONGEST_ENTRY and following.count("\n") * 50 < len(following))
+        is_prose = len(following) > _LONGEST_ENTRY and following.count("\n") * _LONGEST_TITLE < len(following)
+        return is_named or (is_prose and sign == _Sign.HEADING and bool(listed))
 
     @functools.cached_property
     def _last_places(self) -> dict[str, int]:

@@ -1,8 +1,6 @@
 """Plain text as a document."""
 
-import itertools
-
-from tf_tts.text.blocks import LINE_PAUSE, PARAGRAPH_PAUSE, split_paragraphs
+from tf_tts.text.blocks import LINE_PAUSE, split_paragraphs
 from tf_tts.text.documents.builder import ParagraphBuilder
 from tf_tts.text.documents.chapters import document_of
 from tf_tts.text.documents.form import Document, Paragraph, TextSpan
@@ -18,18 +16,13 @@ def parse_plain(text: str, *, split: bool) -> Document:
             builder.add_silence(part)
             continue
         words = unescaped(part)
-        paragraphs = list(split_paragraphs(words)) if split else [Paragraph((TextSpan(words),))]
-        for paragraph, following in itertools.zip_longest(paragraphs, paragraphs[1:]):
-            builder.end_paragraph(paragraph.pause)
+        after = 0.0  # the pause after the open paragraph, which for a poem's line depends on what follows
+        for paragraph in split_paragraphs(words) if split else [Paragraph((TextSpan(words),))]:
+            is_next_line = split and paragraph.pause == LINE_PAUSE
+            builder.end_paragraph(paragraph.pause if is_next_line else max(after, paragraph.pause))
+            after = after if is_next_line else paragraph.pause
             builder.heading = paragraph.heading
             builder.add(paragraph.spans[0])
-            is_line = following is not None and following.pause == LINE_PAUSE
-            after = (
-                LINE_PAUSE
-                if is_line
-                else PARAGRAPH_PAUSE
-                if split and paragraph.pause == LINE_PAUSE
-                else paragraph.pause
-            )
-            builder.end_paragraph(after, runs_on=paragraph.runs_on)
+            builder.end_paragraph(0.0, runs_on=paragraph.runs_on)
+        builder.end_paragraph(after)
     return document_of(builder.parts, Markup())
