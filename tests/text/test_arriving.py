@@ -78,6 +78,20 @@ def test_any_pieces_give_the_whole_texts_sounds_and_pauses(text_format, phrases)
 @pytest.mark.parametrize(
     "text",
     [
+        "It was £27 10s. Holmes paid 2s. 6d. for it. Then £3. 4s. 6d. went. It took 10s. We left at once.",
+        "It lay 20 miles N.W. Ahab steered N. N. W. by the N.W. Passage in lat. 40° N. It fell in 476 A. D. So it is.",
+        "I. THE BURIAL\n\nV. Woolf wrote the book.\n\nV. What the thunder said. Wh-what? Th' man's goin'. No more.",
+        "It rose from 9.45 then. Train fares fell at 4.50. Dinner was at 4.50 that night. His id won. Ego lost it all.",
+    ],
+)
+def test_what_follows_a_short_form_is_waited_for(text):
+    early, late = in_pieces(list(text))
+    assert early and sounds(early + late) == sounds(whole(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
         "See No. |7 on p. |12.", "See No.| 7 on p.| 12.", "It is 21.|5 now.", "Dr. |Lee is in. |Go.",
         '"Why?" |she asked.', '"Why?" |Tom |asked.', 'He said, "Stop. |Wait."', "J. |K. |Smith", "Go to www.|a.|org.",
         "One.|\n\n|Two.\n|- Three.", "1. |One. |", "The max. |speed.", "Plan B. Th|omas left.", "On Jan. |5.",

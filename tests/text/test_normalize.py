@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import SHARED, needs_shared
-from tests.text.english import FRONT_END, parse
+from tests.text.english import FRONT_END, parse, sounds
 from tf_tts import UserError
 from tf_tts.text.english import kinds, numbers
 from tf_tts.text.escapes import unescaped
@@ -106,6 +106,35 @@ def test_only_an_ambiguous_date_changes_its_meaning_with_the_setting(written, mo
     assert (normalize(written), normalize(written, date_order="dmy")) == (month_first, day_first)
 
 
+@pytest.mark.parametrize(
+    ("written", "phonemes"),
+    [
+        ("th' man o' war", "DH AH0|M AE1 N|AH0|W AO1 R"),
+        ("'Th' lot, an' t'other,' wi' 'em", "DH AH0|L AA1 T|AH0 N|T AH1 DH ER0|W IH0|AH0 M"),
+        ("’Twas nothin’ a-comin’", "T W AH1 Z|N AH1 TH IH0 N|AH0|K AH1 M IH0 N"),
+        ("GOIN' singin'", "G OW1 IH0 N|S IH1 NG IH0 N"),
+        ("'ave 'is 'ead", "AE1 V|IH1 Z|EH1 D"),
+        ("lov'd heav'n o'erthrown know'st", "L AH1 V D|HH EH1 V AH0 N|AO1 R TH R OW1 N|N OW1 S T"),
+        ("Wh-what? Th-th-that", "W AH0|W AH1 T|DH AH0|DH AH0|DH AE1 T"),
+        ("St-stop, c-city, wh—who", "S T AH0|S T AA1 P|S AH0|S IH1 T IY0|HH AH0|HH UW1"),
+        ("I-I d-don't, wha-what", "AY1|AY1|D AH0|D OW1 N T|W AH1|W AH1 T"),
+        ("config json YAML async", "K AA1 N F IH0 G|JH EY1 S AH0 N|Y AE1 M AH0 L|EY1 S IH0 NG K"),
+        ("gpu wav WAV", "JH IY1|P IY1|Y UW1|W EY1 V|W EY1 V"),
+    ],
+)
+def test_elisions_stammers_and_technical_words_have_their_sounds(written, phonemes):
+    assert re.findall(r"\{(.*?)\}", sounds(written)) == phonemes.split("|")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["the letter 'o' is", "'Is it Martin' he said", "'begin' or 'robin'", "'Ave Maria'", "D-Day T-shirt", "USB-based",
+     "U.S.-style", "re-release no-nonsense"],
+)  # fmt: skip
+def test_quotation_marks_and_compounds_are_no_elisions_or_stammers(text):
+    assert sounds(text) == sounds(text.replace("'", '"').replace("-", " "))
+
+
 def test_a_number_is_never_read_as_another():
     values = {numbers.cardinal(value): value for value in range(100)}
     scales, chance = {"thousand": 10**3, "million": 10**6, "billion": 10**9}, random.Random(0)
@@ -139,6 +168,7 @@ PIECES = [
     *"$£€¢%.,:;-–—−/'\"()[]{}<>=+*^~#@&_|\\°²³½₂⁻′″×÷π§\n\t!?…",
     *" " * 25,
     *"th s am PM km in m x I II A a US Dr. St. no. May Jan. of www. .com http:// e.g. read it's 1999 555-".split(),
+    *"s. d. l. N.W. N by h hrs Z K AD th' o' in' 'em 'ave w-w wh- what gpu id noon :: 10:30 1/2".split(),
     *"é 你 😀 \u0301 \u00ad \ud800 \ue000 ſ İ K ٣ ① ㎏ {AH0} USD million BC \ua66e ⁿ \x00".split(),
 ]
 
@@ -180,6 +210,7 @@ def test_each_spoken_word_keeps_what_was_written():
 
 
 RUNS = ["1", "1,", "1.", "1-", "1 ", "1/", "1:", "$1", "a1", "A.", ".", "-", "!?", '("', "{", "@a", "= ", "½", "\n"]
+RUNS += ["w-", "'a", "1s. ", "N."]
 
 
 @pytest.mark.parametrize("unit", RUNS)

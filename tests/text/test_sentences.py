@@ -22,6 +22,10 @@ from tf_tts.text.spans import SpokenWord
         "Wait... what?|Yahoo! is big.|iPhone sales rose.|eBay fell.",
         "hello there.|how are you?|fine.",
         "It ended with Henry VIII.|He died.|(See above. It is there.)|Next.",
+        "It came to £27 10s.|Holmes paid 2s. 6d. for lunch, and 8d.|Watson owed £3. 4s. in all.|It took 10s.|Then 3d.",
+        "It lay 20 miles N.W.|Ahab steered N. by E. for the N.W. Passage, in lat. 40° N.|Stubb read S.E. Hinton.",
+        "It ended in 476 A.D.|Odoacer ruled.|In 44 B.C. Caesar died, i. e. he was killed.|We open Mon.-Fri.|Call us.",
+        "iv. add salt.|I. THE BURIAL OF THE DEAD.|XL. The Chase.|Nor do I.|Wh-what?|Th' end.",
     ],
 )
 def test_a_sentence_ends_only_where_a_reader_would_stop(marked):

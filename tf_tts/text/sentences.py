@@ -9,6 +9,7 @@ from tf_tts.text.spans import SpokenWord, spoken_text
 
 MAX_PIECE_CHARACTERS = 160
 _ENDING = re.compile(r"(?P<mark>[.!?]|\.\.\.)(?P<closing>[\"')\]*_]{0,4})$")
+_ITEM_NUMBER = re.compile(r"(?:\d{1,3}|[A-Za-z]|[IVXL]+|[ivx]+)\.")
 _BREAKS = tuple(map(re.compile, (r"[.!?][\"')]? ", r"[,;:][\"')]? ", r" (?![A-Z012 ]*\})")))  # never within phonemes
 _OPENS, _CLOSES = re.compile(r"[(\[*_]*[\"'“‘«„»]|[(\[]"), re.compile(r"[\"'”’»«“)\]][.,;:!?)*_]{0,4}$")
 _REPORTING = word_set(
@@ -49,14 +50,15 @@ def _ends_sentence(words: Sequence[SpokenWord], start: int, index: int) -> bool:
     word, following = words[index], words[index + 1 : index + 4]
     if not (ending := _ENDING.search(word.spoken[-8:])):
         return False
+    if index == start and _ITEM_NUMBER.fullmatch(word.written):
+        return False
     if _initial(following[0]).islower() and following[0].written[:3].islower():
         # Only someone who types without capitals starts a sentence so.
         return _initial(words[start]).islower() and not ending["closing"] and ending["mark"] != "..."
     if ending["closing"] and ending["mark"] in "!?":  # "Who is it?" Tom asked.
         speaker = itertools.takewhile(lambda each: not _OPENS.match(each.written), following)
         return not any(each.spoken.rstrip(".,") in _REPORTING for each in speaker)
-    is_number = index == start and re.fullmatch(r"\d{1,3}\.|[A-Za-z]\.|[IVX]+\.", word.written)  # of a list's item
-    return not is_number and following[0].spoken[:1] not in ".,;:"
+    return following[0].spoken[:1] not in ".,;:"
 
 
 def _shorten(sentence: Sequence[SpokenWord]) -> Iterator[list[SpokenWord]]:

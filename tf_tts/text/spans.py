@@ -15,6 +15,7 @@ TAKEN_NUMBER, TAKEN_WORDS = "\ue000", "\ue001"
 _CONTEXT = 80  # characters on each side that a rule may look at, which keeps the time linear
 _MARKS = "\"'()[]{}.,;:!?*_—–-"
 _PUNCTUATION = str.maketrans(PUNCTUATION_FORMS)
+_NEXT_SENTENCE = re.compile(r"(?<=[.!?]) (?=[\"*_]{0,3}[A-Z])")
 _NUMERIC = re.compile(r"[\d¼-¾⅐-⅞²³¹]")
 
 
@@ -61,12 +62,17 @@ class Candidate:
         """The word after, bare; none if a mark comes first."""
         return self.after[1:].split(" ", 1)[0].rstrip(_MARKS) if self.after.startswith(" ") else ""
 
+    @property
+    def sentence_rest(self) -> str:
+        """What comes after, up to where a sentence may start. Live text is spoken before more of that has come."""
+        return _NEXT_SENTENCE.split(self.after, maxsplit=1)[0]
+
     def follows(self, words: Collection[str], within: int = 1) -> bool:
         """Whether one of the lower-case `words` is among the last few, whatever its case and marks."""
         return any(word.strip(_MARKS + "#") in words for word in self.before.lower().split()[-within:])
 
     def precedes(self, words: Collection[str], within: int = 1) -> bool:
-        ahead = self.after.lower().split()[:within] if self.after.startswith((" ", "-")) else []
+        ahead = self.sentence_rest.lower().split()[:within] if self.after.startswith((" ", "-")) else []
         return any(word.strip(_MARKS) in words for word in ahead)
 
 

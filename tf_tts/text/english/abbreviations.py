@@ -25,6 +25,7 @@ _LABELS = word_table(
     "p: page, pp: pages, pg: page, sec: section, sect: section, art: article, para: paragraph, eq: equation, "
     "op: opus, pt: part, ver: version, v: verse, rev: revision, ed: edition, ep: episode, ex: example, "
     "apt: apartment, ste: suite, rm: room, fl: floor, rte: route, rt: route, tel: telephone, ref: reference, "
+    "ll: lines, vv: verses, chs: chapters, secs: sections, paras: paragraphs, eqs: equations, r: reigned, "
     "c: circa, ca: circa, b: born, d: died, est: established, min: minimum, max: maximum, tab: table, app: appendix"
 )
 _DOTLESS_LABELS = word_set("fig figs vol ch pp pg apt ste rm rte tel")
@@ -81,12 +82,14 @@ def labels(found: Candidate) -> Expansion:
         is_label = is_label and found.after[0] == " "
     elif written == "no":
         is_label = not _is_answer(found)
-    elif short in ("c", "ca", "b", "d", "est"):
+    elif short in ("c", "ca", "b", "d", "r", "est"):
         is_label = bool(re.match(r" ?\d{3,4}\b", found.after))
     else:  # "He ate a fig. 3 were left."
         is_label = written not in ("art", "app", "tab", "fig", "chap", "ex") or not found.follows(
             DETERMINERS | {"of"}, 2
         )
+    if written == "fl" and re.match(r" ?(?:c\. ?)?\d{3}|.{0,20}(?:century|BC|AD)", found.after):
+        return "flourished"
     if short == "v" and re.match(r" ?\d+\.\d", found.after):
         return "version"
     return _LABELS[short] if is_label else None
@@ -147,6 +150,11 @@ def dotted_letters(found: Candidate) -> Expansion:
     return _LATIN.get(short) or (_SPELLED.get(short) or letters(short.replace(".", ""))) + full_stop(
         found[0], found.after
     )
+
+
+@rule(r"(?<![\w.])(?:i\. e|e\. g)\.", r"\. [eg]\.")
+def spaced_latin(found: Candidate) -> Expansion:
+    return _LATIN[found[0].replace(" ", "")[:-1]]
 
 
 @rule(rf"(?<![\w'&/+#°])(?<![^A-Z]\.)(?P<initial>[A-Z])\.(?= ?[A-Z{TAKEN_WORDS}]| [a-z]|,)", r"\b[A-Z]\.")

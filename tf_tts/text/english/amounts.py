@@ -1,5 +1,6 @@
-"""Cardinals, ordinals, decimals, signs, fractions and powers."""
+"""Cardinals, ordinals, decimals, signs and powers, and the words for any amount."""
 
+import math
 import re
 import unicodedata
 
@@ -13,7 +14,7 @@ OPERAND = rf"[\d{VULGAR}{TAKEN_NUMBER}]"  # a number's edge, whether or not a ru
 START = r"(?<![\w.])(?<!\d,)"  # not in the middle of a word or a number
 INTEGER = r"(?:\d{1,3}(?:,\d\d\d?){0,6},\d{3}(?!\d)|\d{1,40})"
 NUMBER = rf"(?:{INTEGER}(?:\.\d{{1,200}})?|\.\d{{1,200}})"
-AMOUNT = rf"(?:(?:\d{{1,4}}[ -]?)?[{VULGAR}]|(?<!/)(?:\d{{1,3}}[ -])?\d\d?/\d{{1,4}}(?![\d/]|,\d)|{NUMBER})"
+AMOUNT = rf"(?:(?:\d{{1,4}}[ -]?)?[{VULGAR}]|(?<!/)(?:\d{{1,3}}[ +-])?\d\d?/\d{{1,4}}(?![\d/]|,\d)|{NUMBER})"
 # For "5k" and "$2bn".
 MAGNITUDES = {
     "k": "thousand", "m": "million", "mm": "million", "mn": "million", "mil": "million", "mln": "million",
@@ -22,15 +23,7 @@ MAGNITUDES = {
 
 _SIGNS = {"-": "minus", "−": "minus", "–": "minus", "+": "plus"}
 _DENOMINATORS = {"2": ("half", "halves"), "4": ("quarter", "quarters")}
-_IDIOMS = {
-    "24/7": "twenty-four seven", "9/11": "nine eleven", "50/50": "fifty-fifty", "20/20": "twenty twenty",
-    "24/7/365": "twenty-four seven, three sixty-five",
-}  # fmt: skip
-_RATINGS = word_set("rated rating score scored scores scoring got gave give gives grade mark stars")
 _BATTING = word_set("batting batted bats hit hitting hits hitter ball slugging season team")
-_METERS = word_set("time meter signature")
-_PRESSURES = word_set("pressure bp vision mmhg split")
-_MEASURE_WORDS = word_set("cup teaspoon tablespoon inch foot yard mile pound ounce pint quart gallon acre hour liter")
 
 
 def is_plural(word: str) -> bool:
@@ -41,29 +34,39 @@ def is_plural(word: str) -> bool:
 def is_attributive(found: Candidate) -> bool:
     """Whether a quantity describes the next word, as in "a $5 bill", where its unit is singular."""
     noun, owner = found.next.lower(), found.previous.lower()
+    if ranged := re.search(r"\b([Aa]n?) [\d.]{1,9}[-–]$", found.before):  # "a 5-10 min walk"
+        owner = ranged[1].lower()
     described = noun.isalpha() and noun not in FUNCTION_WORDS and not noun.endswith("ed")
     return described and (owner in DETERMINERS or (owner.endswith("'s") and owner[:-2] not in FUNCTION_WORDS))
 
 
-def _split_fraction(written: str) -> tuple[str, ...]:
+def split_fraction(written: str) -> tuple[str, ...]:
     """The whole part, the numerator and the denominator; none for a number that is no fraction."""
     plain = re.sub(f"[{VULGAR}]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), written)
-    match = re.fullmatch(r"(?:(\d+)[ -]+| )?(\d+)[/⁄](\d+)", plain)
+    match = re.fullmatch(r"(?:(\d+)[ +-]+| )?(\d+)[/⁄](\d+)", plain)
     return match.groups("") if match else ()
 
 
 def is_proper_fraction(written: str) -> bool:
-    return _split_fraction(written)[:1] == ("",)
+    return split_fraction(written)[:1] == ("",)
+
+
+def _has_ordinal_name(above: int, below: int) -> bool:
+    """As "three halves" and "nine fiftieths" have. Others are "over"."""
+    if above >= below:
+        return 1 < below <= 8 and above <= 100 and math.gcd(above, below) == 1
+    return below > 1 and (above == 1 or below <= 100 or below in (128, 256) or below % 100 == 0)
 
 
 def amount(written: str, *, attributive: bool = False) -> str:
     """The words for a match of `AMOUNT`."""
-    if not (parts := _split_fraction(written)):
+    if not (parts := split_fraction(written)):
         return numbers.decimal(written)
     whole, above, below = parts
-    if int(above) >= int(below) or (int(below) > 20 and below not in ("32", "64", "100", "1000") and above != "1"):
+    if not _has_ordinal_name(int(above), int(below)):
         return f"{whole and numbers.integer(whole)} {numbers.integer(above)} over {numbers.integer(below)}".strip()
-    part = numbers.ordinal(below).removeprefix("one ")
+    part = numbers.ordinal(below)
+    part = part.removeprefix("one ") if part.count(" ") == 1 else part
     name = _DENOMINATORS.get(below, (part, f"{part}s"))[above != "1" and not attributive]
     if not whole:
         return f"{numbers.integer(above)} {name}"
@@ -90,19 +93,12 @@ def power(exponent: str) -> str:
     return f"to the {sign} {size.upper() if size.isalpha() else numbers.decimal(size)}"
 
 
-@rule(rf"(?<![^\s(\[=:\"~≈<>≤≥×*/])(?<![\d{TAKEN_NUMBER}] )(?<!\+/|\^\()[-−–+](?=[$£€¥]?\.?{ANY_NUMBER})", ANY_NUMBER)
+@rule(
+    rf"(?<![^\s(\[=:\"~≈<>≤≥×*/])(?<![\d{TAKEN_NUMBER}] )(?<!\d\")(?<!\+/|\^\()[-−–+](?=[$£€¥]?\.?{ANY_NUMBER})",
+    ANY_NUMBER,
+)
 def signs(found: Candidate) -> Expansion:
     return _SIGNS[found[0]]
-
-
-@rule(rf"{START}(?:24/7(?:/365)?|9/11|50/50|20/20)(?![\w/])", "/")
-def idioms(found: Candidate) -> Expansion:
-    return _IDIOMS[found[0]]
-
-
-@rule(rf"(?:\d{{1,4}} ?)?[{SUPERSCRIPT}]{{1,3}}/[₀-₉]{{1,3}}", "[₀-₉]")
-def typeset_fractions(found: Candidate) -> Expansion:
-    return amount(unicodedata.normalize("NFKC", re.sub(f"(?<=[0-9])(?=[{SUPERSCRIPT}])", " ", found[0])))
 
 
 @rule(
@@ -122,7 +118,10 @@ def scientific(found: Candidate) -> Expansion:
     return f"{numbers.decimal(found['size'])} times ten {power(exponent)}"
 
 
-@rule(rf"{START}(?<!\d/)(?P<digits>{NUMBER})(?:(?i:st|nd|rd|th)|(?<=[23])d(?= [A-Z]| ed)|ⁿd)(?P<plural>s)?\b")
+@rule(
+    rf"{START}(?<!\d/)(?P<digits>{NUMBER})"
+    r"(?:(?i:st|nd|rd|th)|(?<=[23])d(?:\.(?= of| inst)|(?= [A-Z]| ed| of| inst))|ⁿd)(?P<plural>s)?(?!\w)"
+)
 def ordinals(found: Candidate) -> Expansion:
     digits = found["digits"]
     if "." in digits:
@@ -156,43 +155,6 @@ def spaced_numbers(found: Candidate) -> Expansion:
     if found["whole"] and (not is_round or found.follows(LABELS | SECTIONS)):
         return None
     return numbers.decimal(found[0].replace(" ", "").replace("·", "."))
-
-
-@rule(rf"(?<![\w./])(?P<above>{NUMBER})/(?P<below>\d{{1,4}})(?![\w/]|[.,]\d)", r"\d/\d")
-def slashed_pairs(found: Candidate) -> Expansion:
-    """Two numbers that are not a fraction: a musical meter, a blood pressure, a page, odds or a rating."""
-    above, below = found["above"], found["below"]
-    if found.precedes(_METERS) and (found.follows({"in"}) or found.precedes({"signature"}, 2)):
-        return f"{numbers.decimal(above)} {numbers.integer(below)}"
-    if found.follows(_PRESSURES, 4) or found.precedes(_PRESSURES):
-        first = numbers.label(above) if above.isdigit() else numbers.decimal(above)
-        return f"{first} {'' if found.precedes({'split'}) else 'over'} {numbers.integer(below)}"
-    if found.follows({"page", "part", "step", "slide"}):
-        return f"{numbers.decimal(above)} of {numbers.integer(below)}"
-    if found.follows({"odds"}, 3) or found.precedes({"odds", "favorite", "favourite"}):
-        return f"{numbers.decimal(above)} to {numbers.integer(below)}"
-    if (
-        found.follows(_RATINGS, 4)
-        and not found.precedes({"of"})
-        or found.precedes(_RATINGS)
-        or "." in above
-        or above == below
-    ):
-        return f"{numbers.decimal(above)} out of {numbers.integer(below)}"
-    return None
-
-
-@rule(rf"(?<![\d.])(?P<size>{AMOUNT})(?:(?:st|nd|rd|th)s?\b)?", rf"[{VULGAR}]|\d/\d")
-def fractions(found: Candidate) -> Expansion:
-    size = found["size"]
-    if not _split_fraction(size):
-        return None
-    unit = found.after[1:].split(" ")[0].rstrip(".,;")
-    if unit not in _MEASURE_WORDS or not is_proper_fraction(size):
-        return amount(size)
-    if found.follows(DETERMINERS) or found.after.startswith("-"):
-        return amount(size, attributive=True).replace("one half", "half").removeprefix("one ")
-    return share_of(size, unit)
 
 
 @rule(r"(?<![\w.])\.(?:\d\d|357|30[38]|223)(?=[ -](?i:cal|magnum|special|revolver|rifle|pistol))", r"\.\d")

@@ -27,7 +27,10 @@ def crosses(found: Candidate) -> Expansion:
         is_variable = re.match(r" ?[-+−=*/^²³)]", found.after) or re.search(r"[-+−=] ?[\d.]+$", found.before)
         return "X" if is_variable and found[0] == "x" else "times"
     is_scaled = re.match(rf" ?(?:10[{SUPERSCRIPT}⁻^]|[$£€])", found.after) or found.before.endswith("%")
-    return "times" if is_scaled or in_formula(found) or found.follows(_TASKS, 3) else "by"
+    are_fractions = re.search(r"(?<![\d-])(?<!\d )\d/\d$", found.before) and re.match(
+        r' ?\d/\d(?![\d"]| ?in)', found.after
+    )
+    return "times" if is_scaled or are_fractions or in_formula(found) or found.follows(_TASKS, 3) else "by"
 
 
 @rule(rf"(?<=[\w){TAKEN_NUMBER}{TAKEN_WORDS}])(?P<gap> ?)(?P<sign>[*/–^-])(?P=gap)(?=[\w({TAKEN_NUMBER}])", "[*/–^-]")
@@ -46,6 +49,15 @@ def operators(found: Candidate) -> Expansion:
     if found["sign"] == "/":
         return "divided by" if is_sum or found["gap"] else None
     return "minus" if is_sum else None
+
+
+@rule(
+    r"(?:(?<=\b[a-z])|(?<=\d[a-z])|(?<=[π)]))/(?=[\d(π])|(?<=\d)/(?=[a-z]\b(?!\.\w)|[(π√])|(?<=\b[abxy])/(?=[bcxyz]\b)|(?<=\bd[a-z])/(?=d[a-z]\b)",
+    "/",
+)
+def quotients(found: Candidate) -> Expansion:
+    """A fraction with a variable in it."""
+    return "over"
 
 
 @rule(

@@ -15,7 +15,8 @@ _SHORT_WORDS = word_set(
     "man map max men met mix mom mud net new nut odd oh oil old ow own pay pen pet pie pig pop put ran raw red rid "
     "run sad saw say sea see set sex sit six sky son sum sun tax tea ten tie tip ton top toy try two ugh use van war "
     "beg bee cow hug lit nap pot rat rip rob rot rub rug shy sin sir spy toe wax wed wig yep "
-    "way wet win won wow yay zoo ram rom pin gif sim lan wan zip dos sam mac gal bob tom joe ann jim ben dan lee"
+    "way wet win won wow yay zoo ram rom pin gif sim lan wan zip dos sam mac wav gui gal bob tom joe ann jim "
+    "ben dan lee"
 )
 # These are words or could be, and are spelled all the same.
 _SPELLED = word_set(
@@ -29,8 +30,9 @@ _SAID = word_table(
 _ACRONYMS = word_set(
     "nasa nato unesco unicef opec asean nafta nasdaq aids covid sars fifa uefa nascar fema osha darpa norad noaa "
     "interpol swat ascii unix cobol fortran scsi ram rom pin gif sim lan wan zip dos mac lego ikea visa isis gatt "
-    "efta cern naacp pac nimby awol potus captcha lasik sonar radar laser scuba bios json yaml wifi ok"
+    "efta cern naacp pac nimby awol potus captcha lasik sonar radar laser scuba bios json yaml wifi ok wav gui"
 )
+_UNLISTED_WORDS = word_set("json onnx async regex")  # the dictionary lacks them, and they do not look like words
 _EITHER = word_set("us it who am")
 _MIXED = word_set("MSc BSc pH iOS DDoS")
 _ONSET = "(?:[bcfgp][lr]|[dt][rw]|s(?:[ckpt]r?|[lmnqw]|pl|ch)|[cpstw]hr?|kn|wr|[^aeiou])?"
@@ -44,10 +46,12 @@ def letters(written: str) -> str:
     return " ".join("ay" if letter == "A" else letter for letter in written.upper())
 
 
-def _is_word(word: str) -> bool:
+def is_word(word: str) -> bool:
     """For lower case. The dictionary has initialisms too, which it says letter by letter."""
     if len(word) <= 3 or word in _SPELLED:
         return word in _SHORT_WORDS or word in FUNCTION_WORDS
+    if word in _UNLISTED_WORDS:
+        return True
     if not re.search("[aeiouy]", word):
         return bool(re.fullmatch(r"h*m+|s+h+|z+|[bg]r+|ps+t", word))
     if sounds := cmu_dictionary().get(word):
@@ -64,7 +68,7 @@ def word_or_letters(written: str) -> str:
     """For a part of an address or a code, whose case says little."""
     word = written.lower()
     is_name = not written.isupper() and len(word) == 3 and word in cmu_dictionary() and re.search("[aeiouy]", word[1:])
-    return written if _is_word(word) or (is_name and word not in ("api", "usa", "faq", "edu")) else letters(written)
+    return written if is_word(word) or (is_name and word not in ("api", "usa", "faq", "edu")) else letters(written)
 
 
 def _is_shouted(found: Candidate, *, surely: bool = True) -> bool:
@@ -72,7 +76,7 @@ def _is_shouted(found: Candidate, *, surely: bool = True) -> bool:
     near = (word for word in (found.previous, *found.after.split()[:1]) if len(word) > 1 and word.isupper())
     words = {re.sub(r"^\W+|\W.*", "", word).lower() for word in near} - _EITHER
     any_will_do = not surely or not any(map(str.islower, found.before + found.after))
-    return any(_is_word(word) and (any_will_do or len(word) < 4 or word in FUNCTION_WORDS) for word in words)
+    return any(is_word(word) and (any_will_do or len(word) < 4 or word in FUNCTION_WORDS) for word in words)
 
 
 def _is_said_whole(found: Candidate, word: str) -> bool:
@@ -81,7 +85,7 @@ def _is_said_whole(found: Candidate, word: str) -> bool:
         return False
     if word not in _EITHER:
         is_one_syllable = len(re.findall(r"\d", cmu_dictionary().get(word, ""))) == 1
-        return _is_word(word) or (
+        return is_word(word) or (
             is_one_syllable and bool(re.fullmatch(_PRONOUNCEABLE, word)) and _is_shouted(found, surely=False)
         )
     if found.follows({"the"}):
@@ -92,7 +96,8 @@ def _is_said_whole(found: Candidate, word: str) -> bool:
 @rule(r"(?<![\w'])(?P<capitals>[A-Z]{2,40})(?P<ending>s|'[sS]|'[A-Z]{1,2})?(?!\w)", "[A-Z]{2}")
 def capitals(found: Candidate) -> Expansion:
     word, ending = found["capitals"].lower(), found["ending"].lower()
-    if ending not in ("", "s", "'s") or _is_said_whole(found, word):
+    is_elided = word in ("th", "wi", "an", "ol") and found.after.startswith("' ")
+    if ending not in ("", "s", "'s") or is_elided or _is_said_whole(found, word):
         return found[0]
     return _SAID.get(word, letters(word)) + ("'s" if ending else "")
 
@@ -112,7 +117,7 @@ def camel_case(found: Candidate) -> Expansion:
     )
 
 
-@rule(r"(?<![\w'])[Aa](?![\w']|-[a-z]{5})", r"\b[Aa]\b")
+@rule(r"(?<![\w'])[Aa](?![\w']|-[a-z]{5}|-[a-z]{2}in')", r"\b[Aa]\b")
 def letter_a(found: Candidate) -> Expansion:
     """Where it cannot be the article."""
     if not found.next:

@@ -5,13 +5,19 @@ import re
 from tf_tts.text.english import numbers
 from tf_tts.text.english.amounts import START, is_plural
 from tf_tts.text.english.capitals import CAMEL_PART, letters, word_or_letters
+from tf_tts.text.english.technical import technical_word
 from tf_tts.text.english.words import LABELS, word_set
 from tf_tts.text.spans import Candidate, Expansion, rule
 
 _VERSIONED = word_set(
     "version ver v release python ubuntu macos ios android linux kernel java php ruby node go django tensorflow "
-    "firmware chapter section figure fig table"
+    "firmware chapter section figure fig table versions releases chapters sections figures figs tables pytorch "
+    "numpy keras cuda gcc clang perl rust kotlin swift scala debian fedora postgres postgresql mysql kubernetes "
+    "docker react rails openssl cpython pypy pip npm glibc cmake blender minecraft"
 )
+# What may lie between a name and one of its versions: "Python >= 3.10", "Python 3.9, 3.10 or 3.11".
+_LISTED_VERSION = r"\d{1,5}(?:\.[\dx]{1,5}){1,3}(?: LTS)?(?:,? (?:and|or|to|through|vs\.?|&|but not) |, ?| ?[-–/] ?)"
+_NAME_OF_VERSION = rf"\b([A-Za-z]+)\.?(?: ?[<>=~≥≤]=? ?| from | )(?:v?{_LISTED_VERSION}){{0,9}}$"
 _SPELLED = word_set(
     "pin code passcode password zip postcode account acct id serial order tracking confirmation reference ref "
     "invoice ticket isbn badge license plate policy case combination box otp error status"
@@ -19,6 +25,10 @@ _SPELLED = word_set(
 _ALSO_VERBS = word_set("order box case bus model form exit seat track lot ticket plate")
 _TAX_FORMS = word_set("1040 1095 1098 1099")
 _LINKS = word_set("is was number no num")
+
+
+def _hexadecimal(digit: str) -> str:
+    return numbers.digit_by_digit(digit) if digit.isdigit() else letters(digit)
 
 
 def _version(written: str) -> str:
@@ -39,13 +49,24 @@ def network_addresses(found: Candidate) -> Expansion:
     return words + (port and f" colon {numbers.label(port)}") + (bits and f" slash {numbers.integer(bits)}")
 
 
+@rule(r"(?<![\w:])(?:[\da-fA-F]{0,4}:){2,7}[\da-fA-F]{1,4}(?![\w:])", r"::|(?::\w{1,4}){7}")
+def long_network_addresses(found: Candidate) -> Expansion:
+    """Those of IPv6."""
+    if ("::" not in found[0] and found[0].count(":") < 7) or not re.search(r"\d", found[0]):
+        return None
+    return " ".join("colon" if sign == ":" else _hexadecimal(sign) for sign in found[0])
+
+
 @rule(
     r"(?<![\w.])(?P<v>[vV]\.?)?(?P<parts>\d{1,5}(?:\.(?:\d{1,5}|x\b)){0,5})(?!\d|\.\d|,\d{3})"
     r"(?P<stage>-(?:rc|alpha|beta|dev)\.?(?P<build>\d{1,4})?\b)?",
     r"\d\.[\dx]|[vV]\.?\d",
 )
 def versions(found: Candidate) -> Expansion:
-    parts, is_named = found["parts"], found.follows(_VERSIONED)
+    parts, name = found["parts"], re.search(_NAME_OF_VERSION, found.before)
+    is_quantity = found.after.startswith("%") or found.next in ("percent", "million", "billion", "times", "seconds")
+    is_listed = (name and name[1].lower() in _VERSIONED) or re.search(rf"\bv{_LISTED_VERSION}$", found.before)
+    is_named = found.follows(_VERSIONED) or bool(is_listed and not is_quantity)
     if re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3}){2,}", found[0]) and not is_named:
         return numbers.integer(parts.replace(".", ""))  # thousands, as in Europe
     if "." in parts:
@@ -86,14 +107,15 @@ def _code_part(part: str, is_simple: bool) -> str:
             return numbers.year(int(part))
         return numbers.label(part) if is_simple and (len(part) < 4 or is_round) else numbers.digit_by_digit(part)
     is_word = len(part) > 2 and not part.isupper() and re.search("[aeiouy]", part.lower())
+    if said := part.islower() and technical_word(part):
+        return said
     return part if is_word else word_or_letters(part) if len(part) > 3 else letters(part)
 
 
 @rule(r"(?<![A-Za-z\d])0x(?P<hex>[\dA-Fa-f]{1,64})\b|#(?P<color>(?=\d{0,5}[A-Fa-f])[\dA-Fa-f]{6})\b", "0x|#")
 def hexadecimals(found: Candidate) -> Expansion:
     digits = found["hex"] or found["color"]
-    spelled = (numbers.digit_by_digit(digit) if digit.isdigit() else letters(digit) for digit in digits)
-    return f"{'zero X' if found['hex'] else 'hash'} {' '.join(spelled)}"
+    return f"{'zero X' if found['hex'] else 'hash'} {' '.join(map(_hexadecimal, digits))}"
 
 
 @rule(

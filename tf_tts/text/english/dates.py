@@ -8,7 +8,7 @@ import re
 from tf_tts.text.english import numbers
 from tf_tts.text.english.amounts import START, is_plural
 from tf_tts.text.english.capitals import letters
-from tf_tts.text.english.words import full_stop, starts_sentence, word_set, word_table
+from tf_tts.text.english.words import FUNCTION_WORDS, closing_stop, full_stop, starts_sentence, word_set, word_table
 from tf_tts.text.spans import TAKEN_NUMBER, TAKEN_WORDS, Candidate, Expansion, rule
 
 MONTHS = "January February March April May June July August September October November December".split()
@@ -17,6 +17,10 @@ _WEEKDAYS = word_table(
     "Mon: Monday, Tue: Tuesday, Tues: Tuesday, Wed: Wednesday, Weds: Wednesday, Thu: Thursday, Thur: Thursday, "
     "Thurs: Thursday, Fri: Friday, Sat: Saturday, Sun: Sunday"
 )
+_WEEKDAY_INITIALS = word_table(
+    "M: Monday, Tu: Tuesday, W: Wednesday, Th: Thursday, F: Friday, Sa: Saturday, Su: Sunday"
+)
+_WEEKDAY = rf"(?ai:{'|'.join(_WEEKDAYS)})|{'|'.join(_WEEKDAY_INITIALS)}"
 CALENDAR_WORDS = frozenset(word.lower() for word in (*_MONTH_NAMES, *_WEEKDAYS, *_WEEKDAYS.values()))
 _ALSO_WORDS = word_set("Jan Mar Wed Sat Sun Mon May")
 _BEFORE_DATES = word_set("on by due until till since from through before after dated starting expires deadline")
@@ -27,6 +31,8 @@ _BEFORE_YEARS = CALENDAR_WORDS | word_set(
 _MONTH = r"\b(?P<month>[JFMASONDjfmasond][A-Za-z]{2,8})\b"
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?i:st|nd|rd|th)?"
 _YEAR = r"(?:[12]\d{3}|'\d\d)(?![\w:]|[.,]\d)"
+_ERA = r"(?:(?:BCE?|AD|CE)(?![A-Za-z])|(?:B\. ?C(?:\. ?E)?|A\. ?D|C\. ?E)\b\.?)"
+_ERA_NEEDS = r"B\.? ?C|A\.? ?[DH]|C\.? ?E"
 _END = r"(?![\w%°]|[.,:/]\d)"
 
 
@@ -37,8 +43,9 @@ def _year(written: str) -> str:
     return numbers.year(int(digits)) if len(digits) == 4 and digits[0] != "0" else digits and numbers.integer(digits)
 
 
-def _era_year(written: str) -> str:
-    return numbers.label(written) if len(written) == 3 else _year(written)
+def _era_years(found: Candidate) -> dict[str | int, str]:
+    link = found["dash"].strip(" -–") or found["dash"] and "to"
+    return {"first": _year(found["first"]), "dash": link, "year": _year(found["year"])}
 
 
 def _day(written: str) -> str:
@@ -152,6 +159,16 @@ def month_then_day(found: Candidate) -> Expansion:
     }
 
 
+@rule(rf"(?<![\w-])(?P<first>{_WEEKDAY})\.?(?P<dash> ?[-–] ?)(?P<last>{_WEEKDAY})(?![\w-])(?:\.(?!\.))?", "[-–]")
+def weekday_ranges(found: Candidate) -> Expansion:
+    """In a range, even "M-F" and "SAT-SUN" are plain."""
+    first, last = ((_WEEKDAYS | _WEEKDAY_INITIALS).get(found[end].title()) for end in ("first", "last"))
+    is_other = len(found["first"]) == len(found["last"]) == 1 and (found["first"], found["last"]) != ("M", "F")
+    if not first or not last or first == last or is_other:
+        return None
+    return {"first": first, "dash": "to", "last": last + closing_stop(found[0], found.after)}
+
+
 @rule(r"\b(?P<name>[JFMASONDTW][a-z]{2,4})\b(?:\.(?![a-z]))?", r"\b[JFMASONDTW][a-z]{2,4}\b")
 def short_names(found: Candidate) -> Expansion:
     short = found["name"]
@@ -194,24 +211,35 @@ def decades(found: Candidate) -> Expansion:
 
 
 @rule(
-    r"\b(?:(?P<lead>A\.D\.|AD) (?P<since>\d{1,4})\b|(?<![.,])(?:(?P<first>\d{1,4})(?P<dash>[-–]))?(?P<year>\d{1,4}) ?"
-    r"(?P<era>(?:BCE?|AD|CE)\b|B\.C\.(?:E\.)?|A\.D\b\.?|C\.E\.))",
-    r"B\.?C|A\.?D|C\.?E",
+    rf"\b(?P<era>{_ERA}|A\.? ?H\b\.?) ?(?P<first>\d{{1,4}})(?:(?P<dash>[-–]| to )(?P<year>\d{{1,4}}))?{_END}",
+    _ERA_NEEDS,
 )
-def eras(found: Candidate) -> Expansion:
-    if found["lead"]:
-        return {"lead": letters("AD"), "since": _era_year(found["since"])}
-    era = letters(found["era"].replace(".", "")) + full_stop(found[0], found.after)
-    return {
-        "first": _era_year(found["first"]),
-        "dash": found["dash"] and "to",
-        "year": _era_year(found["year"]),
-        "era": era,
-    }
+def eras_before_years(found: Candidate) -> Expansion:
+    if found["era"][0] != "A" and found["era"][:2] != "B.":  # "CE 2" and "BC 5" are as likely codes
+        return None
+    return {"era": letters(re.sub(r"\W", "", found["era"]))} | _era_years(found)
 
 
 @rule(
-    rf"{START}(?<!\d[-/])(?P<first>1\d{{3}}|20\d\d)(?P<dash> ?[-–/] ?)(?P<last>\d{{4}}|\d\d|present){_END}(?!-\d)",
+    rf"\b(?<![.,])(?:(?P<first>\d{{1,4}})(?P<dash> ?[-–] ?| to | and ))?(?P<year>\d{{1,4}}) ?"
+    rf"(?P<era>{_ERA}|A\.?H\b\.?|a\.d\.|b\.c\.(?:e\.)?|c\.e\.|(?:bce?|ad|ce)\b)",
+    rf"{_ERA_NEEDS}|\d ?[abc]\.?[cde]\b",
+)
+def eras(found: Candidate) -> Expansion:
+    era = found["era"]
+    if era in ("ad", "ce") and (found.next[:1].isalpha() and found.next not in FUNCTION_WORDS or found.follows({"a"})):
+        return None  # "300 ad slots"
+    # "In 476 A.D. Rome fell" is one sentence.
+    is_opening = re.search(
+        r"(?:^|[.!?\"] ?)(?:In|By|About|Around|From|After|Before|Since|Until)[a-z ]{0,16} $", found.before
+    )
+    stop = "." * (era.endswith(".") and not found.after) if is_opening else closing_stop(era, found.after)
+    return _era_years(found) | {"era": letters(re.sub(r"\W", "", era)) + stop}
+
+
+@rule(
+    rf"(?:{START}|(?<=\bFY))(?<!\d[-/])(?P<first>1\d{{3}}|20\d\d)"
+    rf"(?P<dash> ?[-–/] ?)(?P<last>\d{{4}}|\d\d|present){_END}(?!-\d)",
     r"\d{4}",
 )
 def year_ranges(found: Candidate) -> Expansion:
@@ -227,7 +255,11 @@ def years(found: Candidate) -> Expansion:
     written, dated = found[0], found.follows(_BEFORE_YEARS)
     if written.startswith("'"):
         return _year(written) if not re.match(r"[^']*\w[.,!?]?'(?!\w)", found.after) else None
-    dated = dated or found.before.endswith("-") or (starts_sentence(found.before) and found.precedes({"was", "saw"}))
+    dated = (
+        dated
+        or bool(re.search(r"(?<!\d)-$|\d{4}-$", found.before))
+        or (starts_sentence(found.before) and found.precedes({"was", "saw"}))
+    )
     counts = is_plural(found.next) and (not dated or found.follows({"of", "around", "by", "from"}))
     if counts and starts_sentence(found.before) and written[:2] in ("19", "20"):
         counts = not found.next.endswith(("was", "seems", "marks", "brings", "looks"))

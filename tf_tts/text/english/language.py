@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from tf_tts.errors import UserError
-from tf_tts.text.english import british, capitals, kinds, numbers
+from tf_tts.text.english import british, capitals, dialect, kinds, numbers
 from tf_tts.text.english.say_as import SAY_AS
 from tf_tts.text.english.words import FUNCTION_WORDS, SHARED_WORDS, word_set
 from tf_tts.text.language import SAID_BY_CHARACTER, Language, Token
@@ -87,6 +87,13 @@ class English(Language):
 
     def character_forms(self, symbols: Sequence[str]) -> dict[str, str]:
         return super().character_forms(symbols) | _DIGIT_FORMS
+
+    def tokens(
+        self, texts: Sequence[str], braced: Iterator[Token], forms: dict[str, str], pronounce: Callable[[str], Token]
+    ) -> list[Token]:
+        marked = [dialect.marked(text) for text in texts]
+        tokens = super().tokens(marked, braced, forms | dialect.MARK_FORMS, dialect.pronouncing(pronounce))
+        return list(dialect.with_stammers(tokens))
 
     def check_letters(self, letters: Sequence[str]) -> None:
         if 2 * sum(map(str.isascii, letters)) < len(letters):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tf_tts.text.english import numbers, units
-from tf_tts.text.english.amounts import MAGNITUDES, NUMBER, START, is_attributive
+from tf_tts.text.english.amounts import MAGNITUDES, NUMBER, START, VULGAR, amount, is_attributive
 from tf_tts.text.english.words import LABELS, SECTIONS, word_set
 from tf_tts.text.spans import Candidate, Expansion, rule
 
@@ -115,6 +115,15 @@ def prices_before_their_sign(found: Candidate) -> Expansion:
         return None
     number, name = _price(_point_decimal(found["size"]), _scale(found["scale"]), currency, is_attributive(found))
     return {"size": number, "currency": name, "per": units.per(found["per"])}
+
+
+@rule(
+    rf"(?P<currency>[$£€])(?P<size>\d{{1,4}}(?: ?[{VULGAR}]| \d/\d\d?))(?![\w/])(?P<scale> (?:thousand|[mb]illion))?",
+    rf"[$£€]\d{{1,4}} ?(?:[{VULGAR}]|\d/)",
+)
+def fractional_prices(found: Candidate) -> Expansion:
+    currency = _CURRENCIES[found["currency"]]
+    return {"size": amount(found["size"]), "scale": f"{found['scale']} {currency.many}".strip()}
 
 
 @rule(rf"{START}(?P<size>\d{{1,4}})(?P<coin>[pc])\b", r"\d[pc]")

@@ -4,7 +4,7 @@ import re
 
 from tf_tts.text.english import numbers
 from tf_tts.text.english.capitals import letters
-from tf_tts.text.english.words import FUNCTION_WORDS, SECTIONS, opens_sentence, word_set
+from tf_tts.text.english.words import FUNCTION_WORDS, SECTIONS, opens_sentence, starts_sentence, word_set
 from tf_tts.text.spans import Candidate, Expansion, rule
 
 _VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
@@ -36,6 +36,10 @@ _AFTER_THE_PRONOUN = word_set(
     "wanted never always bought didn't had did see found"
 )
 _AFTER_A_GRADE = word_set("trial trials study diabetes error errors cancer clinical of and or to")
+_AFTER_AN_INITIAL = (
+    r"\. (?:[A-Z]\.|[A-Z][a-z]{1,20}(?:, [A-Z]\.| \(\d{4}| et al| (?:and|&) [A-Z]\."
+    r"| (?:was|has|had|said|says|wrote|writes|died|argued|showed|found|[a-z]{2,12}ed (?:the|a|an|that|his|her))\b))"
+)
 _NOT_NUMERALS = word_set("XXX XX XL XXL CD DC MD MC MM CV CI DI MI LI DL ML CM CC MIX DIV CLI MDI MCC DVI LCD")
 
 
@@ -86,6 +90,30 @@ def _is_regnal(found: Candidate, numeral: str) -> bool:
     return numeral in ("II", "III", "IV") and bool(has_first_name)
 
 
+def _numbers_an_item(found: Candidate, numeral: str) -> bool:
+    """As in "I. THE BURIAL" and "(iv) the rest", unlike "I. M. Pei" and "V. Woolf wrote"."""
+    before, mark = found.before.strip("#*_ "), (found[0] + found.after)[len(numeral) :]
+    if (
+        roman_value(numeral) >= 100
+        or numeral == "L"
+        or not re.match(r"[.:](?:[ *_]|$)|[)\]]| [-–—] (?!I\b)[A-Z]|\.—", mark)
+    ):
+        return False
+    if len(numeral) == 1 and re.match(_AFTER_AN_INITIAL, mark):
+        return False
+    if before[-1:] in ("(", "["):
+        if len(numeral) > 1:
+            return mark[0] in ")]"
+        is_argument = found[0].islower() and before[-2:-1].isalnum()  # "g(v)"
+        return mark[0] == ")" and not is_argument and (numeral == "V" or starts_sentence(before[:-1]))
+    if not before:
+        return numeral != "I" or mark[2:].split(".")[0].lower() not in _AFTER_THE_PRONOUN  # "I. Am. Done."
+    # Within a paragraph, it must start a sentence or a clause, and have something to number.
+    is_listed = len(numeral) > 1 or before[-1] == ";" or (before[-1], numeral) == (":", "I")
+    is_listed = is_listed or bool(re.search(r"\b(?:IV|IX|iv|ix)[.)] ", before))
+    return before[-1] in ".:;" and is_listed and bool(re.match(r"[.)] \w", mark))
+
+
 def _stands_alone(found: Candidate, numeral: str) -> bool:
     """Whether it is a number with no label: a sequel's, an item's, or one that spells nothing else."""
     if numeral in _NOT_NUMERALS or (roman_value(numeral) >= 40 and len(numeral) <= 3):
@@ -114,6 +142,8 @@ def numerals(found: Candidate) -> Expansion:
         return (_cardinal(numeral) + rest).strip()
     if last or ending in ("a", "b"):
         return None
+    if not ending and _numbers_an_item(found, numeral):
+        return _cardinal(numeral) + "." * found[0].endswith(".")
     if _is_regnal(found, numeral):
         return f"the {numbers.ordinal(str(roman_value(numeral)))}"
     if ending or (len(numeral) > 1 and found.precedes(_RANKED)):

@@ -3,11 +3,18 @@
 import re
 
 from tf_tts.text.english import numbers
+from tf_tts.text.english.amounts import is_plural
 from tf_tts.text.english.words import word_set
 from tf_tts.text.spans import TAKEN_NUMBER, Candidate, Expansion, rule
 
 _CUES = word_set("call calls called calling dial dialed dialing ring phone telephone tel fax text cell mobile number")
 _AFTER_A_SERVICE = word_set("call calls operator dispatcher phone")
+
+
+def _spans_a_count(found: Candidate) -> bool:
+    """As in "120-1024 parts" and "pp. 998-1013"."""
+    is_counted = is_plural(found.next) or found.follows({"pp", "pages", "from", "between", "range", "reigned"})
+    return is_counted and bool(re.fullmatch(r"(?!555)[1-9]\d\d-1\d{3}", found[0]))
 
 
 def _groups(written: str) -> str:
@@ -31,7 +38,9 @@ def telephones(found: Candidate) -> Expansion:
     written = found[0]
     is_short = sum(map(str.isdigit, written)) < 7 and not found.after.startswith("-")
     is_other = re.fullmatch(r"\d\d?(?:-\d\d?){2,3}|\+\d{1,9}(?:\.\d+)?", written)
-    is_range = re.fullmatch(r"(?!555)\d{3}-[1-9]\d\d0", written) and not found.follows(_CUES, 4)
+    is_range = (re.fullmatch(r"(?!555)\d{3}-[1-9]\d\d0", written) or _spans_a_count(found)) and not found.follows(
+        _CUES, 4
+    )
     return None if is_short or is_other or is_range else _groups(written)
 
 

@@ -1,5 +1,7 @@
 """Classes of words that several kinds go by."""
 
+import re
+
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -53,6 +55,11 @@ def full_stop(written: str, after: str) -> str:
     """The dot of an abbreviation, if it also ends the sentence."""
     rest = after.lstrip("\"')]")
     return "." if written.endswith(".") and (not rest or (rest[0] == " " and opens_sentence(rest[1:]))) else ""
+
+
+def closing_stop(written: str, after: str) -> str:
+    """The same for one that stands before no name, such as "6d.", so that any capital starts a sentence."""
+    return "." if written.endswith(".") and re.match(r"""["')\]]*(?:$| ["'(\[]*[A-Z])""", after) else ""
 
 
 def starts_sentence(before: str) -> bool:
