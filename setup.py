@@ -5,6 +5,7 @@ from setuptools import find_packages, setup
 
 HERE = Path(__file__).parent
 LITERT = "ai-edge-litert>=2.4.1"  # earlier ones can give wrong audio for a second input of the same length
+DOCX, PDF = "python-docx>=1.2", "pypdfium2>=5.6"
 ESPEAK = "espeakng-loader>=0.2.4"  # which holds espeak-ng, and so is GPL
 MEDIA = "av>=17"
 NUMBERS = ["babel>=2.17", "unicode-rbnf>=2.4.1"]
@@ -79,6 +80,8 @@ setup(
         "pesq": ["pesq>=0.0.4"],
         "espeak": [*NUMBERS, ESPEAK],
         "piper": [ESPEAK, "onnx>=1.17", "onnxruntime>=1.20", "tf2onnx>=1.17"],
+        "docx": [DOCX],
+        "pdf": [PDF],
         "hub": ["huggingface-hub>=0.34"],
         "media": [MEDIA],
         "serve": SERVE,
@@ -88,6 +91,17 @@ setup(
         "tune": ["ray[tune]>=2.44"],
         "umap": ["umap-learn>=0.5.8"],
         "wer": WHISPER,
-        "dev": [*SERVE, "mypy", "openai", "pytest", "pytest-xdist", "ruff", "types-setuptools", "types-tqdm"],
+        "dev": [
+            *SERVE,
+            DOCX,
+            PDF,
+            "mypy",
+            "openai",
+            "pytest",
+            "pytest-xdist",
+            "ruff",
+            "types-setuptools",
+            "types-tqdm",
+        ],
     },
 )

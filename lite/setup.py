@@ -61,6 +61,8 @@ setup(
     ],
     extras_require={
         "espeak": [*NUMBERS, "espeakng-loader>=0.2.4"],  # which holds espeak-ng, and so is GPL
+        "docx": ["python-docx>=1.2"],
+        "pdf": ["pypdfium2>=5.6"],
         "hub": ["huggingface-hub>=0.34"],
         "media": [MEDIA],
         "serve": [

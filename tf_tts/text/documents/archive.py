@@ -1,4 +1,4 @@
-"""An EPUB's ZIP archive, read within limits and never unpacked to disk."""
+"""The ZIP archive of an EPUB or a DOCX, read within limits and never unpacked to disk."""
 
 import posixpath
 import unicodedata
@@ -52,7 +52,9 @@ class Archive:
             if entry.flag_bits & 1:
                 raise UserError("It is locked with a password. Give a copy without one.")
             if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise UserError(f"{entry.filename} is compressed in a way that EPUB forbids. Convert the book again.")
+                raise UserError(
+                    f"{entry.filename} is compressed in a way that its format forbids. Convert the book again."
+                )
             if entry.file_size > MAX_FILE_BYTES:
                 raise UserError(f"{entry.filename} unpacks to over {MAX_FILE_BYTES:,} bytes. Divide the book.")
         if sum(entry.file_size for entry in entries) > MAX_TOTAL_BYTES:

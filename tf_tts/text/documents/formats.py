@@ -3,6 +3,7 @@
 import dataclasses
 import os
 import re
+from typing import BinaryIO
 
 from tf_tts.errors import UserError
 from tf_tts.text.documents.form import MAX_CHARACTERS, Document, characters_in, parts_of
@@ -20,8 +21,11 @@ _BY_ENDING = {
     ".ssml": "ssml",
     ".epub": "epub",
     ".kepub": "epub",
+    ".pdf": "pdf",
+    **dict.fromkeys((".docx", ".docm", ".dotx"), "docx"),
 }
-_UNREAD_ENDINGS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".mobi", ".azw", ".azw3")
+_BINARY_FORMATS = ("epub", "pdf", "docx")  # which only files have, so that no `text_format` names them
+_UNREAD_ENDINGS = (".doc", ".odt", ".rtf", ".mobi", ".azw", ".azw3")
 _SSML_START = re.compile(
     r"\s*(?:(?:<!--(?:[^-]|-(?!-)){0,2000}-->|<[?!](?!--)[^<>]{0,2000}>)\s*){0,9}<(?:!DOCTYPE |\w+:)?speak[\s>/]"
 )
@@ -71,13 +75,13 @@ def format_of_file(path: str, given: str | None = None) -> str | None:
     """None where only the text can tell."""
     ending = os.path.splitext(path)[1].lower()
     if ending in _UNREAD_ENDINGS and not given:
-        raise UserError(f"{path} is of a type that cannot be read. Save it as EPUB, HTML, Markdown or plain text.")
+        raise UserError(f"{path} is of a type that cannot be read. Save it as EPUB, DOCX, PDF or plain text.")
     return given or _BY_ENDING.get(ending)
 
 
 def read_document(path: str, text_format: str | None = None, *, split: bool = True) -> Document:
     text_format = format_of_file(path, text_format)
-    text = None if text_format in ("epub", "html") else "\n".join(read_lines(path, MAX_BYTES))
+    text = None if text_format in (*_BINARY_FORMATS, "html") else "\n".join(read_lines(path, MAX_BYTES))
     try:
         document = _read_binary(path, text_format) if text is None else parse_text(text, text_format, split=split)
     except OSError as error:
@@ -88,11 +92,22 @@ def read_document(path: str, text_format: str | None = None, *, split: bool = Tr
 
 
 def _read_binary(path: str, text_format: str | None) -> Document:
-    from tf_tts.text.documents import epub, html_tree
-
     with open(path, "rb") as file:
-        if text_format == "epub":
-            return _within_limits(epub.parse_epub(file))
-        if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
-            raise UserError(f"It is over the limit of {MAX_BYTES:,} bytes. Divide it.")
-    return parse_text(html_tree.decode(content), "html")
+        match text_format:
+            case "epub":
+                from tf_tts.text.documents.epub import parse_epub as parse
+            case "pdf":
+                from tf_tts.text.documents.pdf.reader import parse_pdf as parse
+            case "docx":
+                from tf_tts.text.documents.docx.reader import parse_docx as parse
+            case _:
+                return _read_html(file)
+        return _within_limits(parse(file))
+
+
+def _read_html(file: BinaryIO) -> Document:
+    from tf_tts.text.documents.html_tree import decode
+
+    if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
+        raise UserError(f"It is over the limit of {MAX_BYTES:,} bytes. Divide it.")
+    return parse_text(decode(content), "html")
