@@ -11,7 +11,7 @@ from tf_tts.cli.command import Command, chosen, require
 from tf_tts.cli.voice_flags import add_device_flag, add_voice_flags, device_choice, voice_choice
 from tf_tts.devices import use_device
 from tf_tts.evaluation.settings import EvaluationSettings
-from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.options import NAMING_FILES, SynthesisOptions
 
 COMMAND = Command("evaluate", __doc__)
 add_voice_flags(COMMAND)
@@ -20,7 +20,7 @@ COMMAND.flag("data_dir", str, "", "The folder of prepared data.")
 COMMAND.flag("output_dir", str, "evaluation", "The folder for the figures, the page, and its audio and plots.")
 COMMAND.settings(EvaluationSettings, main=EvaluationSettings().to_json())
 # Each transcript is spoken whole, as it was prepared, by its own speaker.
-_IDLE = ["split_sentences", "sentence_pause", "date_order", "text_format", "sample_rate", "speaker", "reference"]
+_IDLE = ["split_sentences", "sentence_pause", "date_order", "text_format", "sample_rate", "speaker", *NAMING_FILES]
 COMMAND.settings(SynthesisOptions, without=_IDLE)
 
 

@@ -21,7 +21,7 @@ from tf_tts.cli.voice_flags import (
 )
 from tf_tts.dependencies import import_extra
 from tf_tts.devices import use_device
-from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.options import NAMING_FILES, SynthesisOptions
 from tf_tts.serving.settings import ServerSettings
 
 COMMAND = Command("serve", __doc__, needs_tensorflow=False)
@@ -30,7 +30,7 @@ add_lexicon_flag(COMMAND)
 add_device_flag(COMMAND)
 COMMAND.settings(ServerSettings, main=ServerSettings().to_json())
 COMMAND.settings(
-    SynthesisOptions, main=("speaking_rate", "sentence_pause", "pitch", "volume", "sample_rate"), without=["reference"]
+    SynthesisOptions, main=("speaking_rate", "sentence_pause", "pitch", "volume", "sample_rate"), without=NAMING_FILES
 )
 
 

@@ -9,7 +9,7 @@ from tests.support import finish, spawn
 from tf_tts.cli.flagfiles import read_flagfile
 from tf_tts.errors import UserError
 from tf_tts.text.documents.selection import load_document
-from tf_tts.text.lexicon import read_pronunciations
+from tf_tts.text.user_lexicon.files import read_pronunciations
 from tf_tts.textfile import all_lines, arriving_lines, arriving_pieces, decode_lines
 
 MARKED = ["utf-8", "utf-16-le", "utf-16-be"]

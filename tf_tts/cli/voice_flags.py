@@ -42,7 +42,12 @@ def device_choice(given: dict[str, Any]) -> str:
 
 
 def add_lexicon_flag(command: Command) -> None:
-    command.flag("lexicon", str, "", "A file of your own pronunciations: a word and its ARPAbet on each line.")
+    command.flag(
+        "lexicon",
+        str,
+        "",
+        "Your own pronunciations: lines such as 'SQL sequel', with a respelling, IPA or ARPAbet; or PLS.",
+    )
 
 
 def voice_choice(given: dict[str, Any]) -> VoiceChoice:

@@ -6,13 +6,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from tf_tts.errors import UserError
-from tf_tts.text.documents.form import Paragraph, Part, TextSpan
+from tf_tts.text.documents.form import PAUSE_WITHIN_SENTENCE, Paragraph, Part, TextSpan, ends_sentence
 from tf_tts.text.language_id import language_name
 from tf_tts.text.tags import canonical, closeness
 
 T = TypeVar("T")
-_GENDERS = ("female", "male")
-_PAUSE_WITHIN_SENTENCE = 0.2  # as a multiple of the one between two
+GENDERS = ("female", "male")
 
 
 class ListedVoice(NamedTuple):
@@ -34,7 +33,7 @@ def best_voice(voices: Iterable[ListedVoice], language: str, gender: str = "") -
 @dataclasses.dataclass(frozen=True)
 class OtherVoices(Generic[T]):
     listed: Callable[[], Sequence[ListedVoice]]
-    load: Callable[[str], T]  # by a listed name
+    load: Callable[[str], T]  # by a listed name, or by what the user gave for the dialogue
     remedy: Callable[[str], str]  # for a language that none of them speaks
 
 
@@ -42,9 +41,16 @@ class Casting:
     """Gives each paragraph's `voice` as a speaker of the main voice, a listed name or None, and its own `language`."""
 
     def __init__(
-        self, main: ListedVoice, speakers: Collection[str], others: OtherVoices | None, *, main_was_chosen: bool
+        self,
+        main: ListedVoice,
+        speakers: Collection[str],
+        others: OtherVoices | None,
+        *,
+        main_was_chosen: bool,
+        dialogue_voice: str | None = None,
     ) -> None:
-        """A voice that the user chose reads a document in any language."""
+        """A voice that the user chose reads a document in any language. Only the user's may be a path."""
+        self._dialogue_voice = dialogue_voice
         self._main, self._speakers, self._others, self._main_was_chosen = main, speakers, others, main_was_chosen
         self.unknown_names: set[str] = set()
         self.missing_languages: dict[str, str] = {}  # with the remedy for each
@@ -67,9 +73,9 @@ class Casting:
         pause = paragraph.pause
         for number, (voice, spans) in enumerate(runs, start=1):
             piece = paragraph._replace(spans=spans, voice=voice, pause=pause, language=self._language(paragraph, spans))
-            runs_on = number < len(runs) and piece.text.rstrip("\"'”’»“)")[-1:] not in ".!?"
+            runs_on = not ends_sentence(piece.text) if number < len(runs) else paragraph.runs_on
             yield piece._replace(runs_on=runs_on)
-            pause = _PAUSE_WITHIN_SENTENCE if runs_on else 1.0
+            pause = PAUSE_WITHIN_SENTENCE if runs_on else 1.0
 
     def _language(self, paragraph: Paragraph, spans: Sequence[TextSpan]) -> str:
         """Its region decides how numbers are written."""
@@ -85,7 +91,7 @@ class Casting:
         """`voice` reads the paragraph's own language."""
         if not language or closeness(language, voice.language):
             return voice.name
-        gender = paragraph.voice if paragraph.voice in _GENDERS else voice.gender
+        gender = paragraph.voice if paragraph.voice in GENDERS else voice.gender
         voices = [self._main] if closeness(language, self._main.language) else self._listed()
         if found := best_voice(voices, language, gender):
             return found.name
@@ -99,6 +105,8 @@ class Casting:
             return self._main._replace(name=wanted)
         if named := next((each for each in self._listed() if each.name in (wanted, wanted.lower())), None):
             return named
+        if self._others and wanted == self._dialogue_voice and wanted.lower() not in GENDERS:
+            return ListedVoice(wanted, paragraph.language or self._main.language)
         usual = self._for_document(paragraph.language)
         if (found := best_voice(self._listed(), usual.language, wanted.lower())) and found.gender == wanted.lower():
             return found

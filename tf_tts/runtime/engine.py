@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from tf_tts.audio.settings import AudioSettings
+from tf_tts.errors import UserError
 from tf_tts.runtime import limiter, prosody
-from tf_tts.runtime.casting import Casting, ListedVoice, OtherVoices
+from tf_tts.runtime.casting import GENDERS, Casting, ListedVoice, OtherVoices
 from tf_tts.runtime.frames import Frames, at_speaking_rate
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.protocols import Acoustic, SentenceStream, Vocoder
@@ -25,6 +26,18 @@ from tf_tts.text.front_end import ParsedText, Segment, TextFrontEnd, with_pauses
 log = logging.getLogger(__name__)
 
 _SAMPLE_FRAMES = 40
+
+
+def _with_dialogue(parts: list[Part], options: SynthesisOptions) -> list[Part]:
+    if options.dialogue_voice is None:
+        return parts
+    from tf_tts.text.dialogue import with_dialogue  # only now, to spare every other start
+
+    return with_dialogue(parts, options.dialogue_voice)
+
+
+def _said_by(voice: str | None, parts: Iterable[Speech]) -> Iterator[Speech]:
+    return (dataclasses.replace(part, voice=voice) for part in parts)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -58,12 +71,17 @@ class Engine:
 
     def read_as(self, text: str, text_format: str | None, options: SynthesisOptions) -> ParsedText:
         """Of a text that may have nothing to say."""
-        return self.read_parts(parts_of(parse_text(text, text_format, split=options.split_sentences)), options)
+        parts = parts_of(parse_text(text, text_format, split=options.split_sentences))
+        return self.read_parts(_with_dialogue(parts, options), options)
+
+    def sections(self, whole: Document | Chapter, options: SynthesisOptions) -> Iterator[list[Part]]:
+        """For `read_parts`. The dialogue is found first, as a quotation may span two of them."""
+        return sections_of(_with_dialogue(parts_of(whole), options))
 
     def read_sections(self, whole: Document | Chapter, options: SynthesisOptions) -> Iterator[ParsedText]:
         """Reads each section only when it is wanted, and gives each of its warnings once."""
         reported: set[str] = set()
-        for section in sections_of(whole):
+        for section in self.sections(whole, options):
             parsed = self.read_parts(section, options)
             parsed.warn(reported)
             yield parsed
@@ -72,12 +90,13 @@ class Engine:
         """Reads as far as the first paragraph with a word."""
         paragraphs, parsed = paragraphs_of(parts_of(whole)), ParsedText([], "")
         for paragraph in paragraphs:
-            if (parsed := self._read([paragraph], options, self._casting())).segments:
+            if (parsed := self._read([paragraph], options, self._casting(options))).segments:
                 return
         self.front_end.require_speech(parsed, paragraphs[-1].text if paragraphs else "")
 
     def read_parts(self, parts: Sequence[Part], options: SynthesisOptions) -> ParsedText:
-        parsed = self._read(parts, options, casting := self._casting())
+        self._dialogue_engine(options)
+        parsed = self._read(parts, options, casting := self._casting(options))
         for name in sorted(casting.unknown_names):
             log.warning("There is no voice or speaker named %r, so the main voice says its part.", name)
         if any(span.prosody.pitch for each in paragraphs_of(parts) for span in each.spans) and not self.vocoder.shifts:
@@ -86,9 +105,15 @@ class Engine:
             return parsed._replace(missing_languages=casting.missing_languages, other_language="")
         return parsed
 
-    def _casting(self) -> Casting:
+    def _casting(self, options: SynthesisOptions) -> Casting:
         main = ListedVoice(None, self.language or self.front_end.language, self.gender)
-        return Casting(main, self.speakers.names, self.others, main_was_chosen=not self.is_default)
+        return Casting(
+            main,
+            self.speakers.names,
+            self.others,
+            main_was_chosen=not self.is_default,
+            dialogue_voice=options.dialogue_voice,
+        )
 
     def _read(self, parts: Sequence[Part], options: SynthesisOptions, casting: Casting) -> ParsedText:
         return self.front_end.read(
@@ -98,19 +123,34 @@ class Engine:
             for_voice=lambda name: self._voice(name, options)[0].front_end,
         )
 
+    def front_end_of(self, segment: Segment) -> TextFrontEnd:
+        return self._voice(segment.voice, SynthesisOptions())[0].front_end
+
     def symbols(self, segment: Segment) -> str:
-        return self._voice(segment.voice, SynthesisOptions())[0].front_end.symbols(segment)
+        return self.front_end_of(segment).symbols(segment)
 
     def sample(self, options: SynthesisOptions) -> np.ndarray:
-        """A short sample of the voice's audio, for a cache key."""
+        """A short sample of the voice's audio, and of the dialogue's, for a cache key."""
         brief = dataclasses.replace(options, max_frames=_SAMPLE_FRAMES)
         blocks = self.acoustic(self.front_end.sample_ids(), self.speakers.choose(options), brief)
-        return vocode_frames(self.vocoder, Frames.joined(blocks), options)
+        own, second = vocode_frames(self.vocoder, Frames.joined(blocks), options), self._dialogue_engine(options)
+        return np.concatenate([own, second.sample(SynthesisOptions())]) if second else own
+
+    def _dialogue_engine(self, options: SynthesisOptions) -> "Engine | None":
+        """Refuses a dialogue voice that cannot be found. None also for a speaker of this voice, or a gender."""
+        if (name := options.dialogue_voice) is None or name in self.speakers.names or name.lower() in GENDERS:
+            return None
+        if not self.others:
+            raise UserError(f"--dialogue_voice={name} is not one of this voice's speakers. Name one of those.")
+        return self.others.load(
+            name.lower() if any(each.name == name.lower() for each in self.others.listed()) else name
+        )
 
     def check(self, options: SynthesisOptions) -> np.ndarray:
         """Refuses wrong options, and gives the vector of the speaker that they choose."""
         self.vocoder.check(options)
         self.acoustic.check(options)
+        self._dialogue_engine(options)
         return self.speakers.choose(options)
 
     def speak(
@@ -157,6 +197,7 @@ class Engine:
                 said: Iterable[Speech] = engine._say(part, vector, own, early, retry, first)
                 said = said if engine.audio == self.audio else [at_audio_settings(join(said), self.audio)]
                 said = said if rate == self.audio.sample_rate else at_sample_rate(said, self.audio.sample_rate, rate)
+                said = said if own is options else _said_by(part.voice, said)
             else:
                 said = silence(part, self.audio, rate)
             for speech in said:

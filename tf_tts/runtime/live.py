@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tf_tts.errors import UserError
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import Speech
@@ -11,6 +12,8 @@ from tf_tts.text.front_end import ParsedText, Segment
 
 def arriving_text(engine: Engine, options: SynthesisOptions, limit: int, default: str | None = None) -> ArrivingText:
     """Refuses wrong options now. `limit` and `default` are those of an `ArrivingText`."""
+    if options.dialogue_voice:
+        raise UserError("dialogue_voice needs the whole text, to find where its quotations end. Join the pieces first.")
     engine.check(options)
     return ArrivingText(
         lambda text, text_format: engine.read_as(text, text_format, options),

@@ -17,6 +17,7 @@ STANDARD_OUTPUT = "-"
 CAP_SECONDS, CAP_SECONDS_A_SYMBOL = 1.0, 0.2  # about three times as slow as people talk
 MAX_SEED, MAX_SIGMA, MAX_SENTENCE_PAUSE = 2**31 - 1, 10, 10
 MAX_SEMITONES, VOLUMES, RATES = 12, (-60, 20), (0.25, 4)
+NAMING_FILES = ("reference", "dialogue_voice")  # the options that a server's clients may not give
 
 
 def require_type(name: str, value: Any, kinds: type | tuple[type, ...], wanted: str) -> None:
@@ -32,6 +33,7 @@ class SynthesisOptions(Settings):
     seed: int = setting(0, "The same seed gives the same audio.", low=0, high=MAX_SEED)
     speaker: str | None = setting(None, "Who speaks, in a voice that has several; by default, the first.")
     reference: Any = setting(None, "A clip of someone to sound like, or a list of clips.")
+    dialogue_voice: str | None = setting(None, "A second voice or speaker, for what is in quotation marks.")
     speaking_rate: float = setting(
         1.0, "How fast to speak, at the same pitch; 2 is twice as fast.", low=RATES[0], high=RATES[1]
     )
@@ -65,6 +67,8 @@ class SynthesisOptions(Settings):
     def check(self) -> None:
         if self.references and self.speaker is not None:
             self.refuse("speaker", "cannot go with --reference; give one of them")
+        if self.dialogue_voice == "":  # most often a shell variable that was not set
+            self.refuse("dialogue_voice", "is empty; name a voice, or leave it out")
 
     def for_another_voice(self, *, shifts: bool) -> "SynthesisOptions":
         """Without those that belong to one kind of model, or to one voice's speakers."""

@@ -5,13 +5,12 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.options import NAMING_FILES, SynthesisOptions
 
-# A reference is a file's name.
 CONTROLS: dict[str, Any] = {
     field.name: (field.type, Field(field.default, description=field.metadata["help"]))
     for field in dataclasses.fields(SynthesisOptions)
-    if field.name != "reference"
+    if field.name not in NAMING_FILES
 }
 
 

@@ -96,7 +96,9 @@ def _options(service: Service, voice: ServedVoice, request: _Speech, speaker: st
     rate, pause = options.speaking_rate * speed, options.sentence_pause / speed
     if "speaking_rate" not in given:  # a client cannot know the server's default
         rate = min(max(rate, RATES[0]), RATES[1])
-    return dataclasses.replace(options, speaking_rate=rate, sentence_pause=min(pause, MAX_SENTENCE_PAUSE))
+    if "sentence_pause" not in given:
+        pause = min(pause, MAX_SENTENCE_PAUSE)
+    return dataclasses.replace(options, speaking_rate=rate, sentence_pause=pause)
 
 
 def _job(

@@ -5,18 +5,21 @@ import dataclasses
 import functools
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tf_tts.errors import UserError
 from tf_tts.text import rules
 from tf_tts.text.espeak import to_voice_ipa
 from tf_tts.text.language import Language
 from tf_tts.text.languages import language_for
-from tf_tts.text.lexicon import CMUDICT_ID, corrections, parse_lexicon, read_pronunciations
+from tf_tts.text.lexicon import CMUDICT_ID, corrections, parse_lexicon
 from tf_tts.text.nearest_sounds import nearest_sounds
 from tf_tts.text.settings import TextSettings
 from tf_tts.text.spans import RuleOptions, SpokenWord
 from tf_tts.text.symbols import PHONEME_MARK
+
+if TYPE_CHECKING:
+    from tf_tts.text.user_lexicon.respelling import Respeller
 
 
 @dataclasses.dataclass(frozen=True)
@@ -70,7 +73,23 @@ class TextConfig:
             return self
         if not self.reads_arpabet:
             raise UserError("This voice did not learn ARPAbet, so it cannot use --lexicon. Respell words.")
-        return dataclasses.replace(self, pronunciations={**self.pronunciations, **read_pronunciations(os.fspath(path))})
+        from tf_tts.text.user_lexicon.files import read_pronunciations  # only now, as most runs have none
+
+        given = read_pronunciations(os.fspath(path), self.respeller())
+        return dataclasses.replace(self, pronunciations={**self.pronunciations, **given})
+
+    def respeller(self) -> "Respeller":
+        """A respelling is said in the voice's accent."""
+        from tf_tts.text.user_lexicon.respelling import Respeller
+
+        return Respeller(self.language_rules.in_accent, rounds_lot=True) if self.has_accent else Respeller()
+
+    def with_book_lexicon(self, entries: Mapping[str, str]) -> "TextConfig":
+        """For normalising a book's text. The user's entries win."""
+        if not (entries and self.reads_arpabet):
+            return self
+        others = {entry: sounds for entry, sounds in entries.items() if entry.lower() not in self.pronunciations}
+        return dataclasses.replace(self, pronunciations={**others, **self.pronunciations})
 
     def in_region(self, tag: str) -> "TextConfig":
         """For reading the written forms of a text with that tag, such as Mexico's decimal point."""

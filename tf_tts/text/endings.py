@@ -44,6 +44,11 @@ PREFIXES = {
 }  # fmt: skip
 
 
+def without_clitic(word: str) -> str:
+    stem, apostrophe, clitic = word.rpartition("'")
+    return stem if stem and apostrophe + clitic in CLITICS else word
+
+
 def stems(word: str) -> Iterator[tuple[str, Callable[[str], str]]]:
     """Each stem that the word might have, likeliest first, with what its ending does to the stem's sounds."""
     for letters, sound in _ENDINGS.items():

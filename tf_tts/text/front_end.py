@@ -6,7 +6,7 @@ import itertools
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,9 @@ from tf_tts.text.sentences import halves, is_unfinished
 from tf_tts.text.spans import Prosody, SpokenWord, spoken_text
 from tf_tts.text.symbol_ids import SymbolTable
 from tf_tts.text.symbols import ARPABET, END, PHONEME_MARK, is_sound, printable
+
+if TYPE_CHECKING:
+    from tf_tts.text.user_lexicon.respelling import Respeller
 
 log = logging.getLogger(__name__)
 
@@ -112,7 +115,7 @@ def _moved(bounds: np.ndarray, alone: Sequence[int], together: Sequence[int]) ->
 class TextFrontEnd:
     def __init__(self, config: TextConfig) -> None:
         self._config, self._pronounce, self._symbol_ids = config, Pronouncer(config), SymbolTable(config)
-        self.language = config.language
+        self.language, self.guesses_words = config.language, config.has_cmu_dictionary
         self._is_sound = np.array([is_sound(symbol) for symbol in config.symbols])
         self._is_stress = np.array([symbol in STRESS_MARKS for symbol in config.symbols])
         self._units_of_word = functools.lru_cache(_WORDS_CACHED)(self._first_ids)
@@ -129,13 +132,16 @@ class TextFrontEnd:
         read: list[Segment | float] = []
         unknown: set[str] = set()
         sentences: dict[TextFrontEnd, list[Sequence[SpokenWord]]] = {}
+        configs: dict[tuple[TextFrontEnd, int], TextConfig] = {}  # a book's paragraphs share their lexicon
         pause = 0.0
         for part in parts:
             if not isinstance(part, Paragraph):
                 read.append(part)
                 continue
             front_end = for_voice(part.voice) if for_voice and part.voice else self
-            words = words_of(part.spans, front_end._config.in_region(part.language), date_order)
+            if (key := (front_end, id(part.lexicon))) not in configs:
+                configs[key] = front_end._config.with_book_lexicon(part.lexicon)
+            words = words_of(part.spans, configs[key].in_region(part.language), date_order)
             pause = max(pause, part.pause)
             language = front_end._config.language_rules
             words = with_typed_emphasis(words, language)
@@ -186,6 +192,18 @@ class TextFrontEnd:
         names = [self._config.symbols[index] for index in segment.ids]
         braced = (f"{{{name[1:]}}}" if name.startswith(PHONEME_MARK) and name[1:] else name for name in names)
         return "".join(name for name in braced if name != END).replace("}{", " ")
+
+    def guessed_words(self, segment: Segment) -> Iterator[tuple[str, str]]:
+        """Each as it is written, with its phonemes."""
+        return self._pronounce.guessed_words(segment.text)
+
+    def respelled(self, word: str, phonemes: str) -> str:
+        """For a lexicon of this voice's."""
+        return self._respeller.written(word, phonemes)
+
+    @functools.cached_property
+    def _respeller(self) -> "Respeller":
+        return self._config.respeller()
 
     def cues(self, segment: Segment) -> Cues:
         emphasis = np.zeros(len(segment.ids), np.float32)

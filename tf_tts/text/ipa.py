@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from tf_tts.text.symbols import PHONEME_MARK
+from tf_tts.text.symbols import ARPABET, PHONEME_MARK
 
 STRESS_MARKS = ("ˈ", "ˌ")
 
@@ -24,13 +24,33 @@ _PAIRS = {
     "ɒ": "OH",
 }  # fmt: skip
 _STRESSES = {"ˈ": "1", "'": "1", "ˌ": "2"}
+_VOWEL = "[aɑɒæəɐɜɘʌɤɔɛɚɝøœɵeɪɨᵻʏioʊɯuʉ]"
+# How English dictionaries use the alphabet, in order.
+_HABITS = (
+    (r"(.)\u0329|ᵊ([lmn])", r"ə\1\2"),  # a syllabic consonant gets its vowel
+    (rf"(?<=[tdszʃʒθðkpbfvɡg])([ln])(?![.ˈˌ]?(?:{_VOWEL}|[jyw]))", r"ə\1"),  # also where it has no mark
+    (r"e(?=[^ɪiːˑ:.ˈˌ/\]\u0300-\u036f])", "ɛ"),  # the British way to write the vowel of "bed"
+    (rf"y(?={_VOWEL})", "j"),
+    (r"(?<=[ɛʊ])ə(?=[rɹ])|(?<=[^aeɔ]ɪ)ə(?=[rɹ])|(?<=^ɪ)ə(?=[rɹ])", ""),  # "hair" is one syllable
+)
+# X-SAMPA writes each of the alphabet's letters in ASCII. The other lower-case ones stand for themselves.
+_X_SAMPA = dict(
+    zip(
+        [*r"_= r\` r\ @` 3` h\ j\ s\ z\ I\ ".split(), *'ABCDEGHIJLMNOQRSTUVWXYZ@{}12345689?"%='],
+        "\u0329ɻɹɚɝɦʝɕʑᵻɑβçðɛɣɥɪɲʎɯŋɔɒʁʃθʊʌʍχʏʒəæʉɨøɜɾɫɐɵœʔˈˌ\u0329",
+        strict=True,
+    )
+)
+_X_SAMPA_SIGN = "|".join([*map(re.escape, _X_SAMPA), r"_[hwj]|[_~`]"])  # those at the end have no counterpart
 
 
 def to_arpabet(word: str) -> str:
     """The nearest English phonemes. A letter that is none is passed on, for the caller to refuse."""
-    # Length, ties and other fine marks have no counterpart, and a syllabic consonant gets its vowel.
-    plain = re.sub(r"(.)\u0329", r"ə\1", unicodedata.normalize("NFD", word)).replace("c\u0327", "ç")
-    plain = re.sub(r"[\u0300-\u036fːˑ:.ʰʲʷ‿/\[\]-]", "", plain).replace("˞", "ɹ")
+    plain = unicodedata.normalize("NFD", word).replace("c\u0327", "ç").replace("’", "'").replace("ε", "ɛ")
+    for pattern, replacement in _HABITS:
+        plain = re.sub(pattern, replacement, plain)
+    # Length, ties and other fine marks have no counterpart.
+    plain = re.sub(r"[\u0300-\u036fːˑ:.ʰʲʷᵊ‿/\[\]()-]", "", plain).replace("˞", "ɹ").replace("ʳ", "ɹ")
     phonemes, stress = [], "0" if re.search("[ˈ']", plain) else "1"
     for sound in re.findall(f"{'|'.join(_PAIRS)}|.", plain):
         name = _PAIRS.get(sound) or NEAREST_ENGLISH.get(sound, f" {sound}?")[1:].rstrip("01")
@@ -44,3 +64,18 @@ def to_arpabet(word: str) -> str:
             phonemes.append(name + stress)
             stress = "0"
     return " ".join(phonemes)
+
+
+def is_known_alphabet(alphabet: str) -> bool:
+    return bool(re.search("^ipa$|sampa|arpa|cmu", alphabet.lower()))
+
+
+def arpabet_words(written: str, alphabet: str) -> list[str]:
+    """Each word's phonemes, from a known alphabet as SSML and PLS name it. None at all if it is not in that one."""
+    if "sampa" in alphabet.lower():
+        written, alphabet = re.sub(_X_SAMPA_SIGN, lambda sign: _X_SAMPA.get(sign[0], ""), written), "ipa"
+    if alphabet.lower() == "ipa":
+        words = [to_arpabet(word) for word in written.strip("/[] ").split()]
+    else:
+        words = [" ".join(written.upper().strip("{}").split())]
+    return words if all(re.fullmatch(ARPABET, f"{{{word}}}") for word in words) else []

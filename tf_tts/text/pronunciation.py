@@ -2,9 +2,11 @@
 
 import functools
 import re
+from collections.abc import Iterator
 
 from tf_tts.text import homographs, rules
 from tf_tts.text.config import TextConfig
+from tf_tts.text.endings import without_clitic
 from tf_tts.text.language import Token
 from tf_tts.text.symbols import ARPABET
 from tf_tts.text.unknown_words import Guesser
@@ -15,6 +17,10 @@ _ANY_NAME = " Robin "  # stands for phonemes in braces, where the tagger wants a
 
 def _phonemes(arpabet: str) -> tuple[str, ...]:
     return tuple(arpabet.strip("{}").split())
+
+
+def _names(text: str) -> set[str]:
+    return {name.lower() for name in re.findall(r"(?<= )[A-Z][a-z']+", text)}
 
 
 class Pronouncer:
@@ -29,7 +35,7 @@ class Pronouncer:
         as_cased, texts = _ANY_NAME.join(parts[::2]), [part.lower() for part in parts[::2]]
         chosen = homographs.choose(as_cased) if self._config.has_cmu_dictionary else {}
         chosen = {word: sounds for word, sounds in chosen.items() if word not in self._config.pronunciations}
-        names = {name.lower() for name in re.findall(r"(?<= )[A-Z][a-z']+", as_cased)}
+        names = _names(as_cased)
 
         def pronounce(word: str) -> Token:
             reading = self._config.in_accent(word, next(chosen.get(word, iter(())), ""))
@@ -38,6 +44,16 @@ class Pronouncer:
         braced = (Token("", _phonemes(part)) for part in parts[1::2])
         tokens = self._config.language_rules.tokens(texts, braced, self._forms, pronounce)
         return tokens, [character for character in "".join(texts) if character not in self._forms]
+
+    def guessed_words(self, text: str) -> Iterator[tuple[str, str]]:
+        """Those of normalised text that no dictionary has, as written but for a possessive, with their phonemes."""
+        text = re.sub(ARPABET, _ANY_NAME, text)
+        guesser, names = Guesser(self._config.dictionary), _names(text)
+        for written in re.findall(r"[A-Za-z]+(?:'[A-Za-z]+)*", text) if self._config.has_cmu_dictionary else ():
+            if (word := written.lower()) not in self._config.dictionary:
+                stem, is_name = without_clitic(word), word in names
+                if not guesser.knows(stem, written[0].isupper()):
+                    yield written[: len(stem)], self._look_up(stem, is_name)
 
     def _word_phonemes(self, word: str, is_name: bool) -> str:
         if self._config.has_cmu_dictionary and re.fullmatch("[a-z][a-z']*", word):

@@ -41,6 +41,11 @@ NVIDIA_SYMBOLS = (
 # Phonemes in braces, such as {W ER1 D Z}.
 _PHONEME = f"(?:(?:{'|'.join(_VOWELS)}|OH)[012]?|{'|'.join(_CONSONANTS)})"
 ARPABET = rf"\{{ *{_PHONEME}(?: +{_PHONEME})* *\}}"
+_NO_STRESS = str.maketrans("", "", "012")
+
+
+def without_stress(arpabet: str) -> str:
+    return arpabet.translate(_NO_STRESS)
 
 
 def without_region(language: str) -> str:

@@ -7,7 +7,7 @@ import itertools
 import re
 from collections.abc import Mapping
 
-from tf_tts.text.endings import CLITICS, PREFIXES, stems
+from tf_tts.text.endings import CLITICS, PREFIXES, stems, without_clitic
 from tf_tts.text.letter_to_sound import letter_to_sound
 
 _LONGEST_WORD = 30  # a longer one is said in stretches of this length
@@ -29,9 +29,8 @@ class Guesser:
         if len(word) > _LONGEST_WORD:
             stretches = (word[start : start + _LONGEST_WORD].strip("'") for start in range(0, len(word), _LONGEST_WORD))
             return " ".join(map(self, filter(None, stretches)))
-        stem, apostrophe, clitic = word.rpartition("'")
-        if stem and apostrophe + clitic in CLITICS:
-            return CLITICS[apostrophe + clitic](self(stem, is_name))
+        if (stem := without_clitic(word)) != word:
+            return CLITICS[word[len(stem) :]](self(stem, is_name))
         for pattern, replacement in _RESPELLINGS:
             if len(respelled := re.sub(pattern, replacement, word)) > 1 and respelled in self._dictionary:
                 return self._dictionary[respelled]
@@ -39,6 +38,11 @@ class Guesser:
             return self._spelled(word)
         by_parts = self._inflected(word) or ("" if is_name else self._compound(word))
         return by_parts or letter_to_sound()(word) or self._spelled(word)
+
+    def knows(self, word: str, is_name: bool = False) -> bool:
+        """Whether it is listed or, unless it is a name, is a listed word with an ending of grammar."""
+        stems_of_grammar = (stem for stem, _ in stems(word) if word.endswith(("s", "ed", "ing")) and not is_name)
+        return any(each in self._dictionary for each in itertools.chain([word], stems_of_grammar))
 
     def _spelled(self, word: str) -> str:
         return " ".join("EY1" if letter == "a" else self._dictionary[letter] for letter in word.replace("'", ""))

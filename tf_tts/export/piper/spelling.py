@@ -112,7 +112,7 @@ def _english(text: TextConfig, ids: Mapping[str, int]) -> Spelling:
     joined = {pair: found for pair in _pairs() if (found := forms(pair, False) and forms(pair))}
     small = {word: forms(word) for word in sorted(_small_words(text), key=len, reverse=True)}
     weak = {word: {form for form in found if "ˈ" not in form} for word, found in small.items()}
-    own = {word: forms(word) for word in text.pronunciations}
+    own = {word: forms(word) for word in text.pronunciations if word == word.lower()}  # phonemes show no case
     words = {form: said(word) for word, found in (joined | weak | own).items() for form in found}
     questions = [
         {form for word, found in (joined | small).items() if word.split()[0] in each for form in found}

@@ -2,13 +2,14 @@
 
 import collections
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tf_tts.text.spans import Prosody
 
 MAX_CHARACTERS = 10_000_000  # three times War and Peace
 SECTION_CHARACTERS = 20_000  # about twenty minutes of speech
+PAUSE_WITHIN_SENTENCE = 0.2  # where the voice changes, as a multiple of the pause between two sentences
 _TITLE_CHARACTERS = 200
 
 
@@ -35,6 +36,7 @@ class Paragraph(NamedTuple):
     voice: str | None = None
     language: str = ""  # of its document, if that states one
     runs_on: bool = False  # whether another voice takes up its last sentence
+    lexicon: Mapping[str, str] = {}  # its book's own pronunciations
 
     @property
     def text(self) -> str:
@@ -42,6 +44,10 @@ class Paragraph(NamedTuple):
 
 
 Part = Paragraph | float  # a number is a pause, in seconds
+
+
+def ends_sentence(text: str) -> bool:
+    return text.rstrip("\"'”’»«“‘›‹」』) \u00a0\u202f")[-1:] in ".!?"
 
 
 def paragraphs_of(parts: Sequence[Part]) -> list[Paragraph]:
@@ -81,11 +87,11 @@ def parts_of(whole: Document | Chapter) -> list[Part]:
     return [part for chapter in chapters for part in chapter._parts]
 
 
-def sections_of(whole: Document | Chapter) -> Iterator[list[Part]]:
+def sections_of(whole: Document | Chapter | Sequence[Part]) -> Iterator[list[Part]]:
     """Runs of paragraphs that are short enough to read in one go, and to lose in an interruption."""
     section: list[Part] = []
     size = 0
-    for part in parts_of(whole):
+    for part in whole if isinstance(whole, Sequence) else parts_of(whole):
         if size >= SECTION_CHARACTERS:
             yield section
             section, size = [], 0

@@ -1,31 +1,24 @@
 """Saying a span as its markup asks, while its words stay as they were written."""
 
 import logging
-import re
 from collections.abc import Sequence
 
 from tf_tts.errors import UserError
 from tf_tts.text.config import TextConfig
 from tf_tts.text.documents.form import TextSpan
-from tf_tts.text.ipa import to_arpabet
+from tf_tts.text.ipa import arpabet_words, is_known_alphabet
 from tf_tts.text.spans import Prosody, SpokenWord
-from tf_tts.text.symbols import ARPABET
 
 log = logging.getLogger(__name__)
 
 
 def arpabet_of(written: str, alphabet: str) -> str | None:
     """In braces, or None for another alphabet."""
-    if alphabet.lower() == "ipa":
-        words = [to_arpabet(word) for word in written.split()]
-    elif re.search("arpa|cmu", alphabet.lower()):
-        words = [written.upper().strip("{}")]
-    else:
+    if not is_known_alphabet(alphabet):
         return None
-    braced = [f"{{{word}}}" for word in words]
-    if not braced or not all(re.fullmatch(ARPABET, each) for each in braced):
+    if not (words := arpabet_words(written, alphabet)):
         raise UserError(f'ph="{written}" is not in the alphabet {alphabet}. Correct it, or name its alphabet.')
-    return " ".join(braced)
+    return " ".join(f"{{{word}}}" for word in words)
 
 
 def _to_read(span: TextSpan, config: TextConfig) -> str:
