@@ -217,6 +217,7 @@ def test_no_other_file_is_opened(load, tmp_path, caplog):
         (lambda: {"word/document.xml": "<workbook/>"}, "another kind of Office file"),
         (lambda: {"_rels/.rels": "<Relationships/>"}, "no Word document"),
         (lambda: {"word/document.xml": " " * 20_000_001}, "unpacks to over 20,000,000 bytes"),
+        (lambda: {"word/document.xml": "<w:p/>" * 500_001}, "over 500,000 paragraphs"),
         (lambda: dict.fromkeys(map(str, range(20_000)), ""), "over 20,000 files"),
     ],
 )

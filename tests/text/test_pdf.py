@@ -155,6 +155,14 @@ def test_a_heading_or_a_refrain_that_opens_every_page_is_kept(load, opening, opt
     assert texts(load(pages)) == expected
 
 
+def test_the_speakers_of_a_play_are_kept(load):
+    names = ["ANNA", "BORIS"] * 3
+    pages = [
+        lines(72, 100, [name, f"Line {'abcdef'[at]} is said.", "", "CARL", "No."]) for at, name in enumerate(names)
+    ]
+    assert [each for each in " ".join(texts(load(pages))).split() if each in names] == names
+
+
 def test_a_chapters_title_is_kept_where_the_running_head_repeats_it(load):
     first, second = prose(1, 12), prose(2, 12)
     pages, starts = [], []
@@ -187,6 +195,11 @@ def test_small_type_that_no_mark_refers_to_is_read(load):
     assert texts(load([page])) == [*prose(1, 2), small]
 
 
+def test_text_under_a_small_numbered_heading_is_no_footnote(load):
+    page = [text(72, 80, "The Title", 18), text(170, 72, "1", 10), text(72, 120, "1. First steps", 9)]
+    assert texts(load([page + lines(72, 140, wrapped(prose(1, 3)))]))[1:] == ["1. First steps", *prose(1, 3)]
+
+
 def sections(names, per_page, size=10):
     """Pages, and each section's entry for an outline."""
     pages, entries = [], []
@@ -215,6 +228,12 @@ def test_parts_are_divided_into_chapters_but_chapters_not_into_sections(load):
     book = load(pages, outline=[(*own[0], (*own[1], own[2], own[3])), (*own[4], *own[5:])])
     assert titles(book) == ["Part One", "Ships", "Part Two", "Carts", "Cars", "Trams"]
     assert [each.heading for each in paragraphs_of(parts_of(book)) if each.heading] == [1, 2, 3, 3, 1, 2, 2, 2]
+
+
+def test_a_part_and_its_first_chapter_on_one_page(load):
+    pages, own = sections(["Ships", "Carts"], 1)
+    pages[0].append(text(72, 70, "Part One"))
+    assert titles(load(pages, outline=[("Part One", 0, None, *own)])) == ["Part One", "Ships", "Carts"]
 
 
 def test_an_entry_with_another_title_than_the_page_starts_at_its_point_or_the_next_paragraph(load):
@@ -267,9 +286,10 @@ def test_a_scan_is_read_by_its_skewed_ocr_layer(load, caplog):
 
 def test_pages_that_are_lost_are_named(load, caplog):
     page, garbled = lines(72, 100, wrapped(prose(1, 2))), [text(72, 100, "\1\3\4\5" * 9, font="unmapped")]
+    page.append(text(72, 400, "\1\3\4\5" * 30, 4, font="unmapped"))
     book = load([page, [picture()], [picture()], [], garbled, [picture(), text(300, 750, "6")]])
     assert texts(book) == prose(1, 2)
-    assert "with no text: 2-3, 6." in caplog.text and "they draw: 5." in caplog.text
+    assert "with no text: 2-3, 6." in caplog.text and "they draw: 5." in caplog.text and "they draw: 1." in caplog.text
 
 
 def test_a_picture_book_is_no_scan(load):

@@ -1,6 +1,8 @@
 """The XML files of a DOCX, parsed by python-docx. Pictures are never unpacked, and no link is followed."""
 
+import itertools
 import posixpath
+import re
 from typing import Any
 
 from tf_tts.dependencies import import_extra
@@ -9,6 +11,8 @@ from tf_tts.text.documents.archive import Archive
 
 oxml = import_extra("docx.oxml", "docx", "Reading a DOCX")
 
+MAX_RUNS = 500_000
+_PARAGRAPH_OR_RUN = re.compile(rb"<(?:\w{1,20}:)?[pr][\s/>]")
 Element = Any  # lxml's, or python-docx's subclass for its tag
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"  # the same elements, in the ISO standard's namespace
@@ -53,8 +57,11 @@ class Package:
     def xml(self, kind: str) -> Element | None:
         if not (name := self._names.get(kind)):
             return None
+        content = self._archive.read(name)
+        if next(itertools.islice(_PARAGRAPH_OR_RUN.finditer(content), MAX_RUNS, None), None):
+            raise UserError(f"It has over {MAX_RUNS:,} paragraphs and runs of text. Divide it.")
         try:
-            root = oxml.parse_xml(self._archive.read(name).lstrip().replace(_STRICT, W[1:-1].encode()))
+            root = oxml.parse_xml(content.lstrip().replace(_STRICT, W[1:-1].encode()))
         except SyntaxError as error:
             raise UserError(f"{name} is not well-formed XML, or is nested too deeply. Save the file again.") from error
         if root.getroottree().docinfo.doctype:

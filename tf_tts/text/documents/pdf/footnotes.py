@@ -1,6 +1,7 @@
 """Finding footnotes: smaller type at the foot of a column, under a label that a mark on the page refers to."""
 
 import re
+import statistics
 import unicodedata
 from collections.abc import Sequence
 
@@ -27,6 +28,10 @@ def take_footnotes(pages: Sequence[list[list[Line]]]) -> list[list[Line]]:
     """Out of each page's columns. A note that does not end on its page goes on at the foot of the next."""
     notes: list[list[Line]] = []
     unfinished = 0.0  # the size of its type
+    # Notes may outweigh the text, and a title may have marks.
+    everything = [line for columns in pages for column in columns for line in column]
+    marked = [line.size for line in everything if _MARK.search(line.text)]
+    body_size = max(usual_size(everything), statistics.median_low(marked) if len(marked) > 4 else 0)
     for columns in pages:
         lines = [line for column in columns for line in column]
         marks = {
@@ -35,7 +40,7 @@ def take_footnotes(pages: Sequence[list[list[Line]]]) -> list[list[Line]]:
         noted: set[str] = set()
         carried, unfinished = unfinished, 0.0
         for column in columns:
-            if (start := _first_note(column, marks, unfinished or carried)) is None:
+            if (start := _first_note(column, marks, body_size, unfinished or carried)) is None:
                 continue
             if not _has_text_below(column[-1], lines):
                 for line in column[start:]:
@@ -57,25 +62,24 @@ def _without_marks(text: str, noted: set[str]) -> str:
 
     def kept(mark: re.Match[str]) -> str:
         is_power = re.search(r"(?:\b[^\W\d]|\b[ck]m|\b\d\d?)$", text[max(mark.start() - 4, 0) : mark.start()])
-        return (
-            "" if noted.issuperset(_labels(mark) or ["?"]) and not (is_power and mark[0][1:2].isdecimal()) else mark[0]
-        )
+        is_noted = bool(labels := _labels(mark)) and noted.issuperset(labels)
+        return "" if is_noted and not (is_power and labels[0].isdecimal()) else mark[0]
 
     return _MARK.sub(kept, text)
 
 
-def _first_note(column: Sequence[Line], marks: dict[str, Line], unfinished: float) -> int | None:
+def _first_note(column: Sequence[Line], marks: dict[str, Line], body_size: float, unfinished: float) -> int | None:
     """`unfinished` is the size of a note that runs on from the last column."""
     if not column:
         return None
-    size, start = usual_size(column[-2:][::-1] if column[-1].width < 3 * column[-1].size else column[-1:]), len(column)
+    size, start = column[-1].size, len(column)
     while start and column[start - 1].size < size / SMALLER:
         start -= 1
     if start and abs(size - unfinished) < 0.2:
         return start
     for at in range(start, len(column)):
         marked = next(filter(None, map(marks.get, _labels(_LABEL.match(column[at].text))[:1])), None)
-        if marked and column[at].size < SMALLER * marked.size and plain(column[at].text).strip("0123456789"):
+        if marked and size < SMALLER * min(marked.size, body_size) and plain(column[at].text).strip("0123456789"):
             return at
     return None
 

@@ -24,21 +24,26 @@ _CHARACTERS = {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in r
     "\uf0b7\uf0a7\uf0d8\uf076\uf0fc",  # Word's bullets, from the Symbol and Wingdings fonts
     "•",
 )
-_UNREADABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd-\uffff]")
+_UNREADABLE = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff]")
 _WORD = re.compile(r"\W{0,2}(?:[A-Z]?[a-z]*[aeiouy][a-z]*|[AI])\W{0,3}")
 _DROP_CAPITAL = re.compile(r"[\"'“‘«]?[^\W\d_]['’]?")
 _WITHIN_WORD = re.compile(f"(?<=[A-Z]){RAISED}([Ac]){END}(?=[A-Z])")  # LaTeX, McCOY
 _LEAST_PASSAGE = 3  # long fragments. Less text on its side is a stamp in the margin, or the label of an axis.
 
 
+def unreadable_share(glyphs: Sequence[Glyph]) -> float:
+    """Of those that stand for no character."""
+    characters = (_CHARACTERS.get(each.character, each.character) for each in glyphs)
+    return len(_UNREADABLE.findall("".join(characters))) / max(len(glyphs), 1)
+
+
 def is_garbled(glyphs: Sequence[Glyph]) -> bool:
     """A font that maps no characters often has them in the order of ASCII all the same."""
     text = "".join(" " * each.follows_space + each.character for each in glyphs)
-    if len(_UNREADABLE.findall(text)) > 0.5 * len(glyphs):
-        return True
     words = text.split()
     is_unmapped = sum(not each.is_mapped for each in glyphs) > 0.5 * len(glyphs)
-    return is_unmapped and sum(len(each) for each in words if _WORD.fullmatch(each)) < 0.2 * len(glyphs)
+    has_words = sum(len(each) for each in words if _WORD.fullmatch(each)) >= 0.2 * len(glyphs)
+    return unreadable_share(glyphs) > 0.5 or (is_unmapped and not has_words)
 
 
 def main_turns(glyphs: Sequence[Glyph]) -> int:
@@ -140,7 +145,7 @@ def _text(run: Sequence[Glyph], baseline: float, size: float) -> str:
         own = RAISED if rise > 0.2 else LOWERED if rise < -0.08 else ""
         pieces.append((END if script and own != script else "") + " " * (is_spaced and not accent))
         pieces.append((own if own != script else "") + (character.replace("ı", "i") + accent if accent else ""))
-        if not accent and (not _UNREADABLE.match(character) or "\ud800" <= character <= "\udfff"):
+        if not accent and not _UNREADABLE.match(character):
             pieces.append(character)
         script, accent = own, ""
     text = ("".join(pieces) + END * bool(script)).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")

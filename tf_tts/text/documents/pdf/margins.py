@@ -20,6 +20,7 @@ from tf_tts.text.documents.pdf.side_margins import without_side_margins
 
 _MOST_ROWS = 4  # of a head or a foot
 _MARGIN, _OUTER_MARGIN = 0.25, 0.075  # of a page's height: where a head may lie, and where little else does
+_LEAST_RUNNING = 0.4  # of the rows at one height, for that to be the place of heads
 _NEAR = (-4, -3, -2, -1, 1, 2, 3, 4)  # pages
 _ROMAN = re.compile(r"(?=.)(c{0,3})(xc|xl|l?x{0,3})(ix|iv|v?i{0,3})")
 _NUMERAL = re.compile(r"(?<![\w.,:])(?:\d{1,5}|[ivxlc]{1,8}|[IVXLC]{1,8})(?!\w|[.,:]\d)")
@@ -37,7 +38,8 @@ class _Row:
     from_edge: float  # as a share of the page's height
     is_top: bool
     is_outermost: bool
-    is_apart: bool  # from the text within it
+    has_gap: bool  # before the next row within it
+    is_apart: bool  # whether it has one, or a row that may be part of the same head has
     offsets: dict[int, bool]  # each number in it less the page's index, and whether that is all that the row says
     is_running: bool = False
 
@@ -71,11 +73,15 @@ def without_margins(pages: Sequence[Page], body_size: float, titles: Mapping[int
         near = [row for own in outer[max(index - 10, 0) : index + 11] for row in own]
         gone: set[Line] = set()
         for _, side in itertools.groupby(rows, lambda row: row.is_top):
+            head: list[_Row] = []
             for row in side:
                 if (row.is_running or _stands_in(row, near)) and not _is_title(row, page, titles.get(index, set())):
-                    gone.update(row.fragments)
+                    head.append(row)
                 elif row.main.size >= SMALLER * body_size:
                     break
+            while head and _is_refrain(head[-1], near, body_size):
+                head.pop()
+            gone.update(each for row in head for each in row.fragments)
         page.fragments = [each for each in page.fragments if each not in gone]
     return pages
 
@@ -87,9 +93,9 @@ def _outer_rows(page: Page, leading: float) -> Iterator[_Row]:
         places = [row[0].baseline if is_top else page.height - row[0].baseline for row in inwards[: _MOST_ROWS + 1]]
         gaps = [inner - outer for outer, inner in itertools.pairwise([*places, 2 * page.height])][:_MOST_ROWS]
         for at, row in enumerate(inwards[:_MOST_ROWS]):
-            is_apart = any(gap > 1.25 * leading for gap in gaps[at : at + 2 + (not at)])
+            wide = [gap > 1.25 * leading for gap in gaps[at : at + 2 + (not at)]]
             if places[at] < (_MARGIN if at else 0.5) * page.height:
-                yield _Row(row, places[at] / page.height, is_top, not at, is_apart, dict(_offsets(row)))
+                yield _Row(row, places[at] / page.height, is_top, not at, wide[0], any(wide), dict(_offsets(row)))
 
 
 def _offsets(row: Sequence[Line]) -> Iterator[tuple[int, bool]]:
@@ -140,8 +146,16 @@ def _stands_in(row: _Row, near: Sequence[_Row]) -> bool:
     level = [each for each in near if each.is_level_with(row)]
     running = [each for each in level if each.is_running and not any(each.offsets.values())]
     is_alike = any(each.main.size == row.main.size and each.main.is_bold >= row.main.is_bold for each in running)
-    is_margin = all(each.is_apart for each in level) and len(running) >= max(2, 0.4 * len(level))
+    is_margin = all(each.is_apart for each in level) and len(running) >= max(2, _LEAST_RUNNING * len(level))
     return is_alike and is_margin and row.is_top and not _SENTENCE.search(row.text)
+
+
+def _is_refrain(row: _Row, near: Sequence[_Row], body_size: float) -> bool:
+    """Or a speaker's name. It is repeated too, but in the text's own type and where other pages have their text."""
+    if row.offsets or row.from_edge < _OUTER_MARGIN or row.main.size < SMALLER * body_size:
+        return False
+    level = [each for each in near if each.is_level_with(row)]
+    return not row.has_gap or sum(each.is_running for each in level) < _LEAST_RUNNING * len(level)
 
 
 def _is_title(row: _Row, page: Page, titles: set[str]) -> bool:

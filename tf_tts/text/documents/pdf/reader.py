@@ -38,6 +38,7 @@ _FAULTS = {
     _DAMAGED: ("Its pages are damaged. Download or export it again.", "damaged"),
 }
 _MOST_STAMPED, _LEAST_CAPTION = 500, 30  # characters: on a scan, with its running heads, and under a picture
+_MOST_UNREADABLE = 0.05  # of a page's glyphs. Fewer are mostly symbols.
 _MOST_ENTRIES_OF_PAGE, _MOST_RANGES = 100, 12
 _TAGS = {layout.RAISED: "sup", layout.LOWERED: "sub", layout.CAPITAL: "span"}
 _ENCLOSED = re.compile(f"([{''.join(_TAGS)}])([^{layout.END}]*){layout.END}")
@@ -71,16 +72,23 @@ def parse_pdf(file: BinaryIO) -> Document:
 def _pages(pdf: PdfFile, outline: list[OutlineEntry]) -> tuple[list[Page], list[OutlineEntry]]:
     """And the outline, with its points in the coordinates of its pages' lines."""
     pages: list[Page] = []
-    corners = {}
+    corners, incomplete = {}, []
     for index, page in enumerate(pdf.pages()):
         own = list(page.glyphs()) if page else []
         if not page or glyphs.is_garbled(own):
             pages.append(Page([], 1, [], _GARBLED if page else _DAMAGED))
             continue
         pages.append(glyphs.lay_out(page, own, index))
+        incomplete += [index + 1] if glyphs.unreadable_share(own) > _MOST_UNREADABLE else []
         if len(own) < _MOST_STAMPED and not any(map(page.is_invisible, own)) and page.pictured_share() > 0.5:
             pages[-1].fault = _SCANNED
         corners[index] = (turns := glyphs.main_turns(own)), page.corners(turns)
+    if incomplete:
+        log.warning(
+            "Some text on these pages of the PDF is lost, since it is %s: %s.",
+            _FAULTS[_GARBLED][1],
+            _ranges(incomplete),
+        )
     return pages, [_on_page(entry, *corners[entry.page]) if entry.page in corners else entry for entry in outline]
 
 
@@ -143,9 +151,9 @@ def _first_lines(
             yield None
             continue
         printed, first = find_title(entry, pages[entry.page])
-        if titles.keys().isdisjoint(printed):
-            titles.update(dict.fromkeys(printed, number))
-        yield first or following[len(pages) - 1 - entry.page]
+        printed = [line for line in printed if line not in titles]  # as "Part One" is, above its first chapter
+        titles.update(dict.fromkeys(printed, number))
+        yield next(iter(printed), first) or following[len(pages) - 1 - entry.page]
 
 
 def _markup(text: str) -> str:
