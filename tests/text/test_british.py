@@ -10,7 +10,8 @@ from tests.text.english import CONFIG, FRONT_END, sounds
 from tf_tts.text.english import british
 from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.text.languages import language_for
-from tf_tts.text.lexicon import PHONEMES, cmu_dictionary
+from tf_tts.text.lexicon import cmu_dictionary
+from tf_tts.text.user_lexicon.arpabet_lines import PHONEMES
 
 
 def config_for(tag):

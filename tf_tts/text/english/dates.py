@@ -45,7 +45,8 @@ def _year(written: str) -> str:
 
 def _era_years(found: Candidate) -> dict[str | int, str]:
     link = found["dash"].strip(" -–") or found["dash"] and "to"
-    return {"first": _year(found["first"]), "dash": link, "year": _year(found["year"])}
+    first, last = (numbers.label(each) if len(each) == 3 else _year(each) for each in (found["first"], found["year"]))
+    return {"first": first, "dash": link, "year": last}
 
 
 def _day(written: str) -> str:
