@@ -91,7 +91,7 @@ def with_landmark(tmp_path, page, kind, link):
     ],
 )
 def test_a_pointer_into_a_page_takes_only_what_bears_it_out(pointed, role, kind, lines, tmp_path):
-    story = f"<p>For my mother</p><p>{PROSE}</p><p>It was published in 1990</p>"
+    story = f"<p>For my mother</p><p>So it was printed. {PROSE}</p><p>It was published in 1990</p>"
     found = pointed(
         tmp_path, f"<p>Rain</p><a id=m></a>{''.join(f'<p>{each}</p>' for each in lines)}{story}", role, "a#m"
     )
@@ -254,3 +254,8 @@ def test_the_text_between_two_notes_or_after_a_page_of_them_is_read(tmp_path):
     assert book(tmp_path, {"a": page}) == [("", "One|Open. Shut it.|We left."), ("footnotes", "1. Records.|2. Ibid.")]
     pages = {"a": marked("<a href=n#n{0}>{0}</a>"), "n": LINKED_NOTES, "z": "<p>Ann lives in York.</p>"}
     assert book(tmp_path, pages)[1:] == [("endnotes", NOTES), ("", "Ann lives in York.")]
+
+
+def test_the_authors_own_section_of_notes_is_read_though_a_footnote_follows_it(tmp_path):
+    page = f"<p>So.<sup>1</sup></p><h2>Notes</h2>{'<p>I woke early.</p>' * 4}<p class=footnote>1. Records.</p>"
+    assert book(tmp_path, {"a": page}) == [("", "So.|Notes" + "|I woke early." * 4), ("footnotes", "1. Records.")]

@@ -5,16 +5,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 
 from tf_tts.text.documents.endnotes import with_notes_found
-from tf_tts.text.documents.form import (
-    Chapter,
-    Document,
-    Paragraph,
-    Part,
-    characters_in,
-    divided_at_headings,
-    parts_of,
-    title_in,
-)
+from tf_tts.text.documents.form import Chapter, Document, Paragraph, Part, characters_in, divided_at_headings, title_in
 from tf_tts.text.documents.gutenberg import header_field
 from tf_tts.text.documents.markup import ENDNOTES, FOOTNOTES, NOTES, Markup
 from tf_tts.text.documents.matter import LICENCE, find_matter, kind_of_title, texts_of
@@ -35,14 +26,6 @@ def document_of(parts: Sequence[Part], markup: Markup, title: str = "", author: 
     return Document(chapters or (Chapter(title, ()),), title, author)
 
 
-def with_matter_apart(document: Document) -> Document:
-    """For a document whose chapters are known. The same parts, with the matter that their text shows set apart."""
-    parts = parts_of(document)
-    marked = enumerate(chapter.matter for chapter in document.chapters for _ in chapter._parts)
-    kinds = find_matter(parts, Markup({place: kind for place, kind in marked if kind}))
-    return dataclasses.replace(document, chapters=chapters_of(parts, _titles_in(document), kinds, document.title))
-
-
 def titles_at_headings(parts: Sequence[Part], kinds: Mapping[int, str], title: str) -> tuple[dict[int, str], str]:
     """The chapters' titles by their places, and the document's. The matter's own headings have no say."""
     body = [
@@ -50,12 +33,8 @@ def titles_at_headings(parts: Sequence[Part], kinds: Mapping[int, str], title: s
         for place, part in enumerate(parts)
     ]
     document = divided_at_headings(body, title)
-    return _titles_in(document), document.title
-
-
-def _titles_in(document: Document) -> dict[int, str]:
     starts = itertools.accumulate((len(chapter._parts) for chapter in document.chapters), initial=0)
-    return dict(zip(starts, (chapter.title for chapter in document.chapters), strict=False))
+    return dict(zip(starts, (chapter.title for chapter in document.chapters), strict=False)), document.title
 
 
 @dataclasses.dataclass

@@ -13,7 +13,7 @@ _TYPED_MARK = re.compile(r"(?<=\S) ?[\[{](\d{1,4}[a-z]?|[A-Z])[\]}](?![a-z])")
 _BRACKETED = re.compile(r"[\[{](?:\d{1,4}[a-z]?|[A-Z])[\]}]\s+[^a-z\s]")  # but not "[1] showed that"
 _NAMED = re.compile(r"\[?Footnote(?: (\w{1,4}))?:")  # as Project Gutenberg writes them
 _REFERS = re.compile(r"(?i)\b(?:notes?|see|page|pp?\.|no\.) $")
-_LONGEST_NOTE, _LONGEST_LAST_NOTE = 20, 4  # paragraphs
+_LONGEST_NOTE, _LONGEST_LAST_NOTE, _LONGEST_PREAMBLE = 20, 4, 3  # paragraphs
 _LONGEST_HEADING, _LOWEST_MAIN_HEADING = 80, 2
 
 
@@ -64,7 +64,7 @@ class _Search:
         if self._level(place) or place in self._markup.code:
             return ""
         named = _NAMED.match(text := self._texts[place])
-        return named[1] or "" if named else self._markup.labels.get(place) or label_of(text)
+        return (named[1] or "") if named else (self._markup.labels.get(place) or label_of(text))
 
     def _level(self, place: int) -> int:
         """Of a heading, or else 0."""
@@ -111,9 +111,9 @@ class _Search:
         if self._last is None or not (self._is_under_title() or self._opening in self._markup.pages):
             return self._last == place - 1
         between, level = range(self._last + 1, place), self._level(self._opening)
-        if place not in self._targets and any(
-            0 < self._level(each) <= (level or _LOWEST_MAIN_HEADING) for each in between
-        ):
+        ends_section = any(0 < self._level(each) <= (level or _LOWEST_MAIN_HEADING) for each in between)
+        is_authors_own = self._last not in self.kinds and len(between) > _LONGEST_PREAMBLE  # and only titled "Notes"
+        if is_authors_own or (ends_section and place not in self._targets):
             return False
         breaks = (each for each in between if self._level(each) or each in self._markup.pages)
         return all(map(self._is_title, range(next(breaks, place), place)))
@@ -160,8 +160,9 @@ class _Search:
                 self.kinds |= dict.fromkeys(rest, ENDNOTES)
 
     def without_marks(self) -> list[Part]:
+        marked = ({place for place, _ in self._answered} | self._marks.keys()) - self.kinds.keys()
         return [
-            self._cleaned(place, part) if isinstance(part, Paragraph) and place not in self.kinds else part
+            self._cleaned(place, part) if place in marked and isinstance(part, Paragraph) else part
             for place, part in enumerate(self._parts)
         ]
 
@@ -171,6 +172,7 @@ class _Search:
         def kept(mark: re.Match[str]) -> str:
             return "" if (place, mark[1]) in self._answered else mark[0]
 
+        # A mark may open a span, so each gets a character to follow.
         spans = [span._replace(text=_TYPED_MARK.sub(kept, f"_{span.text}")[1:]) for span in paragraph.spans]
         for mark in self._marks.get(place, ()):
             leads_to_note = mark.target is not None and self.kinds.get(mark.target) in NOTES

@@ -19,7 +19,13 @@ _CREDIT = re.compile(
     r"(?:Produced|Transcribed|Scanned|(?:This )?e-?(?:book|text) (?:was )?(?:produced|prepared)) by ", re.IGNORECASE
 )
 _CREDIT_GOES_ON = re.compile(r"Proofread|https?://|Internet Archive|from (?:images|scans)|made available")
-_LONGEST_GAP, _LONGEST_HEADER, _LONGEST_CREDIT, _LONGEST_LINE = 4_000, 20_000, 300, 80  # characters
+_LONGEST_GAP, _LONGEST_HEADER, _LONGEST_MARKER, _LONGEST_CREDIT, _LONGEST_LINE = (
+    4_000,
+    20_000,
+    250,
+    300,
+    80,
+)  # characters
 
 
 def licence_places(texts: Sequence[str]) -> Iterator[int]:
@@ -41,7 +47,7 @@ def licence_places(texts: Sequence[str]) -> Iterator[int]:
 
 
 def _ends_header(text: str) -> bool:
-    return bool(START.match(text) or _SMALL_PRINT_END.search(text[-100:]))
+    return bool((START.match(text) and len(text) <= _LONGEST_MARKER) or _SMALL_PRINT_END.search(text[-100:]))
 
 
 def header_field(header: Iterable[str], name: str) -> str:

@@ -153,7 +153,7 @@ class Page:
             self._text(as_shown(element.text), hint)
         else:
             yield from self._contents(element)
-        if (builder.tail or len(builder.parts) > place) and (pointer := html_matter.pointer_of(element)):
+        if (pointer := html_matter.pointer_of(element)) and (builder.tail or len(builder.parts) > place):
             self.markup.pointers[place] = pointer
         self._set_matter(outer_matter)
         builder.language, self._alphabet = language, alphabet
@@ -263,7 +263,8 @@ class Page:
                 alone = self._builder.heading and not self._builder.tail and _LONE_NUMERALS.get(text.strip(" ."))
                 said = hint or (Hint("sub", alone) if alone else None)
                 prosody = Prosody(emphasis=float(self._inside["emphasis"] > 0))
-                self._builder.add(TextSpan(number))
+                if number:
+                    self._builder.add(TextSpan(number))
                 self._builder.add(TextSpan(self._with_capital(text), said, prosody))
                 self._capital, self._item_number, self._after_line_break = "", "", False
             else:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 FOOTNOTES, ENDNOTES = "footnotes", "endnotes"
 NOTES = (FOOTNOTES, ENDNOTES)
+SHORT_TEXT = 2_000  # characters, in which a title shows no matter
 
 
 class NoteMark(NamedTuple):

@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from tf_tts.text.documents.form import Paragraph, Part
 from tf_tts.text.documents.gutenberg import licence_places
-from tf_tts.text.documents.markup import ENDNOTES, NOTES, Markup
+from tf_tts.text.documents.markup import ENDNOTES, NOTES, SHORT_TEXT, Markup
 
 LICENCE = "licence"
 _LISTS = CONTENTS, _ILLUSTRATIONS, _TABLES, _INDEX = "contents", "list of illustrations", "list of tables", "index"
@@ -40,7 +40,8 @@ _TITLES = {
     "colophon": r"colophon",
 }
 _LONGEST_TITLE, _LONGEST_ENTRY, _LONGEST_GAP, _LONGEST_NOTICE = 50, 200, 300, 30_000  # characters
-_SHORT_TEXT = 2_000  # characters, in which a title alone shows no matter
+_CROSS_REFERENCE_GAP = 20  # what one counts for, as an index may have many in a row
+_LONGEST_NOTICE_LINE = 100
 _FEWEST_ENTRIES, _IN_ORDER = 3, 0.7
 _MOST_MISSES = 3  # paragraphs between two entries: fewer than lie between the numbered lines of a poem
 _NUMERAL = r"(?:\d{1,4}|[ivxlc]{1,8})\b"
@@ -50,7 +51,7 @@ _CROSS_REFERENCE = re.compile(r".{1,80}[,.(] ?_?[Ss]ee\b")
 _NOTICE_SIGN = re.compile(
     r"©|https?://|www\.|\b(?:copyright|rights reserved|isbn|publish(?:ed|ers?|ing)|printed|printing|edition|licen[cs]e"
     r"|typeset|typeface|library of congress|british library|work of fiction|public domain|trademarks?|reproduced"
-    r"|cover (?:design|art|image))\b|^[\d\s]{9,}$",
+    r"|permission|coincidental|warrant(?:y|ies)|cover (?:design|art|image))\b|^[\d\s]{9,}$",
     re.IGNORECASE,
 )
 
@@ -97,7 +98,7 @@ class _Finder:
                 for place in places:
                     del kinds[place]
         kinds |= dict.fromkeys(licence_places(self._texts), LICENCE)
-        if self._markup.pages or sum(map(len, self._texts)) > _SHORT_TEXT:
+        if self._markup.pages or sum(map(len, self._texts)) > SHORT_TEXT:
             titles = ((place, kind_of_title(text)) for place, text in enumerate(self._texts))
             pointers |= {place: kind for place, kind in titles if kind and place not in self._markup.code}
         searched = 0
@@ -140,7 +141,9 @@ class _Finder:
         for index, place in enumerate(places):
             if end and place in self._headings:
                 break
-            if _NOTICE_SIGN.search(text := self._texts[place]) and (index or not kind_of_title(text)):
+            signs = len(_NOTICE_SIGN.findall(text := self._texts[place]))
+            # A story may speak of printing too, so a paragraph needs two signs where a line needs one.
+            if signs > (len(text) > _LONGEST_NOTICE_LINE) and (index or not kind_of_title(text)):
                 end, gap = place + 1, 0
             elif (gap := gap + len(text)) > _LONGEST_GAP:
                 break
@@ -151,7 +154,9 @@ class _Finder:
         found: dict[int, list[str]] = {}  # the entries in each paragraph
         listed: set[str] = set()
         sign, gap, misses = _Sign.HEADING if kind == CONTENTS else _Sign.PAGE_NUMBER, 0, 0
-        for place in places:
+        for index, place in enumerate(places):
+            if not index and kind_of_title(self._texts[place]):
+                continue
             lines = self._texts[place].splitlines()
             if kind != _INDEX and self._starts_the_text(place, listed, sign):
                 break
@@ -161,8 +166,9 @@ class _Finder:
                 found[place], gap, misses = entries, 0, 0
                 listed.update(map(_key, entries))
                 continue
-            if kind != _INDEX or not _CROSS_REFERENCE.match(self._texts[place]):
-                gap, misses = gap + len(self._texts[place]), misses + bool(found and kind != _INDEX)
+            is_cross_reference = kind == _INDEX and _CROSS_REFERENCE.match(self._texts[place])
+            gap += _CROSS_REFERENCE_GAP if is_cross_reference else len(self._texts[place])
+            misses += bool(found) and kind != _INDEX
             if gap > _LONGEST_GAP or misses > _MOST_MISSES:
                 break
         entries, end = [*itertools.chain(*found.values())], max(found, default=-1) + 1
@@ -179,11 +185,7 @@ class _Finder:
             return []
         if sign == _Sign.LINK:
             is_short = len(self._texts[place]) <= _LONGEST_ENTRY or _PAGE_NUMBER.search(self._texts[place][-20:])
-            return (
-                lines
-                if place in self._markup.links and is_short and kind_of_title(self._texts[place]) != CONTENTS
-                else []
-            )
+            return lines if place in self._markup.links and is_short else []
         return [line for line in lines if _PAGE_NUMBER.search(line[-20:]) and not _NUMBERING.fullmatch(_words(line))]
 
     def _starts_the_text(self, place: int, listed: set[str], sign: _Sign) -> bool:

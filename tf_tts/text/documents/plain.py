@@ -2,9 +2,8 @@
 
 from tf_tts.text.blocks import LINE_PAUSE, split_paragraphs
 from tf_tts.text.documents.builder import ParagraphBuilder
-from tf_tts.text.documents.chapters import document_of
-from tf_tts.text.documents.form import Document, Paragraph, TextSpan
-from tf_tts.text.documents.markup import Markup
+from tf_tts.text.documents.form import Document, Paragraph, TextSpan, divided_at_headings
+from tf_tts.text.documents.markup import SHORT_TEXT, Markup
 from tf_tts.text.escapes import unescaped
 from tf_tts.text.pauses import split_at_pauses
 
@@ -25,4 +24,8 @@ def parse_plain(text: str, *, split: bool) -> Document:
             builder.add(paragraph.spans[0])
             builder.end_paragraph(0.0, runs_on=paragraph.runs_on)
         builder.end_paragraph(after)
+    if len(text) <= SHORT_TEXT and "gutenberg" not in text.lower():  # as most are, which then start sooner
+        return divided_at_headings(builder.parts)
+    from tf_tts.text.documents.chapters import document_of
+
     return document_of(builder.parts, Markup())
