@@ -24,6 +24,9 @@ CALLS = {
     "Voice.stream": "(self, text, **options)",
     "Voice.astream": "(self, text, **options)",
     "Voice.vocode": "(self, mel, **options)",
+    "Voice.write": "(self, text, path, *, output_format=None, loudness=None, mastering=None, title=None, author=None, "
+    "cover=None, timestamps=(), encoding=None, **options)",
+    "load_document": "(path, *, chapters=None)",
     "Voice.sentences": "(self, text)",
     "Speech": "(audio, sample_rate, mel, alignments=(), truncated=False, words=(), dropped=(), voice=None)",
     "Speech.save": "(self, path, *, encoding=None)",

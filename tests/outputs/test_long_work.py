@@ -20,7 +20,7 @@ from tests.stored import engine_of
 from tests.support import ROOT, bundled_voice, default_voice, finish, python_without, run, snapshot
 from tf_tts import Word, load_document
 from tf_tts.audio.files import to_pcm
-from tf_tts.outputs import speaking
+from tf_tts.outputs import passages, speaking
 from tf_tts.outputs.paths import OutputPaths
 from tf_tts.runtime import decoding
 from tf_tts.runtime.engine import Engine
@@ -30,24 +30,6 @@ from tf_tts.text.documents import form
 from tf_tts.text.documents.formats import parse_text
 
 LONG = "The old ferry crossed the wide river twice, before the sun went down behind the hills."
-
-
-@pytest.fixture
-def spoken(monkeypatch):
-    """The sentences that are said. Saying the one in `stop_at` is like Ctrl-C."""
-    say = Engine._say
-
-    class Spoken(list):
-        stop_at = None
-
-    def noting(engine, segment, *rest):
-        if segment.text == said.stop_at:
-            raise KeyboardInterrupt
-        said.append(segment.text)
-        return say(engine, segment, *rest)
-
-    monkeypatch.setattr(Engine, "_say", noting)
-    return (said := Spoken())
 
 
 def test_a_book_equals_its_speech_in_python_and_headings_stand_alone(tmp_path):
@@ -69,13 +51,16 @@ def test_a_book_equals_its_speech_in_python_and_headings_stand_alone(tmp_path):
 
 
 @pytest.mark.parametrize("output", ["--output={}/a.mp3", "--output={}/a.m4b", "--output_dir={}"])
-def test_resumed_equals_uninterrupted_and_repeats_no_chapter(output, tmp_path, spoken):
+@pytest.mark.parametrize("flags", ["", "--loudness=-14 --dialogue_voice=john"])
+def test_resumed_equals_uninterrupted_and_repeats_no_chapter(output, flags, tmp_path, spoken, monkeypatch):
     def speak(folder, status=0):
         times = f"--timestamps={tmp_path / folder}" + "/a.srt" * ("dir" not in output)
         spoken.clear()
-        run("synthesize", f"--text_file={book}", output.format(tmp_path / folder), times, status=status)
+        run("synthesize", f"--text_file={book}", output.format(tmp_path / folder), times, *flags.split(), status=status)
 
-    book = write_epub(tmp_path / "a.epub")
+    monkeypatch.setattr(passages, "PASSAGE_SECONDS", 2)
+    pages = {name: page.replace("It slept.", "“It slept.”") for name, page in PAGES.items()}
+    book = write_epub(tmp_path / "a.epub", pages=pages)
     speak("whole")
     spoken.stop_at = "The end."
     speak("resumed", status=130)

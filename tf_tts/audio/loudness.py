@@ -1,12 +1,13 @@
 """Loudness and true peak, as ITU-R BS.1770 defines them, from a few numbers for each short block of samples."""
 
 import functools
+import math
 
 import numpy as np
 
 BLOCK = 32  # samples
 CONTEXT = 32  # blocks on each side of a stretch, within which the filters' responses die away
-STRETCH = 448  # blocks, so that one with its context is a quick size for an FFT
+STRETCH = 1984  # blocks, so that one with its context is a quick size for an FFT
 
 # The standard's shelf and high-pass filters at 48 kHz: each one's numerator and denominator.
 _K_WEIGHTING = (
@@ -16,6 +17,7 @@ _K_WEIGHTING = (
 _OFFSET, _ABSOLUTE_GATE, _RELATIVE_GATE = -0.691, -70.0, 0.1
 _STEP_SECONDS, _STEPS = 0.1, 4  # in a gating window
 _OVERSAMPLING = 8
+_BATCH = 8  # blocks in one product. For more, BLAS would wake threads that then spin while speech is made
 
 
 def decibels(power: float) -> float:
@@ -50,6 +52,12 @@ def gated_loudness(weighted_powers: np.ndarray, rate: int) -> float:
     return _OFFSET + decibels(windows[windows > _RELATIVE_GATE * windows.mean()].mean())
 
 
+def whole_windows(samples: int, rate: int) -> int:
+    """The least length that holds so many samples, and that a gating window ends with."""
+    step = math.ceil(round(_STEP_SECONDS * rate, 3))
+    return step * max(-(-samples // step), _STEPS)
+
+
 def sample_peaks(blocks: np.ndarray) -> np.ndarray:
     peaks = np.abs(blocks).ravel()
     while len(peaks) > len(blocks):  # several times as fast as a maximum along short rows
@@ -69,6 +77,7 @@ def true_peaks(blocks: np.ndarray, floor: float | np.ndarray = 0.0) -> np.ndarra
     peaks = sample_peaks(blocks)
     near = 1 + np.flatnonzero((peaks > floor / 2)[1:-1])
     if len(near):
-        oversampled = blocks[near[:, None] + (-1, 0, 1)].reshape(len(near), -1) @ _interpolator()
-        peaks[near] = np.abs(oversampled).max(axis=1)
+        near = np.resize(near, (-(-len(near) // _BATCH), _BATCH))
+        oversampled = blocks[near[..., None] + (-1, 0, 1)].reshape(*near.shape, -1) @ _interpolator()
+        peaks[near] = np.abs(oversampled).max(axis=-1)
     return peaks

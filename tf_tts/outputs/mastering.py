@@ -11,16 +11,16 @@ from tf_tts.settings import Settings, setting
 
 TRUE_PEAK = -1.0  # dBTP
 ACX_SECONDS, ACX_RATE = 120 * 60, 44_100
-ACX_MARGINS = (0.6, 2.0)  # seconds. A voice adds a little quiet of its own
+ACX_MARGINS = (0.55, 1.25)  # seconds. A voice adds a little quiet of its own
 # ACX takes an RMS from -23 to -18 dB, and peaks under -3 dB. LAME lowers both by a quarter of a decibel at this rate.
 _ACX_LEVEL = Level(loudness=-19.75, ceiling=-3.5, rms=(-22.0, -18.5))
 _ACX_FORMAT = AudioFormat("mp3", "libmp3lame", (ACX_RATE,), bit_rate=192_000)
 # Coding noise adds to the peaks: up to 4 dB at the usual bit rates. These keep it within so many decibels.
 _LOSSY = {
-    FORMATS["mp3"]: (FORMATS["mp3"]._replace(compression=0.0), 2.0),
+    FORMATS["mp3"]: (FORMATS["mp3"]._replace(compression=0.0), 2.25),
     FORMATS["ogg"]: (FORMATS["ogg"]._replace(compression=0.1), 2.0),
-    FORMATS["opus"]: (FORMATS["opus"]._replace(bit_rate=96_000), 1.75),
-    **{FORMATS[name]: (FORMATS[name], 1.75) for name in ("aac", "m4a", "m4b")},
+    FORMATS["opus"]: (FORMATS["opus"]._replace(bit_rate=96_000), 2.25),
+    **{FORMATS[name]: (FORMATS[name]._replace(bit_rate=96_000), 1.75) for name in ("aac", "m4a", "m4b")},
 }
 _LOSSLESS_HEADROOM = 0.5  # for the limiter's own ramps, a telephone's coarse steps, and the differences between meters
 

@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterable, Iterator
 import numpy as np
 
 from tf_tts.audio.leveling import Level, Measures, find_gains, leveled
-from tf_tts.audio.loudness import BLOCK, CONTEXT, STRETCH
+from tf_tts.audio.loudness import BLOCK, CONTEXT, STRETCH, whole_windows
 from tf_tts.outputs.background import made_ahead
 from tf_tts.outputs.paths import OutputPaths
 from tf_tts.runtime.speech import Speech
@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 PASSAGE_SECONDS = 300  # a longer chapter has several
 _LIVE_SECONDS = 60  # of earlier speech, by which a sentence that cannot wait is measured
+_BRIEF_SECONDS = 2
 _MOST_MISS = 0.4  # decibels
 _BLOCK_BYTES = BLOCK * np.dtype(np.float32).itemsize
 
@@ -35,6 +36,10 @@ class _Passage:
         folder = draft_folder(targets.audio) if targets.is_stored else None
         self._file = tempfile.SpooledTemporaryFile(1 << 20, dir=folder)  # noqa: SIM115
 
+    @property
+    def _blocks(self) -> int:
+        return -(-self.samples // BLOCK) or 1
+
     def add(self, part: Speech) -> None:
         if part.voice != self._turns[-1][1] and part.audio.any():  # a pause is nobody's
             self._turns.append((self.samples // BLOCK, part.voice))
@@ -45,6 +50,13 @@ class _Passage:
         elif part.words:
             self._notes.append(dataclasses.replace(self._empty, words=part.words))
 
+    def as_whole_file(self) -> "_Passage":
+        """Meters differ over a last window that is not whole, which tells in a brief file. Silence completes it."""
+        if self.samples < _BRIEF_SECONDS * self.rate:
+            missing = whole_windows(self.samples, self.rate) - self.samples
+            self.add(dataclasses.replace(self._empty, audio=np.zeros(missing, np.float32)))
+        return self
+
     def close(self) -> None:
         self._file.close()
 
@@ -52,7 +64,7 @@ class _Passage:
         """Blocks with their context, and the index of each one's voice. New names are added to `voices`."""
         starts = [start for start, _ in self._turns[1:]]
         indices = np.array([voices.setdefault(name, len(voices)) for _, name in self._turns], np.uint16)
-        for first in range(-CONTEXT, -(-self.samples // BLOCK) - CONTEXT, STRETCH):
+        for first in range(-CONTEXT, self._blocks - CONTEXT, STRETCH):
             blocks = np.zeros((STRETCH + 2 * CONTEXT, BLOCK), np.float32)
             within = blocks[max(-first, 0) :].reshape(-1)
             self._file.seek(max(first, 0) * _BLOCK_BYTES)
@@ -62,7 +74,7 @@ class _Passage:
 
     def measures(self, voices: dict[str | None, int]) -> Measures:
         whole = Measures.joined(Measures.of(*stretch, self.rate) for stretch in self._stretches(voices))
-        return Measures(*(values[: -(-self.samples // BLOCK)] for values in whole))
+        return Measures(*(values[: self._blocks] for values in whole))
 
     def parts(self, voices: dict[str | None, int], gains: np.ndarray, ceiling: float) -> Iterator[Speech]:
         """First its words and spectra, and then its audio."""
@@ -78,19 +90,21 @@ def _passages(
     parts: Iterable[tuple[int, Speech]], targets: OutputPaths, seconds: float
 ) -> Generator[_Passage | None, None, None]:
     """Gives None after each part that completes none, so that it can be stopped there."""
-    passage = None
+    passage, last, opens_file = None, None, True
     try:
         for chapter, part in parts:
-            if passage and passage.chapter != chapter:
+            if last is not None and chapter != last:
+                yield passage.as_whole_file() if passage and opens_file and targets.ending else passage
+                passage, opens_file = None, bool(targets.ending)
+            last = chapter
+            passage = passage or _Passage(chapter, part, targets)
+            passage.add(part)
+            if passage.samples > seconds * passage.rate and (part.words or not part.audio.any()):
                 yield passage
-                passage = None
-            if passage or len(part.audio):
-                passage = passage or _Passage(chapter, part, targets)
-                passage.add(part)
-            is_whole = passage and passage.samples >= seconds * passage.rate and (part.words or not part.audio.any())
-            yield passage if is_whole else None
-            passage = None if is_whole else passage
-        yield passage
+                passage, opens_file = None, False
+            else:
+                yield None
+        yield passage.as_whole_file() if passage and opens_file else passage
     except BaseException:
         if passage:
             passage.close()

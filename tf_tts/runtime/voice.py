@@ -38,9 +38,9 @@ class Voice:
     def synthesize(self, text: str | Document | Chapter, **options: Any) -> Speech:
         """Speaks a string, a document or one of its chapters, a sentence at a time.
 
-        The options are `seed`, `speaker`, `reference`, `speaking_rate`, `pitch`, `volume`, `sentence_pause`,
-        `prenet_dropout`, `stop_threshold`, `max_frames`, `attention_window`, `split_sentences`, `date_order`,
-        `text_format`, `sample_rate`, `sigma` and `denoise`.
+        The options are `seed`, `speaker`, `reference`, `dialogue_voice`, `speaking_rate`, `pitch`, `volume`,
+        `sentence_pause`, `prenet_dropout`, `stop_threshold`, `max_frames`, `attention_window`, `split_sentences`,
+        `date_order`, `text_format`, `sample_rate`, `sigma` and `denoise`.
         """
         if isinstance(text, Document | Chapter):
             _check_length(characters_in(parts_of(text)), "Use stream, or give")
