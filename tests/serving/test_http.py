@@ -134,6 +134,7 @@ def test_server_sent_events_hold_the_same_audio(speak):
     [
         ({"speed": 4.1}, 400, "speed"),
         ({"speed": 0}, 400, "speed"),
+        ({"speed": 0.25, "extra_body": {"sentence_pause": 5}}, 400, "sentence_pause"),
         ({"input": "a" * 4097}, 400, "input"),
         ({"input": "a" * 2_000_000}, 413, None),
         ({"input": ""}, 400, "input"),

@@ -35,7 +35,7 @@ class Paragraph(NamedTuple):
     heading: int = 0  # its level, from 1
     voice: str | None = None
     language: str = ""  # of its document, if that states one
-    runs_on: bool = False  # whether another voice takes up its last sentence
+    runs_on: bool = False  # whether its last sentence goes on, in another voice or the next line of verse
     lexicon: Mapping[str, str] = {}  # its book's own pronunciations
 
     @property
