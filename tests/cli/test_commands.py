@@ -75,7 +75,7 @@ def test_the_help_shows_a_boolean_flag_with_its_default(command):
         ("synthesize --text=Hi --output=a.m4b --cover=none.png", "Cannot read --cover"),
         ("synthesize --text=Hi --output=a.wav --output_format=mp3", "is for --output_dir"),
         ("synthesize --text=Hi --output_dir=x --output_format=wma", "must be one of"),
-        ("synthesize --text_file=a.pdf --output=a.wav", "Save it as EPUB"),
+        ("synthesize --text_file=a.mobi --output=a.wav", "Save it as EPUB"),
         ("synthesize --text_file=none.epub --output=a.wav", "Cannot read none.epub"),
         ("serve --port=0 --voice=none", "not a run or an export"),
         ("serve --voice=john --voice=runs/john", "--voice=NAME=runs/john"),

@@ -20,6 +20,8 @@ from tf_tts.audio.encoders import encode
 from tf_tts.audio.files import to_pcm
 from tf_tts.audio.formats import FORMATS
 from tf_tts.outputs.paths import OutputPaths, write
+from tf_tts.runtime.options import SynthesisOptions
+from tf_tts.runtime.vocoding import BackendVocoder, VocoderSpec, vocode_mel
 
 CODECS = {"wav": "pcm_s16le", "flac": "flac", "ogg": "vorbis", "MP3": "mp3", "opus": "opus", "m4a": "aac", "m4b": "aac"}
 
@@ -147,3 +149,10 @@ def test_each_type_of_file_that_has_tags_says_that_it_is_synthetic(name, tmp_pat
             tags = file.metadata | file.streams.audio[0].metadata
         # A recent FFmpeg adds the comment's language to its name.
         assert [tags[key][:16] for key in tags if key.lower().startswith("comment")] == ["Synthetic speech"]
+
+
+def test_a_vocoded_mel_stays_within_full_scale_at_another_rate():
+    mel, audio = default_voice().synthesize("Hi.").mel, default_voice()._engine.audio
+    peaks_between = np.resize(np.float32([0.89, 0.89, -0.89, -0.89]), len(mel) * audio.hop_size)
+    vocoder = BackendVocoder(lambda _: peaks_between, VocoderSpec(None), audio)
+    assert np.abs(vocode_mel(vocoder, mel, SynthesisOptions(sample_rate=48000)).audio).max() == 1

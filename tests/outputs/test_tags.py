@@ -85,6 +85,11 @@ def test_a_cover_that_is_not_a_whole_picture_is_refused_or_left_out(tmp_path, ca
     assert {"cover": b"", "track": "3/3"}.items() <= tags_in(tmp_path / "a.mp3").items() and "left out" in caplog.text
 
 
+@pytest.mark.parametrize("ending", ["mp3", "ogg", "opus", "flac", "m4a"])
+def test_no_audio_gives_no_more_than_a_header(ending):
+    assert len(encode(np.zeros(0), FORMATS[ending], 16000)) < 5000
+
+
 def boxes(content):
     while content:
         size, name = struct.unpack_from(">I4s", content)

@@ -119,9 +119,11 @@ def closing_encoder(encoder: Encoder) -> Iterator[Encoder]:
 def finished(file: IO[bytes], kind: AudioFormat, rate: int, seconds: float, tags: Tags) -> Iterator[bytes]:
     """The blocks of the final file, from the one that an encoder for `kind` and `rate` has closed."""
     file.seek(0)
+    if not (kind.has_tags and seconds):  # given no audio, an encoder may not even write its header
+        return blocks_of(file)
     if kind.brand:
         return as_mp4(file, tags, kind.brand, kind.rate_for(rate), round(seconds * kind.rate_for(rate)))
-    return _TAGGED[kind.container.upper()](file, tags) if kind.has_tags else blocks_of(file)
+    return _TAGGED[kind.container.upper()](file, tags)
 
 
 def encode(audio: np.ndarray, kind: AudioFormat, rate: int) -> bytes:

@@ -14,7 +14,7 @@ from tf_tts.text.documents.form import Chapter, Document, Paragraph, parts_of
 log = logging.getLogger(__name__)
 
 # The default voice's seconds for each letter, word, digit and sign, fitted to passages of nine books.
-_SECONDS = {r"[^\W\d_]": 0.093, r"[^\W\d_]+": -0.09, r"\d": 0.45, r"[/<>=#@%&]": 0.34}
+_SECONDS = {r"[^\W\d_]": 0.095, r"[^\W\d_]+": -0.091, r"\d": 0.45, r"[/<>=#@%&]": 0.34}
 _SENTENCE_END = re.compile(r"[.!?]\W{0,3}\s[^\w\s]?[^\W\da-z]")
 _PAUSES_A_SENTENCE, _PAUSES_A_CHARACTER = (
     0.8,

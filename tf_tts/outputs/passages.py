@@ -13,6 +13,7 @@ from tf_tts.audio.loudness import BLOCK, CONTEXT, STRETCH, whole_windows
 from tf_tts.outputs.background import made_ahead
 from tf_tts.outputs.paths import OutputPaths
 from tf_tts.runtime.speech import Speech
+from tf_tts.store import storage
 from tf_tts.store.output_files import draft_folder, naming_failure
 
 log = logging.getLogger(__name__)
@@ -33,7 +34,8 @@ class _Passage:
         self._empty = Speech(first.audio[:0].copy(), self.rate, first.mel[:0].copy())
         self._notes: list[Speech] = []  # parts without their audio
         self._turns: list[tuple[int, str | None]] = [(0, first.voice)]  # the block at which each voice starts
-        folder = draft_folder(targets.audio) if targets.is_stored else None
+        path = storage.join(targets.audio, "0001") if targets.ending else targets.audio
+        folder = draft_folder(path) if targets.is_stored else None  # the system's own may be in memory
         self._file = tempfile.SpooledTemporaryFile(1 << 20, dir=folder)  # noqa: SIM115
 
     @property

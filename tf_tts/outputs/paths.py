@@ -47,6 +47,11 @@ class OutputPaths(NamedTuple):
         return bool(self.audio) and not self.is_piped
 
     @property
+    def takes_early_blocks(self) -> bool:
+        """Of a sentence that is not yet whole. A sound device would run dry between them, and a level needs all."""
+        return self.is_piped and not self.mastering
+
+    @property
     def audio_format(self) -> AudioFormat:
         return self.mastering.format_for(self._usual_format)
 

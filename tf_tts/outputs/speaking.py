@@ -70,10 +70,7 @@ def _narrated(
     is_long = len(document.chapters) + len(document.left_out) > 1 or len(list(sections_of(document))) > 1
     kept = UnfinishedWork(folder, engine, options) if folder and is_long and not (targets.mel or targets.plot) else None
     margins = ACX_MARGINS if targets.mastering.is_acx else None
-    # A sound device would run dry between a sentence's early blocks, so only a pipe gets those.
-    narration = Narration(
-        engine, options, tally, kept, early=targets.is_piped and not targets.mastering, margins=margins
-    )
+    narration = Narration(engine, options, tally, kept, early=targets.takes_early_blocks, margins=margins)
     try:
         with contextlib.ExitStack() as stack:
             parts = stack.enter_context(contextlib.closing(narration.speak(document, joined=joined)))
@@ -185,7 +182,7 @@ def speak_as_it_comes(
     def parts() -> Iterator[Speech]:
         samples = 0
         for pieces in texts:
-            live = LiveSpeech(engine, options, MAX_BYTES, early=targets.is_piped, retry=True, start=samples)
+            live = LiveSpeech(engine, options, MAX_BYTES, early=targets.takes_early_blocks, retry=True, start=samples)
             try:
                 for taken in takes(live.text, pieces):
                     yield from tally.timed(live.say(taken))
