@@ -15,13 +15,13 @@ ACX_MARGINS = (0.55, 1.25)  # seconds. A voice adds a little quiet of its own
 # ACX takes an RMS from -23 to -18 dB, and peaks under -3 dB. LAME lowers both by a quarter of a decibel at this rate.
 _ACX_LEVEL = Level(loudness=-19.75, ceiling=-3.5, rms=(-22.0, -18.5))
 _ACX_FORMAT = AudioFormat("mp3", "libmp3lame", (ACX_RATE,), bit_rate=192_000)
-# Coding noise adds to the peaks: up to 4 dB at the usual bit rates. These keep it within so many decibels.
+# Coding noise adds to the peaks: up to 4 dB at the usual bit rates, and under 2 dB with these.
 _LOSSY = {
-    FORMATS["mp3"]: (FORMATS["mp3"]._replace(compression=0.0), 2.25),
-    FORMATS["ogg"]: (FORMATS["ogg"]._replace(compression=0.1), 2.0),
-    FORMATS["opus"]: (FORMATS["opus"]._replace(bit_rate=96_000), 2.25),
-    **{FORMATS[name]: (FORMATS[name]._replace(bit_rate=96_000), 1.75) for name in ("aac", "m4a", "m4b")},
+    FORMATS["mp3"]: FORMATS["mp3"]._replace(compression=0.0),
+    FORMATS["ogg"]: FORMATS["ogg"]._replace(compression=0.1),
+    **{FORMATS[name]: FORMATS[name]._replace(bit_rate=96_000) for name in ("opus", "aac", "m4a", "m4b")},
 }
+_LOSSY_HEADROOM = 2.25  # decibels
 _LOSSLESS_HEADROOM = 0.5  # for the limiter's own ramps, a telephone's coarse steps, and the differences between meters
 
 
@@ -55,7 +55,7 @@ class Mastering(Settings):
     def format_for(self, kind: AudioFormat) -> AudioFormat:
         """How a file of this type is encoded."""
         if not self.is_acx:
-            return _LOSSY[kind][0] if self and kind in _LOSSY else kind
+            return _LOSSY.get(kind, kind) if self else kind
         if kind != FORMATS["mp3"]:
             raise UserError("--mastering=acx writes MP3 files. Give --output_dir=FOLDER, and no other format.")
         import_extra("av", "media", "--mastering=acx")
@@ -64,4 +64,4 @@ class Mastering(Settings):
     def level_for(self, kind: AudioFormat) -> Level:
         if self.loudness is None:
             return _ACX_LEVEL
-        return Level(self.loudness, TRUE_PEAK - (_LOSSY[kind][1] if kind in _LOSSY else _LOSSLESS_HEADROOM))
+        return Level(self.loudness, TRUE_PEAK - (_LOSSY_HEADROOM if kind in _LOSSY else _LOSSLESS_HEADROOM))
