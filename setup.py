@@ -63,7 +63,7 @@ setup(
         "numpy>=1.26",
         "pyyaml>=6",
         "scipy>=1.11",
-        "soundfile>=0.12.1",
+        "soundfile>=0.13",
         "soxr>=0.3.2",
         "tensorboard>=2.16.2",
         "tensorflow>=2.16.2",

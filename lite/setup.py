@@ -53,7 +53,7 @@ setup(
         f"{PLAY}; python_version >= '3.11' or platform_machine != 'aarch64'",  # wherever it has a wheel
         "numpy>=1.26",
         "pyyaml>=6",
-        "soundfile>=0.12.1",
+        "soundfile>=0.13",
         "soxr>=0.3.2",
         "tqdm>=4.66",
         "turbohtml>=1.14.1",

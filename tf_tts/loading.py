@@ -9,7 +9,7 @@ from tf_tts.backends.litert import voice as litert_voice
 from tf_tts.dependencies import import_tensorflow, is_installed
 from tf_tts.errors import UserError
 from tf_tts.packs.card import Role
-from tf_tts.packs.finding import VoiceChoice, named
+from tf_tts.packs.finding import VoiceChoice, find, named
 from tf_tts.packs.listing import voice_cards
 from tf_tts.packs.optional import remedy_for
 from tf_tts.packs.pack import Pack
@@ -18,17 +18,11 @@ from tf_tts.runtime.embedder import Embedder
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.once import once
 from tf_tts.runtime.protocols import Vocoder
-from tf_tts.runtime.voice import Voice
 from tf_tts.store.storage import PathLike
 from tf_tts.text.symbols import ENGLISH, without_region
 from tf_tts.text.tags import closeness, stated_language
 
 log = logging.getLogger(__name__)
-
-
-def load_voice(path: PathLike) -> Voice:
-    """For training, which listens to what it has made. Users have `tf_tts.load_voice`."""
-    return Voice(load_chosen(VoiceChoice(path), None, jit=True))
 
 
 def load_chosen(choice: VoiceChoice, language: str | None, *, jit: bool) -> Engine:
@@ -112,11 +106,14 @@ def listed_voices() -> list[ListedVoice]:
 
 
 def named_voices(lexicon: PathLike | None, *, jit: bool) -> OtherVoices[Engine]:
-    """Those that are built in or installed. Each is loaded when it is first asked for."""
+    """Those that are built in or installed, or that a user names for dialogue. Each is loaded when it is asked for."""
 
     def load(name: str) -> Engine:
-        voice = named(name, Role.VOICE)[0]
-        return load_engine(VoiceChoice(lexicon=lexicon if voice.takes_lexicon else None).complete(voice), jit=jit)
+        listed = named(name, Role.VOICE)
+        voice = listed[0] if listed else find(name, Role.VOICE, usable=can_run, flag="--dialogue_voice")
+        return load_engine(
+            VoiceChoice(lexicon=lexicon if voice.takes_lexicon else None).complete(voice, can_run), jit=jit
+        )
 
     return OtherVoices(once(listed_voices), once(load), remedy_for)
 

@@ -12,14 +12,15 @@ from tf_tts.audio.formats import FORMATS
 from tf_tts.errors import UserError
 from tf_tts.outputs import speaking
 from tf_tts.outputs.book_tags import TAG_NAMES, require_tags, retagged
+from tf_tts.outputs.chapters import report_left_out
 from tf_tts.outputs.mastering import Mastering
 from tf_tts.outputs.numbered_files import NumberedFiles
 from tf_tts.outputs.paths import OutputPaths
 from tf_tts.packs.finding import VoiceChoice
-from tf_tts.runtime import voice
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.once import once
 from tf_tts.runtime.options import STANDARD_OUTPUT, SynthesisOptions, require_type
+from tf_tts.runtime.synthesizer import Synthesizer, require_no_text_format
 from tf_tts.store import storage
 from tf_tts.store.storage import PathLike
 from tf_tts.text.documents.form import Chapter, Document
@@ -35,7 +36,7 @@ class Written(NamedTuple):
     dropped: int  # words
 
 
-class Voice(voice.Voice):
+class Voice(Synthesizer):
     """Made by `load_voice`. Threads may share one."""
 
     def write(
@@ -100,8 +101,10 @@ def _targets(
 
 def _as_document(text: str | Document | Chapter, options: SynthesisOptions) -> Document:
     if isinstance(text, str):
-        return select_chapters(parse_text(text, options.text_format, split=options.split_sentences))
-    voice.require_no_text_format(options)
+        document = select_chapters(parse_text(text, options.text_format, split=options.split_sentences))
+        report_left_out(document)
+        return document
+    require_no_text_format(options)
     return text if isinstance(text, Document) else Document((text,), text.title)
 
 
@@ -119,7 +122,7 @@ def load_voice(
     With a `language`, such as "de", it is the first installed voice of that one.
     The default voice also takes a `reference`, and then speaks as the person in that clip.
     `vocoder` is a run, an export, "source_filter", "bundled", "harmonic" or "griffin_lim"; by default, the voice's own.
-    `checkpoint` is "latest", "best" or a step. `lexicon` is a file with a word and its ARPAbet on each line.
+    `checkpoint` is "latest", "best" or a step. `lexicon` is a file of your own pronunciations.
     `jit` compiles the decoder with XLA, where TensorFlow runs it.
     """
     for name, value in (("path", path), ("vocoder", vocoder), ("lexicon", lexicon)):

@@ -8,6 +8,7 @@ from tests.short_words import short_word_texts, silent_words
 from tests.stored import engine_of
 from tests.support import assert_alike, bundled_voice
 from tests.untrained import untrained_voice
+from tf_tts import Voice
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.export import free_running
 from tf_tts.export import word_tracking as exported
@@ -15,7 +16,6 @@ from tf_tts.runtime.decoding import Autoregressive, DecoderSpec, Steps
 from tf_tts.runtime.frames import Frames
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import join
-from tf_tts.runtime.voice import Voice
 from tf_tts.runtime.word_tracking import Kind, Levels, WordTracker
 
 SYMBOLS, TEXT = " ,.abcdefghijklmnopqrstuvwxyz", "rice, oil, tea and nuts."

@@ -134,7 +134,7 @@ def test_server_sent_events_hold_the_same_audio(speak):
     [
         ({"speed": 4.1}, 400, "speed"),
         ({"speed": 0}, 400, "speed"),
-        ({"speed": 0.25, "extra_body": {"sentence_pause": 5}}, 400, "sentence_pause"),
+        ({"speed": 0.25, "extra_body": {"sentence_pause": 5}}, 400, None),
         ({"input": "a" * 4097}, 400, "input"),
         ({"input": "a" * 2_000_000}, 413, None),
         ({"input": ""}, 400, "input"),
@@ -168,7 +168,7 @@ def test_our_route_takes_every_control_and_gives_word_times(server):
     assert len(lines) > 1 and [word for line in lines for word in line["words"]] == reply["words"]
     assert_is_speech(pcm_of(b"".join(base64.b64decode(line["audio"]) for line in lines)), "bundled", **body)
     fields = json.loads(server.ask("/openapi.json")[1])["components"]["schemas"]["TimedSpeechRequest"]["properties"]
-    assert SynthesisOptions().to_json().keys() - fields.keys() == {"reference"}
+    assert SynthesisOptions().to_json().keys() - fields.keys() == {"reference", "dialogue_voice"}
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 from tests.books import write_epub
 from tf_tts import load_document
-from tf_tts.text.documents.formats import parse_text
+from tf_tts.text.documents.formats import parse_text, parts_to_say
 
 PROSE = "The rain fell on the roof all night, and nobody in the house could sleep for the sound of it. " * 9
 HEADER = (
@@ -259,3 +259,8 @@ def test_the_text_between_two_notes_or_after_a_page_of_them_is_read(tmp_path):
 def test_the_authors_own_section_of_notes_is_read_though_a_footnote_follows_it(tmp_path):
     page = f"<p>So.<sup>1</sup></p><h2>Notes</h2>{'<p>I woke early.</p>' * 4}<p class=footnote>1. Records.</p>"
     assert book(tmp_path, {"a": page}) == [("", "So.|Notes" + "|I woke early." * 4), ("footnotes", "1. Records.")]
+
+
+def test_a_string_is_read_without_its_marked_notes_and_with_its_other_matter():
+    page = '<p role="doc-colophon">Set in lead.</p><p>Rain.</p><section role="doc-endnotes"><p>A note.</p></section>'
+    assert [each.text for each in parts_to_say(page, "html")] == ["Set in lead.", "Rain."]

@@ -8,8 +8,8 @@ import soundfile
 
 from tests.stored import engine_of
 from tests.support import ROOT, run
+from tf_tts import load_voice
 from tf_tts.data.prepared import PreparedData
-from tf_tts.loading import load_voice
 from tf_tts.runtime.transcripts import say_transcript
 from tf_tts.training import verdict
 from tf_tts.training.verdict import Outcome, judge

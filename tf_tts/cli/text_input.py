@@ -71,7 +71,10 @@ def read_text(given: Mapping[str, Any], options: SynthesisOptions) -> Document |
 def _is_live(given: Mapping[str, Any], kind: str | None) -> bool:
     """Whether text comes through a pipe, and its speech can be used before that closes."""
     is_used_early = any(map(given.get, ("output_dir", "play"))) or given.get("output") == STANDARD_OUTPUT
-    needs_all = any(map(given.get, ("show_text", "plot"))) or given.keys() & {*TAG_NAMES, *_CHAPTER_FLAGS}
+    needs_all = any(map(given.get, ("show_text", "plot", "dialogue_voice"))) or given.keys() & {
+        *TAG_NAMES,
+        *_CHAPTER_FLAGS,
+    }
     is_read_early = kind in (None, "plain") or (kind == "markdown" and not given.get("output_dir"))
     return is_used_early and is_read_early and not needs_all and not sys.stdin.buffer.seekable()
 

@@ -8,7 +8,7 @@ from tf_tts.outputs.unfinished import UnfinishedWork
 from tf_tts.runtime.engine import Engine
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.speech import Speech, delayed, silence
-from tf_tts.text.documents.form import Chapter, Document, characters_in, parts_of, sections_of
+from tf_tts.text.documents.form import Chapter, Document, characters_in, parts_of
 from tf_tts.text.front_end import Segment
 
 _Section = tuple[int, Sequence[Segment | float]]  # its share of the characters, and its parts
@@ -59,7 +59,7 @@ class Narration:
                     characters = 0
 
     def _read(self, chapter: Chapter, reported: set[str]) -> Iterator[_Section]:
-        for section in sections_of(chapter):
+        for section in self._engine.sections(chapter, self._options):
             parsed = self._engine.read_parts(section, self._options)
             parsed.warn(reported)
             yield characters_in(section), parsed.parts

@@ -20,7 +20,7 @@ from tf_tts.runtime.speech import Speech, at_audio_settings, join, silence
 from tf_tts.runtime.timestamps import time_words, words_at
 from tf_tts.runtime.vocoding import vocode_blocks, vocode_frames
 from tf_tts.text.documents.form import Chapter, Document, Part, paragraphs_of, parts_of, sections_of
-from tf_tts.text.documents.formats import parse_text
+from tf_tts.text.documents.formats import parts_to_say
 from tf_tts.text.front_end import ParsedText, Segment, TextFrontEnd, with_pauses
 
 log = logging.getLogger(__name__)
@@ -71,7 +71,7 @@ class Engine:
 
     def read_as(self, text: str, text_format: str | None, options: SynthesisOptions) -> ParsedText:
         """Of a text that may have nothing to say."""
-        parts = parts_of(parse_text(text, text_format, split=options.split_sentences))
+        parts = parts_to_say(text, text_format, split=options.split_sentences)
         return self.read_parts(_with_dialogue(parts, options), options)
 
     def sections(self, whole: Document | Chapter, options: SynthesisOptions) -> Iterator[list[Part]]:

@@ -15,8 +15,7 @@ from tf_tts.serving.report import Report
 from tf_tts.serving.scheduler import Scheduler
 from tf_tts.serving.settings import MAX_AUDIO_SECONDS, MAX_FRAMES, MAX_PAUSE_SECONDS, ServerSettings
 from tf_tts.serving.voices import ServedVoice, VoiceTable
-from tf_tts.text.documents.form import parts_of
-from tf_tts.text.documents.formats import parse_text, unless_ssml
+from tf_tts.text.documents.formats import parts_to_say, unless_ssml
 from tf_tts.text.front_end import Segment, with_pauses
 from tf_tts.text.pauses import check_total
 from tf_tts.text.unreadable import unreadable_words
@@ -88,7 +87,7 @@ class SpeechJob:
         self._service, self._voice, self._options, self._report = service, voice, options, report
         self.rate = voice.engine.sample_rate(options)
         with warnings.collected() as records:
-            document = parts_of(parse_text(text, options.text_format, split=options.split_sentences))
+            document = parts_to_say(text, options.text_format, split=options.split_sentences)
             self.parsed = voice.engine.read_parts(document, options)
             self.parsed.warn()
         check_total(with_pauses(self.parsed.parts, options.sentence_pause), MAX_PAUSE_SECONDS)

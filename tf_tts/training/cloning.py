@@ -12,6 +12,7 @@ from tf_tts.packs.finding import VoiceChoice
 from tf_tts.runtime.embedder import Embedder
 from tf_tts.runtime.reference import Reference, analyse
 from tf_tts.runtime.speech import Speech
+from tf_tts.runtime.synthesizer import Synthesizer
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +43,8 @@ def clone(clips: Sequence[Path], output: str, choice: VoiceChoice) -> None:
     adapted = adapt(voice, voice.graph(), reference)
     log.info("Writing %s.", output)
     export_zip(output, adapted, load(pack.vocoder), int8=False)
-    likeness = _likeness(loading.load_voice(output).synthesize(_PROBE), reference, embedder)
+    cloned = Synthesizer(loading.load_chosen(VoiceChoice(output), None, jit=True))
+    likeness = _likeness(cloned.synthesize(_PROBE), reference, embedder)
     log.info("Speak with it by: tf-tts synthesize --voice=%s", output)
     print(f"Likeness to the speaker: {likeness:.2f}.")
     print("By this encoder, two clips of one person score about 0.8, and those of two people under 0.4.")

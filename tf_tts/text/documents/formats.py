@@ -6,7 +6,9 @@ import re
 from typing import BinaryIO
 
 from tf_tts.errors import UserError
-from tf_tts.text.documents.form import MAX_CHARACTERS, Document, characters_in, parts_of
+from tf_tts.text.documents.form import MAX_CHARACTERS, Document, Part, characters_in, parts_of
+from tf_tts.text.documents.markup import NOTES
+from tf_tts.text.documents.matter import CONTENTS
 from tf_tts.text.documents.plain import parse_plain
 from tf_tts.text.documents.subtitles import opens_subtitles, parse_subtitles
 from tf_tts.text.escapes import without_terminal_codes
@@ -61,6 +63,14 @@ def parse_text(text: str, text_format: str | None = None, *, split: bool = True)
         case _:
             return parse_plain(text, split=split)
     return _within_limits(parse(text))
+
+
+def parts_to_say(text: str, text_format: str | None = None, *, split: bool = True) -> list[Part]:
+    """For a caller who cannot choose chapters: all of the text, but for the notes and contents of marked-up text."""
+    is_plain = format_of(text, text_format) == "plain"
+    chapters = parse_text(text, text_format, split=split).chapters
+    read = [each for each in chapters if is_plain or each.matter not in (*NOTES, CONTENTS)] or chapters
+    return [part for chapter in read for part in parts_of(chapter)]
 
 
 def _within_limits(document: Document) -> Document:

@@ -19,7 +19,7 @@ from tf_tts.text.live import takes
 MAX_TEXT_CHARACTERS = 100_000  # about two hours of speech, which `synthesize` holds in memory
 
 
-class Voice:
+class Synthesizer:
     """Threads may share one."""
 
     def __init__(self, engine: Engine, load_cloning: Callable[[], Engine] | None = None) -> None:
