@@ -1,7 +1,9 @@
 """A user's own pronunciations."""
 
+import contextlib
 import dataclasses
 import random
+import re
 import string
 
 import pytest
@@ -12,8 +14,9 @@ from tf_tts.text.documents.form import Paragraph, TextSpan
 from tf_tts.text.front_end import TextFrontEnd
 from tf_tts.text.lexicon import cmu_dictionary
 from tf_tts.text.pls import parse_pls
-from tf_tts.text.symbols import BRITISH_PHONEMES, PHONEMES, make_symbols
+from tf_tts.text.symbols import ARPABET, BRITISH_PHONEMES, PHONEMES, make_symbols
 from tf_tts.text.user_lexicon.files import read_pronunciations
+from tf_tts.text.user_lexicon.lines import parse_lines
 
 BRITISH = dataclasses.replace(
     CONFIG, language="en-GB", symbols=make_symbols(string.ascii_lowercase, (*PHONEMES, *BRITISH_PHONEMES))
@@ -137,8 +140,15 @@ def test_respellings_and_ipa(tmp_path, line, entry, phonemes):
 
 def test_a_header_or_a_title_is_never_an_entry(tmp_path):
     assert list(read_pronunciations(written(tmp_path, "Our names\n\nWord,Pronunciation\nSQL,sequel\n"))) == ["sql"]
-    with pytest.raises(UserError, match="line 1: it seems to be a title"):
-        read_pronunciations(written(tmp_path, "My pronunciations\nSQL sequel\n"))
+    for content in ("My pronunciations\nSQL sequel\n", "Moby Dick\n\nPeleg\tPEE-leg\nBildad\tBIL-dad\n"):
+        with pytest.raises(UserError, match="line 1: it seems to be a title"):
+            read_pronunciations(written(tmp_path, content))
+
+
+@pytest.mark.parametrize("content", ["IPA,Word\nsikwəl,SQL\n", "Word;Note;Pronunciation\n", "PEE-leg\tPeleg\n"])
+def test_columns_in_another_order_are_refused(tmp_path, content):
+    with pytest.raises(UserError, match="line 1: its columns are in another order"):
+        read_pronunciations(written(tmp_path, content))
 
 
 def test_a_respelling_takes_the_voices_accent_and_ipa_does_not(tmp_path):
@@ -202,3 +212,12 @@ def test_the_users_lexicon_wins_over_the_books(tmp_path):
     mine = TextFrontEnd(CONFIG.with_lexicon(written(tmp_path, "reading = raiding\n")))
     (segment,) = mine.read([paragraph], split=True, date_order="mdy").segments
     assert mine.symbols(segment) == "{K W IY1 K W EH0 G} {IH0 N} {R EY1 D IH0 NG}."
+
+
+def test_any_line_gives_phonemes_or_an_error():
+    chance, signs = random.Random(0), [*"\t ,;=:/[](){}\"'#-._!ˈəéyʃ\u0301", "  ", "SQL", "her", "MY", "AH0", "K", "5"]
+    read, respeller = [], CONFIG.respeller()
+    for _ in range(2000):
+        with contextlib.suppress(UserError):
+            read += parse_lines(["".join(chance.choices(signs, k=chance.randint(1, 9))), ""], "", respeller).items()
+    assert len(read) > 100 and all(entry and re.fullmatch(ARPABET, f"{{{said}}}") for entry, said in read)

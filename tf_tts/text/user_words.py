@@ -13,6 +13,8 @@ _MOST_ATOMS = 32
 
 def entry_fault(entry: str) -> str:
     """Why it could never be found, if so."""
+    if not entry:
+        return "the entry is empty"
     return f"the entry has over {_MOST_ATOMS} words and signs" if len(_ATOM.findall(entry)) > _MOST_ATOMS else ""
 
 

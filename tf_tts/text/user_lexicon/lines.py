@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from tf_tts.errors import UserError
+from tf_tts.text.escapes import without_terminal_codes
 from tf_tts.text.ipa import arpabet_words
 from tf_tts.text.symbols import without_stress
 from tf_tts.text.user_lexicon import arpabet_lines
@@ -15,16 +16,16 @@ from tf_tts.text.written import english_form
 
 _MAX_LINE, _HEADER_WITHIN = 1000, 6
 _ADVICE = "Write a word or a phrase, a tab or =, and how to say it, as in: Hermione = her-MY-oh-nee"
+_OTHER_ORDER = "its columns are in another order; put the words first, and their sounds second"
 # In order of trust. The sounds end at the next of the same kind, where a spreadsheet may have a column of notes.
 _COLUMN_BREAKS = tuple(
     re.compile(rf"(?<=\S) *(?:{pattern})\s*")
     for pattern in (r"\t", "=", r"\|", ";", r"(?<!\d),|,(?!\d)", r": ", r" [-–—] ", r"  ", r"(?<!\d):(?!/)")
 )
-_HEADER = re.compile(
-    r"(?i)\W*(?:word|term|name|text|entry|phrase|written|spelling|grapheme)s?\W+"
-    r"(?:pronunciation|pronounced|phoneme|phonetic|respelling|ipa|arpabet|sound|said|say|spoken|alias|how)"
-)
+_WORD_COLUMN = re.compile(r"(?i)(?:word|term|name|text|entry|phrase|written|spelling|grapheme)s?\b")
+_SOUNDS_COLUMN = re.compile(r"(?i)pronunciation|pronounced|phone(?:me|tic)|respelling|ipa\b|arpabet|sound|say\b|alias")
 _TITLE = re.compile(r"(?i)[a-z' ]*\b(?:lexicon|pronunciations?|dictionary|glossary|list|names|words)\b[\w' ]*")
+_STRESSED_SYLLABLE = re.compile(r"[a-z]-[A-Z]{2,}\b|\b[A-Z]{2,}-[a-z]")
 _IPA_LETTER = re.compile("[\u0250-\u02ffæðθŋøœβχᵻᵊε]")
 _IPA_WORD = re.compile(rf"\s(?:[/\[]|\S*{_IPA_LETTER.pattern})")
 _ACRONYM = re.compile(r"\d|[+#&]|^[A-Z.]{2,}$|\w\.\w")
@@ -35,20 +36,44 @@ _MOST_WORDS = 8  # of an entry that only a space ends
 def parse_lines(lines: Sequence[str], source: str, respeller: Respeller) -> dict[str, str]:
     """Each entry's ARPAbet. An entry's first line wins."""
     entries: dict[str, str] = {}
-    header = next((at for at, line in enumerate(lines[:_HEADER_WITHIN], 1) if _HEADER.match(line)), 0)
-    for number, line in enumerate(lines, start=1):
-        line = re.sub(r'(^"?|[\s,;]"?(?=# )|\s)(#|;;;(?!;)(?=.*\w)).*', "", line.replace("\xa0", " ")).strip()
-        line = re.sub("=>|->|→", "=", re.sub("[“”]", '"', line)).strip(SEPARATORS + " ")
-        if number <= header or not line.strip(SEPARATORS + ' "'):
-            continue
+    rows = [(number, row) for number, line in enumerate(lines, 1) if (row := _tidied(line))]
+    for index, (number, row) in enumerate(rows[_after_header(rows, source) :]):
         try:
-            if not entries and _TITLE.fullmatch(line) and "  " not in line:
+            if not index and _is_title(row, [each for _, each in rows[1:_HEADER_WITHIN]]):
                 raise UserError("it seems to be a title; if it is, start it with #")
-            entry, sounds = _entry(line, respeller, is_unended=number == len(lines))
+            entry, sounds = _entry(row, respeller, is_unended=number == len(lines))
         except UserError as error:
             raise UserError(f"{source}, line {number}: {error}. {_ADVICE}") from error
         entries.setdefault(entry.lower(), sounds)
     return entries
+
+
+def _tidied(line: str) -> str:
+    """Without a comment, or a spreadsheet's empty cells."""
+    line = line[: 2 * _MAX_LINE]  # one that is too long is refused all the same
+    line = re.sub("[“”]", '"', without_terminal_codes(line).replace("\xa0", " "))
+    line = re.sub(r'(^"?|[\s,;]"?(?=# )|\s)(#|;;;(?!;)(?=.*\w)).*', "", line).strip()
+    line = re.sub("=>|->|→", "=", line).strip(SEPARATORS + " ")
+    return line if line.strip(SEPARATORS + ' "') else ""
+
+
+def _after_header(rows: Sequence[tuple[int, str]], source: str) -> int:
+    """The index of the row that follows the columns' names, if any row has those."""
+    for index, (number, row) in enumerate(rows[:_HEADER_WITHIN]):
+        cells = [cell.strip(' "') for cell in re.split(f"[{SEPARATORS}]+| {{2,}}", row[:_MAX_LINE])]
+        if any(map(_WORD_COLUMN.match, cells)) and any(map(_SOUNDS_COLUMN.match, cells)):
+            if not (_WORD_COLUMN.match(cells[0]) and _SOUNDS_COLUMN.match(cells[1])):
+                raise UserError(f"{source}, line {number}: {_OTHER_ORDER}.")
+            return index + 1
+    return 0
+
+
+def _is_title(row: str, following: Sequence[str]) -> bool:
+    """Plain words that name a lexicon, or that stand above a table."""
+    if "  " in row or not re.fullmatch(r"[\w' ]+", row):
+        return False
+    is_above_table = len(following) > 1 and all(re.search("[\t,;]", each) for each in following)
+    return bool(_TITLE.fullmatch(row)) or (is_above_table and not re.search("[A-Z]{2}", row) and row.isascii())
 
 
 def _entry(line: str, respeller: Respeller, *, is_unended: bool) -> tuple[str, str]:
@@ -62,11 +87,17 @@ def _entry(line: str, respeller: Respeller, *, is_unended: bool) -> tuple[str, s
         said = " ".join(sounds)
     else:
         entry, written = _columns(line, respeller)
+        if _shows_sounds(entry) and re.fullmatch(r"[A-Z][^\W\dA-Z]+", written) and not _shows_sounds(written):
+            raise UserError(_OTHER_ORDER)
         said = _sounds(entry, written, respeller) if written else ""
     entry = re.sub(r"(?<=\w)\(\d\)$", "", " ".join(english_form(entry).split()))  # the CMU dictionary numbers variants
     if fault := entry_fault(entry) or (not said and f"{entry[:40]!r} has no sounds after it"):
         raise UserError(fault)
     return entry, said
+
+
+def _shows_sounds(text: str) -> bool:
+    return bool(_STRESSED_SYLLABLE.search(text) or re.search("[ˈˌəɪʃ]", text))
 
 
 def _is_arpabet(line: str, entry: str, fields: Sequence[str]) -> bool:

@@ -68,8 +68,8 @@ class Respeller:
         return [piece for piece in re.split("[-_]", word.strip(",.()")) if piece]
 
     def _word(self, pieces: list[str], entry: str, *, marks_stress: bool) -> str:
-        letters = [piece.replace("!", "").lower() for piece in pieces]
-        if not all(re.fullmatch("[a-zə']+", each) for each in letters):
+        letters = [piece.replace("!", "").strip("'").lower() for piece in pieces]
+        if not all(re.fullmatch("[a-zə][a-zə']*", each) for each in letters):
             return self.words("-".join(pieces), {})
         if all(len(each) == 1 and each != "ə" for each in letters) and (len(pieces) > 1 or not marks_stress):
             return " ".join("EY1" if each == "a" else self._said(each) for each in letters)
@@ -93,7 +93,7 @@ class Respeller:
     def _piece(self, letters: str, stress: str) -> str:
         is_small_word = letters in FUNCTION_WORDS and len(letters) > 1 and not re.search("^th|s$|^a|^i", letters)
         is_word = letters in self._dictionary and (is_small_word or _IRREGULAR.search(letters))
-        if not is_word and (sounds := syllable_sounds(letters, stress)):
+        if not is_word and (sounds := syllable_sounds(letters.replace("'", ""), stress)):
             return self._accent("", sounds.replace("OH", self._lot))
         return self._said(letters.replace("ə", "uh")).replace("1", stress)
 
