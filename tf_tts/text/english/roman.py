@@ -107,6 +107,8 @@ def _numbers_an_item(found: Candidate, numeral: str) -> bool:
         is_argument = found[0].islower() and before[-2:-1].isalnum()  # "g(v)"
         return mark[0] == ")" and not is_argument and (numeral == "V" or starts_sentence(before[:-1]))
     if not before:
+        if len(numeral) == 1 and not mark[1:].strip():
+            return False  # a letter by itself, as a screen reader sends it
         return numeral != "I" or mark[2:].split(".")[0].lower() not in _AFTER_THE_PRONOUN  # "I. Am. Done."
     # Within a paragraph, it must start a sentence or a clause, and have something to number.
     is_listed = len(numeral) > 1 or before[-1] == ";" or (before[-1], numeral) == (":", "I")
