@@ -65,3 +65,7 @@ def test_splitting_drops_nothing_and_bounds_each_piece():
         assert [word.written for piece in pieces for word in piece if word.written] == words
         assert "".join(word.spoken for piece in pieces for word in piece) == "".join(words)
         assert max(len(" ".join(word.spoken for word in piece)) for piece in pieces) <= MAX_PIECE_CHARACTERS
+
+
+def test_a_lone_letter_is_a_numeral_only_above_more_text():
+    assert sentences("V.\n\nIt rained.\n\nV.") == ["five", "It rained.", "V."]

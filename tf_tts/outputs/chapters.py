@@ -16,10 +16,8 @@ log = logging.getLogger(__name__)
 # The default voice's seconds for each letter, word, digit and sign, fitted to passages of nine books.
 _SECONDS = {r"[^\W\d_]": 0.095, r"[^\W\d_]+": -0.091, r"\d": 0.45, r"[/<>=#@%&]": 0.34}
 _SENTENCE_END = re.compile(r"[.!?]\W{0,3}\s[^\w\s]?[^\W\da-z]")
-_PAUSES_A_SENTENCE, _PAUSES_A_CHARACTER = (
-    0.8,
-    0.0038,
-)  # a quotation may be said in one piece, and a long sentence in two
+# A quotation may be said in one piece, and a long sentence in two.
+_PAUSES_A_SENTENCE, _PAUSES_A_CHARACTER = 0.8, 0.0038
 _MOST_NAMED, _TITLE_CHARACTERS = 12, 70
 
 
@@ -29,18 +27,18 @@ def likely_seconds(chapter: Chapter, options: SynthesisOptions) -> float:
     follows_words = False
     for part in parts_of(chapter):
         if isinstance(part, Paragraph):
-            for span in part.spans:
-                speech += (
-                    sum(each * len(re.findall(kind, span.text)) for kind, each in _SECONDS.items()) / span.prosody.rate
-                )
-            pieces = _PAUSES_A_SENTENCE * (1 + len(_SENTENCE_END.findall(part.text))) + _PAUSES_A_CHARACTER * len(
-                part.text
-            )
+            speech += sum(_spoken_seconds(span.text) / span.prosody.rate for span in part.spans)
+            sentences = 1 + len(_SENTENCE_END.findall(part.text))
+            pieces = _PAUSES_A_SENTENCE * sentences + _PAUSES_A_CHARACTER * len(part.text)
             pauses += part.pause * follows_words + max(pieces - 1, 0) * options.split_sentences
         else:
             breaks += part
         follows_words = isinstance(part, Paragraph)
     return speech / options.speaking_rate + pauses * options.sentence_pause + breaks
+
+
+def _spoken_seconds(text: str) -> float:
+    return sum(seconds * len(re.findall(kind, text)) for kind, seconds in _SECONDS.items())
 
 
 def _clock(seconds: float) -> str:

@@ -4,13 +4,14 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from tf_tts.text.documents.form import Paragraph, TextSpan, ends_sentence
+from tf_tts.text.documents.form import Hint, Paragraph, TextSpan, ends_sentence
 from tf_tts.text.documents.gutenberg import END, START
 from tf_tts.text.english.words import FUNCTION_WORDS
 from tf_tts.text.verse_lines import verse_breaks, without_line_numbers
 
 # As multiples of the pause between two sentences.
 LINE_PAUSE, ITEM_PAUSE, PARAGRAPH_PAUSE, HEADING_PAUSE = 1.0, 2.0, 3.0, 4.0
+LONE_NUMERALS = {"I": "1", "V": "5", "X": "10"}  # which are letters anywhere but as a heading
 _LONGEST_HEADING = 70
 _RULE = re.compile(r"(?:[-=*_~#+─━═—•] ?){3,}")
 _HEADING_MARK = re.compile(r"#{1,6} +(?!of )")
@@ -51,7 +52,8 @@ def split_paragraphs(text: str) -> Iterator[Paragraph]:
     lines = [line.strip() for line in text.splitlines()]
     held: list[str] = []
     pause = PARAGRAPH_PAUSE
-    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+    last = max((index for index, line in enumerate(lines) if line), default=0)
+    for index, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False)):
         if not line or is_rule(line):
             continue
         heading, bullet = _HEADING_MARK.match(line), _BULLET.match(line)
@@ -71,7 +73,10 @@ def split_paragraphs(text: str) -> Iterator[Paragraph]:
         if ends or starts_item or is_marker or any(each.match(following) for each in (_HEADING_MARK, START, END)):
             is_numbered = _NUMBERED_HEADING.match(held[0]) and len(held) <= 2 and len(held[0]) <= _LONGEST_HEADING
             level = heading[0].count("#") if heading else int(bool(is_numbered and _names_a_chapter(held[0], pause)))
-            yield from _by_lines_of_verse(held, pause, level)
+            if len(held) == 1 and line.endswith(".") and line[:-1] in LONE_NUMERALS and index < last:
+                yield Paragraph((TextSpan(line, Hint("sub", LONE_NUMERALS[line[:-1]])),), pause, level)
+            else:
+                yield from _by_lines_of_verse(held, pause, level)
             held = []
 
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tf_tts.text.documents.form import Part, characters_in
-from tf_tts.text.documents.matter import CONTENTS, kind_of_title
+from tf_tts.text.documents.markup import CONTENTS
+from tf_tts.text.documents.matter import kind_of_title
 
 _LONG_CHAPTER, _SHORT_CHAPTER = 100_000, 1_000  # characters: nearly two hours of speech, and a minute
 _MOST_OF_BOOK = 0.5

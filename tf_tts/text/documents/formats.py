@@ -7,8 +7,7 @@ from typing import BinaryIO
 
 from tf_tts.errors import UserError
 from tf_tts.text.documents.form import MAX_CHARACTERS, Document, Part, characters_in, parts_of
-from tf_tts.text.documents.markup import NOTES
-from tf_tts.text.documents.matter import CONTENTS
+from tf_tts.text.documents.markup import CONTENTS, NOTES
 from tf_tts.text.documents.plain import parse_plain
 from tf_tts.text.documents.subtitles import opens_subtitles, parse_subtitles
 from tf_tts.text.escapes import without_terminal_codes

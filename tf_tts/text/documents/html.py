@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from turbohtml import Axis, Element, Node, Text
 
-from tf_tts.text.blocks import HEADING_PAUSE, ITEM_PAUSE, LINE_PAUSE, PARAGRAPH_PAUSE
+from tf_tts.text.blocks import HEADING_PAUSE, ITEM_PAUSE, LINE_PAUSE, LONE_NUMERALS, PARAGRAPH_PAUSE
 from tf_tts.text.documents import html_matter, svg, verse
 from tf_tts.text.documents.builder import ParagraphBuilder, as_shown
 from tf_tts.text.documents.chapters import document_of
@@ -39,7 +39,6 @@ _PAUSES = (
     | dict.fromkeys(("li", "dt", "dd", "tr"), ITEM_PAUSE)
     | dict.fromkeys((*HEADINGS, "hr"), HEADING_PAUSE)
 )
-_LONE_NUMERALS = {"I": "1", "V": "5", "X": "10"}  # which are letters anywhere but as a heading
 _SHORT_LINK = re.compile(r"[\[({]?(\d{1,4}[a-z]?|[a-z]|[ivx]{2,5})[\])}.]?")  # which may be a note's mark
 
 
@@ -260,7 +259,7 @@ class Page:
                 if self._inside["pre"] and self._inside["code"]:
                     self._programs.add(len(self._builder.parts))
                 number = f"{self._item_number}. " if self._item_number else ""
-                alone = self._builder.heading and not self._builder.tail and _LONE_NUMERALS.get(text.strip(" ."))
+                alone = self._builder.heading and not self._builder.tail and LONE_NUMERALS.get(text.strip(" ."))
                 said = hint or (Hint("sub", alone) if alone else None)
                 prosody = Prosody(emphasis=float(self._inside["emphasis"] > 0))
                 if number:

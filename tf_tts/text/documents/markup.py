@@ -3,7 +3,7 @@
 import dataclasses
 from typing import NamedTuple
 
-FOOTNOTES, ENDNOTES = "footnotes", "endnotes"
+CONTENTS, FOOTNOTES, ENDNOTES = "contents", "footnotes", "endnotes"
 NOTES = (FOOTNOTES, ENDNOTES)
 SHORT_TEXT = 2_000  # characters, in which a title shows no matter
 

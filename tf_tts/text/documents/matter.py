@@ -12,10 +12,11 @@ from collections.abc import Collection, Iterator, Sequence
 
 from tf_tts.text.documents.form import Paragraph, Part
 from tf_tts.text.documents.gutenberg import licence_places
-from tf_tts.text.documents.markup import ENDNOTES, NOTES, SHORT_TEXT, Markup
+from tf_tts.text.documents.markup import CONTENTS, ENDNOTES, NOTES, SHORT_TEXT, Markup
 
 LICENCE = "licence"
-_LISTS = CONTENTS, _ILLUSTRATIONS, _TABLES, _INDEX = "contents", "list of illustrations", "list of tables", "index"
+_ILLUSTRATIONS, _TABLES, _INDEX = "list of illustrations", "list of tables", "index"
+_LISTS = (CONTENTS, _ILLUSTRATIONS, _TABLES, _INDEX)
 _NOTICES = ("copyright", "imprint", "colophon")
 # By their names in epub:type, in DPUB-ARIA's roles and in EPUB 2's guide.
 KINDS = {
