@@ -69,3 +69,11 @@ def test_splitting_drops_nothing_and_bounds_each_piece():
 
 def test_a_lone_letter_is_a_numeral_only_above_more_text():
     assert sentences("V.\n\nIt rained.\n\nV.") == ["five", "It rained.", "V."]
+
+
+def test_phonemes_in_braces_count_as_letters_and_are_never_cut_apart():
+    chance, braced = random.Random(2), "{SH IH1 P M EY2 T S}"
+    for count in range(10, 60):
+        text = " ".join(chance.choices(["sailors", "sailors,", "rowed"], k=count))
+        expected = [piece.replace("sailors", braced) for piece in sentences(text)]
+        assert sentences(text.replace("sailors", braced)) == expected

@@ -6,11 +6,15 @@ from collections.abc import Iterator, Sequence
 
 from tf_tts.text.english.words import word_set
 from tf_tts.text.spans import SpokenWord, spoken_text
+from tf_tts.text.symbols import ARPABET
 
 MAX_PIECE_CHARACTERS = 160
 _ENDING = re.compile(r"(?P<mark>[.!?]|\.\.\.)(?P<closing>[\"')\]*_]{0,4})$")
 _ITEM_NUMBER = re.compile(r"(?:\d{1,3}|[A-Za-z]|[IVXL]+|[ivx]+)\.")
-_BREAKS = tuple(map(re.compile, (r"[.!?][\"')]? ", r"[,;:][\"')]? ", r" (?![A-Z012 ]*\})")))  # never within phonemes
+_BREAKS = tuple(map(re.compile, (r"[.!?][\"')]? ", r"[,;:][\"')]? ", " ")))
+_NOT_COUNTED = re.compile(
+    r"[^A-Z]|(?<=[A-Z{])[A-Z]"
+)  # all but a phoneme's first letter; the brace stands for the first
 _OPENS, _CLOSES = re.compile(r"[(\[*_]*[\"'“‘«„»]|[(\[]"), re.compile(r"[\"'”’»«“)\]][.,;:!?)*_]{0,4}$")
 _REPORTING = word_set(
     "said says asked asks cried shouted yelled replied answered whispered called exclaimed screamed muttered "
@@ -34,7 +38,7 @@ def _quoted(words: Sequence[SpokenWord]) -> set[int]:
     for index, word in enumerate(words):
         if _OPENS.match(word.written) and (opened is None or size > MAX_PIECE_CHARACTERS):
             opened, size = index, 0
-        size += len(word.spoken) + 1
+        size += len(_counted_places(word.spoken)) + 1
         if opened is not None and _CLOSES.search(word.written[-8:]):
             inside.update(range(opened, index) if size <= MAX_PIECE_CHARACTERS else ())
             opened = None
@@ -64,14 +68,15 @@ def _ends_sentence(words: Sequence[SpokenWord], start: int, index: int) -> bool:
 def _shorten(sentence: Sequence[SpokenWord]) -> Iterator[list[SpokenWord]]:
     """If a word is cut, its first part keeps what was written."""
     text = spoken_text(sentence)
-    end, place = _next_cut(text, 0), 0
+    cuts = _cuts(text)
+    end, place = next(cuts), 0
     piece: list[SpokenWord] = []
     for written, spoken, prosody in sentence:
         stop = place + len(spoken)
         while place < stop:
             if place >= end:
                 yield piece
-                piece, end = [], _next_cut(text, end)
+                piece, end = [], next(cuts)
             if part := text[place : min(stop, end)].strip():
                 piece.append(SpokenWord(written, part, prosody))
                 written = ""
@@ -91,6 +96,26 @@ def halves(words: Sequence[SpokenWord]) -> tuple[Sequence[SpokenWord], Sequence[
     count = len(words)
     cut = min(range(1, count), key=lambda at: abs(at - count / 2) - count / 4 * (words[at - 1].spoken[-1:] in ",;:.!?"))
     return words[:cut], words[cut:]
+
+
+def _counted_places(text: str) -> Sequence[int]:
+    """A phoneme in braces counts as one letter, so that a lexicon's entry does not make its sentence too long."""
+    if "{" not in text:
+        return range(len(text))
+    places = dict.fromkeys(range(len(text)))
+    for braced in re.finditer(ARPABET, text):
+        for extra in _NOT_COUNTED.finditer(text, braced.start() + 1, braced.end()):
+            del places[extra.start()]
+    return list(places)
+
+
+def _cuts(text: str) -> Iterator[int]:
+    """Where each piece ends."""
+    places = _counted_places(text)
+    counted, end = "".join(text[place] for place in places), 0
+    while (end := _next_cut(counted, end)) < len(counted):
+        yield places[end]
+    yield len(text)
 
 
 def _next_cut(text: str, start: int) -> int:
