@@ -226,7 +226,7 @@ def test_work_grows_in_step_with_a_long_run(unit):
             sys.setprofile(None)
         return len(events)
 
-    calls(300)  # compiles the patterns
+    calls(299)  # compiles the patterns, and leaves neither text's words in a cache
     assert calls(1200) < 5 * calls(300)
 
 

@@ -21,6 +21,7 @@ Accent = Callable[[str, str], str]  # from a word and its American phonemes
 _IRREGULAR = re.compile(
     r"ow|ou|ue|ea|ie|ei|ey|gh|^kn|^wr|mb$|g[eiy]|al[lk]|oo[dkt]|i[nl]d|ol[dlt]|ost|wa|wor|[^aeiou]e$"
 )
+_RUN_OF_SYLLABLES = re.compile(r"([^aeiouə]*(?:[aeiou]h|ə))([^aeiouə]+[aeiouyə].*)")  # as in "uhnee"
 _ACUTE = "\u0301"
 
 
@@ -95,6 +96,8 @@ class Respeller:
         is_word = letters in self._dictionary and (is_small_word or _IRREGULAR.search(letters))
         if not is_word and (sounds := syllable_sounds(letters.replace("'", ""), stress)):
             return self._accent("", sounds.replace("OH", self._lot))
+        if letters not in self._dictionary and stress == "0" and (run := _RUN_OF_SYLLABLES.fullmatch(letters)):
+            return f"{self._piece(run[1], stress)} {self._piece(run[2], stress)}"
         return self._said(letters.replace("ə", "uh")).replace("1", stress)
 
 
