@@ -121,6 +121,16 @@ def test_guessed_words_are_listed_for_the_chosen_chapters_as_a_lexicon(tmp_path,
     assert found == [{"quimbleth"}, {"zorblax"}]
 
 
+def test_guessed_words_come_by_frequency_and_as_a_lexicon_change_nothing(tmp_path, capsys):
+    text = "--text=The zebras sat astern with Queequeg, Tashtego's flibbet, Tashtego and Tashtego, and Queequeg."
+    run("synthesize", text, "--list_unknown")
+    (tmp_path / "words.txt").write_text(words := capsys.readouterr().out)
+    assert re.findall(r"(?m)^(\w+)\t.+\t# (\d)$", words) == [("Tashtego", "3"), ("Queequeg", "2"), ("flibbet", "1")]
+    run("synthesize", text, f"--output={tmp_path}/guessed.wav")
+    run("synthesize", text, f"--output={tmp_path}/listed.wav", f"--lexicon={tmp_path}/words.txt")
+    assert (tmp_path / "guessed.wav").read_bytes() == (tmp_path / "listed.wav").read_bytes()
+
+
 def test_python_chooses_chapters(book):
     for chapters in ("2, 4", [4, 2], range(2, 5, 2), np.array([2, 4])):
         assert [each.number for each in load_document(book, chapters=chapters).chapters] == [2, 4]

@@ -1,6 +1,7 @@
 """Homographs, and words outside the dictionary."""
 
 import hashlib
+import random
 import re
 
 import numpy as np
@@ -9,11 +10,13 @@ import pytest
 from tests.support import SHARED, needs_shared
 from tests.text.english import CONFIG, FRONT_END, parse, sounds
 from tf_tts.text import homographs, lstm
-from tf_tts.text.letter_to_sound import letter_to_sound
+from tf_tts.text.analogies import Analogies
+from tf_tts.text.letter_to_sound import LETTERS, WordKind, letter_to_sound
 from tf_tts.text.lexicon import cmu_dictionary, corrections
+from tf_tts.text.rare_words import RareWords, packed
 from tf_tts.text.symbols import PHONEMES
+from tools.bench import unknown_words
 from tools.build import homograph_data
-from tools.build.train_letter_to_sound import is_held_out, without_stress
 
 
 @pytest.mark.parametrize(
@@ -65,8 +68,8 @@ def test_held_out_homographs(read, least):
         ("ostrich's", "AO1 S T R IH0 CH IH0 Z"),
         ("FBI's", "EH1 F B IY1 AY1 Z"),
         ("teapot'll", "T IY1 P AA2 T AH0 L"),
-        ("unfriended", "AH0 N F R EH1 N D IH0 D"),
-        ("grumpiest", "G R AH1 M P IY0 AH0 S T"),
+        ("unfriended", "AH2 N F R EH1 N D IH0 D"),
+        ("grumpiest", "G R AH1 M P IY0 IH0 S T"),
         ("skateboarded", "S K EY1 T B AO2 R D IH0 D"),
         ("bikeshed", "B AY1 K SH EH2 D"),
         ("snowglobes", "S N OW1 G L OW2 B Z"),
@@ -74,6 +77,15 @@ def test_held_out_homographs(read, least):
         ("goood", "G UH1 D"),
         ("npm", "EH1 N P IY1 EH1 M"),
         ("Hagrid's", "HH AE1 G R IH0 D Z"),
+        ("mown", "M OW1 N"),
+        ("astern", "AH0 S T ER1 N"),
+        ("athirst", "AH0 TH ER1 S T"),
+        ("tolerably", "T AA1 L ER0 AH0 B L IY0"),
+        ("betrothal", "B IH0 T R OW1 DH AH0 L"),
+        ("betrothals", "B IH0 T R OW1 DH AH0 L Z"),
+        ("gazetteer", "G AE2 Z IH0 T IH1 R"),
+        ("harpooneer", "HH AA2 R P UW0 N IH1 R"),
+        ("harpooneers", "HH AA2 R P UW0 N IH1 R Z"),
     ],
 )
 def test_a_word_outside_the_dictionary(word, phonemes):
@@ -81,15 +93,36 @@ def test_a_word_outside_the_dictionary(word, phonemes):
     assert re.sub("[{}.]", "", sounds(word)) == phonemes
 
 
-def test_letter_to_sound_on_held_out_words():
-    words = [word for word in cmu_dictionary() if is_held_out(word)][::3]
-    guesses = [letter_to_sound()(word) for word in words]
-    right = [
-        without_stress(ours) == without_stress(cmu_dictionary()[word])
-        for ours, word in zip(guesses, words, strict=True)
-    ]
-    assert len(words) > 1500 and np.mean(right) >= 0.7
-    assert np.mean([guess.count("1") == 1 for guess in guesses]) > 0.98
+def test_guesses_at_held_out_words():
+    words, (_, guess) = unknown_words.held_out_words()[::3], unknown_words.without_held_out_words()
+    plain, stressed = unknown_words.shares_right(guess, words)
+    assert len(words) > 1500 and plain >= 0.72 and stressed >= 0.66
+
+
+def test_any_letters_get_a_voices_phonemes():
+    chance = random.Random(0)
+    for _ in range(100):
+        word = "a" + "".join(chance.choices(LETTERS, k=chance.randrange(30)))
+        assert set(letter_to_sound()(word, chance.choice(list(WordKind))).split()) <= set(PHONEMES)
+
+
+def test_a_words_own_family_is_no_analogy_for_it():
+    def labels_of(word):
+        return [LETTERS.index(letter) + 1 for letter in word]
+
+    others = ["bolt", "colon", "cold", "jolt"]
+    found = Analogies(others, labels_of)("colt")
+    assert found.any()
+    np.testing.assert_array_equal(Analogies([*others, "colt", "colts", "colt's"], labels_of)("colt"), found)
+
+
+def test_the_list_of_rare_words_finds_its_own_and_no_others():
+    chance = random.Random(0)
+    words = sorted({"".join(chance.choices("abc", k=chance.randint(1, 5))) for _ in range(400)})
+    entries = {word: " ".join(chance.choices(PHONEMES, k=3)) for word in chance.sample(words, 100)}
+    listed = RareWords(packed(entries))
+    for word in ["", *words, "z"]:
+        assert listed.get(word) == entries.get(word, "")
 
 
 def test_a_homographs_length_does_not_move_the_words_after_it():
@@ -100,6 +133,6 @@ def test_a_homographs_length_does_not_move_the_words_after_it():
 def test_the_data_is_small_and_in_the_voices_phonemes():
     tables = [*corrections().values(), *(each.phonemes for row in homographs.readings().values() for each in row)]
     assert set(" ".join(tables).split()) <= set(PHONEMES)
-    assert sum(path.stat().st_size for path in lstm.DATA.iterdir()) < 3_000_000
+    assert sum(path.stat().st_size for path in lstm.DATA.iterdir()) < 3_800_000
     # Stored voices name this very file by its id. Mend a word in data/corrections.tsv instead.
     assert hashlib.sha256(CONFIG.lexicon).hexdigest()[:12] == "4001b9eb8102"

@@ -5,10 +5,8 @@ python -m tools.build.list_british_words misaki-0.9.4-py3-none-any.whl
 """
 
 import gzip
-import json
 import re
 import sys
-import zipfile
 from collections.abc import Mapping
 
 from tf_tts.text.endings import CLITICS, stems
@@ -16,12 +14,12 @@ from tf_tts.text.english.british import EXCEPTIONS, by_rule
 from tf_tts.text.english.words import FUNCTION_WORDS, word_table
 from tf_tts.text.homographs import readings
 from tf_tts.text.lexicon import cmu_dictionary, corrections
+from tools.build import misaki
 
 _VOWELS = word_table(
     "ɑː: AA, a: AE, ʌ: AH, ə: AH, ᵊ: AH, ɔː: AO, W: AW, I: AY, ɛ: EH, ɜː: ER, A: EY, ɪ: IH, iː: IY, i: IY, ɒ: OH, "
     "Q: OW, Y: OY, ʊ: UH, uː: UW, u: UW, ɑ: AA, ɔ: AO, ɜ: ER"
 )
-_CONSONANTS = word_table("ʧ: CH, ð: DH, ɡ: G, h: HH, ʤ: JH, ŋ: NG, ɹ: R, ʃ: SH, θ: TH, j: Y, ʒ: ZH")
 # Function words keep the rules' forms, which are stressed as the American ones are, but for these.
 _FUNCTION_WORDS = word_table(
     "of: OH1 V, from: F R OH1 M, what: W OH1 T, what's: W OH1 T S, been: B IY1 N, after: AA1 F T AH0, "
@@ -33,9 +31,8 @@ def arpabet(ipa: str) -> str:
     ipa = re.sub("(?<=[tdszʃʒθðkpbfv])([ln])(?![ˈˌ]?[aɑʌəᵊɔWIɛɜAɪiɒQYʊuj])", r"ə\1", ipa.replace("ɛː", "ɛə"))
     phonemes = []
     for mark, sound in re.findall("([ˈˌ]?)(.ː?)", ipa):
-        stress = {"ˈ": "1", "ˌ": "2", "": "0"}[mark]
         vowel = _VOWELS.get(sound) or _VOWELS.get(sound[0])
-        phonemes.append(vowel + stress if vowel else _CONSONANTS.get(sound[0], sound[0].upper()))
+        phonemes.append(vowel + misaki.STRESSES[mark] if vowel else misaki.CONSONANTS.get(sound[0], sound[0].upper()))
     return " ".join(phonemes)
 
 
@@ -57,12 +54,11 @@ def _reference(word: str, american: Mapping[str, str], british: Mapping[str, str
 
 
 def main() -> None:
-    entries = json.loads(zipfile.ZipFile(sys.argv[1]).read("misaki/data/gb_gold.json"))
-    entries |= {"z": "zˈɛd"}
+    entries = misaki.entries(sys.argv[1], "gb_gold") | {"z": "zˈɛd"}
     british: dict[str, str] = {}
     for word, entry in sorted(entries.items()):  # a word in lower case comes last, and wins over a name
         if len(word) > 1 and not word.isupper() or word == "z":
-            british[word.lower()] = arpabet(entry if isinstance(entry, str) else entry["DEFAULT"])
+            british[word.lower()] = arpabet(entry)
     american, listed, compared = {**cmu_dictionary(), **corrections()}, dict(_FUNCTION_WORDS), 0
     for word in sorted(american.keys() - readings().keys() - FUNCTION_WORDS):
         if (wanted := _reference(word, american, british)) and "1" in wanted:

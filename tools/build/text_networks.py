@@ -11,20 +11,35 @@ import tensorflow as tf
 
 from tf_tts.text import lstm
 
-Example = tuple[np.ndarray, np.ndarray]  # int32 inputs [T, features] and labels [T], negative where there is none
+Example = tuple[np.ndarray, np.ndarray]  # integer inputs [T, features] and labels [T], negative where there is none
 
 
-def fit(model: keras.Model, draw_epoch: Callable[[], Sequence[Example]], epochs: int, batch: int, rate: float) -> None:
-    """Trains a model that labels each step of a sequence. A batch has one length, so nothing is padded."""
+def fit(
+    model: keras.Model,
+    draw_epoch: Callable[[], Sequence[Example]],
+    epochs: int,
+    batch: int,
+    rate: float,
+    *,
+    smoothing: float = 0.0,
+    xla: bool = False,
+) -> None:
+    """Trains a model that labels each step of a sequence. A batch has one length, so nothing is padded.
+
+    XLA compiles for each shape, so with it an epoch leaves out the examples that do not fill a batch.
+    """
     chance = np.random.default_rng(0)
     optimizer = keras.optimizers.AdamW(rate, weight_decay=0.05, global_clipnorm=1.0)
     optimizer.build(model.trainable_variables)
 
-    @tf.function(input_signature=[tf.TensorSpec(model.input_shape, tf.int32), tf.TensorSpec([None, None], tf.int32)])
+    signature = [tf.TensorSpec(model.input_shape, tf.int32), tf.TensorSpec([None, None], tf.int32)]
+
+    @tf.function(input_signature=signature, jit_compile=xla)
     def step(inputs: tf.Tensor, labels: tf.Tensor) -> tf.Tensor:
         with tf.GradientTape() as tape:
             logits = model(inputs, training=True)
-            losses = tf.nn.sparse_softmax_cross_entropy_with_logits(tf.maximum(labels, 0), logits)
+            wanted = (1 - smoothing) * tf.one_hot(labels, logits.shape[-1]) + smoothing / logits.shape[-1]
+            losses = -tf.reduce_sum(wanted * tf.nn.log_softmax(logits), axis=-1)
             loss = tf.reduce_mean(tf.where(labels < 0, 0.0, losses))
         gradients = map(tf.convert_to_tensor, tape.gradient(loss, model.trainable_variables))
         optimizer.apply(list(gradients), model.trainable_variables)
@@ -35,12 +50,12 @@ def fit(model: keras.Model, draw_epoch: Callable[[], Sequence[Example]], epochs:
         for index in chance.permutation(len(examples)):
             by_length[len(examples[index][1])].append(examples[index])
         batches = [same[start : start + batch] for same in by_length.values() for start in range(0, len(same), batch)]
-        losses = []
+        batches, losses = [each for each in batches if len(each) == batch or not xla], []
         for done, index in enumerate(chance.permutation(len(batches))):
             progress = (epoch + done / len(batches)) / epochs
             # A short batch takes a short step.
             optimizer.learning_rate = rate * min(50 * progress, 1, 1.5 * (1 - progress)) * len(batches[index]) / batch
-            losses.append(step(*map(np.stack, zip(*batches[index], strict=True))))
+            losses.append(step(*(np.stack(each).astype(np.int32) for each in zip(*batches[index], strict=True))))
         print(f"epoch {epoch + 1}: loss {np.mean(losses):.4f}, {time.monotonic() - started:.0f} s", flush=True)
 
 
