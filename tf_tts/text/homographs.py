@@ -81,7 +81,7 @@ class Classifier:
 
 @functools.cache
 def _classifier() -> Classifier:
-    return Classifier(lstm.read_weights(WEIGHTS))
+    return Classifier(lstm.read_weights(WEIGHTS, in_int8=["vectors"]))
 
 
 def choose(text: str) -> dict[str, Iterator[str]]:

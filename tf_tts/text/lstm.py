@@ -1,6 +1,6 @@
 """The arithmetic of the front end's two small networks, in NumPy."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -11,14 +11,19 @@ SCALE = ".scale"  # ends the name of the factors that turn an int8 matrix back i
 Weights = Mapping[str, np.ndarray]
 
 
-def read_weights(path: Path) -> dict[str, np.ndarray]:
+def read_weights(path: Path, in_int8: Collection[str] = ()) -> dict[str, np.ndarray]:
+    """The tables `in_int8` stay so, at a quarter of the memory, and are only for `rows`."""
     with np.load(path) as file:
-        stored = dict(file)
-    return {
-        name: array * stored[name + SCALE].astype(np.float32) if name + SCALE in stored else array
-        for name, array in stored.items()
-        if not name.endswith(SCALE)
-    }
+        weights = dict(file)
+    for name in [name for name in weights if name + SCALE in weights and name not in in_int8]:
+        weights[name] = weights[name] * weights.pop(name + SCALE).astype(np.float32)
+    return weights
+
+
+def rows(weights: Weights, name: str, ids: np.ndarray) -> np.ndarray:
+    """Of a table, as floats."""
+    found = weights[name][ids]
+    return found * weights[name + SCALE][ids].astype(np.float32) if name + SCALE in weights else found
 
 
 def project(x: np.ndarray, kernel: np.ndarray) -> np.ndarray:

@@ -50,7 +50,8 @@ class Tagger:
     def __call__(self, tokens: Sequence[str]) -> Tagged:
         weights, features = self._weights, self._vocabulary.features(tokens).T
         parts = [
-            weights[name][ids] for name, ids in zip(("vectors", "common", "suffix", "shape"), features, strict=True)
+            lstm.rows(weights, name, ids)
+            for name, ids in zip(("vectors", "common", "suffix", "shape"), features, strict=True)
         ]
         x = np.concatenate(parts, axis=1)
         for name in LAYERS:
