@@ -11,6 +11,7 @@ from tests.support import ROOT, assert_alike, metrics, run
 from tf_tts import Speech, UserError, load_voice
 from tf_tts.runtime import limiter
 from tf_tts.runtime.speech import join
+from tf_tts.text.letter_to_sound import LetterToSound
 
 FIXTURES = sorted((ROOT / "tests/formats").glob("*.tar.xz"))
 LITERT_FIXTURES = sorted((ROOT / "tests/formats/litert").glob("*.tar.xz"))
@@ -87,8 +88,9 @@ def durations(tmp_path):
 
 @pytest.mark.parametrize("name", ["own_vocoder/run", "own_vocoder/export", "own_vocoder/litert", "named_vocoder/run"])
 def test_stored_duration_voices_say_what_they_said(durations, name, monkeypatch):
-    # Both came later.
+    # The limiter came later. The guess at an unknown word is the package's, and no part of what was stored.
     monkeypatch.setattr(limiter, "limit", lambda samples: samples.clip(-1, 1))
+    monkeypatch.setattr(LetterToSound, "__call__", lambda _, word, *rest: {"zorblax": "Z AO1 R B L AE2 K S"}[word])
     voice, path = load_voice(durations / name), (durations / name).with_name("speech.npz")
     text, symbols = (str(np.load(path)[key]) for key in ("text", "symbols"))
     assert voice.pronounce(text) == [symbols]
