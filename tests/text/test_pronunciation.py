@@ -94,9 +94,12 @@ def test_a_word_outside_the_dictionary(word, phonemes):
 
 
 def test_guesses_at_held_out_words():
-    words, (_, guess) = unknown_words.held_out_words()[::3], unknown_words.without_held_out_words()
+    words, (model, guess) = unknown_words.held_out_words()[::3], unknown_words.without_held_out_words()
     plain, stressed = unknown_words.shares_right(guess, words)
     assert len(words) > 1500 and plain >= 0.72 and stressed >= 0.66
+    guesses = {word: model(word) for word in words}
+    assert unknown_words.shares_right(guesses.__getitem__, words)[0] >= 0.7
+    assert np.mean([each.count("1") == 1 for each in guesses.values()]) > 0.98
 
 
 def test_any_letters_get_a_voices_phonemes():
