@@ -12,9 +12,8 @@ MAX_PIECE_CHARACTERS = 160
 _ENDING = re.compile(r"(?P<mark>[.!?]|\.\.\.)(?P<closing>[\"')\]*_]{0,4})$")
 _ITEM_NUMBER = re.compile(r"(?:\d{1,3}|[A-Za-z]|[IVXL]+|[ivx]+)\.")
 _BREAKS = tuple(map(re.compile, (r"[.!?][\"')]? ", r"[,;:][\"')]? ", " ")))
-_NOT_COUNTED = re.compile(
-    r"[^A-Z]|(?<=[A-Z{])[A-Z]"
-)  # all but a phoneme's first letter; the brace stands for the first
+# In braces, all but each phoneme's first letter. The opening brace stands for the first phoneme.
+_NOT_COUNTED = re.compile(r"[^A-Z]|(?<=[A-Z{])[A-Z]")
 _OPENS, _CLOSES = re.compile(r"[(\[*_]*[\"'“‘«„»]|[(\[]"), re.compile(r"[\"'”’»«“)\]][.,;:!?)*_]{0,4}$")
 _REPORTING = word_set(
     "said says asked asks cried shouted yelled replied answered whispered called exclaimed screamed muttered "
@@ -112,7 +111,8 @@ def _counted_places(text: str) -> Sequence[int]:
 def _cuts(text: str) -> Iterator[int]:
     """Where each piece ends."""
     places = _counted_places(text)
-    counted, end = "".join(text[place] for place in places), 0
+    counted = text if len(places) == len(text) else "".join(text[place] for place in places)
+    end = 0
     while (end := _next_cut(counted, end)) < len(counted):
         yield places[end]
     yield len(text)

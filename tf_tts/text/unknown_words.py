@@ -19,8 +19,11 @@ _RESPELLINGS = (
 
 def inflected(word: str, look_up: Callable[[str], str | None]) -> str:
     """The sounds of a listed word with an ending of grammar, or nothing."""
-    found = ((look_up(stem), with_ending) for stem, with_ending in stems(word) if word.endswith(_ENDINGS_OF_GRAMMAR))
-    return next((with_ending(sounds) for sounds, with_ending in found if sounds), "")
+    if word.endswith(_ENDINGS_OF_GRAMMAR):
+        for stem, with_ending in stems(word):
+            if sounds := look_up(stem):
+                return with_ending(sounds)
+    return ""
 
 
 class Guesser:
