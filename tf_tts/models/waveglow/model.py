@@ -60,8 +60,11 @@ class WaveGlow(Module):
         shared = TrainedNetworks(self.settings, jit=jit)
         return [functools.partial(shared, flow.named_weights()) for flow in self.flows]
 
-    def call(self, signal: tf.Tensor, mel: tf.Tensor, *, mode: Mode, tuned: bool = True) -> Latent:
-        conditioning, networks = self._condition(mel, mode), self.tuned_networks(jit=mode.jit) if tuned else None
+    def call(
+        self, signal: tf.Tensor, mel: tf.Tensor, *, mode: Mode, networks: Sequence[Network] | None = None
+    ) -> Latent:
+        """`networks` stand in for the flows' own."""
+        conditioning = self._condition(mel, mode)
         batch, groups = tf.unstack(tf.shape(conditioning))[:2]
         x, early = tf.reshape(signal, [batch, groups, self.settings.group]), []
         log_determinant = tf.cast(groups, tf.float32) * self._mixing_log_determinant()
@@ -73,9 +76,11 @@ class WaveGlow(Module):
             log_determinant += tf.reduce_sum(log_scale, axis=[1, 2])
         return Latent(tf.concat([*early, x], axis=-1), log_determinant)
 
-    def invert(self, z: tf.Tensor, mel: tf.Tensor, networks: Sequence[Network] | None = None) -> tf.Tensor:
-        """`z`, as [B, T * hop] or as `Latent` has it, to the signal. `networks` stand in for the flows' own."""
-        conditioning = self._condition(mel, Mode())
+    def invert(
+        self, z: tf.Tensor, mel: tf.Tensor, networks: Sequence[Network] | None = None, mode: Mode | None = None
+    ) -> tf.Tensor:
+        """`z`, as [B, T * hop] or as `Latent` has it, to the signal."""
+        conditioning = self._condition(mel, mode or Mode())
         x = regroup(z, self.settings.group)
         for flow, network in reversed(self._paired(networks)):
             if left := self.settings.group - flow.mixing.shape[0]:

@@ -1,30 +1,69 @@
-"""Training a WaveGlow."""
+"""Training a WaveGlow: by likelihood and, in a later stage, by how its samples sound."""
 
 import tensorflow as tf
 
-from tf_tts.audio import whitening
+from tf_tts.audio import spectrogram, stft, whitening
 from tf_tts.data.pipeline import Batch
+from tf_tts.data.prepared import PreparedData
+from tf_tts.models.adversarial.losses import adversarial_terms
+from tf_tts.models.adversarial.spectrograms import SpectrogramDiscriminators, band_distance, magnitudes
 from tf_tts.models.mode import Mode, site_seed
 from tf_tts.models.terms import Term
 from tf_tts.models.waveglow.model import waveglow_terms
+from tf_tts.packs.card import ModelCard
 from tf_tts.training.tasks.vocoder import VocoderTask
+
+_DISCRIMINATOR_CHANNELS = 64
+_FEATURE_WEIGHT = 2.0  # relative to the adversarial term, as in HiFi-GAN
 
 
 class WaveGlowTask(VocoderTask):
     compiles_parts = True
 
+    def __init__(self, card: ModelCard, data: PreparedData) -> None:
+        super().__init__(card, data)
+        # With this margin, whitening a crop gives what whitening the whole clip would.
+        self._filter_reach = -(-card.audio.fft_size // card.audio.hop_size)
+        # Samples are not judged where that filter, or the longest window that judges them, reaches past the crop.
+        self._unjudged = self._filter_reach + 2 if card.settings.spectral_weight else 0
+        if card.settings.adversarial_weight:
+            self.discriminators = SpectrogramDiscriminators(card.audio, _DISCRIMINATOR_CHANNELS)
+
     def example(self, clip: Batch, key: tf.Tensor, *, training: bool) -> Batch:
-        settings, audio = self.card.settings, self.card.audio
-        segment, hop = settings.segment_frames, audio.hop_size
-        # With this margin, whitening the crop gives what whitening the whole clip would.
-        margin = -(-audio.fft_size // hop)
-        mel, signal = self.crop(clip, key, segment, margin)
-        if settings.whiten:
-            signal = whitening.whiten(signal, mel, audio)
-        signal = tf.ensure_shape(signal[margin * hop : -margin * hop], [segment * hop])
+        settings, audio, margin = self.card.settings, self.card.audio, self._filter_reach
+        mel, waveform = self.crop(clip, key, settings.segment_frames, self._unjudged + margin)
+        signal = whitening.whiten(waveform, mel, audio) if settings.whiten else waveform
+        inner = slice(margin * audio.hop_size, -margin * audio.hop_size)
+        signal = tf.ensure_shape(signal[inner], shape := waveform[inner].shape)
         if settings.noise:
-            signal += tf.random.stateless_normal([segment * hop], site_seed(key, "noise"), stddev=settings.noise)
-        return {"signal": signal, "mel": mel[margin:-margin]}
+            signal += tf.random.stateless_normal(shape, site_seed(key, "noise"), stddev=settings.noise)
+        example = {"signal": signal, "mel": mel[margin:-margin]}
+        if settings.spectral_weight:
+            latent = tf.random.stateless_normal(shape, site_seed(key, "latent"), stddev=settings.sigma)
+            example |= {"waveform": waveform[inner], "latent": latent}
+        return example
 
     def terms(self, batch: Batch, mode: Mode) -> dict[str, Term]:
-        return waveglow_terms(self.model(batch["signal"], batch["mel"], mode=mode), self.card.settings.training_sigma)
+        settings, networks = self.card.settings, self.model.tuned_networks(jit=mode.jit)
+        latent = self.model(batch["signal"], batch["mel"], mode=mode, networks=networks)
+        terms = waveglow_terms(latent, settings.training_sigma)
+        if settings.spectral_weight:
+            terms |= self._sample_terms(self.model.invert(batch["latent"], batch["mel"], networks, mode), batch, mode)
+        return terms
+
+    def _sample_terms(self, signal: tf.Tensor, batch: Batch, mode: Mode) -> dict[str, Term]:
+        """Of the `signal` [B, samples] that synthesis would make."""
+        settings, audio, margin, mel = self.card.settings, self.card.audio, self._unjudged, batch["mel"]
+        if settings.whiten:
+            with stft.by_matmul():  # the gradient of TensorFlow's FFT is slower than this
+                signal = whitening.unwhiten(tf.reshape(signal, [-1]), tf.reshape(mel, [-1, audio.mel_bins]), audio)
+        waveform = tf.reshape(signal, [-1, batch["waveform"].shape[1]])
+        real, generated = (magnitudes(x, audio, margin) for x in (batch["waveform"], waveform))
+        terms = {"bands": Term(band_distance(real, generated, audio), "examples", settings.spectral_weight)}
+        # The discriminators keep changing, so their opinion cannot rank checkpoints.
+        if self.discriminators is not None and mode.training:
+            levels = spectrogram.band_levels(mel, audio)[:, margin : 1 - margin] - spectrogram.noise_level(audio)
+            outputs = [self.discriminators(x, levels, mode=mode) for x in (real, generated)]
+            weight = settings.adversarial_weight
+            terms |= adversarial_terms(outputs[0], outputs[1], weight, weight * _FEATURE_WEIGHT)
+        return terms
