@@ -34,13 +34,13 @@ VARIANTS = {
     "paper": TINY,
     "forward": dataclasses.replace(
         TINY, norm="layer", encoder_residual=True, reduction=3, attention="forward", coarse_reduction=5,
-        decoder_ssim=1.0, postnet_difference=1.0,
+        decoder_ssim=1.0, postnet_difference=1.0, aligner_weight=1.0,
     ),
     "tacotron1": Tacotron1Settings(
         **SIZES, embedding_dim=7, query_dim=5, bank_size=2, highways=1, attention="dynamic", postnet_output="linear",
         aligner_weight=1.0,
     ),
-    "dtc": DTC,
+    "dtc": dataclasses.replace(DTC, aligner_weight=1.0),
 }  # fmt: skip
 ID_LENGTHS, MEL_LENGTHS = tf.constant([7, 3, 5]), tf.constant([8, 12, 4])
 KEYS = tf.constant([[1, 0], [1, 1], [1, 2]], tf.int64)

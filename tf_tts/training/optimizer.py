@@ -163,17 +163,17 @@ class Optimizer:
 def orthogonalized(matrix: tf.Tensor) -> tf.Tensor:
     """Muon's direction (Jordan et al., 2024): with all singular values made nearly equal.
 
-    The Newton-Schulz steps work on the small Gram matrix, and the matrix itself is multiplied only once.
+    Each Newton-Schulz step takes the Gram matrix anew. Updating that alone is cheaper, but magnifies a GPU's rounding.
     """
     rows, columns = matrix.shape
     if rows > columns:
         return tf.transpose(orthogonalized(tf.transpose(matrix)))
     matrix /= tf.norm(matrix) + 1e-20
-    gram, (a, b, c), product = tf.matmul(matrix, matrix, transpose_b=True), _NEWTON_SCHULZ, None
+    a, b, c = _NEWTON_SCHULZ
     for _ in range(_ITERATIONS):
-        step = a * tf.eye(rows) + b * gram + c * (gram @ gram)
-        gram, product = step @ gram @ step, step if product is None else step @ product
-    return _ADAM_SIZE * columns**0.5 * (product @ matrix)
+        gram = tf.matmul(matrix, matrix, transpose_b=True)
+        matrix = a * matrix + (b * gram + c * (gram @ gram)) @ matrix
+    return _ADAM_SIZE * columns**0.5 * matrix
 
 
 def _adapt_loss_scale(scale: tf.Variable, good_steps: tf.Variable, finite: tf.Tensor) -> None:

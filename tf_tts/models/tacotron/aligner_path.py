@@ -20,16 +20,26 @@ class PathAligner(Aligner):
         super().__init__(len(symbols), audio)
         self._sounds = sounds_among(symbols)
 
-    def path(
-        self, ids: tf.Tensor, id_lengths: tf.Tensor, mel: tf.Tensor, mel_lengths: tf.Tensor, reduction: int, mode: Mode
+    def ends(
+        self, ids: tf.Tensor, id_lengths: tf.Tensor, mel: tf.Tensor, mel_lengths: tf.Tensor, mode: Mode
     ) -> tf.Tensor:
-        """Each symbol's share of each decoder step, [B, T / r, N]. Past a clip's end, its last symbol has all."""
+        """The frame at which each symbol ends, float32 [B, N]."""
         ids = after_pause(ids)
         states = states_of(tf.gather(self._sounds, ids), tf.sequence_mask(id_lengths + 1, tf.shape(ids)[1]))
         ends = tf.cast(symbol_ends(self(ids, states, mel, mel_lengths, mode=mode)), tf.float32)
         # Spaces and marks take no frames, and attention cannot leap, so each symbol gives its neighbours a quarter.
-        ends = (ends[:, :-1] + 2 * ends[:, 1:] + tf.concat([ends[:, 2:], ends[:, -1:]], axis=1)) / 4
-        starts = tf.cast(tf.range(0, tf.shape(mel)[1], reduction), tf.float32)[:, None]
-        covered = tf.clip_by_value((ends[:, None] - starts) / reduction, 0.0, 1.0)
-        covered = tf.where(tf.sequence_mask(id_lengths - 1, tf.shape(ends)[1])[:, None], covered, 1.0)
-        return covered - tf.pad(covered[:, :, :-1], [[0, 0], [0, 0], [1, 0]])
+        return (ends[:, :-1] + 2 * ends[:, 1:] + tf.concat([ends[:, 2:], ends[:, -1:]], axis=1)) / 4
+
+
+def reversed_ends(ends: tf.Tensor, id_lengths: tf.Tensor, mel_lengths: tf.Tensor) -> tf.Tensor:
+    """Those of the same symbols, [B, N], once the text and the frames both run backwards."""
+    starts = tf.pad(ends[:, :-1], [[0, 0], [1, 0]])
+    return tf.cast(mel_lengths, tf.float32)[:, None] - tf.reverse_sequence(starts, id_lengths, 1, 0)
+
+
+def path_of(ends: tf.Tensor, id_lengths: tf.Tensor, frames: tf.Tensor, reduction: int) -> tf.Tensor:
+    """Each symbol's share of each decoder step, [B, frames / r, N]. Past a clip's end, its last symbol has all."""
+    starts = tf.cast(tf.range(0, frames, reduction), tf.float32)[:, None]
+    covered = tf.clip_by_value((ends[:, None] - starts) / reduction, 0.0, 1.0)
+    covered = tf.where(tf.sequence_mask(id_lengths - 1, tf.shape(ends)[1])[:, None], covered, 1.0)
+    return covered - tf.pad(covered[:, :, :-1], [[0, 0], [0, 0], [1, 0]])

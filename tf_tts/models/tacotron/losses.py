@@ -33,7 +33,7 @@ def tacotron_counts(mel_lengths: tf.Tensor, reduction: int) -> dict[str, tf.Tens
 
 def tacotron_terms(model: Tacotron, forced: TeacherForcedOutputs, targets: Targets) -> dict[str, Term]:
     """Errors in mels are in corpus deviations."""
-    settings, (prediction, decoders, divergence, path) = model.settings, forced
+    settings, (prediction, decoders, divergence) = model.settings, forced
     lengths, first = prediction.lengths, decoders["decoder"]
     mask = tf.sequence_mask(lengths, tf.shape(targets.mel)[1])
     frames = masked(model.statistics(targets.mel), mask)
@@ -42,7 +42,7 @@ def tacotron_terms(model: Tacotron, forced: TeacherForcedOutputs, targets: Targe
         steps = step_counts(lengths, reduction)
         terms = _spectrogram_terms(settings, "decoder", outputs.frames, frames, mask)
         # Every decoder's steps are counted as the first one's.
-        return terms | _stop_and_guide_terms(settings, outputs, steps, targets.id_lengths, reduction / model.reduction)
+        return terms | _step_terms(settings, outputs, steps, targets.id_lengths, reduction / model.reduction)
 
     terms = decoder_terms(first, model.reduction)
     if prediction.linear is None:
@@ -62,9 +62,6 @@ def tacotron_terms(model: Tacotron, forced: TeacherForcedOutputs, targets: Targe
 
     steps = step_counts(lengths, model.reduction)
     step_mask = tf.sequence_mask(steps, tf.shape(first.alignment)[1])
-    if path is not None:
-        surprise = masked(-path * tf.math.log(first.alignment + _LEAST_ATTENTION), step_mask)
-        terms["aligner"] = Term(tf.reduce_sum(surprise), "steps", settings.aligner_weight)
     for name, reduction in (("reverse", model.reduction), ("coarse", settings.coarse_reduction)):
         if (second := decoders.get(f"{name}_decoder")) is None:
             continue
@@ -96,19 +93,23 @@ def _spectrogram_terms(
     }
 
 
-def _stop_and_guide_terms(
+def _step_terms(
     settings: TacotronSettings, outputs: DecoderOutputs, steps: tf.Tensor, symbols: tf.Tensor, step_size: float
 ) -> dict[str, Term]:
-    """The stop-token and guided-attention terms."""
+    """The terms of the stop token and of attention."""
     count = tf.shape(outputs.stop_logits)[1]
     sizes = step_size * tf.sequence_mask(steps, count, tf.float32)
     labels = tf.one_hot(steps - 1, count)
     stop = tf.nn.weighted_cross_entropy_with_logits(labels, outputs.stop_logits, settings.stop_positive_weight)
     astray = outputs.alignment * _off_diagonal(outputs.alignment, steps, symbols, settings.guided_sigma)
-    return {
+    terms = {
         "stop": Term(tf.reduce_sum(stop * sizes), "steps", settings.stop_weight),
         "guided_attention": Term(tf.reduce_sum(astray * sizes[:, :, None]), "steps", settings.guided_weight),
     }
+    if outputs.path is not None:
+        surprise = -outputs.path * tf.math.log(outputs.alignment + _LEAST_ATTENTION)
+        terms["aligner"] = Term(tf.reduce_sum(surprise * sizes[:, :, None]), "steps", settings.aligner_weight)
+    return terms
 
 
 def _off_diagonal(alignment: tf.Tensor, steps: tf.Tensor, symbols: tf.Tensor, sigma: float) -> tf.Tensor:

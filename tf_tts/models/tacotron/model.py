@@ -10,7 +10,7 @@ from tf_tts.models.layers import Module, Standardizer, masked
 from tf_tts.models.mode import Mode
 from tf_tts.models.speaker_offset import SpeakerOffset
 from tf_tts.models.tacotron.aligner_path import PathAligner
-from tf_tts.models.tacotron.attention import Memory, mean_place
+from tf_tts.models.tacotron.attention import Memory
 from tf_tts.models.tacotron.cbhg import CbhgEncoder, CbhgPostnet
 from tf_tts.models.tacotron.convolutions import ConvEncoder, ConvPostnet
 from tf_tts.models.tacotron.decoder import ResidualDecoder, StackedDecoder
@@ -44,7 +44,6 @@ class TeacherForcedOutputs(NamedTuple):
     prediction: Prediction
     decoders: dict[str, DecoderOutputs]  # of each decoder, by its name
     divergence: tf.Tensor | None  # of the latent, [B]
-    path: tf.Tensor | None  # the aligner's, [B, S, N]
 
 
 class Tacotron(Module):
@@ -102,17 +101,16 @@ class Tacotron(Module):
         if self.latent is not None:
             offset, divergence = self.latent(frames, frame_mask, mode=mode)
             encoded += offset
-        targets = DecoderTargets(frames, mel_lengths, encoded, id_lengths, self._speaker_mean(speaker))
-        path = None if self.aligner is None else self.aligner.path(ids, id_lengths, mel, mel_lengths, reduction, mode)
-        places = None if path is None else mean_place(path)
-        decoders = {"decoder": force_forward(self.decoder, targets, reduction, mode, tuned=tuned, places=places)}
+        ends = None if self.aligner is None else self.aligner.ends(ids, id_lengths, mel, mel_lengths, mode)
+        targets = DecoderTargets(frames, mel_lengths, encoded, id_lengths, self._speaker_mean(speaker), ends)
+        decoders = {"decoder": force_forward(self.decoder, targets, reduction, mode, tuned=tuned)}
         if self.reverse_decoder is not None:
             decoders["reverse_decoder"] = force_reversed(self.reverse_decoder, targets, reduction, mode, tuned=tuned)
         if self.coarse_decoder is not None:
             coarse = self.settings.coarse_reduction
             decoders["coarse_decoder"] = force_coarse(self.coarse_decoder, targets, coarse, mode, tuned=tuned)
         prediction = self.finish(decoders["decoder"], mel_lengths, mode, tuned)
-        return TeacherForcedOutputs(prediction, decoders, divergence, path)
+        return TeacherForcedOutputs(prediction, decoders, divergence)
 
     def make_memory(
         self, ids: tf.Tensor, id_lengths: tf.Tensor, speaker: tf.Tensor | None, padded_length: tf.Tensor | None = None
@@ -148,4 +146,5 @@ class Tacotron(Module):
         """A decoder's outputs, of `lengths` [B] frames, through the postnet."""
         mask = tf.sequence_mask(lengths, tf.shape(decoded.frames)[1])
         decoder_mel = masked(self.statistics.undo(decoded.frames), mask)
-        return Prediction(decoder_mel, *self.refine(decoded.frames, mask, mode, tuned), *decoded[1:], lengths)
+        mel, linear = self.refine(decoded.frames, mask, mode, tuned)
+        return Prediction(decoder_mel, mel, linear, decoded.stop_logits, decoded.alignment, lengths)

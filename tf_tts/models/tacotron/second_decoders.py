@@ -9,6 +9,8 @@ import tensorflow as tf
 
 from tf_tts.models.layers import masked
 from tf_tts.models.mode import Mode
+from tf_tts.models.tacotron.aligner_path import path_of, reversed_ends
+from tf_tts.models.tacotron.attention import mean_place
 from tf_tts.models.tacotron.decoder import DecodedSteps, Decoder
 from tf_tts.models.tacotron.teacher_forcing import force, swap_batch_and_time
 
@@ -21,6 +23,7 @@ class DecoderTargets(NamedTuple):
     encoded: tf.Tensor  # [B, N, encoder_dim]
     id_lengths: tf.Tensor  # int32 [B]
     speaker_mean: tuple[tf.Tensor, ...]  # as `Memory` has it
+    symbol_ends: tf.Tensor | None  # the aligner's, in frames, [B, N]
 
 
 class DecoderOutputs(NamedTuple):
@@ -29,6 +32,7 @@ class DecoderOutputs(NamedTuple):
     frames: tf.Tensor  # standardised float32 [B, T, mels], zero past their lengths
     stop_logits: tf.Tensor  # [B, S]
     alignment: tf.Tensor  # [B, S, N]
+    path: tf.Tensor | None = None  # what the aligner says that the alignment should be
 
 
 def step_counts(frame_lengths: tf.Tensor, reduction: int) -> tf.Tensor:
@@ -44,19 +48,17 @@ def ungroup(decoded: DecodedSteps, lengths: tf.Tensor, reduction: int, mel_bins:
 
 
 def force_forward(
-    decoder: Decoder,
-    targets: DecoderTargets,
-    reduction: int,
-    mode: Mode,
-    *,
-    tuned: bool,
-    places: tf.Tensor | None = None,
+    decoder: Decoder, targets: DecoderTargets, reduction: int, mode: Mode, *, tuned: bool
 ) -> DecoderOutputs:
-    """Attention takes each step from the last of any `places` [B, S], which are in symbols."""
+    """With an aligner, attention takes each step from the true place of the last."""
+    path = places = None
+    if targets.symbol_ends is not None:
+        path = path_of(targets.symbol_ends, targets.id_lengths, tf.shape(targets.frames)[1], reduction)
+        places = mean_place(path)
     mask = tf.sequence_mask(targets.id_lengths, tf.shape(targets.encoded)[1])
     memory = decoder.attention.make_memory(targets.encoded, mask)._replace(speaker_mean=targets.speaker_mean)
     decoded = force(decoder, targets.frames, memory, places, reduction, mode, tuned=tuned)
-    return ungroup(decoded, targets.frame_lengths, reduction, decoder.mel_bins)
+    return ungroup(decoded, targets.frame_lengths, reduction, decoder.mel_bins)._replace(path=path)
 
 
 def force_reversed(
@@ -66,9 +68,12 @@ def force_reversed(
     backwards = targets._replace(
         frames=_reverse(targets.frames, targets.frame_lengths), encoded=_reverse(targets.encoded, targets.id_lengths)
     )
-    frames, stop_logits, alignment = force_forward(decoder, backwards, reduction, mode, tuned=tuned)
-    alignment = _reverse(_reverse(alignment, step_counts(targets.frame_lengths, reduction)), targets.id_lengths, axis=2)
-    return DecoderOutputs(_reverse(frames, targets.frame_lengths), stop_logits, alignment)
+    if (ends := targets.symbol_ends) is not None:
+        backwards = backwards._replace(symbol_ends=reversed_ends(ends, targets.id_lengths, targets.frame_lengths))
+    frames, stop_logits, *grids = force_forward(decoder, backwards, reduction, mode, tuned=tuned)
+    steps = step_counts(targets.frame_lengths, reduction)
+    alignment, path = (None if x is None else _reverse(_reverse(x, steps), targets.id_lengths, axis=2) for x in grids)
+    return DecoderOutputs(_reverse(frames, targets.frame_lengths), stop_logits, alignment, path)
 
 
 def force_coarse(
