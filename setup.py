@@ -75,7 +75,7 @@ setup(
         "gpu": ["tensorflow[and-cuda]"],
         # tensorflow-io's native code loads only beside the TensorFlow that it was built for.
         # It has no wheels for Windows, or for Python 3.13 and later.
-        "io": ["tensorflow==2.16.2", "tensorflow-io==0.37.1"],
+        "io": ["boto3>=1.36", "tensorflow==2.16.2", "tensorflow-io==0.37.1"],
         # pesq compiles ITU's reference code, which has terms of its own.
         "pesq": ["pesq>=0.0.4"],
         "espeak": [*NUMBERS, ESPEAK],

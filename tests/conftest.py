@@ -9,7 +9,8 @@ from tf_tts.cli.process import collect_less_often
 collect_less_often()
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.update(AWS_EC2_METADATA_DISABLED="true", NO_GCE_CHECK="true", CUDA_VISIBLE_DEVICES="")
-os.environ.pop("TF_CONFIG", None)
+for name in [name for name in os.environ if name.startswith(("TF_CONFIG", "SLURM_"))]:
+    del os.environ[name]
 
 from tests import support  # noqa: E402
 from tests.optional_packs import PREFIX, install_packs  # noqa: E402

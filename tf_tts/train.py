@@ -2,7 +2,7 @@
 
   tf-tts train --preset=duration_finetune --corpus=RECORDINGS --run_dir=RUN
 
-Exits 0 when the run is finished, and 75 when a signal stopped it early.
+Exits 0 when the run is finished, and 75 when a signal or a lost machine stopped it early.
 """
 
 import os
@@ -12,8 +12,7 @@ from tf_tts.cli.command import Command
 from tf_tts.cli.train_flags import add_train_flags, read_train_flags
 from tf_tts.dependencies import GROWING_MEMORY
 from tf_tts.faults import SMALLER_STEPS
-
-UNFINISHED = 75  # EX_TEMPFAIL, which asks a scheduler to start the job again
+from tf_tts.training.abort import UNFINISHED
 
 COMMAND = Command("train", __doc__, memory_remedy=SMALLER_STEPS)
 add_train_flags(COMMAND)

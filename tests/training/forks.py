@@ -16,6 +16,7 @@ import subprocess
 import sys
 import threading
 
+from tests import hosts
 from tests.support import ROOT
 from tf_tts import dependencies
 from tf_tts.cli.process import collect_less_often
@@ -32,13 +33,13 @@ def _parent():
 class Fork:
     """Stands in for what `support.spawn` returns."""
 
-    def __init__(self, name, *arguments, env=os.environ):
+    def __init__(self, name, *arguments, env=os.environ, namespace=None):
         (control, theirs), (reading, writing) = socket.socketpair(), os.pipe()
         with control, theirs:
             socket.send_fds(_parent()[1], [b"."], [theirs.fileno(), writing])
             self._control, self.stdout = control.makefile("rwb", 0), os.fdopen(reading)
         os.close(writing)
-        self._control.write(json.dumps([name, list(map(str, arguments)), dict(env)]).encode() + b"\n")
+        self._control.write(json.dumps([name, list(map(str, arguments)), dict(env), namespace]).encode() + b"\n")
         self.pid, self.returncode = int(self._control.readline()), None
 
     def poll(self):
@@ -88,7 +89,7 @@ def _serve():
 def _run_and_report(control, output):
     """Forks again, since only a process's parent learns how it ended."""
     with open(control, "r+b", 0) as channel:
-        name, arguments, environment = json.loads(channel.readline())
+        name, arguments, environment, namespace = json.loads(channel.readline())
         if pid := os.fork():
             os.close(output)
             channel.write(b"%d\n" % pid)
@@ -99,6 +100,8 @@ def _run_and_report(control, output):
     # The inherited streams remember what kind of file they had, and would try to seek in the pipe.
     sys.stdout = os.fdopen(1, "w", closefd=False)
     sys.stderr = os.fdopen(2, "w", buffering=1, errors="backslashreplace", closefd=False)
+    if namespace:
+        hosts.enter(namespace)
     os.environ.clear()
     os.environ.update(environment)
     sys.argv[1:] = arguments

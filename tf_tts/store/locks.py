@@ -3,9 +3,6 @@
 import contextlib
 import itertools
 import os
-import threading
-import time
-import uuid
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,13 +10,18 @@ import filelock
 
 from tf_tts.errors import UserError
 from tf_tts.store import storage
+from tf_tts.store.leases import LEASE_SECONDS, OnLost, hold_lease
 
-_HEARTBEAT_SECONDS = 5.0
 
+def hold_lock(
+    path: str, busy: str, seconds: float = LEASE_SECONDS, on_lost: OnLost | None = None
+) -> contextlib.AbstractContextManager[None]:
+    """The file at `path` lasts as long as the block. If a live process holds it, `busy` is raised as a `UserError`.
 
-def hold_lock(path: str, busy: str) -> contextlib.AbstractContextManager[None]:
-    """The file at `path` lasts as long as the block. If a live process holds it, `busy` is raised as a `UserError`."""
-    return _heartbeat(path, busy) if storage.is_remote(path) else _file_lock(path, busy)
+    In an object store it is a lease of so many `seconds`, which can be lost. Writes to its folder then raise
+    `LockLost`, and `on_lost` is called at once, from any thread.
+    """
+    return hold_lease(path, busy, seconds, on_lost) if storage.is_remote(path) else _file_lock(path, busy)
 
 
 @contextlib.contextmanager
@@ -39,29 +41,3 @@ def _file_lock(path: str, busy: str) -> Iterator[None]:
                 os.remove(path)
                 for folder in new_folders:
                     folder.rmdir()  # only if nothing was written
-
-
-@contextlib.contextmanager
-def _heartbeat(path: str, busy: str) -> Iterator[None]:
-    """An object store has no locks, so a live process keeps rewriting a file, and a new one watches it."""
-    done = threading.Event()
-    if storage.exists(path):
-        seen = storage.read_bytes(path)
-        time.sleep(2.5 * _HEARTBEAT_SECONDS)
-        if storage.exists(path) and storage.read_bytes(path) != seen:
-            raise UserError(busy)
-
-    def beat() -> None:
-        while not done.wait(_HEARTBEAT_SECONDS):
-            with contextlib.suppress(OSError):  # a missed beat must not end the work
-                storage.write_bytes(path, uuid.uuid4().bytes)
-
-    storage.write_bytes(path, uuid.uuid4().bytes)
-    thread = threading.Thread(target=beat, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        done.set()
-        thread.join()
-        storage.remove(path)

@@ -19,6 +19,7 @@ from tf_tts.errors import UserError
 
 PathLike = str | os.PathLike[str]
 DRAFT = re.compile(r"\.draft-[0-9a-f]{32}")  # the names that `draft_in` gives
+_guards: dict[str, Callable[[], None]] = {}  # by the path of their lock
 
 
 def is_remote(path: str) -> bool:
@@ -55,6 +56,23 @@ def _gfile(path: str) -> Iterator[Any]:
         raise (FileNotFoundError if isinstance(error, tf.errors.NotFoundError) else OSError)(error.message) from error
 
 
+@contextlib.contextmanager
+def guarding_writes(lock: str, confirm: Callable[[], None]) -> Iterator[None]:
+    """`confirm` is called before each change in the folder of `lock`, and raises to prevent it."""
+    _guards[lock] = confirm
+    try:
+        yield
+    finally:
+        del _guards[lock]
+
+
+def confirm_write(path: str) -> None:
+    """Call this before writing by other means than this module's."""
+    for lock, confirm in list(_guards.items()):
+        if path != lock and f"{path}/".startswith(f"{posixpath.dirname(lock)}/"):
+            confirm()
+
+
 def _apply(path: str, local: Callable[[str], Any], remote: Callable[[Any], Any]) -> Any:
     if not is_remote(path):
         return local(path)
@@ -86,28 +104,36 @@ def files_under(folder: str) -> list[str]:
 
 
 def makedirs(path: str) -> None:
+    confirm_write(path)
     _apply(path, lambda _: os.makedirs(path, exist_ok=True), lambda gfile: gfile.makedirs(path))
 
 
 def remove(path: str) -> None:
+    confirm_write(path)
     _apply(path, os.remove, lambda gfile: gfile.remove(path))
 
 
 def rmtree(path: str) -> None:
+    confirm_write(path)
     _apply(path, shutil.rmtree, lambda gfile: gfile.rmtree(path))
 
 
 def copy(path: str, target: str) -> None:
+    confirm_write(target)
     _apply(target, lambda _: shutil.copyfile(path, target), lambda gfile: gfile.copy(path, target))
 
 
 def rename(path: str, target: str) -> None:
     """Replaces a file at `target`."""
+    confirm_write(path)
+    confirm_write(target)
     _apply(path, lambda _: os.replace(path, target), lambda gfile: gfile.rename(path, target, overwrite=True))
 
 
 @contextlib.contextmanager
 def open_file(path: str, mode: str) -> Iterator[Any]:
+    if "r" not in mode:
+        confirm_write(path)
     if is_remote(path):
         with _gfile(path) as gfile, gfile.GFile(path, mode) as file:
             yield file

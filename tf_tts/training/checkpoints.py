@@ -78,9 +78,10 @@ class Checkpoints:
         except (tf.errors.OpError, OSError) as error:
             _remove_unfinished(directory)
             cause = getattr(error, "message", str(error)).splitlines()[0]
+            remedy = "Check the object store" if storage.is_remote(directory) else "Make room"
             raise UserError(
                 f"Cannot save step {progress.step} in {directory}: {cause} "
-                "Earlier checkpoints are whole. Make room, and run the same command again."
+                f"Earlier checkpoints are whole. {remedy}, and run the same command again."
             ) from error
         return True
 

@@ -1,15 +1,19 @@
 """The devices that train, on one machine or several."""
 
-import json
 import os
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
 import tensorflow as tf
+from tensorflow.python.eager import context as eager
 
 from tf_tts.devices import use_gpus
 from tf_tts.errors import UserError
 from tf_tts.training.settings import LaunchOptions
+from tf_tts.training.topology import Topology
+
+_A_YEAR_IN_MS = 365 * 24 * 3600 * 1000
 
 
 class Cluster:
@@ -22,23 +26,19 @@ class Cluster:
         self._maximum = tf.function(self._gather_maximum, autograph=False, reduce_retracing=True)
 
     @classmethod
-    def start(cls, options: LaunchOptions) -> "Cluster":
-        """With the other workers that TF_CONFIG names."""
+    def start(cls, options: LaunchOptions, topology: Topology) -> "Cluster":
         if options.deterministic:
             tf.config.experimental.enable_op_determinism()
-        jobs = _read_jobs()
-        if sum(map(len, jobs.values())) <= 1:
+        if not topology.is_cluster:
             return cls.on_this_machine(options)
-        if options.replicas > 1:
-            raise UserError("--replicas cannot go with TF_CONFIG. Start one worker for each CPU replica.")
         # Left to itself, TensorFlow takes the ring between machines, even for GPUs.
         kinds = tf.distribute.experimental.CommunicationImplementation
-        kind = kinds.NCCL if _choose_gpus(options) and options.nccl else kinds.RING
+        kind = kinds.NCCL if _choose_gpus(options, topology.gpu_share) and options.nccl else kinds.RING
         communication = tf.distribute.experimental.CommunicationOptions(implementation=kind)
+        _disarm_tensorflows_heartbeat()
+        os.environ["TF_CONFIG"] = topology.tf_config()  # only from there does the strategy count the visible GPUs
         strategy = tf.distribute.MultiWorkerMirroredStrategy(communication_options=communication)
-        task, chiefs = strategy.cluster_resolver, len(jobs.get("chief", []))
-        worker = task.task_id + (chiefs if task.task_type == "worker" else 0)
-        return cls(strategy, worker, chiefs + len(jobs.get("worker", [])))
+        return cls(strategy, topology.rank, len(topology.addresses))
 
     @classmethod
     def on_this_machine(cls, options: LaunchOptions) -> "Cluster":
@@ -77,6 +77,12 @@ class Cluster:
             return list(values)
         return self._maximum(tf.constant(values, tf.float64)).numpy().tolist()
 
+    def all_have(self, text: str) -> bool:
+        """Whether every worker gives the same text."""
+        checksum = zlib.crc32(text.encode())
+        greatest, negated_least = self.agree(checksum, -checksum)
+        return greatest == -negated_least
+
     def _gather_maximum(self, values: tf.Tensor) -> tf.Tensor:
         def share() -> tf.Tensor:
             context = tf.distribute.get_replica_context()
@@ -94,22 +100,27 @@ class Cluster:
             raise UserError(f"A batch size of {batch_size} does not divide over {over}. Use --batch_size={sizes}.")
 
 
-def _read_jobs() -> dict[str, list[str]]:
-    try:
-        config = json.loads(os.environ.get("TF_CONFIG") or "{}")
-        jobs = dict(config.get("cluster", {}))
-        if jobs and (set(jobs) - {"chief", "worker"} or not jobs[config["task"]["type"]][config["task"]["index"]]):
-            raise ValueError("only chief and worker jobs train")
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise UserError(
-            f"TF_CONFIG is wrong ({error!r}). It should look like "
-            '{"cluster": {"worker": ["a:2222", "b:2222"]}, "task": {"type": "worker", "index": 0}}.'
-        ) from error
-    return jobs
+def _disarm_tensorflows_heartbeat() -> None:
+    """It gives up on a worker after 10 s, with no public setting and no word of the cause. `peers` does that job."""
+    eager.context().configure_coordination_service(
+        "standalone", service_leader="/job:worker/replica:0/task:0", heartbeat_timeout_in_ms=_A_YEAR_IN_MS
+    )
 
 
-def _choose_gpus(options: LaunchOptions) -> list[tf.config.PhysicalDevice]:
+def _choose_gpus(options: LaunchOptions, share: tuple[int, int] = (0, 1)) -> list[tf.config.PhysicalDevice]:
+    """`share` is this worker's index among those that see the same GPUs, and their number."""
     if options.gpus:
-        return use_gpus(map(int, options.gpus.split(",")), f"--gpus={options.gpus}")
-    gpus = use_gpus([] if options.replicas else None, "train")
-    return use_gpus([0], "--require_gpu") if options.require_gpu and not gpus else gpus
+        gpus = use_gpus(map(int, options.gpus.split(",")), f"--gpus={options.gpus}")
+    else:
+        gpus = use_gpus([] if options.replicas else None, "train")
+        gpus = use_gpus([0], "--require_gpu") if options.require_gpu and not gpus else gpus
+    index, workers = share
+    if workers == 1 or len(gpus) <= 1:  # a single GPU is most often one that Slurm has bound to this task
+        return gpus
+    if len(gpus) % workers:
+        raise UserError(
+            f"{len(gpus)} GPUs do not divide over this node's {workers} tasks. "
+            "Give srun --ntasks-per-node=1, or --gpus-per-task."
+        )
+    present, count = tf.config.list_physical_devices("GPU"), len(gpus) // workers
+    return use_gpus(map(present.index, gpus[index * count : (index + 1) * count]), "train")

@@ -22,6 +22,7 @@ class Dashboard:
         self._has_graph = False
 
     def scalars(self, step: int, section: str, figures: Mapping[str, float]) -> None:
+        storage.confirm_write(self._events)
         with self._writer.as_default(step):
             for name, value in figures.items():
                 tf.summary.scalar(f"{section}/{name}", value)

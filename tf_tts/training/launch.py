@@ -2,9 +2,15 @@
 
 import contextlib
 import dataclasses
+import functools
 import logging
+import time
 from collections.abc import Callable, Iterator
+from typing import NoReturn
 
+import tensorflow as tf
+
+from tf_tts import faults
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.preparation import prepare
 from tf_tts.data.prepared import PreparedData
@@ -15,10 +21,13 @@ from tf_tts.models.stored import StoredModel, typed_card
 from tf_tts.packs.card import ModelCard, Role
 from tf_tts.packs.pack import packs_at
 from tf_tts.store import storage
+from tf_tts.store.leases import LockLost
+from tf_tts.training.abort import MISTAKE, UNFINISHED, Abort
 from tf_tts.training.cluster import Cluster
 from tf_tts.training.dashboard import EVENTS
 from tf_tts.training.journal import logging_to
 from tf_tts.training.lock import hold_run
+from tf_tts.training.peers import watching_peers
 from tf_tts.training.request import ModelRequest, TrainRequest
 from tf_tts.training.run import Run, has_record, read_record
 from tf_tts.training.run_folder import DATA, claim_run_folder
@@ -26,20 +35,32 @@ from tf_tts.training.settings import TrainingSettings
 from tf_tts.training.signals import stop_requests
 from tf_tts.training.sources import find_sources, needs_data
 from tf_tts.training.speaker_setup import restore_speakers, set_up_speakers
+from tf_tts.training.topology import find_topology
 from tf_tts.training.trainer import Trainer
 
 log = logging.getLogger(__name__)
 
+_CAUSE_SECONDS = 3.0
+
 
 def train(request: TrainRequest) -> bool:
-    """Trains each model to its limit and returns True, or returns False when a signal stops it."""
+    """Trains each model to its limit and returns True, or returns False when a signal stops it.
+
+    The loss of another worker, or of the run's lock, ends the process.
+    """
     storage.require_support(request.run_dir)
-    cluster = Cluster.start(request.options)
-    with contextlib.ExitStack() as stack:
+    topology = find_topology(request.options)
+    with Abort() as abort, watching_peers(topology, request.options, abort), contextlib.ExitStack() as stack:
+        lock = stack.enter_context(contextlib.ExitStack())
+        abort.clean_up = lock.close  # so that a restart need not wait for the lock to expire
+        if topology.is_cluster:
+            stack.enter_context(_explaining_to_peers())
+        cluster = Cluster.start(request.options, topology)
         with _chief_first(cluster):
             _check_request(request)
             if cluster.is_chief:
-                stack.enter_context(hold_run(request.run_dir))
+                on_lost = functools.partial(_abort_without_lock, abort)
+                lock.enter_context(hold_run(request.run_dir, request.options.heartbeat_timeout, on_lost))
                 claim_run_folder(request.run_dir, restart=request.options.restart, data_dir=request.data_dir)
             runs = plan_runs(request)
         stop_requested = stack.enter_context(stop_requests())
@@ -47,18 +68,29 @@ def train(request: TrainRequest) -> bool:
         return all(_train_model(run, request, cluster, stop_requested) for run in runs)
 
 
+def _abort_without_lock(abort: Abort, error: LockLost) -> NoReturn:
+    abort(str(error), MISTAKE if error.taken else UNFINISHED, clean_up=False)
+
+
+@contextlib.contextmanager
+def _explaining_to_peers() -> Iterator[None]:
+    """Makes a failure one message, which the other workers print too."""
+    with faults.explained(faults.SMALLER_STEPS):
+        try:
+            yield
+        except tf.errors.OpError:
+            time.sleep(_CAUSE_SECONDS)  # an all-reduce fails when another worker does, whose loss then aborts this one
+            raise
+
+
 @contextlib.contextmanager
 def _chief_first(cluster: Cluster) -> Iterator[None]:
-    """The other workers run the block after the chief has, and only if it succeeded."""
-    if not cluster.is_chief and cluster.agree(0.0)[0]:
-        raise UserError("The chief could not start. Its own output says why.")
-    failed = True
-    try:
-        yield
-        failed = False
-    finally:
-        if cluster.is_chief:
-            cluster.agree(float(failed))
+    """The other workers run the block after the chief has."""
+    if not cluster.is_chief:
+        cluster.agree(0.0)
+    yield
+    if cluster.is_chief:
+        cluster.agree(0.0)
 
 
 def _train_model(run: Run, request: TrainRequest, cluster: Cluster, stop_requested: Callable[[], bool]) -> bool:
@@ -67,7 +99,12 @@ def _train_model(run: Run, request: TrainRequest, cluster: Cluster, stop_request
         rate = trainer.benchmark_input(count)
         log.info("The input of %s gives %.1f batches a second, %.1f ms each.", run.card.model, rate, 1000 / rate)
         return True
-    cluster.agree(0.0)  # every worker has read the run before the chief writes to it
+    # This also waits until every worker has read the run, before the chief writes to it.
+    if not cluster.all_have(f"{trainer.progress.step} {run.training} {run.card.settings} {run.data.identity}"):
+        raise UserError(
+            "The workers differ in their settings, their data, or the checkpoint that they restored. "
+            "Give all the same command, with a --run_dir that all can read."
+        )
     if not cluster.is_chief:
         return trainer.train(None, stop_requested)
     storage.makedirs(run.folder)

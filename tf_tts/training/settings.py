@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from tf_tts.settings import Settings, setting
+from tf_tts.store.leases import LEASE_SECONDS
 from tf_tts.training.stages import parse_stages
 
 LIMITS = ("max_steps", "max_minutes", "max_epochs")
@@ -91,6 +92,11 @@ class LaunchOptions(Settings):
     require_gpu: bool = setting(False, "Stop rather than train on a CPU.")
     nccl: bool = setting(True, "Sum several GPUs' gradients by NCCL; otherwise, by TensorFlow's own slower ways.")
     deterministic: bool = setting(False, "Use only GPU kernels that give the same bits in every run. It is slower.")
+    heartbeat_timeout: float = setting(
+        LEASE_SECONDS, "Seconds of silence after which a worker, or the holder of a lock in a store, is lost.", low=3
+    )
+    join_timeout: float = setting(600.0, "Seconds to wait for all of a cluster's workers to start.", low=1)
+    slurm_port: int = setting(0, "Port of each node's first task; 0 derives one from the Slurm job.", low=0, high=65000)
     jit: bool = setting(True, "Compile the step with XLA.")
     init_from: str = setting("", "Start from the weights of a run, an export, a bundled voice, or the `nearest` one.")
     checkpoint: str = setting("latest", "Which of --init_from's checkpoints: latest, best or a step.")
