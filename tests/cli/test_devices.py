@@ -1,6 +1,5 @@
 """What the commands ask of TensorFlow on a machine with GPUs, which is simulated."""
 
-import json
 import os
 from unittest import mock
 
@@ -9,10 +8,14 @@ import tensorflow as tf
 
 from tests.stored import without_graphs
 from tests.support import TOY, finish, python_without, run, train
+from tf_tts.errors import UserError
 from tf_tts.training.cluster import Cluster
 from tf_tts.training.settings import LaunchOptions
+from tf_tts.training.topology import Topology
 from tf_tts.tuning import search
 from tf_tts.tuning.space import TuneSettings
+
+WORKERS = ("127.0.0.1:1", "127.0.0.1:2", "127.0.0.1:3")
 
 
 @pytest.fixture
@@ -45,17 +48,29 @@ def test_speaking_takes_a_gpus_memory_as_it_needs_it(monkeypatch):
     assert finish(python_without([], code + "print(os.environ['TF_FORCE_GPU_ALLOW_GROWTH'])")).split()[-1] == "true"
 
 
+@pytest.fixture
+def strategy():
+    with (
+        mock.patch.dict(os.environ),
+        mock.patch("tf_tts.training.cluster.eager"),
+        mock.patch.object(tf.distribute, "MultiWorkerMirroredStrategy") as strategy,
+    ):
+        yield strategy
+
+
 @pytest.mark.parametrize(
     ("options", "kind"), [({}, "NCCL"), ({"gpus": "1"}, "NCCL"), ({"nccl": False}, "RING"), ({"replicas": 1}, "RING")]
 )
-def test_workers_with_gpus_take_nccl(options, kind, visible):
-    config = json.dumps({"cluster": {"worker": ["127.0.0.1:1", "127.0.0.1:2"]}, "task": {"type": "worker", "index": 0}})
-    with (
-        mock.patch.dict(os.environ, TF_CONFIG=config),
-        mock.patch.object(tf.distribute, "MultiWorkerMirroredStrategy") as strategy,
-    ):
-        Cluster.start(LaunchOptions(**options))
+def test_workers_with_gpus_take_nccl(options, kind, visible, strategy):
+    Cluster.start(LaunchOptions(**options), Topology(WORKERS))
     assert strategy.call_args.kwargs["communication_options"].implementation.name == kind
+
+
+def test_the_tasks_of_a_node_share_out_its_gpus(visible, strategy):
+    with pytest.raises(UserError, match="2 GPUs do not divide over this node's 3 tasks"):
+        Cluster.start(LaunchOptions(), Topology(WORKERS, 1, gpu_share=(1, 3)))
+    Cluster.start(LaunchOptions(), Topology(WORKERS, 1, gpu_share=(1, 2)))
+    assert visible == ["second"]
 
 
 def test_determinism_is_turned_on_only_by_its_flag(data, tmp_path):

@@ -1,6 +1,7 @@
 """Three hosts, with their data and their run in an object store."""
 
 import signal
+import threading
 import time
 
 import pytest
@@ -63,7 +64,13 @@ def test_a_trainer_that_wakes_without_its_lock_writes_nothing_more(cluster, stor
     run = "s3://voices/taken"
     with cluster.running(run, "--save_every=1000", size=1) as (sleeper,):
         sleeper.wait_for_steps(2)
+        # It must stop while it waits for data, since nothing can call back a write that is under way.
+        stopped, steps = threading.Event(), None
+        store.before_request = lambda request: ".tfrecord" in request["PATH_INFO"] and not stopped.wait(60)
+        while steps != (steps := sleeper.steps()):
+            time.sleep(2)
         sleeper.process.send_signal(signal.SIGSTOP)
+        stopped.set()
         with cluster.running(run, size=1) as (successor,):
             successor.wait_for_steps(4)
         time.sleep(0.5)  # for the store to finish the successor's last request

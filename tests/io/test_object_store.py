@@ -2,13 +2,13 @@
 
 import os
 
-import boto3
 import numpy as np
 import pytest
 import soundfile
 import tensorflow as tf
-from moto.server import DomainDispatcherApplication, ThreadedMotoServer
+from moto.server import DomainDispatcherApplication
 
+from tests.io.stores import serving
 from tests.support import QUICK, TACOTRON, TOY, WAVEGLOW, finish, spawn, train
 from tests.training.forks import Fork
 from tests.training.grappler import grappler
@@ -18,16 +18,8 @@ from tf_tts import load_voice
 @pytest.fixture(scope="module")
 def store():
     """A client, and the environment that sends a command to the same server."""
-    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    endpoint = "http://{}:{}".format(*server.get_host_and_port())
-    environment = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
-    environment |= {"S3_ENDPOINT": endpoint, "AWS_REGION": "us-east-1", "AWS_EC2_METADATA_DISABLED": "true"}
-    environment |= {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test"}
-    client = boto3.client("s3", "us-east-1", endpoint_url=endpoint, aws_access_key_id="a", aws_secret_access_key="b")
-    client.create_bucket(Bucket="voices")
-    yield client, environment
-    server.stop()
+    with serving() as store:
+        yield store.client, store.environment
 
 
 def keys(client, prefix):
@@ -65,6 +57,7 @@ def test_the_whole_path_runs_in_a_bucket_and_equals_a_disk(store, corpus, data, 
 def test_a_live_run_is_refused_and_a_dead_one_is_not(store, data):
     client, environment = store
     flags = [*QUICK, *TOY, f"--data_dir={data}", "--run_dir=s3://voices/locked", "--save_every=5", "--log_every=12"]
+    flags.append("--heartbeat_timeout=10")
     first = Fork("train", *flags, env=environment)
     try:
         assert any("step 12 " in line for line in first.stdout)

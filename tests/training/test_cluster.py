@@ -49,9 +49,9 @@ def test_a_link_that_is_cut_between_two_workers_ends_the_chief_too(cluster, tmp_
 
 
 def test_a_worker_that_never_starts_is_named(cluster, tmp_path):
-    with cluster.running(tmp_path / "run", "--join_timeout=3", ranks=[0, 2]) as workers:
+    with cluster.running(tmp_path / "run", "--join_timeout=5", ranks=[0, 2]) as workers:
         for worker in workers:
-            assert "No connection to worker 1 (192.0.2.2:2222) after 3 s" in worker.end(2)
+            assert "No connection to worker 1 (192.0.2.2:2222) after 5 s" in worker.end(2)
     assert not os.listdir(tmp_path)
 
 

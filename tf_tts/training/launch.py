@@ -13,7 +13,7 @@ import tensorflow as tf
 from tf_tts import faults
 from tf_tts.audio.settings import AudioSettings
 from tf_tts.data.preparation import prepare
-from tf_tts.data.prepared import PreparedData
+from tf_tts.data.prepared import MANIFEST, PreparedData
 from tf_tts.data.settings import DataSettings
 from tf_tts.errors import UserError
 from tf_tts.models.catalog import CATALOG, UNTRAINED, models_with
@@ -22,6 +22,7 @@ from tf_tts.packs.card import ModelCard, Role
 from tf_tts.packs.pack import packs_at
 from tf_tts.store import storage
 from tf_tts.store.leases import LockLost
+from tf_tts.store.reachability import watching_store
 from tf_tts.training.abort import MISTAKE, UNFINISHED, Abort
 from tf_tts.training.cluster import Cluster
 from tf_tts.training.dashboard import EVENTS
@@ -63,6 +64,10 @@ def train(request: TrainRequest) -> bool:
                 lock.enter_context(hold_run(request.run_dir, request.options.heartbeat_timeout, on_lost))
                 claim_run_folder(request.run_dir, restart=request.options.restart, data_dir=request.data_dir)
             runs = plan_runs(request)
+        if topology.is_cluster and storage.is_remote(manifest := runs[0].data.path(MANIFEST)):
+            # One worker that waits for its data would hold up all the others.
+            timeout = request.options.heartbeat_timeout
+            stack.enter_context(watching_store(manifest, timeout, lambda message: abort(message, UNFINISHED)))
         stop_requested = stack.enter_context(stop_requests())
         stack.enter_context(runs[0].data.naming_damage())
         return all(_train_model(run, request, cluster, stop_requested) for run in runs)

@@ -102,8 +102,9 @@ def _from_slurm(first_port: int) -> Topology:
 
 def _slurm_binds_gpus() -> bool:
     """Whether each task sees only GPUs of its own."""
-    settings = (f"{name}={os.environ[name]}".lower() for name in _SLURM_GPU_BINDINGS if os.environ.get(name))
-    return any("gpu" in setting and not setting.endswith("none") for setting in settings)
+    settings = [f"{name}={os.environ[name]}".lower() for name in _SLURM_GPU_BINDINGS if os.environ.get(name)]
+    for_gpus = [setting for setting in settings if "gpu" in setting]
+    return bool(for_gpus) and not any(setting.endswith("none") for setting in for_gpus)
 
 
 def expand_hosts(hostlist: str) -> list[str]:
