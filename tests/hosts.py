@@ -5,6 +5,7 @@ import ctypes
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 from tests.support import require
 
@@ -27,6 +28,10 @@ class Network:
         for index, (host, address) in enumerate(zip(hosts, self.addresses, strict=True)):
             _ip(switch, f"link add port{index} up master br0 type veth peer eth0 netns {host}")
             _ip(host, "link set lo up", "link set eth0 up", f"address add {address}/24 dev eth0")
+
+    def bytes_sent(self, host):
+        counters = Path(self.namespaces[host]).parents[1] / "net/dev"
+        return int(counters.read_text().partition("eth0:")[2].split()[8])
 
     def unplugged(self, host):
         """Packets vanish, and neither end is told."""
@@ -62,7 +67,8 @@ def _ip(namespace, *commands):
 def network_of(hosts):
     """The block runs on the switch, so that the hosts can reach a server that it starts."""
     require(all(map(shutil.which, ("ip", "unshare", "nsenter"))), "iproute2, unshare and nsenter")
-    require(not subprocess.call(["unshare", "--net", "true"]), "root, for network namespaces")
+    probe = "ip link add br0 type bridge && ip link add port0 master br0 type veth peer eth0"
+    require(not subprocess.call(["unshare", "--net", "sh", "-c", probe]), "root, for network namespaces with a bridge")
     with contextlib.ExitStack() as stack:
         namespaces = []
         for _ in range(1 + hosts):

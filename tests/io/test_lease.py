@@ -3,6 +3,7 @@
 import concurrent.futures
 import contextlib
 import json
+import os
 import threading
 import time
 
@@ -108,9 +109,16 @@ def test_a_store_without_conditional_writes_is_warned_of_and_keeps_a_later_train
     assert not store.objects(KEY)
 
 
-def test_a_lock_that_an_earlier_release_left_expires(store, monkeypatch):
+def test_the_last_writer_wins_a_race_in_a_store_that_ignores_conditions(store):
+    assert race(store, 2, ignores) == [False, True]
+
+
+def test_an_earlier_releases_lock_holds_while_it_is_renewed_and_then_expires(store, monkeypatch):
     monkeypatch.setattr("tf_tts.store.leases.LEASE_SECONDS", 0.2)
-    store.write(KEY, bytes(range(200, 216)))
+    store.before_request = lambda request: request["REQUEST_METHOD"] == "GET" and store.write(KEY, os.urandom(16))
+    with pytest.raises(UserError, match="busy"), hold_lock(LOCK, "busy"):
+        pass
+    store.before_request = lambda request: None
     with hold_lock(LOCK, "busy"):
         assert json.loads(store.read(KEY))["seconds"] == 30
 

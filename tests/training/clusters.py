@@ -52,9 +52,11 @@ def by_tf_config(addresses, rank):
 
 
 def by_slurm(addresses, rank):
-    count = len(addresses)
-    variables = {"JOB_ID": 7, "STEP_ID": 0, "PROCID": rank, "NODEID": rank, "LOCALID": 0, "STEP_NUM_TASKS": count}
-    variables |= {"STEP_NODELIST": f"192.0.2.[1-{count}]", "STEP_TASKS_PER_NODE": f"1(x{count})"}
+    nodes = len(set(addresses))
+    each = len(addresses) // nodes
+    variables = {"JOB_ID": 7, "STEP_ID": 0, "PROCID": rank, "NODEID": rank // each, "LOCALID": rank % each}
+    variables |= {"STEP_NUM_TASKS": len(addresses), "STEP_TASKS_PER_NODE": f"{each}(x{nodes})"}
+    variables |= {"STEP_NODELIST": f"192.0.2.[1-{nodes}]"}
     return {f"SLURM_{name}": str(value) for name, value in variables.items()}
 
 
@@ -64,14 +66,14 @@ class Cluster:
         self._flags = [*RECIPE, f"--data_dir={data}", f"--heartbeat_timeout={TIMEOUT}"]
 
     @contextlib.contextmanager
-    def running(self, run, *flags, size=3, ranks=None, named=by_tf_config, own_flags=None):
+    def running(self, run, *flags, size=3, per_host=1, ranks=None, named=by_tf_config, own_flags=None):
         """Starts the `ranks` of a cluster of that `size`, or else all of them."""
-        addresses, workers = self.network.addresses[:size], []
+        addresses, workers = [self.network.addresses[rank // per_host] for rank in range(size)], []
         try:
             for rank in ranks or range(size):
                 all_flags = [*self._flags, f"--run_dir={run}", *flags, *(own_flags or {}).get(rank, [])]
                 environment = self._environment | named(addresses, rank)
-                workers.append(Worker(all_flags, environment, self.network.namespaces[rank]))
+                workers.append(Worker(all_flags, environment, self.network.namespaces[rank // per_host]))
             yield workers
         finally:
             for worker in workers:
@@ -118,7 +120,7 @@ def check_faults_change_no_weight(cluster, folder, fetch):
     for group in ("weights", "first_moment", "second_moment"):
         assert_same(stored(resumed, group), stored(expected, group, end))
 
-    output = cluster.train(broken, f"--max_steps={end + 3}", size=2)
+    output = cluster.train(broken, f"--max_steps={end + 3}", size=2, per_host=2, named=by_slurm)
     assert f"Resuming from step {end}," in output and "2 replicas in all" in output
     assert_same(stored(fetch(broken)), stored(expected), 1e-6)
     assert (

@@ -1,6 +1,7 @@
 """Three hosts with a shared disk. tests/io/test_cluster_in_store.py has them with an object store."""
 
 import os
+import re
 import signal
 import time
 
@@ -46,6 +47,15 @@ def test_a_link_that_is_cut_between_two_workers_ends_the_chief_too(cluster, tmp_
             messages = [worker.end(75, TIMEOUT + SLACK) for worker in workers]
     assert all("no heartbeat" in message for message in messages)
     assert "192.0.2.2" in messages[0] and "192.0.2.3" in messages[0]
+
+
+def test_a_step_sends_the_bytes_of_a_ring_all_reduce(cluster, tmp_path):
+    """The manual's estimate for more devices rests on this."""
+    steps, output = 4, cluster.train(tmp_path, "--toy.width=3000", "--max_steps=4")
+    parameters = int(re.search(r"([\d,]+) parameters", output)[1].replace(",", ""))
+    ring = 2 * (3 - 1) / 3 * 4 * parameters
+    # The chief also sends the first weights.
+    assert 1 <= cluster.network.bytes_sent(2) / (steps * ring) < 1.05
 
 
 def test_a_worker_that_never_starts_is_named(cluster, tmp_path):

@@ -74,7 +74,8 @@ def test_one_task_is_no_cluster_and_nor_is_a_batch_script(slurm, caplog):
     assert not slurm(NTASKS=4, JOB_NODELIST="n[1-4]", PROCID=0).is_cluster and "start it with srun" in caplog.text
 
 
-def test_tf_config_wins_over_slurm(slurm, monkeypatch):
+def test_tf_config_wins_over_slurm(slurm, monkeypatch, caplog):
+    assert slurm(**STEP, PROCID=0).is_cluster and "to train alone, set TF_CONFIG={}" in caplog.text
     monkeypatch.setenv("TF_CONFIG", config({"worker": ["b:1", "[::1]:2"], "chief": ["c:3"]}, index=1))
     topology = slurm(**STEP, PROCID=0)
     assert topology == Topology(("c:3", "b:1", "[::1]:2"), 2) and topology.endpoint(2) == ("::1", 2)

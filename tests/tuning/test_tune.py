@@ -1,4 +1,5 @@
 import dataclasses
+import os
 
 import pytest
 
@@ -34,7 +35,9 @@ def test_a_search_on_a_local_ray_stops_poor_trials_and_its_flagfile_repeats_the_
     require_modules("ray")
     flags = "--max_steps=6 --cpus_per_trial=2 --search=learning_rate=0,1e-2,1e20".split()
     flags = train_flags(data, tmp_path / "search", *WAVEGLOW, "--eval_every=2", "--max_bad_steps=1", *flags)
-    output = finish(spawn("tune", *flags))
+    # The trials inherit these, and must not wait for a second task.
+    srun = {"STEP_NUM_TASKS": "2", "STEP_NODELIST": "127.0.0.1", "STEP_TASKS_PER_NODE": "2", "PROCID": "0"}
+    output = finish(spawn("tune", *flags, env=os.environ | {f"SLURM_{name}": value for name, value in srun.items()}))
     trials = sorted(
         filter(metrics, tmp_path.glob("search/trial_*")), key=lambda t: metrics(t)[-1].get("validation_loss", 1e99)
     )

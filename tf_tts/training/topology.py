@@ -93,6 +93,8 @@ def _from_slurm(first_port: int) -> Topology:
             f"Slurm's variables do not describe a cluster ({error!r}). "
             "Start the command with srun, or name the workers in TF_CONFIG."
         ) from error
+    # A shell from `srun --pty --ntasks=4` has the same variables, though no other task will come.
+    log.info("Slurm's %d tasks train as one cluster. For this one to train alone, set TF_CONFIG={}.", tasks)
     # Jobs that share a node must not share ports.
     step = f"{environment.get('SLURM_JOB_ID')}.{environment.get('SLURM_STEP_ID')}"
     port = first_port or _SLURM_PORTS[zlib.crc32(step.encode()) % len(_SLURM_PORTS)]

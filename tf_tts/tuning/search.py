@@ -120,6 +120,7 @@ def _run_trial(request: TrainRequest, settings: TuneSettings, report: Callable[[
     tf.config.threading.set_intra_op_parallelism_threads(settings.cpus_per_trial)
     logging.getLogger("tf_tts").setLevel(logging.INFO)
     logging.getLogger("tf_tts").propagate = False  # each trial has its own train.log
+    os.environ["TF_CONFIG"] = "{}"  # a trial trains alone, even if srun started Ray's nodes as the tasks of one step
     storage.require_support(request.run_dir)
     reported = 0
 
