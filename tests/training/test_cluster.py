@@ -70,6 +70,7 @@ def test_a_worker_that_never_starts_is_named(cluster, tmp_path):
     [
         ({0: ["--data_dir=absent"]}, "absent"),
         ({1: ["--data_dir=absent"]}, "absent"),
+        ({1: ["--require_gpu"]}, "--require_gpu"),  # while the chief starts TensorFlow's server
         ({1: ["--learning_rate=0.5"]}, "The workers differ"),
     ],
 )

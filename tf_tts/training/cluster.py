@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import tensorflow as tf
+from tensorflow.python.distribute.collective_all_reduce_strategy import CollectiveAllReduceExtended
 from tensorflow.python.eager import context as eager
 
 from tf_tts.devices import use_gpus
 from tf_tts.errors import UserError
 from tf_tts.training.settings import LaunchOptions
 from tf_tts.training.topology import Topology
-
-_A_YEAR_IN_MS = 365 * 24 * 3600 * 1000
 
 
 class Cluster:
@@ -35,7 +34,7 @@ class Cluster:
         kinds = tf.distribute.experimental.CommunicationImplementation
         kind = kinds.NCCL if _choose_gpus(options, topology.gpu_share) and options.nccl else kinds.RING
         communication = tf.distribute.experimental.CommunicationOptions(implementation=kind)
-        _disarm_tensorflows_heartbeat()
+        _disable_health_checks()
         os.environ["TF_CONFIG"] = topology.tf_config()  # only from there does the strategy count the visible GPUs
         strategy = tf.distribute.MultiWorkerMirroredStrategy(communication_options=communication)
         return cls(strategy, topology.rank, len(topology.addresses))
@@ -100,11 +99,11 @@ class Cluster:
             raise UserError(f"A batch size of {batch_size} does not divide over {over}. Use --batch_size={sizes}.")
 
 
-def _disarm_tensorflows_heartbeat() -> None:
-    """It gives up on a worker after 10 s, with no public setting and no word of the cause. `peers` does that job."""
-    eager.context().configure_coordination_service(
-        "standalone", service_leader="/job:worker/replica:0/task:0", heartbeat_timeout_in_ms=_A_YEAR_IN_MS
-    )
+def _disable_health_checks() -> None:
+    """`peers` does that job. TensorFlow's two checks have fixed timeouts, and no public switch."""
+    # The coordination service also holds the GIL while it waits for a worker to start, for ever if that has died.
+    eager.context().configure_coordination_service(service_type="")
+    CollectiveAllReduceExtended._enable_check_health = False
 
 
 def _choose_gpus(options: LaunchOptions, share: tuple[int, int] = (0, 1)) -> list[tf.config.PhysicalDevice]:

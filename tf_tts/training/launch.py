@@ -51,12 +51,14 @@ def train(request: TrainRequest) -> bool:
     """
     storage.require_support(request.run_dir)
     topology = find_topology(request.options)
-    with Abort() as abort, watching_peers(topology, request.options, abort), contextlib.ExitStack() as stack:
+    with Abort() as abort, contextlib.ExitStack() as stack:
+        await_servers = stack.enter_context(watching_peers(topology, request.options, abort))
         lock = stack.enter_context(contextlib.ExitStack())
         abort.clean_up = lock.close  # so that a restart need not wait for the lock to expire
         if topology.is_cluster:
             stack.enter_context(_explaining_to_peers())
         cluster = Cluster.start(request.options, topology)
+        await_servers(len(cluster.devices))
         with _chief_first(cluster):
             _check_request(request)
             if cluster.is_chief:

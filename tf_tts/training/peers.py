@@ -5,6 +5,7 @@ hangs on a link that is cut between just two. They are made on the workers' own 
 those over, so a cluster needs no further port.
 """
 
+import collections
 import contextlib
 import json
 import logging
@@ -24,21 +25,37 @@ log = logging.getLogger(__name__)
 
 _BEAT_SECONDS = 0.5
 _MOST_NAMED = 5
+_FINISHED = "finished"
 _RESUME = "Run the same command again on every worker, to go on from the last checkpoint."
 
 
 @contextlib.contextmanager
-def watching_peers(topology: Topology, options: LaunchOptions, abort: Abort) -> Iterator[None]:
-    """The block begins once all workers have joined, and ends on all together. If one is lost or fails, all abort."""
+def watching_peers(topology: Topology, options: LaunchOptions, abort: Abort) -> Iterator[Callable[[int], None]]:
+    """The block begins once all workers have joined, and ends on all together. If one is lost or fails, all abort.
+
+    It yields a function that waits for the others' TensorFlow servers. Call it with this worker's number of devices.
+    """
     if not topology.is_cluster:
-        yield
+        yield lambda devices: None
         return
-    peers = _Peers(topology, options.heartbeat_timeout, abort)
+    # Setting up devices can hold the GIL, and so the heartbeats, for long.
+    peers = _Peers(topology, max(options.join_timeout, options.heartbeat_timeout), abort)
+
+    def await_servers(devices: int) -> None:
+        for rank, theirs in peers.barrier("serving", devices).items():
+            if theirs != devices:  # TensorFlow takes every worker to have as many as this one
+                raise UserError(
+                    f"{_capital(topology.name(rank))} has {theirs} device(s), and {topology.name(topology.rank)} has "
+                    f"{devices}. Give every worker as many, by --gpus or by srun's --gpus-per-task."
+                )
+        peers.timeout = options.heartbeat_timeout
+
     abort.notify = peers.report
     try:
         peers.join(options.join_timeout)
-        yield
-        peers.leave()
+        peers.barrier("joined")  # or TensorFlow could call a port on which `join` still listens
+        yield await_servers
+        peers.barrier(_FINISHED)  # the rest may still need this worker's server
     except KeyboardInterrupt:
         peers.report(f"It was interrupted. {_RESUME}", UNFINISHED)
         raise
@@ -53,13 +70,13 @@ class _Peers:
     """A message is a line of JSON, and a heartbeat an empty line."""
 
     def __init__(self, topology: Topology, timeout: float, abort: Abort) -> None:
-        self._topology, self._timeout, self._abort = topology, timeout, abort
+        self._topology, self.timeout, self._abort = topology, timeout, abort
         self._others = set(range(len(topology.addresses))) - {topology.rank}
         self._cluster_id = zlib.crc32(" ".join(topology.addresses).encode())
         self._connections: dict[int, socket.socket] = {}
         self._silence: dict[int, float] = {}  # in seconds
         self._dial_errors: dict[int, str] = {}
-        self._finished: set[int] = set()
+        self._arrived: dict[str, dict[int, int]] = collections.defaultdict(dict)  # by barrier, then by rank
         self._changed, self._closed = threading.Condition(), threading.Event()
 
     def join(self, timeout: float) -> None:
@@ -82,11 +99,12 @@ class _Peers:
                 with contextlib.suppress(TimeoutError, ConnectionError):
                     _start(self._talk, listener.accept()[0])
 
-    def leave(self) -> None:
-        """Waits for the rest, who may still need this worker's server."""
-        self._send(_line(finished=True))
+    def barrier(self, name: str, value: int = 0) -> dict[int, int]:
+        """Waits for all the others, and returns the `value` that each gave."""
+        self._send(_line(barrier=name, value=value))
         with self._changed:
-            self._changed.wait_for(lambda: self._finished == self._others)
+            self._changed.wait_for(lambda: set(self._arrived[name]) == self._others)
+        return self._arrived[name]
 
     def report(self, message: str, status: int) -> None:
         """Tells the others why this worker stops. One that passes on another's report sends that as it came."""
@@ -134,14 +152,14 @@ class _Peers:
                     self._silence[rank] = 0.0
                     if line.strip() and line.endswith(b"\n"):
                         self._receive(rank, line)
-            if rank not in self._finished and not self._closed.is_set():
+            if rank not in self._arrived[_FINISHED] and not self._closed.is_set():
                 cause = "its connection closed, so it was killed or it crashed"
                 self._abort(f"Lost {self._names([rank])}: {cause}. {_RESUME}", UNFINISHED)
 
     def _greet(self, connection: socket.socket, lines: BinaryIO) -> int | None:
         """The other's rank, or None if it is no worker that this one waits for."""
         try:
-            connection.settimeout(self._timeout)
+            connection.settimeout(self.timeout)
             connection.sendall(_line(cluster=self._cluster_id, rank=self._topology.rank))
             hello = json.loads(lines.readline(1000))
             connection.settimeout(None)
@@ -153,9 +171,9 @@ class _Peers:
 
     def _receive(self, rank: int, line: bytes) -> None:
         fields = json.loads(line)
-        if fields.get("finished"):
+        if "barrier" in fields:
             with self._changed:
-                self._finished.add(rank)
+                self._arrived[fields["barrier"]][rank] = fields["value"]
                 self._changed.notify_all()
         elif not self._closed.is_set():
             self._closed.set()
@@ -169,12 +187,12 @@ class _Peers:
             # Time in which this process did not run, as in a suspended job, is not the others' silence.
             now = time.monotonic()
             elapsed, before = min(now - before, 2 * _BEAT_SECONDS), now
-            awaited = set(self._connections) - self._finished
+            awaited = set(self._connections) - set(self._arrived[_FINISHED])
             for rank in awaited:
                 self._silence[rank] = self._silence.get(rank, 0.0) + elapsed
-            if any(self._silence[rank] >= self._timeout for rank in awaited):
-                silent = self._names(rank for rank in awaited if self._silence[rank] > self._timeout / 2)
-                cause = f"no heartbeat for {self._timeout:g} s, so a link is cut, or a machine is down or frozen"
+            if any(self._silence[rank] >= self.timeout for rank in awaited):
+                silent = self._names(rank for rank in awaited if self._silence[rank] > self.timeout / 2)
+                cause = f"no heartbeat for {self.timeout:g} s, so a link is cut, or a machine is down or frozen"
                 self._abort(f"Lost {silent}: {cause}. {_RESUME}", UNFINISHED)
 
     def _send(self, line: bytes) -> None:
