@@ -108,10 +108,11 @@ def check_faults_change_no_weight(cluster, folder, fetch):
         chief.wait_for_steps(5)
         with cluster.network.unplugged(1):
             for worker in (chief, second):
-                assert f"Lost worker 1 (192.0.2.2:2222): no heartbeat for {TIMEOUT} s" in worker.end(
-                    75, TIMEOUT + SLACK
-                )
-            assert "Lost the chief (192.0.2.1:2222) and worker 2 (192.0.2.3:2222)" in first.end(75, SLACK)
+                message = worker.end(75, TIMEOUT + SLACK)
+                assert f"Lost worker 1 (192.0.2.2:2222): no heartbeat for {TIMEOUT} s" in message, message
+            # It is cut off from any store too, and may notice that first.
+            causes = ("Lost the chief (192.0.2.1:2222) and worker 2 (192.0.2.3:2222)", "Lost the object store")
+            assert first.end(75, SLACK).startswith(causes), first.output
 
     end = chief.steps()[-1] + 2
     assert "Resuming from step" in cluster.train(broken, f"--max_steps={end}")
