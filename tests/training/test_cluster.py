@@ -27,7 +27,7 @@ def test_a_short_cut_and_a_suspended_job_are_waited_out(cluster, tmp_path):
     with cluster.running(tmp_path, "--heartbeat_timeout=60", size=2) as workers:
         workers[0].wait_for_steps(1)
         with cluster.network.unplugged(1):
-            time.sleep(12)  # longer than TensorFlow itself would wait
+            time.sleep(22)  # longer than TensorFlow and gRPC would wait by themselves
         workers[0].wait_for_steps(3)
     with cluster.running(tmp_path, "--heartbeat_timeout=5", size=2) as workers:
         workers[0].wait_for_steps(1)

@@ -1,6 +1,9 @@
 """The devices that train, on one machine or several."""
 
+import contextlib
 import os
+import socket
+import sys
 import zlib
 from collections.abc import Sequence
 from typing import Any
@@ -37,6 +40,7 @@ class Cluster:
         _disable_health_checks()
         os.environ["TF_CONFIG"] = topology.tf_config()  # only from there does the strategy count the visible GPUs
         strategy = tf.distribute.MultiWorkerMirroredStrategy(communication_options=communication)
+        _clear_tcp_user_timeout(topology.endpoint(topology.rank)[1])
         return cls(strategy, topology.rank, len(topology.addresses))
 
     @classmethod
@@ -104,6 +108,23 @@ def _disable_health_checks() -> None:
     # The coordination service also holds the GIL while it waits for a worker to start, for ever if that has died.
     eager.context().configure_coordination_service(service_type="")
     CollectiveAllReduceExtended._enable_check_health = False
+
+
+def _clear_tcp_user_timeout(port: int) -> None:
+    """On Linux, gRPC's server drops a connection that is cut for 20 s, and the other end then waits on it for ever.
+
+    TensorFlow has no setting for that. Connections inherit it from the listening socket, so call this before any come.
+    """
+    if sys.platform != "linux":
+        return
+    for descriptor in os.listdir("/proc/self/fd"):
+        with contextlib.suppress(OSError):  # most are no TCP sockets
+            candidate = socket.socket(fileno=int(descriptor))
+            try:
+                if candidate.family in (socket.AF_INET, socket.AF_INET6) and candidate.getsockname()[1] == port:
+                    candidate.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 0)
+            finally:
+                candidate.detach()  # or it would be closed
 
 
 def _choose_gpus(options: LaunchOptions, share: tuple[int, int] = (0, 1)) -> list[tf.config.PhysicalDevice]:
