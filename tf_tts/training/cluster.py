@@ -1,15 +1,21 @@
 """The devices that train, on one machine or several."""
 
-import json
+import contextlib
 import os
+import socket
+import sys
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
 import tensorflow as tf
+from tensorflow.python.distribute.collective_all_reduce_strategy import CollectiveAllReduceExtended
+from tensorflow.python.eager import context as eager
 
 from tf_tts.devices import use_gpus
 from tf_tts.errors import UserError
 from tf_tts.training.settings import LaunchOptions
+from tf_tts.training.topology import Topology
 
 
 class Cluster:
@@ -22,23 +28,20 @@ class Cluster:
         self._maximum = tf.function(self._gather_maximum, autograph=False, reduce_retracing=True)
 
     @classmethod
-    def start(cls, options: LaunchOptions) -> "Cluster":
-        """With the other workers that TF_CONFIG names."""
+    def start(cls, options: LaunchOptions, topology: Topology) -> "Cluster":
         if options.deterministic:
             tf.config.experimental.enable_op_determinism()
-        jobs = _read_jobs()
-        if sum(map(len, jobs.values())) <= 1:
+        if not topology.is_cluster:
             return cls.on_this_machine(options)
-        if options.replicas > 1:
-            raise UserError("--replicas cannot go with TF_CONFIG. Start one worker for each CPU replica.")
         # Left to itself, TensorFlow takes the ring between machines, even for GPUs.
         kinds = tf.distribute.experimental.CommunicationImplementation
-        kind = kinds.NCCL if _choose_gpus(options) and options.nccl else kinds.RING
+        kind = kinds.NCCL if _choose_gpus(options, topology.gpu_share) and options.nccl else kinds.RING
         communication = tf.distribute.experimental.CommunicationOptions(implementation=kind)
+        _disable_health_checks()
+        os.environ["TF_CONFIG"] = topology.tf_config()  # only from there does the strategy count the visible GPUs
         strategy = tf.distribute.MultiWorkerMirroredStrategy(communication_options=communication)
-        task, chiefs = strategy.cluster_resolver, len(jobs.get("chief", []))
-        worker = task.task_id + (chiefs if task.task_type == "worker" else 0)
-        return cls(strategy, worker, chiefs + len(jobs.get("worker", [])))
+        _clear_tcp_user_timeout(topology.endpoint(topology.rank)[1])
+        return cls(strategy, topology.rank, len(topology.addresses))
 
     @classmethod
     def on_this_machine(cls, options: LaunchOptions) -> "Cluster":
@@ -77,6 +80,12 @@ class Cluster:
             return list(values)
         return self._maximum(tf.constant(values, tf.float64)).numpy().tolist()
 
+    def all_have(self, text: str) -> bool:
+        """Whether every worker gives the same text."""
+        checksum = zlib.crc32(text.encode())
+        greatest, negated_least = self.agree(checksum, -checksum)
+        return greatest == -negated_least
+
     def _gather_maximum(self, values: tf.Tensor) -> tf.Tensor:
         def share() -> tf.Tensor:
             context = tf.distribute.get_replica_context()
@@ -94,22 +103,44 @@ class Cluster:
             raise UserError(f"A batch size of {batch_size} does not divide over {over}. Use --batch_size={sizes}.")
 
 
-def _read_jobs() -> dict[str, list[str]]:
-    try:
-        config = json.loads(os.environ.get("TF_CONFIG") or "{}")
-        jobs = dict(config.get("cluster", {}))
-        if jobs and (set(jobs) - {"chief", "worker"} or not jobs[config["task"]["type"]][config["task"]["index"]]):
-            raise ValueError("only chief and worker jobs train")
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise UserError(
-            f"TF_CONFIG is wrong ({error!r}). It should look like "
-            '{"cluster": {"worker": ["a:2222", "b:2222"]}, "task": {"type": "worker", "index": 0}}.'
-        ) from error
-    return jobs
+def _disable_health_checks() -> None:
+    """`peers` does that job. TensorFlow's two checks have fixed timeouts, and no public switch."""
+    # The coordination service also holds the GIL while it waits for a worker to start, for ever if that has died.
+    eager.context().configure_coordination_service(service_type="")
+    CollectiveAllReduceExtended._enable_check_health = False
 
 
-def _choose_gpus(options: LaunchOptions) -> list[tf.config.PhysicalDevice]:
+def _clear_tcp_user_timeout(port: int) -> None:
+    """On Linux, gRPC's server drops a connection that is cut for 20 s, and the other end then waits on it for ever.
+
+    TensorFlow has no setting for that. Connections inherit it from the listening socket, so call this before any come.
+    """
+    if sys.platform != "linux":
+        return
+    for descriptor in os.listdir("/proc/self/fd"):
+        with contextlib.suppress(OSError):  # most are no TCP sockets
+            candidate = socket.socket(fileno=int(descriptor))
+            try:
+                if candidate.family in (socket.AF_INET, socket.AF_INET6) and candidate.getsockname()[1] == port:
+                    candidate.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 0)
+            finally:
+                candidate.detach()  # or it would be closed
+
+
+def _choose_gpus(options: LaunchOptions, share: tuple[int, int] = (0, 1)) -> list[tf.config.PhysicalDevice]:
+    """`share` is this worker's index among those that see the same GPUs, and their number."""
     if options.gpus:
-        return use_gpus(map(int, options.gpus.split(",")), f"--gpus={options.gpus}")
-    gpus = use_gpus([] if options.replicas else None, "train")
-    return use_gpus([0], "--require_gpu") if options.require_gpu and not gpus else gpus
+        gpus = use_gpus(map(int, options.gpus.split(",")), f"--gpus={options.gpus}")
+    else:
+        gpus = use_gpus([] if options.replicas else None, "train")
+        gpus = use_gpus([0], "--require_gpu") if options.require_gpu and not gpus else gpus
+    index, workers = share
+    if workers == 1 or len(gpus) <= 1:  # a single GPU is most often one that Slurm has bound to this task
+        return gpus
+    if len(gpus) % workers:
+        raise UserError(
+            f"{len(gpus)} GPUs do not divide over this node's {workers} tasks. "
+            "Give srun --ntasks-per-node=1, or --gpus-per-task."
+        )
+    present, count = tf.config.list_physical_devices("GPU"), len(gpus) // workers
+    return use_gpus(map(present.index, gpus[index * count : (index + 1) * count]), "train")
