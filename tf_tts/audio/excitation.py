@@ -31,6 +31,18 @@ def per_sample(values: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
     return closed[:-1] + (closed[1:] - closed[:-1]) * (ramp / audio.hop_size)
 
 
+def frame_cycles(hz: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+    """[T] to the share of a cycle at which each frame starts, as `PitchedVocoder` counts it."""
+    wide, hop = tf.cast(hz, tf.float64), audio.hop_size
+    advance = (wide[:-1] * hop + (wide[1:] - wide[:-1]) * (hop - 1) / 2) / audio.sample_rate
+    return tf.cast(tf.cumsum(tf.pad(advance, [[1, 0]])) % 1, tf.float32)
+
+
+def sample_phases(hz: tf.Tensor, cycles: tf.Tensor, audio: AudioSettings) -> tf.Tensor:
+    """From each frame's pitch and first phase, [T], to each sample's phase [T, hop], in cycles."""
+    return cycles[:, None] + tf.cumsum(per_sample(hz, audio) / audio.sample_rate, axis=1, exclusive=True)
+
+
 def pulses(phase: tf.Tensor, turns: tf.Tensor) -> tf.Tensor:
     """A signal of unit variance with every harmonic equal, from each sample's `phase` and its advance, in cycles."""
     angle = np.pi * (tf.abs(phase - tf.round(phase)) + 1e-6)

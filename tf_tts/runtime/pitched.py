@@ -1,4 +1,4 @@
-"""A `Vocoder` with a pulse source. The pulses' phase depends on all earlier frames, so it is carried between blocks."""
+"""A `Vocoder` that sounds a pitch. Its phase depends on all earlier frames, so it is carried between blocks."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tf_tts.audio.settings import AudioSettings
-from tf_tts.runtime import draws
 from tf_tts.runtime.frames import Arrays, Frames, Function, apply_in_windows
 from tf_tts.runtime.options import SynthesisOptions
-from tf_tts.runtime.vocoding import VocoderSpec, check_options
+from tf_tts.runtime.vocoding import VocoderSpec, check_options, request_inputs
 
 MOMENTUM = 0.9  # each correction starts a little past the last, as in fast Griffin-Lim
 SOUNDED_HZ = (30.0, 1200.0)
@@ -18,8 +17,8 @@ SOUNDED_HZ = (30.0, 1200.0)
 
 class PitchedSpec(NamedTuple):
     pitch_reach: int
-    corrections: int
-    correction_reach: int  # of one
+    corrections: int = 0
+    correction_reach: int = 0  # of one
 
 
 class PitchedVocoder:
@@ -28,7 +27,7 @@ class PitchedVocoder:
     - pitch: `mel` [T, mels] to `pitch` [T, 2], which is hertz and voicing, and to `texture` [T],
       which is how much spectral detail the mel has.
     - waveform: `mel`, `pitch`, the `hz` [T] to sound, the `cycles` [T] at which frames start, and `noise`, to `audio`.
-    - correction: `mel`, `texture` and `audio` to `audio`.
+    - correction: `mel`, `texture` and `audio` to `audio`. Without `corrections`, it and `texture` are not needed.
     """
 
     def __init__(
@@ -40,7 +39,7 @@ class PitchedVocoder:
         window: int | None = None,
     ) -> None:
         assert spec.reach is not None
-        self._pitch, self._waveform, self._correction = parts["pitch"], parts["waveform"], parts["correction"]
+        self._parts = parts
         self.spec, self._own, self.audio, self.shifts = spec, own, audio, spec.shifts
         self._sound_reach, self._window = spec.reach, window
         self.reach: int | None = spec.reach + own.pitch_reach + own.corrections * own.correction_reach
@@ -58,18 +57,18 @@ class PitchedVocoder:
         passes = 0 if has_pitch or options.pitch else own.corrections
 
         def sound(frames: Frames, start: int) -> Arrays:
-            inputs = frames.fields | {"noise": draws.noise(options.seed, start, len(frames), self.audio.hop_size)}
-            before = audio = self._waveform(inputs)["audio"]
+            inputs = frames.fields | request_inputs(self.spec, self.audio, options, start, len(frames))
+            before = audio = self._parts["waveform"](inputs)["audio"]
             for _ in range(passes if passes and frames.texture.any() else 0):
                 ahead = audio + np.float32(MOMENTUM) * (audio - before)
-                before, audio = audio, self._correction(inputs | {"audio": ahead})["audio"]
+                before, audio = audio, self._parts["correction"](inputs | {"audio": ahead})["audio"]
             return {"mel": frames.mel, "samples": audio.reshape(len(frames), -1)}
 
         phased = self._with_phase(blocks, options.pitch_ratio)
         return apply_in_windows(phased, sound, self._sound_reach + passes * own.correction_reach, self._window)
 
     def _find_pitch(self, frames: Frames, _: int) -> Arrays:
-        return {"mel": frames.mel} | self._pitch(frames.fields)
+        return {"mel": frames.mel} | self._parts["pitch"](frames.fields)
 
     def _with_phase(self, blocks: Iterable[Frames], ratio: np.float32) -> Iterator[Frames]:
         """Adds `hz`, the pitch to sound, and `cycles`, the share of a cycle at which each frame starts."""

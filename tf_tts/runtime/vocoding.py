@@ -39,6 +39,21 @@ def check_options(spec: VocoderSpec, options: SynthesisOptions) -> None:
         )
 
 
+def request_inputs(
+    spec: VocoderSpec, audio: AudioSettings, options: SynthesisOptions, first: int, count: int
+) -> Arrays:
+    """The random draws for `count` frames from the `first`, and the denoiser's strength if the request sets it."""
+    inputs: Arrays = {}
+    if spec.draws == "noise":
+        sigma = next(value for value in (options.sigma, spec.sigma, 1.0) if value is not None)
+        inputs["noise"] = np.float32(sigma) * draws.noise(options.seed, first, count, audio.hop_size)
+    elif spec.draws == "phase":
+        inputs["phase"] = draws.phases(options.seed, count + 1, audio.fft_bins)
+    if options.denoise is not None:
+        inputs["denoise"] = np.array(options.denoise, np.float32)
+    return inputs
+
+
 class BackendVocoder:
     """`run` gives [T * hop] samples for these inputs, by name.
 
@@ -57,18 +72,11 @@ class BackendVocoder:
         return apply_in_windows(blocks, lambda frames, first: self._vocode(frames, first, options), self.reach)
 
     def _vocode(self, frames: Frames, first: int, options: SynthesisOptions) -> Arrays:
-        audio, spec = self.audio, self.spec
         inputs: Arrays = {name: frames.fields[name] for name in ("mel", "linear") if name in frames.fields}
-        if spec.draws == "noise":
-            sigma = next(value for value in (options.sigma, spec.sigma, 1.0) if value is not None)
-            inputs["noise"] = np.float32(sigma) * draws.noise(options.seed, first, len(frames), audio.hop_size)
-        elif spec.draws == "phase":
-            inputs["phase"] = draws.phases(options.seed, len(frames) + 1, audio.fft_bins)
-        if options.denoise is not None:
-            inputs["denoise"] = np.array(options.denoise, np.float32)
+        inputs |= request_inputs(self.spec, self.audio, options, first, len(frames))
         if options.pitch:
             inputs["pitch_ratio"] = np.array(options.pitch_ratio)
-        return {"mel": frames.mel, "samples": self._run(inputs).reshape(len(frames), audio.hop_size)}
+        return {"mel": frames.mel, "samples": self._run(inputs).reshape(len(frames), self.audio.hop_size)}
 
 
 def vocode_blocks(vocoder: Vocoder, blocks: Iterable[Frames], options: SynthesisOptions) -> Iterator[Frames]:

@@ -1,6 +1,6 @@
 """From a pack's card and graphs to the runtime's parts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,7 +15,7 @@ from tf_tts.runtime.decoding import Autoregressive, DecoderSpec, Steps
 from tf_tts.runtime.duration import DurationBased
 from tf_tts.runtime.embedder import Embedder
 from tf_tts.runtime.engine import Engine
-from tf_tts.runtime.frames import Arrays
+from tf_tts.runtime.frames import Arrays, Function
 from tf_tts.runtime.pitched import PitchedSpec, PitchedVocoder
 from tf_tts.runtime.protocols import Acoustic, Vocoder
 from tf_tts.runtime.speakers import SpeakerTable
@@ -97,26 +97,32 @@ def _duration(pack: Pack, graphs: Graphs, parts: Parts) -> Acoustic:
     return DurationBased(parts, typed(int, graphs.spec["reach"]), pack.card.audio, questions)
 
 
-def _pitched(pack: Pack, graphs: Graphs, parts: Parts) -> Vocoder:
-    return PitchedVocoder(
-        parts, _spec(VocoderSpec, graphs), _spec(PitchedSpec, graphs), pack.card.audio, vocoder_window()
-    )
-
-
-def _chained(pack: Pack, graphs: Graphs, parts: Parts) -> Vocoder:
-    """Each part runs in turn, if its inputs are at hand and its outputs are not."""
+def _in_turn(pack: Pack, graphs: Graphs, parts: Iterable[Model]) -> Function:
+    """Each part runs if its inputs are at hand and its outputs are not. One of them must give `audio`."""
     defaults = {name: np.array(value, np.float32) for name, value in graphs.defaults.items()}
 
-    def run(given: Arrays) -> np.ndarray:
+    def run(given: Arrays) -> Arrays:
         arrays = defaults | given
-        for part in parts.values():
+        for part in parts:
             if arrays.keys() >= set(part.inputs) and arrays.keys().isdisjoint(part.outputs):
                 arrays |= part(arrays)
         if "audio" not in arrays:
             raise UserError(f"The vocoder in {pack.path} takes only its own voice's spectra. Export it again.")
-        return arrays["audio"]
+        return arrays
 
-    return BackendVocoder(run, _spec(VocoderSpec, graphs), pack.card.audio)
+    return run
+
+
+def _pitched(pack: Pack, graphs: Graphs, parts: Parts) -> Vocoder:
+    """WaveGlow's flows are a part of their own, so that only they are quantised."""
+    waveform = _in_turn(pack, graphs, [parts["flows"], parts["waveform"]]) if "flows" in parts else parts["waveform"]
+    specs = _spec(VocoderSpec, graphs), _spec(PitchedSpec, graphs)
+    return PitchedVocoder({**parts, "waveform": waveform}, *specs, pack.card.audio, vocoder_window())
+
+
+def _chained(pack: Pack, graphs: Graphs, parts: Parts) -> Vocoder:
+    run = _in_turn(pack, graphs, parts.values())
+    return BackendVocoder(lambda given: run(given)["audio"], _spec(VocoderSpec, graphs), pack.card.audio)
 
 
 def _embedder(pack: Pack, graphs: Graphs, parts: Parts) -> Embedder:

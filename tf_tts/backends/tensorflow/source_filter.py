@@ -9,8 +9,8 @@ from tf_tts.backends.tensorflow.portable import Portable, Subgraph
 from tf_tts.backends.tensorflow.tracing import Tensors
 from tf_tts.backends.tensorflow.vocoders import VocoderGraph
 from tf_tts.models.mode import Mode
+from tf_tts.models.pitch_finder import decode
 from tf_tts.models.source_filter.model import SourceFilter
-from tf_tts.models.source_filter.pitch import decode
 from tf_tts.runtime.pitched import MOMENTUM, SOUNDED_HZ, PitchedSpec, PitchedVocoder
 from tf_tts.runtime.vocoding import VocoderSpec
 
@@ -32,9 +32,7 @@ class SourceFilterGraph(VocoderGraph):
         found = inputs if "pitch" in inputs else self._find_pitch(inputs)
         pitch = found["pitch"]
         hz = tf.clip_by_value(pitch[:, 0] * ratio, *SOUNDED_HZ)
-        wide, hop = tf.cast(hz, tf.float64), self.audio.hop_size
-        advance = (wide[:-1] * hop + (wide[1:] - wide[:-1]) * (hop - 1) / 2) / self.audio.sample_rate
-        cycles = tf.cast(tf.cumsum(tf.pad(advance, [[1, 0]])) % 1, tf.float32)
+        cycles = excitation.frame_cycles(hz, self.audio)
         audio = self._sound({**inputs, "pitch": pitch, "hz": hz, "cycles": cycles})["audio"]
         if "pitch" in inputs or not self.pitched.corrections:
             return audio
@@ -65,7 +63,6 @@ class SourceFilterGraph(VocoderGraph):
 
     def _sound(self, inputs: Tensors) -> Tensors:
         model, pitch, hz = self._model, inputs["pitch"], inputs["hz"]
-        turns = excitation.per_sample(hz, self.audio) / self.audio.sample_rate
-        phase = inputs["cycles"][:, None] + tf.cumsum(turns, axis=1, exclusive=True)
+        phase = excitation.sample_phases(hz, inputs["cycles"], self.audio)
         envelope, sounded = model.envelope(inputs["mel"][None], pitch[:, 0]), tf.stack([hz, pitch[:, 1]], axis=1)
         return {"audio": model(envelope, sounded[None], phase, inputs["noise"], mode=Mode())}

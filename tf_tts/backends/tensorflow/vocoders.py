@@ -1,7 +1,7 @@
 """A vocoder in TensorFlow ops, as synthesis and both exports take it, and the two that need no training."""
 
 import abc
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 import tensorflow as tf
@@ -41,12 +41,16 @@ class VocoderGraph(abc.ABC):
         return self(inputs)
 
     def vocoder(self) -> Vocoder:
+        return BackendVocoder(self._traced(), self.spec, self.audio)
+
+    def _traced(self) -> Callable[[Arrays], np.ndarray]:
+        """`in_process`, traced once for each set of inputs."""
         traced = once(lambda *names: trace(self.in_process, self.input_specs(names)))
 
         def run(inputs: Arrays) -> np.ndarray:
             return traced(*inputs)({name: tf.constant(value) for name, value in inputs.items()}).numpy()
 
-        return BackendVocoder(run, self.spec, self.audio)
+        return run
 
     def _chained(self, parts: Mapping[str, Subgraph], **defaults: float) -> Portable:
         return Portable("chained", parts, self.spec._asdict(), defaults)

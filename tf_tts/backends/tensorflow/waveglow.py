@@ -7,15 +7,19 @@ from collections.abc import Sequence
 import numpy as np
 import tensorflow as tf
 
-from tf_tts.audio import stft, whitening
+from tf_tts.audio import excitation, sinusoids, stft, whitening
 from tf_tts.audio.correction import correct
 from tf_tts.backends.tensorflow.portable import Portable, Subgraph
 from tf_tts.backends.tensorflow.tracing import Tensors
 from tf_tts.backends.tensorflow.vocoders import VocoderGraph
 from tf_tts.models import winograd
+from tf_tts.models.mode import Mode
+from tf_tts.models.pitch_finder import decode
 from tf_tts.models.stored import StoredModel
 from tf_tts.models.waveglow.folded import Kernels, fold, run_folded
 from tf_tts.models.waveglow.model import WaveGlow
+from tf_tts.runtime.pitched import SOUNDED_HZ, PitchedSpec, PitchedVocoder
+from tf_tts.runtime.protocols import Vocoder
 from tf_tts.runtime.vocoding import VocoderSpec
 
 _BIAS_FRAMES = 88  # NVIDIA's choice
@@ -33,6 +37,7 @@ class WaveGlowGraph(VocoderGraph):
         # The denoiser, the undoing of whitening and each correction take an STFT and its inverse.
         filtering = (1 + settings.whiten + settings.corrections) * math.ceil(audio.window_size / audio.hop_size)
         reach = None if model.reach is None else model.reach + filtering
+        self._pitched = PitchedSpec(model.pitch.network.reach) if settings.harmonics_hz else None
         super().__init__(VocoderSpec(reach, "noise", settings.sigma, denoises=True), audio, variables)
 
     @classmethod
@@ -48,19 +53,47 @@ class WaveGlowGraph(VocoderGraph):
 
     def __call__(self, inputs: Tensors, *, by_winograd: bool = False) -> tf.Tensor:
         """Winograd's rewrite is only for this process: an export may run where a GPU, or 8 bits, round too much."""
+        if self._pitched and "cycles" not in inputs:  # a SavedModel's call, with no `PitchedVocoder` around it
+            inputs = inputs if "pitch" in inputs else inputs | self._find_pitch(inputs)
+            hz = tf.clip_by_value(inputs["pitch"][:, 0], *SOUNDED_HZ)
+            inputs = inputs | {"hz": hz, "cycles": excitation.frame_cycles(hz, self.audio)}
         return self._filter(inputs | self._invert(inputs, by_winograd=by_winograd))["audio"]
 
     def in_process(self, inputs: Tensors) -> tf.Tensor:
         return self(inputs, by_winograd=winograd.is_exact(tf.float32))
 
     def portable(self) -> Portable:
-        flows = Subgraph(self._invert, self.input_specs(["mel", "noise"]), quantizable=True)
-        waveform = Subgraph(self._filter, self.input_specs(["mel", "signal", "denoise"]))
-        return self._chained({"flows": flows, "waveform": waveform}, denoise=self._default_denoise)
+        sounded = ["pitch", "hz", "cycles"] if self._pitched else []
+        parts = {
+            "flows": Subgraph(self._invert, self.input_specs(["mel", "noise", *sounded]), quantizable=True),
+            "waveform": Subgraph(self._filter, self.input_specs(["mel", "signal", "denoise"])),
+        }
+        if not self._pitched:
+            return self._chained(parts, denoise=self._default_denoise)
+        spec = self.spec._asdict() | self._pitched._asdict()
+        return Portable("pitched", {"pitch": self._pitch_part(), **parts}, spec, {"denoise": self._default_denoise})
+
+    def vocoder(self) -> Vocoder:
+        if not self._pitched:
+            return super().vocoder()
+        run = self._traced()
+        parts = {"pitch": self._pitch_part().traced(), "waveform": lambda inputs: {"audio": run(inputs)}}
+        return PitchedVocoder(parts, self.spec, self._pitched, self.audio)
+
+    def _pitch_part(self) -> Subgraph:
+        return Subgraph(self._find_pitch, self.input_specs(["mel"]))
+
+    def _find_pitch(self, inputs: Tensors) -> Tensors:
+        return {"pitch": decode(self.model.find_pitch(inputs["mel"][None], Mode()))[0]}
 
     def _invert(self, inputs: Tensors, *, by_winograd: bool = False) -> Tensors:
         networks = [functools.partial(run_folded, kernels, by_winograd=by_winograd) for kernels in self._kernels]
-        return {"signal": self.model.invert(inputs["noise"][None], inputs["mel"][None], networks)[0]}
+        harmonics, top_hz = None, self.model.settings.harmonics_hz
+        if "cycles" in inputs:
+            harmonics = sinusoids.sounded(inputs["hz"], inputs["pitch"][:, 1], inputs["cycles"], top_hz, self.audio)[
+                None
+            ]
+        return {"signal": self.model.invert(inputs["noise"][None], inputs["mel"][None], networks, harmonics)[0]}
 
     def _filter(self, inputs: Tensors) -> Tensors:
         signal, mel = inputs["signal"], inputs["mel"]

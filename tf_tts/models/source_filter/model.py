@@ -16,7 +16,7 @@ from tf_tts.audio.sibilance import pulses_to_noise, sibilance
 from tf_tts.models.convnext import ConvNeXt
 from tf_tts.models.layers import Conv, Dense, Module, Standardizer
 from tf_tts.models.mode import Mode
-from tf_tts.models.source_filter.pitch import PitchFinder, PitchLogits
+from tf_tts.models.pitch_finder import PitchFinder, PitchLogits
 from tf_tts.packs.card import ModelCard
 
 _ABOVE = 1 + np.arange(1, 9) / 16  # points of a curve beyond the mel's top, as multiples of it

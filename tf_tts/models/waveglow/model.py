@@ -5,11 +5,14 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import keras
 import tensorflow as tf
 
+from tf_tts.audio import harmonic_comb
 from tf_tts.audio.settings import AudioSettings
-from tf_tts.models.layers import Module, Standardizer, regroup
+from tf_tts.models.layers import Dense, Module, Standardizer, like, regroup
 from tf_tts.models.mode import Mode
+from tf_tts.models.pitch_finder import PitchFinder, PitchLogits
 from tf_tts.models.terms import Term
 from tf_tts.models.waveglow.backward import TrainedNetworks
 from tf_tts.models.waveglow.conditioner import CONDITIONERS
@@ -17,6 +20,8 @@ from tf_tts.models.waveglow.flow import Flow, Network
 from tf_tts.models.waveglow.settings import WaveGlowSettings
 from tf_tts.models.waveglow.upsampler import UPSAMPLERS
 from tf_tts.packs.card import ModelCard
+
+_PITCH_CHANNELS = 64
 
 
 class Latent(NamedTuple):
@@ -28,6 +33,7 @@ class WaveGlow(Module):
     """A bijection between a signal [B, T * hop] and noise, given its mels [B, T, mels].
 
     The signal is the waveform or, with `whiten`, what `audio.whitening` leaves of it.
+    With `harmonics_hz`, it is also given `harmonics` [B, T * hop], as `audio.sinusoids` makes them.
     """
 
     def __init__(self, settings: WaveGlowSettings, audio: AudioSettings, *, networks: bool = True) -> None:
@@ -41,6 +47,10 @@ class WaveGlow(Module):
         self.flows = [
             Flow(index, settings, self.upsampler.output_channels, network=networks) for index in range(settings.flows)
         ]
+        if settings.harmonics_hz:
+            self.pitch = PitchFinder(audio, _PITCH_CHANNELS)
+            self.harmonic_gain = self.weight("harmonic_gain", [], keras.initializers.Constant(0.7))
+            self.harmonic_input = Dense("harmonic_input", settings.group, self.upsampler.output_channels, zero=True)
 
     @classmethod
     def from_card(cls, card: ModelCard) -> "WaveGlow":
@@ -60,12 +70,22 @@ class WaveGlow(Module):
         shared = TrainedNetworks(self.settings, jit=jit)
         return [functools.partial(shared, flow.named_weights()) for flow in self.flows]
 
+    def find_pitch(self, mel: tf.Tensor, mode: Mode) -> PitchLogits:
+        return self.pitch(self.statistics(mel), harmonic_comb.bounded_levels(mel, self.audio), mode=mode)
+
     def call(
-        self, signal: tf.Tensor, mel: tf.Tensor, *, mode: Mode, networks: Sequence[Network] | None = None
+        self,
+        signal: tf.Tensor,
+        mel: tf.Tensor,
+        *,
+        mode: Mode,
+        networks: Sequence[Network] | None = None,
+        harmonics: tf.Tensor | None = None,
     ) -> Latent:
         """`networks` stand in for the flows' own."""
-        conditioning = self._condition(mel, mode)
+        conditioning = self._condition(mel, harmonics, mode)
         batch, groups = tf.unstack(tf.shape(conditioning))[:2]
+        signal = signal if harmonics is None else signal - self.harmonic_gain * harmonics
         x, early = tf.reshape(signal, [batch, groups, self.settings.group]), []
         log_determinant = tf.cast(groups, tf.float32) * self._mixing_log_determinant()
         for flow, network in self._paired(networks):
@@ -77,23 +97,32 @@ class WaveGlow(Module):
         return Latent(tf.concat([*early, x], axis=-1), log_determinant)
 
     def invert(
-        self, z: tf.Tensor, mel: tf.Tensor, networks: Sequence[Network] | None = None, mode: Mode | None = None
+        self,
+        z: tf.Tensor,
+        mel: tf.Tensor,
+        networks: Sequence[Network] | None = None,
+        harmonics: tf.Tensor | None = None,
+        mode: Mode | None = None,
     ) -> tf.Tensor:
         """`z`, as [B, T * hop] or as `Latent` has it, to the signal."""
-        conditioning = self._condition(mel, mode or Mode())
+        conditioning = self._condition(mel, harmonics, mode or Mode())
         x = regroup(z, self.settings.group)
         for flow, network in reversed(self._paired(networks)):
             if left := self.settings.group - flow.mixing.shape[0]:
                 x = tf.concat([x[..., :left], flow.invert(x[..., left:], conditioning, network)], axis=-1)
             else:
                 x = flow.invert(x, conditioning, network)
-        return regroup(x, 1)[..., 0]
+        signal = regroup(x, 1)[..., 0]
+        return signal if harmonics is None else signal + self.harmonic_gain * harmonics
 
     def _paired(self, networks: Sequence[Network] | None) -> list[tuple[Flow, Network]]:
         return list(zip(self.flows, networks or [flow.network for flow in self.flows], strict=True))
 
-    def _condition(self, mel: tf.Tensor, mode: Mode) -> tf.Tensor:
-        return self.upsampler(self.conditioner(tf.cast(self.statistics(mel), mode.dtype), mode=mode))
+    def _condition(self, mel: tf.Tensor, harmonics: tf.Tensor | None, mode: Mode) -> tf.Tensor:
+        rows = self.upsampler(self.conditioner(tf.cast(self.statistics(mel), mode.dtype), mode=mode))
+        if harmonics is None:
+            return rows
+        return rows + self.harmonic_input(regroup(like(harmonics, rows), self.settings.group))
 
     def _mixing_log_determinant(self) -> tf.Tensor:
         """The sum of log|det W|, from one Cholesky factorisation of every WᵀW: `slogdet`'s gradient is an SVD."""

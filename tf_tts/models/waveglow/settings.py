@@ -29,6 +29,9 @@ class WaveGlowSettings(Settings):
     upsample_lookahead: int = setting(0, "Later inputs that it sees.", low=0)
     max_log_scale: float = setting(0.0, "Soft bound on a coupling's log-scale; 0 for none.", low=0)
     whiten: bool = setting(False, "Model the waveform with the mel's spectral envelope divided out.")
+    harmonics_hz: float = setting(
+        0.0, "Tell the flows a voice's harmonics up to about this frequency; 0 for none.", low=0, high=4000
+    )
     training_sigma: float = setting(1.0, "Deviation of the latent in the loss.", low=0.01)
     noise: float = setting(0.0, "Deviation of noise added to the training signal.", low=0, adjustable=True)
     spectral_weight: float = setting(
@@ -54,7 +57,10 @@ class WaveGlowSettings(Settings):
             self.refuse("early_channels", "leaves the last flow under 2 channels; lower it or raise --waveglow.group")
         if not re.fullmatch(r" *[1-9]\d* *(, *[1-9]\d* *)*", self.upsample_strides):
             self.refuse("upsample_strides", "must be numbers joined by commas, such as 16,16")
+        if self.harmonics_hz and self.conditioner == "lstm":
+            self.refuse("harmonics_hz", "cannot go with --waveglow.conditioner=lstm; set it to 0")
         self.refuse_idle(
+            harmonics_hz=(self.whiten, "--waveglow.whiten"),
             adversarial_weight=(self.spectral_weight, "--waveglow.spectral_weight"),
             conditioner_dim=(self.conditioner != "none", "--waveglow.conditioner"),
             upsample_strides=(self.upsampler == "stacked", "--waveglow.upsampler=stacked"),

@@ -8,7 +8,7 @@ from tf_tts.data.prepared import PreparedData
 from tf_tts.models.adversarial.losses import adversarial_terms
 from tf_tts.models.adversarial.spectrograms import SpectrogramDiscriminators, band_distance, magnitudes
 from tf_tts.models.mode import Mode, site_seed
-from tf_tts.models.source_filter.pitch import pitch_terms
+from tf_tts.models.pitch_finder import pitch_terms
 from tf_tts.models.terms import Term
 from tf_tts.packs.card import ModelCard
 from tf_tts.training.clip_pitch import ClipPitch

@@ -2,15 +2,18 @@
 
 import tensorflow as tf
 
-from tf_tts.audio import spectrogram, stft, whitening
+from tf_tts.audio import sinusoids, spectrogram, stft, whitening
 from tf_tts.data.pipeline import Batch
 from tf_tts.data.prepared import PreparedData
 from tf_tts.models.adversarial.losses import adversarial_terms
 from tf_tts.models.adversarial.spectrograms import SpectrogramDiscriminators, band_distance, magnitudes
 from tf_tts.models.mode import Mode, site_seed
+from tf_tts.models.pitch_finder import pitch_terms
 from tf_tts.models.terms import Term
 from tf_tts.models.waveglow.model import waveglow_terms
 from tf_tts.packs.card import ModelCard
+from tf_tts.training.clip_pitch import ClipPitch
+from tf_tts.training.optimizer import Group
 from tf_tts.training.tasks.vocoder import VocoderTask
 
 _DISCRIMINATOR_CHANNELS = 64
@@ -28,27 +31,46 @@ class WaveGlowTask(VocoderTask):
         self._unjudged = self._filter_reach + 2 if card.settings.spectral_weight else 0
         if card.settings.adversarial_weight:
             self.discriminators = SpectrogramDiscriminators(card.audio, _DISCRIMINATOR_CHANNELS)
+        self._pitch = ClipPitch(card.audio)
+
+    def optimizer_groups(self) -> list[Group]:
+        return [Group("^pitch/")]
 
     def example(self, clip: Batch, key: tf.Tensor, *, training: bool) -> Batch:
         settings, audio, margin = self.card.settings, self.card.audio, self._filter_reach
         mel, waveform = self.crop(clip, key, settings.segment_frames, self._unjudged + margin)
         signal = whitening.whiten(waveform, mel, audio) if settings.whiten else waveform
         inner = slice(margin * audio.hop_size, -margin * audio.hop_size)
-        signal = tf.ensure_shape(signal[inner], shape := waveform[inner].shape)
+        shape = waveform[inner].shape
+        example = {"signal": tf.ensure_shape(signal[inner], shape), "mel": mel[margin:-margin]}
         if settings.noise:
-            signal += tf.random.stateless_normal(shape, site_seed(key, "noise"), stddev=settings.noise)
-        example = {"signal": signal, "mel": mel[margin:-margin]}
+            example["signal"] += tf.random.stateless_normal(shape, site_seed(key, "noise"), stddev=settings.noise)
+        if settings.harmonics_hz:
+            pitch = self._cropped_pitch(clip, key, self._unjudged + margin)
+            harmonics = sinusoids.measured(waveform, pitch, settings.harmonics_hz, audio)
+            example |= {"pitch": pitch[margin:-margin], "harmonics": tf.ensure_shape(harmonics[inner], shape)}
         if settings.spectral_weight:
             latent = tf.random.stateless_normal(shape, site_seed(key, "latent"), stddev=settings.sigma)
             example |= {"waveform": waveform[inner], "latent": latent}
         return example
 
+    def _cropped_pitch(self, clip: Batch, key: tf.Tensor, margin: int) -> tf.Tensor:
+        """[frames, 2] for the frames that `crop` gives. Those beyond the clip are unvoiced."""
+        track, frames = self._pitch(clip), self.card.settings.segment_frames
+        wanted = self.crop_start(clip, key, frames) + tf.range(-margin, frames + margin)
+        inside = tf.clip_by_value(wanted, 0, tf.shape(track)[0] - 1)
+        hz, voiced = tf.unstack(tf.gather(track, inside), axis=1)
+        return tf.stack([hz, tf.where(wanted == inside, voiced, 0.0)], axis=1)
+
     def terms(self, batch: Batch, mode: Mode) -> dict[str, Term]:
         settings, networks = self.card.settings, self.model.tuned_networks(jit=mode.jit)
-        latent = self.model(batch["signal"], batch["mel"], mode=mode, networks=networks)
+        mel, harmonics = batch["mel"], batch.get("harmonics")
+        latent = self.model(batch["signal"], mel, mode=mode, networks=networks, harmonics=harmonics)
         terms = waveglow_terms(latent, settings.training_sigma)
+        if settings.harmonics_hz:
+            terms |= pitch_terms(self.model.find_pitch(mel, mode), batch["pitch"])
         if settings.spectral_weight:
-            terms |= self._sample_terms(self.model.invert(batch["latent"], batch["mel"], networks, mode), batch, mode)
+            terms |= self._sample_terms(self.model.invert(batch["latent"], mel, networks, harmonics, mode), batch, mode)
         return terms
 
     def _sample_terms(self, signal: tf.Tensor, batch: Batch, mode: Mode) -> dict[str, Term]:
