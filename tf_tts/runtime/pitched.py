@@ -38,11 +38,12 @@ class PitchedVocoder:
         audio: AudioSettings,
         window: int | None = None,
     ) -> None:
-        assert spec.reach is not None
         self._parts = parts
         self.spec, self._own, self.audio, self.shifts = spec, own, audio, spec.shifts
-        self._sound_reach, self._window = spec.reach, window
-        self.reach: int | None = spec.reach + own.pitch_reach + own.corrections * own.correction_reach
+        self._window, self.reach = window, self._reach_with(own.pitch_reach + own.corrections * own.correction_reach)
+
+    def _reach_with(self, more: int) -> int | None:
+        return None if self.spec.reach is None else self.spec.reach + more
 
     def check(self, options: SynthesisOptions) -> None:
         check_options(self.spec, options)
@@ -65,7 +66,7 @@ class PitchedVocoder:
             return {"mel": frames.mel, "samples": audio.reshape(len(frames), -1)}
 
         phased = self._with_phase(blocks, options.pitch_ratio)
-        return apply_in_windows(phased, sound, self._sound_reach + passes * own.correction_reach, self._window)
+        return apply_in_windows(phased, sound, self._reach_with(passes * own.correction_reach), self._window)
 
     def _find_pitch(self, frames: Frames, _: int) -> Arrays:
         return {"mel": frames.mel} | self._parts["pitch"](frames.fields)

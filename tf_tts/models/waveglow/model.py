@@ -22,6 +22,7 @@ from tf_tts.models.waveglow.upsampler import UPSAMPLERS
 from tf_tts.packs.card import ModelCard
 
 _PITCH_CHANNELS = 64
+_WHITENED_GAIN = 0.7  # about the level of a whitened voice's harmonics
 
 
 class Latent(NamedTuple):
@@ -49,7 +50,8 @@ class WaveGlow(Module):
         ]
         if settings.harmonics_hz:
             self.pitch = PitchFinder(audio, _PITCH_CHANNELS)
-            self.harmonic_gain = self.weight("harmonic_gain", [], keras.initializers.Constant(0.7))
+            first_gain = _WHITENED_GAIN if settings.whiten else 0.0
+            self.harmonic_gain = self.weight("harmonic_gain", [], keras.initializers.Constant(first_gain))
             self.harmonic_input = Dense("harmonic_input", settings.group, self.upsampler.output_channels, zero=True)
 
     @classmethod

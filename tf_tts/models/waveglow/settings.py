@@ -57,10 +57,7 @@ class WaveGlowSettings(Settings):
             self.refuse("early_channels", "leaves the last flow under 2 channels; lower it or raise --waveglow.group")
         if not re.fullmatch(r" *[1-9]\d* *(, *[1-9]\d* *)*", self.upsample_strides):
             self.refuse("upsample_strides", "must be numbers joined by commas, such as 16,16")
-        if self.harmonics_hz and self.conditioner == "lstm":
-            self.refuse("harmonics_hz", "cannot go with --waveglow.conditioner=lstm; set it to 0")
         self.refuse_idle(
-            harmonics_hz=(self.whiten, "--waveglow.whiten"),
             adversarial_weight=(self.spectral_weight, "--waveglow.spectral_weight"),
             conditioner_dim=(self.conditioner != "none", "--waveglow.conditioner"),
             upsample_strides=(self.upsampler == "stacked", "--waveglow.upsampler=stacked"),
