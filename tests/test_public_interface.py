@@ -60,7 +60,7 @@ LITERT_INPUTS = {
     },
     "vocoder/harmonic-16k": {"waveform": "mel noise pitch_ratio"},
     "vocoder/griffin_lim-16k": {"magnitudes": "mel", "waveform": "linear phase"},
-    "vocoder/bundled": {"flows": "mel noise", "waveform": "mel signal denoise"},
+    "vocoder/bundled": {"pitch": "mel", "flows": "mel noise pitch hz cycles", "waveform": "mel signal denoise"},
 }
 
 

@@ -47,6 +47,14 @@ def test_it_inverts(settings, frames):
     assert np.abs(model.invert(z, -mel) - signal).max() > 1e-3
 
 
+def test_it_inverts_given_the_same_harmonics():
+    model, signal, mel = shaken(dataclasses.replace(TINY, harmonics_hz=1500.0)), normal(2, 84), normal(2, 7, 3)
+    harmonics = tf.sin(3 * signal)
+    z = model(signal, mel, mode=Mode(), harmonics=harmonics).z
+    np.testing.assert_allclose(model.invert(z, mel, harmonics=harmonics), signal, atol=1e-4)
+    assert np.abs(model.invert(z, mel, harmonics=-harmonics) - signal).max() > 1e-2
+
+
 @pytest.mark.parametrize("settings", VARIANTS[:2])
 def test_the_log_determinant_is_the_jacobians(settings):
     model, signal = shaken(settings), normal(1, 24)

@@ -66,9 +66,10 @@ def test_blocks_equal_the_whole_wherever_they_are_cut(monkeypatch):
     [
         {"whiten": True, "upsample_lookahead": 2},
         {"conditioner": "conv", "conditioner_dim": 3, "upsampler": "stacked", "upsample_strides": "2,5"},
-        {"conditioner": "lstm", "conditioner_dim": 3, "upsampler": "repeat"},
+        {"conditioner": "lstm", "conditioner_dim": 3, "upsampler": "repeat", "harmonics_hz": 1500.0},
+        {"whiten": True, "harmonics_hz": 1500.0},
     ],
-    ids=["whitened", "stacked", "lstm"],
+    ids=["whitened", "stacked", "lstm", "harmonics"],
 )
 def test_chunked_waveglow_equals_whole_waveglow(changes, monkeypatch):
     audio = AudioSettings(fft_size=32, window_size=24, hop_size=10, mel_bins=4)

@@ -17,12 +17,12 @@ RECIPES = {
         "--audio=rtvc --tacotron.embedding_dim=6 --tacotron.query_dim=6 --tacotron.bank_size=2 --tacotron.highways=1 "
         "--tacotron.postnet_output=linear --tacotron.attention=dynamic --tacotron.window=3",
     ],
-    "dtc": [*TACOTRON, "--tacotron.latent_dim=2 --tacotron.attention=mixture"],
+    "dtc": [*TACOTRON, "--tacotron.latent_dim=2 --tacotron.attention=mixture --tacotron.aligner_weight=0.1"],
     "tacotron2,waveglow": [
         *TACOTRON,
         *WAVEGLOW,
         "--audio=weixsong --tacotron.attention=forward --tacotron.coarse_reduction=5 --waveglow.conditioner=lstm "
-        "--waveglow.conditioner_dim=3 --waveglow.upsampler=stacked",
+        "--waveglow.conditioner_dim=3 --waveglow.upsampler=stacked --waveglow.harmonics_hz=1500",
     ],
 }
 

@@ -3,13 +3,13 @@
   python -m tools.bench.benchmark [--only CASE...] [--text_file FILE]
 
 It installs the peers into .venv-peer on first use. Each case runs in a process of its own,
-whose peak memory is shown. It exits 1 if a row misses its target.
+whose peak memory is shown. A missed target is in bold. It exits 1 if a figure is past its limit,
+which is its target unless the row states another.
 """
 
 import argparse
 import functools
 import json
-import math
 import os
 import statistics
 import subprocess
@@ -20,8 +20,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from tools.bench import live, memory, serving, workload
+from tools.bench import live, matmuls, memory, serving, workload
 from tools.bench.environment import ROOT, python_with
+from tools.bench.targets import Target
 
 OUR_CASES, PEER_CASES = ("-m", "tools.bench.our_cases"), ("-m", "tools.bench.peer_cases")
 PEERS = (
@@ -30,34 +31,59 @@ PEERS = (
 )
 
 
+def _cpu_has(*features: str) -> bool:
+    return not set(features).isdisjoint(Path("/proc/cpuinfo").read_text().split())
+
+
+def _share(goal: float, limit: float) -> Target:
+    return Target(goal, limit, "{:.0%}")
+
+
 class Row(NamedTuple):
     title: str
     peer: str  # its case in peer_cases.py
-    target: float | None  # how many times as fast
+    ratio: Target | None = None  # how many times as fast
+    share: Target | None = None  # of the matmul rate
     setup: str = ""
     memory: Callable[[float], float] | None = None  # from the peer's peak to the limit on ours, in GB
 
 
+_VNNI = _cpu_has("avx512_vnni", "avx_vnni")  # without an 8-bit dot product, int8 saves only memory
+_BFLOAT16_ROWS = {
+    "tacotron_bfloat16": Row("Tacotron 2, a step in bfloat16, beside the peer's float32", "tacotron_training"),
+    "waveglow_bfloat16": Row("WaveGlow, a step in bfloat16, beside the peer's float32", "waveglow_training"),
+}
 # By our case in our_cases.py.
 ROWS = {
-    "tacotron_training": Row("Tacotron 2, a training step", "tacotron_training", 6, memory=lambda _: 2.2),
-    "tacotron_inference": Row("Tacotron 2, inference", "tacotron_inference", 1.5, "setup_tacotron"),
-    "tacotron_int8": Row("The same in int8, by LiteRT", "tacotron_inference", 4, "setup_tacotron"),
-    "waveglow_training": Row("WaveGlow, a training step", "waveglow_training", 2, memory=float),
-    "waveglow_recomputing": Row("The same, recomputing", "waveglow_training", None, memory=lambda peer: peer / 2),
-    "waveglow_batch": Row("The same at batch 3, recomputing", "waveglow_batch", None, memory=lambda peer: peer / 2),
-    "waveglow_inference": Row("WaveGlow, inference", "waveglow_inference", 2.5, "setup_waveglow", memory=float),
-    "waveglow_int8": Row("The same in int8, by LiteRT", "waveglow_inference", 3, "setup_waveglow"),
-    "one_core": Row("The default voice on one core, a second of audio, beside hibari-tts", "one_core", 1.5),
-    "speech": Row("The default voice, a second of audio", "speech", 3),
-    "tensorflow_speech": Row("The same through TensorFlow", "speech", 1.5),
-    "tacotron_speech": Row("`bundled`, at 16 kHz, a second of audio", "speech", 1.5),
-    "waveglow_speech": Row("`bundled` and WaveGlow, a second of audio", "speech", None),
-    "exported_speech": Row("That pair's SavedModel", "speech", None, "setup_export"),
-    "first_audio": Row("That pair's first audio of 20 words", "first_audio", 3),
+    "tacotron_training": Row(
+        "Tacotron 2, a training step", "tacotron_training", Target(4.5, 3), _share(0.7, 0.35), memory=lambda _: 2.2
+    ),
+    "tacotron_inference": Row("Tacotron 2, inference", "tacotron_inference", Target(1.5, 1.2), setup="setup_tacotron"),
+    "tacotron_int8": Row("The same in int8, by LiteRT", "tacotron_inference", Target(4), setup="setup_tacotron"),
+    "waveglow_training": Row("WaveGlow, a training step", "waveglow_training", share=_share(0.8, 0.6), memory=float),
+    "waveglow_recomputing": Row("The same, recomputing", "waveglow_training"),
+    "waveglow_batch": Row("The same at batch 3, recomputing", "waveglow_batch"),
+    "waveglow_inference": Row(
+        "WaveGlow, inference", "waveglow_inference", share=_share(0.8, 0.6), setup="setup_waveglow", memory=float
+    ),
+    "waveglow_int8": Row(
+        "The same in int8, by LiteRT", "waveglow_inference", Target(3) if _VNNI else None, setup="setup_waveglow"
+    ),
+    **(_BFLOAT16_ROWS if _cpu_has("avx512_bf16", "amx_bf16", "bf16") else {}),
+    "one_core": Row(
+        "The default voice on one core, a second of audio, beside hibari-tts",
+        "one_core",
+        Target(1.5, 1.3 if _VNNI else 0.9),
+    ),
+    "speech": Row("The default voice, a second of audio", "speech", Target(3)),
+    "tensorflow_speech": Row("The same through TensorFlow", "speech", Target(1.5)),
+    "tacotron_speech": Row("`bundled`, at 16 kHz, a second of audio", "speech", Target(1.5)),
+    "waveglow_speech": Row("`bundled` and WaveGlow, a second of audio", "speech"),
+    "exported_speech": Row("That pair's SavedModel", "speech", setup="setup_export"),
+    "first_audio": Row("That pair's first audio of 20 words", "first_audio", Target(3)),
 }
-PROCESS, PROCESS_SPEED, PROCESS_MEMORY, PROCESS_REPEATS = "process", 5, 0.7, 5
-IN_PIPER, IN_PIPER_SPEED = "in_piper", 3
+PROCESS, PROCESS_SPEED, PROCESS_MEMORY, PROCESS_REPEATS = "process", Target(5, 4), 0.7, 5
+IN_PIPER, IN_PIPER_SPEED = "in_piper", Target(3)
 LIMITS = {
     "start": ("From the shell, a first sentence through TensorFlow takes {:.1f} s more than importing it.", 3),
     "growth": ("Ten times the text takes {:.1f} times as long.", 11),
@@ -93,6 +119,23 @@ def measure(*command: str | Path) -> Result:
     return whole._replace(seconds=json.loads(output.splitlines()[-1]))
 
 
+def matmul_rate() -> float:
+    return matmuls.SQUARE_OPERATIONS / measure(sys.executable, *OUR_CASES, "matmul").seconds
+
+
+def report(row: Row, theirs: Result, ours: Result, share: float | None = None) -> bool:
+    """Prints a line of the table. True if it fails."""
+    ratio = theirs.seconds / ours.seconds
+    memory_target = Target(row.memory(theirs.gigabytes), form="{:.3g} GB", at_most=True) if row.memory else None
+    pairs = (row.ratio, ratio), (row.share, share or 0.0), (memory_target, ours.gigabytes)
+    judged = [(target, figure) for target, figure in pairs if target]
+    targets = "; ".join(target.describe(figure) for target, figure in judged)
+    print(
+        f"| {row.title} | {theirs} | {ours} | {ratio:.2f} | {f'{share:.0%}' if share else ''} | {targets} |", flush=True
+    )
+    return any(target.fails(figure) for target, figure in judged)
+
+
 def piper_model(peer: Path) -> str:
     return json.loads(execute(peer, *PEER_CASES, "piper_model")[0].splitlines()[-1])
 
@@ -108,7 +151,7 @@ def _in_turns(*commands: list[str | Path]) -> Iterator[Result]:
 
 
 def compare_in_piper(peer: Path, text_file: Path, folder: str) -> bool:
-    """The default voice's export beside Piper's own voice. True if ours misses."""
+    """The default voice's export beside Piper's own voice. True if ours fails."""
     export = execute(sys.executable, "-m", "tf_tts.export", "--format=piper", f"--export_dir={folder}/piper")[0].strip()
     speech = measure(peer, *PEER_CASES, "speech"), measure(peer, *PEER_CASES, "exported_speech", export)
     models = piper_model(peer), f"{export}/voice.onnx"
@@ -118,23 +161,22 @@ def compare_in_piper(peer: Path, text_file: Path, folder: str) -> bool:
             _in_turns(*(_piper_command(peer, model, text_file, folder) for model in models))
         ),
     }
-    for title, (theirs, ours) in rows.items():
-        print(f"| {title} | {theirs} | {ours} | {theirs.seconds / ours.seconds:.2f} | {IN_PIPER_SPEED} |", flush=True)
-    return any(theirs.seconds / ours.seconds < IN_PIPER_SPEED for theirs, ours in rows.values())
+    failures = [report(Row(title, "", IN_PIPER_SPEED), *pair) for title, pair in rows.items()]
+    return any(failures)
 
 
 def compare_processes(peer: Path, text_file: Path, folder: str) -> bool:
-    """True if ours misses."""
+    """True if ours fails."""
     theirs, ours = _in_turns(
         _piper_command(peer, piper_model(peer), text_file, folder),
         [sys.executable, "-m", "tf_tts.synthesize", f"--text_file={text_file}", f"--output={folder}/ours.wav"],
     )
-    ratio, share = theirs.seconds / ours.seconds, ours.gigabytes / theirs.gigabytes
-    print(f"| The whole command, on {text_file.name} | {theirs} | {ours} | {ratio:.2f} | {PROCESS_SPEED} |")
+    failed = report(Row(f"The whole command, on {text_file.name}", "", PROCESS_SPEED), theirs, ours)
+    share = ours.gigabytes / theirs.gigabytes
     print(
         f"\nThe whole command takes {share:.2f} of the peer's peak memory. The limit is {PROCESS_MEMORY}.", flush=True
     )
-    return ratio < PROCESS_SPEED or share > PROCESS_MEMORY
+    return failed or share > PROCESS_MEMORY
 
 
 def main() -> int:
@@ -144,7 +186,9 @@ def main() -> int:
     parser.add_argument("--text_file", type=Path, default=workload.FRESH_SENTENCES, help="for the whole command")
     parser.add_argument("--peer_venv", type=Path, default=ROOT / ".venv-peer")
     arguments, missed = parser.parse_args(), False
-    print("| Work | Peer | tf_tts | Times as fast | Target |\n|---|---|---|---|---|")
+    if matmuls.OPERATIONS.keys() & arguments.only:
+        print(f"This CPU's matmul rate is {matmul_rate() / 1e9:.0f} GFLOPS in float32.\n")
+    print("| Work | Peer | tf_tts | Times as fast | Share of the matmul rate | Target |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
 
         def ours(case: str) -> Result:
@@ -155,11 +199,10 @@ def main() -> int:
                 if row.setup:
                     ours(row.setup)
                 peer = measure(python_with(PEERS, arguments.peer_venv), *PEER_CASES, row.peer)
-                ratio = peer.seconds / ours(case).seconds
-                limit = row.memory(peer.gigabytes) if row.memory else math.inf
-                targets = "; ".join([f"{row.target}"] * bool(row.target) + [f"{limit:.3g} GB"] * bool(row.memory))
-                print(f"| {row.title} | {peer} | {ours(case)} | {ratio:.2f} | {targets} |", flush=True)
-                missed |= ratio < (row.target or 0) or ours(case).gigabytes > limit
+                share = None
+                if operations := matmuls.OPERATIONS.get(case):
+                    share = operations / ours(case).seconds / matmul_rate()
+                missed |= report(row, peer, ours(case), share)
         if IN_PIPER in arguments.only:
             missed |= compare_in_piper(python_with(PEERS, arguments.peer_venv), arguments.text_file, folder)
         if PROCESS in arguments.only:

@@ -13,16 +13,17 @@ from tools.bench import workload
 
 _SIDE, _REPEATS, _MELS = 2048, 15, 80
 _FORWARD, _WITH_GRADIENTS = 2, 6  # operations for each weight and row
+SQUARE_OPERATIONS = 2 * _SIDE**3
 
 
-def rate() -> float:
-    """Operations a second in float32, on all cores: the best of NumPy's, oneDNN's and XLA's, on large squares."""
+def matmul() -> float:
+    """The seconds for two large float32 squares, on all cores: the best of oneDNN's, XLA's and NumPy's."""
     import tensorflow as tf
 
     square = np.random.default_rng(0).standard_normal((_SIDE, _SIDE), np.float32)
     tensor, compiled = tf.constant(square), tf.function(tf.matmul, jit_compile=True)
     products = (lambda: tensor @ tensor, lambda: compiled(tensor, tensor), lambda: square @ square)
-    return 2 * _SIDE**3 / min(min(timeit.repeat(each, number=1, repeat=_REPEATS)) for each in products)
+    return min(min(timeit.repeat(each, number=1, repeat=_REPEATS)) for each in products)
 
 
 def _by_winograd(width: int, inputs: int, outputs: int) -> float:

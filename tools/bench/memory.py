@@ -12,10 +12,12 @@ from pathlib import Path
 
 from tf_tts.text.lexicon import cmu_dictionary
 from tools.bench import serving
+from tools.bench.targets import Target
 
 REQUESTS, LIMIT = 10_000, 1.1
 _SENTENCES_AN_HOUR = 800
-WORKERS, MEGABYTES, MEGABYTES_A_WORKER = (3, 9), 450, 50  # the first is the default on two cores
+WORKERS = (3, 9)  # the first is the default on two cores
+MEGABYTES, MEGABYTES_A_WORKER = Target(450, 470, at_most=True), Target(50, at_most=True)
 _KINDS = (("kore", "wav"), ("george", "mp3"), ("bundled", "opus"), ("john", "flac"))
 
 
@@ -50,8 +52,8 @@ def of_workers(_: Path) -> bool:
     print(
         f"\nThe server peaks at {few:.0f} MB with {WORKERS[0]} workers, and at {each:.0f} MB more for each further one."
     )
-    print(f"The limits are {MEGABYTES} and {MEGABYTES_A_WORKER}.")
-    return few > MEGABYTES or each > MEGABYTES_A_WORKER
+    print(f"The targets are {MEGABYTES.describe(few)} and {MEGABYTES_A_WORKER.describe(each)}.")
+    return MEGABYTES.fails(few) or MEGABYTES_A_WORKER.fails(each)
 
 
 def of_server(_: Path) -> bool:

@@ -21,6 +21,7 @@ from tf_tts.packs.names import DEFAULT_VOICES
 from tf_tts.runtime.options import SynthesisOptions
 from tf_tts.runtime.vocoding import vocode_mel
 from tools.bench import workload
+from tools.bench.matmuls import matmul
 
 _IDS = np.random.default_rng(0).integers(2, 20, workload.SYMBOLS, np.int32)
 _MEL = np.random.default_rng(0).normal(-5, 2, (workload.VOCODED_FRAMES, 80)).astype(np.float32)
@@ -54,12 +55,20 @@ def _timed_training(folder: Path, preset: str, clips: int, *more: str) -> float:
     return statistics.median(row["step_seconds"] for row in rows)
 
 
-def tacotron_training(folder: Path) -> float:
-    return _timed_training(folder, "tacotron2", workload.BATCH, "--text.units=letters")
+def tacotron_training(folder: Path, *more: str) -> float:
+    return _timed_training(folder, "tacotron2", workload.BATCH, "--text.units=letters", *more)
+
+
+def tacotron_bfloat16(folder: Path) -> float:
+    return tacotron_training(folder, "--precision=bfloat16")
 
 
 def waveglow_training(folder: Path, clips: int = 1, *more: str) -> float:
     return _timed_training(folder, "waveglow", clips, f"--waveglow.segment_frames={workload.CROP_FRAMES}", *more)
+
+
+def waveglow_bfloat16(folder: Path) -> float:
+    return waveglow_training(folder, 1, "--precision=bfloat16")
 
 
 def waveglow_recomputing(folder: Path) -> float:
@@ -227,5 +236,6 @@ if __name__ == "__main__":
         *(setup_tacotron, tacotron_training, tacotron_inference, tacotron_int8),
         *(setup_waveglow, waveglow_training, waveglow_recomputing, waveglow_batch, waveglow_inference, waveglow_int8),
         *(speech, one_core, tacotron_speech, tensorflow_speech, waveglow_speech, first_audio),
+        *(matmul, tacotron_bfloat16, waveglow_bfloat16),
         *(start, growth, exit_time, setup_export, exported_speech),
     )

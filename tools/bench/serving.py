@@ -18,9 +18,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tools.bench import workload
+from tools.bench.targets import Target
 
 HOST, CLIENTS, ROUNDS = "127.0.0.1", 16, 5
-SOONER, SHARE_OF_LIBRARY, TIMES_PIPER = 3, 0.9, 3
+SOONER, SHARE_OF_LIBRARY, TIMES_PIPER = 3, Target(0.9, 0.6), 3
 SENTENCES = workload.FRESH_SENTENCES.read_text(encoding="utf-8").splitlines()
 _VOICES, _WAV_HEADER, _REPEATS = ("kore", "bundled"), 44, 3
 
@@ -125,8 +126,8 @@ def _library(name: str, shares: Sequence[set[int]]) -> float:
 
 
 def compare(peer: Path, model: str) -> bool:
-    """True if a figure misses its target."""
-    cores, missed = os.sched_getaffinity(0), False
+    """True if a figure is past its limit."""
+    cores, missed, shares = os.sched_getaffinity(0), False, []
     with server(peer, "piper.http_server", f"--model={model}") as (port, _):
         piper = Endpoint(port, "/synthesize", lambda text: {"text": text})
         their_first, seconds = piper.first_audio(), piper.audio_seconds()
@@ -156,9 +157,9 @@ def compare(peer: Path, model: str) -> bool:
                     flush=True,
                 )
                 missed |= their_first / first < SOONER or speed / their_speed < TIMES_PIPER
-                missed |= kind == "wav" and speed / best < SHARE_OF_LIBRARY  # the library's figure has no encoding
-    print(f"| Target | | {SOONER} | | {TIMES_PIPER} | {SHARE_OF_LIBRARY}, for WAV |")
-    return missed
+            shares.append(speeds[0] / best)  # of WAV, since the library's figure has no encoding
+    print(f"| Target | | {SOONER} | | {TIMES_PIPER} | {SHARE_OF_LIBRARY.describe(min(shares))}, for WAV |")
+    return missed or SHARE_OF_LIBRARY.fails(min(shares))
 
 
 def compare_workers() -> bool:

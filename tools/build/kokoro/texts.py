@@ -1,9 +1,13 @@
-"""What the teacher reads: prose, conversation, and the short things that prose lacks."""
+"""What the teacher reads: prose, conversation, and the short things that prose lacks.
+
+python -m tools.build.kokoro.texts RECORDINGS COUNT    prints the different ones among the first so many
+"""
 
 import itertools
 import random
 import re
 import string
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -60,3 +64,7 @@ def teacher_texts(recordings: Path) -> Iterator[str]:
     )
     while True:
         yield next(draw.choices([texts for texts, _ in shares], [share for _, share in shares])[0])
+
+
+if __name__ == "__main__":
+    print(*dict.fromkeys(itertools.islice(teacher_texts(Path(sys.argv[1])), int(sys.argv[2]))), sep="\n")
