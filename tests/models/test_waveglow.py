@@ -103,11 +103,14 @@ def test_the_folded_networks_equal_the_plain_ones(settings, by_winograd, monkeyp
     weights = [weight for weight in model.named_weights().values() if weight.trainable]
 
     def results(tuned):
-        networks = model.tuned_networks(jit=False) if tuned else None
         with tf.GradientTape() as tape:
-            latent, sample = model(signal, mel, mode=Mode(), networks=networks), model.invert(signal, mel, networks)
-            loss = tf.reduce_mean(latent.z**2) - tf.reduce_mean(latent.log_determinant) + tf.reduce_mean(sample**2)
-        return [*latent, sample, *tape.gradient(loss, weights)]
+            latent = model(signal, mel, mode=Mode(), tuned=tuned)
+            loss = tf.reduce_mean(latent.z**2) - tf.reduce_mean(latent.log_determinant)
+        return [
+            *latent,
+            *tape.gradient(loss, weights),
+            model.invert(signal, mel, model.tuned_networks(jit=False) if tuned else None),
+        ]
 
     for ours, plain in zip(results(True), results(False), strict=True):
         np.testing.assert_allclose(ours, plain, atol=1e-4 * max(np.abs(plain).max(), 1e-2))

@@ -5,7 +5,7 @@ import pytest
 from tensorboard.backend.event_processing.event_file_loader import EventFileLoader
 
 from tests.stored import read_weights
-from tests.support import SOURCE_FILTER, TOY, WAVEGLOW, assert_same, metrics, run, stored, train
+from tests.support import SOURCE_FILTER, TOY, assert_same, metrics, run, stored, train
 from tests.training.grappler import grappler, without_grappler  # noqa: F401
 
 # With a large epsilon, an update is nearly its gradient.
@@ -57,18 +57,4 @@ def test_the_source_filter_learns_alike_on_one_replica_and_two(data, tmp_path):
         one = train(data, tmp_path / "one", *recipe, "--samples=1", "--eval_every=2")
     assert_same(stored(one), stored(train(data, tmp_path / "two", *recipe, "--replicas=2")), 1e-4)
     assert metrics(one)[-1]["validation_bands"] > 0 and "validation_adversarial" not in metrics(one)[-1]
-    assert all(np.any(value) for name, value in stored(one, "first_moment").items() if name.endswith("kernel"))
-
-
-@pytest.mark.slow
-def test_waveglow_learns_from_its_samples_alike_on_one_replica_and_two(data, tmp_path):
-    """The samples' rows are filtered as one signal too."""
-    plain = [*WAVEGLOW, "--waveglow.segment_frames=8", "--epsilon=1", "--learning_rate=0.1", "--max_steps=2"]
-    recipe = [*plain, "--waveglow.spectral_weight=5", "--waveglow.adversarial_weight=1"]
-    one = train(data, tmp_path / "one", *recipe, "--eval_every=2")
-    assert_same(stored(one), stored(train(data, tmp_path / "two", *recipe, "--replicas=2")), 1e-4)
-    last = metrics(one)[-1]
-    sample_terms = 5 * last["bands"] + last["adversarial"] + 2 * last["feature_matching"]
-    assert last["loss"] == pytest.approx(last["prior"] + last["log_determinant"] + sample_terms, 1e-4)
-    assert last["validation_bands"] > 0 and "validation_adversarial" not in last
     assert all(np.any(value) for name, value in stored(one, "first_moment").items() if name.endswith("kernel"))

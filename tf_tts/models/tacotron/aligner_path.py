@@ -1,9 +1,8 @@
 """Where the hidden Markov aligner says that attention should be.
 
-Dynamic and mixture attention never compare their query with the text. They find their place only once the encoder
-and the decoder work, and those learn only once attention has found its place. The aligner needs neither.
-Each step starts from the true place and is scored as it comes. As a loss alone, the path teaches only the pace, and a
-step that is corrected before it is scored learns to wait for the correction, and stalls in synthesis.
+Attention finds its place only once the encoder and the decoder work, and those learn only once it has. The aligner
+needs neither. Each step starts from the true place and is scored as it comes. As a loss alone, the path teaches mixture
+attention only the pace, and a step that is corrected before it is scored learns to wait for that, and stalls.
 """
 
 from collections.abc import Sequence

@@ -81,11 +81,11 @@ class WaveGlow(Module):
         mel: tf.Tensor,
         *,
         mode: Mode,
-        networks: Sequence[Network] | None = None,
         harmonics: tf.Tensor | None = None,
+        tuned: bool = True,
     ) -> Latent:
-        """`networks` stand in for the flows' own."""
         conditioning = self._condition(mel, harmonics, mode)
+        networks = self.tuned_networks(jit=mode.jit) if tuned else None
         batch, groups = tf.unstack(tf.shape(conditioning))[:2]
         signal = signal if harmonics is None else signal - self.harmonic_gain * harmonics
         x, early = tf.reshape(signal, [batch, groups, self.settings.group]), []
@@ -104,10 +104,9 @@ class WaveGlow(Module):
         mel: tf.Tensor,
         networks: Sequence[Network] | None = None,
         harmonics: tf.Tensor | None = None,
-        mode: Mode | None = None,
     ) -> tf.Tensor:
-        """`z`, as [B, T * hop] or as `Latent` has it, to the signal."""
-        conditioning = self._condition(mel, harmonics, mode or Mode())
+        """`z`, as [B, T * hop] or as `Latent` has it, to the signal. `networks` stand in for the flows' own."""
+        conditioning = self._condition(mel, harmonics, Mode())
         x = regroup(z, self.settings.group)
         for flow, network in reversed(self._paired(networks)):
             if left := self.settings.group - flow.mixing.shape[0]:

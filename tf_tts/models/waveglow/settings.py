@@ -34,10 +34,6 @@ class WaveGlowSettings(Settings):
     )
     training_sigma: float = setting(1.0, "Deviation of the latent in the loss.", low=0.01)
     noise: float = setting(0.0, "Deviation of noise added to the training signal.", low=0, adjustable=True)
-    spectral_weight: float = setting(
-        0.0, "Weight of the error in the mel bands of samples that are drawn at `sigma`.", low=0, adjustable=True
-    )
-    adversarial_weight: float = setting(0.0, "Weight of an adversarial loss on those samples.", low=0)
     segment_frames: int = setting(64, "Frames in each training crop.", low=1, adjustable=True)
     recompute: bool = setting(
         False, "Work each flow's activations out again in the backward pass: slower, in less memory.", adjustable=True
@@ -58,7 +54,6 @@ class WaveGlowSettings(Settings):
         if not re.fullmatch(r" *[1-9]\d* *(, *[1-9]\d* *)*", self.upsample_strides):
             self.refuse("upsample_strides", "must be numbers joined by commas, such as 16,16")
         self.refuse_idle(
-            adversarial_weight=(self.spectral_weight, "--waveglow.spectral_weight"),
             conditioner_dim=(self.conditioner != "none", "--waveglow.conditioner"),
             upsample_strides=(self.upsampler == "stacked", "--waveglow.upsampler=stacked"),
         )
