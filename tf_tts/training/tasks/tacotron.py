@@ -97,7 +97,7 @@ class TacotronTask(VoiceTask):
         if self._stall_detector.stalled(step, score):
             return (
                 f"Alignment has stalled at a score of {score:.2f}, and speech needs over {_ALIGNED}. Check that each "
-                "transcript matches its clip and that long silences are trimmed; then try --tacotron.aligner_weight=0.1, "
-                "--tacotron.guided_weight=1, a larger --tacotron.reduction, or --init_from=bundled."
+                "transcript matches its clip and that long silences are trimmed; then try --init_from=bundled, "
+                "--tacotron.aligner_weight=0.1, --tacotron.guided_weight=1, or a larger --tacotron.reduction."
             )
         return None
