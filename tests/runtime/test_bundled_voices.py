@@ -38,7 +38,7 @@ def test_the_list_names_each_voice_first_and_each_has_a_notice_and_a_sample(caps
     assert [line.split()[:2] for line in lines] == [
         [name, "en-GB" if name in BRITISH_VOICES else "en-US"] for name in BUILT_IN_VOICES
     ]
-    assert all("synthetic" in line for line in lines if not line.startswith("bundled"))
+    assert all("synthetic" in line for line in lines)
     for name in BUILT_IN_VOICES:
         assert "tools/build/build_voices" in read_model(name).pack.notice
         sample = soundfile.info(Path(__file__).parents[2] / f"docs/samples/{name}.wav")
