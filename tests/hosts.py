@@ -1,30 +1,24 @@
 """Hosts on one switch, each a network namespace that has no name and no way out, and ends with the test."""
 
 import contextlib
-import ctypes
 import os
 import shutil
 import subprocess
 from pathlib import Path
 
 from tests.support import require
+from tests.training.forks import enter, parent
 
 SWITCH = "192.0.2.254"
-_CLONE_NEWNET = 0x40000000
-
-
-def enter(namespace):
-    """Moves this thread, and the threads and processes that it then starts."""
-    with open(namespace) as file:
-        if ctypes.CDLL(None, use_errno=True).setns(file.fileno(), _CLONE_NEWNET):
-            raise OSError(ctypes.get_errno(), f"cannot enter {namespace}")
 
 
 class Network:
     def __init__(self, switch, hosts):
         self._switch, self.namespaces = switch, hosts
         self.addresses = [f"192.0.2.{index + 1}" for index in range(len(hosts))]
-        _ip(switch, "link set lo up", "link add br0 up type bridge", f"address add {SWITCH}/24 dev br0")
+        # With no address of its own, the bridge would take a port's, and change it when that host is unplugged.
+        bridge = "link add br0 up address 02:00:00:00:00:fe type bridge"
+        _ip(switch, "link set lo up", bridge, f"address add {SWITCH}/24 dev br0")
         for index, (host, address) in enumerate(zip(hosts, self.addresses, strict=True)):
             _ip(switch, f"link add port{index} up master br0 type veth peer eth0 netns {host}")
             _ip(host, "link set lo up", "link set eth0 up", f"address add {address}/24 dev eth0")
@@ -69,6 +63,7 @@ def network_of(hosts):
     require(all(map(shutil.which, ("ip", "unshare", "nsenter"))), "iproute2, unshare and nsenter")
     probe = "ip link add br0 type bridge && ip link add port0 master br0 type veth peer eth0"
     require(not subprocess.call(["unshare", "--net", "sh", "-c", probe]), "root, for network namespaces with a bridge")
+    parent()  # now, or it would stay on this switch, and later tests' commands with it
     with contextlib.ExitStack() as stack:
         namespaces = []
         for _ in range(1 + hosts):

@@ -72,7 +72,7 @@ def test_the_export_equals_the_voice(ask, voice):
 
 
 def test_the_export_starts_anew_at_a_dropped_word_as_the_voice_does(ask, voice):
-    texts = ["Rice, beans, peas, milk, soap, nuts, oil.", "Hi.", "Ore, off, or figs."]
+    texts = ["Eyes, elm, out, ice, soap, lemons, ink.", "Hi.", "Rice, figs, or gold."]
     served, started_anew = ask("serving_default", text=texts), []
     for row, speech in enumerate(map(voice.synthesize, texts)):
         assert_row(served, row, speech.audio)

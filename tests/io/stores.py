@@ -1,6 +1,7 @@
 """S3, as moto plays it."""
 
 import contextlib
+import io
 import logging
 import os
 import threading
@@ -8,6 +9,7 @@ import threading
 import boto3
 from moto.server import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import make_server
+from werkzeug.wsgi import get_input_stream
 
 BUCKET = "voices"
 
@@ -27,6 +29,7 @@ class Store:
 
     def _respond(self, request, start):
         reply = self.before_request(request) or self._moto
+        request["wsgi.input"] = io.BytesIO(get_input_stream(request).read())  # or a lost sender would keep its turn
         with self._turn:  # or moto could let another write in between a condition's check and its write
             return list(reply(request, start))
 

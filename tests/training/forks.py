@@ -4,6 +4,7 @@ The import is most of what a short command costs. A fork still has its own devic
 """
 
 import contextlib
+import ctypes
 import functools
 import importlib
 import json
@@ -16,14 +17,22 @@ import subprocess
 import sys
 import threading
 
-from tests import hosts
 from tests.support import ROOT
 from tf_tts import dependencies
 from tf_tts.cli.process import collect_less_often
 
+_CLONE_NEWNET = 0x40000000
+
+
+def enter(namespace):
+    """Moves this thread, and the threads and processes that it then starts."""
+    with open(namespace) as file:
+        if ctypes.CDLL(None, use_errno=True).setns(file.fileno(), _CLONE_NEWNET):
+            raise OSError(ctypes.get_errno(), f"cannot enter {namespace}")
+
 
 @functools.cache
-def _parent():
+def parent():
     """The process, which ends when this one does, and a socket to it."""
     ours, theirs = socket.socketpair()
     with theirs:
@@ -36,7 +45,7 @@ class Fork:
     def __init__(self, name, *arguments, env=os.environ, namespace=None):
         (control, theirs), (reading, writing) = socket.socketpair(), os.pipe()
         with control, theirs:
-            socket.send_fds(_parent()[1], [b"."], [theirs.fileno(), writing])
+            socket.send_fds(parent()[1], [b"."], [theirs.fileno(), writing])
             self._control, self.stdout = control.makefile("rwb", 0), os.fdopen(reading)
         os.close(writing)
         self._control.write(json.dumps([name, list(map(str, arguments)), dict(env), namespace]).encode() + b"\n")
@@ -101,7 +110,7 @@ def _run_and_report(control, output):
     sys.stdout = os.fdopen(1, "w", closefd=False)
     sys.stderr = os.fdopen(2, "w", buffering=1, errors="backslashreplace", closefd=False)
     if namespace:
-        hosts.enter(namespace)
+        enter(namespace)
     os.environ.clear()
     os.environ.update(environment)
     sys.argv[1:] = arguments

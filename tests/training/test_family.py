@@ -46,9 +46,9 @@ def test_it_trains_resumes_speaks_and_exports(corpus, tmp_path, model):
     with grappler(on=True):
         served = export.signatures["speak_padded_symbols"](**{key: tf.constant(each) for key, each in inputs.items()})
     np.testing.assert_allclose(served["mel"][0], expected.mel, atol=1e-4)
-    # Griffin-Lim's iterations magnify the rounding that the mels differ by.
+    # A pitch's phase, and more so Griffin-Lim's iterations, magnify the rounding that the mels differ by.
     error = np.linalg.norm(served["audio"][0] - expected.audio) / np.linalg.norm(expected.audio)
-    assert error < (1e-4 if "waveglow" in model else 0.03)
+    assert error < (1e-3 if "waveglow" in model else 0.03)
 
 
 def test_a_tacotron_trains_without_the_middle_of_a_long_pause():

@@ -161,7 +161,7 @@ def compare_in_piper(peer: Path, text_file: Path, folder: str) -> bool:
             _in_turns(*(_piper_command(peer, model, text_file, folder) for model in models))
         ),
     }
-    failures = [report(Row(title, "", IN_PIPER_SPEED), *pair) for title, pair in rows.items()]
+    failures = [report(Row(title, "", IN_PIPER_SPEED), theirs, ours) for title, (theirs, ours) in rows.items()]
     return any(failures)
 
 
