@@ -1,7 +1,8 @@
 """ConvNeXt blocks over time (Liu et al., 2022). Nearly all of their work is in matmuls, which CPUs are good at."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import keras
 import tensorflow as tf
@@ -11,6 +12,31 @@ from tf_tts.models.mode import Mode
 
 _EXPANSION = 3
 _WIDEST_OP = 9  # taps, with zeros between dilated ones; with 17, TensorFlow 2.16's oneDNN takes all memory
+
+
+def _shifts(x: tf.Tensor, width: int, dilation: int) -> list[tf.Tensor]:
+    padded = tf.pad(x, [[0, 0], [width // 2 * dilation] * 2, [0, 0]])
+    return [padded[:, n * dilation : (n + 1 - width) * dilation or None] for n in range(width)]
+
+
+def _shifted_sum(x: tf.Tensor, taps: tf.Tensor, dilation: int) -> tf.Tensor:
+    """The depthwise convolution of [B, T, C] by [width, C]."""
+    terms = (shifted * taps[n] for n, shifted in enumerate(_shifts(x, taps.shape[0], dilation)))
+    return functools.reduce(tf.add, terms)  # LiteRT has no fast kernel for add_n
+
+
+def _trained_depthwise(x: tf.Tensor, taps: tf.Tensor, dilation: int) -> tf.Tensor:
+    """XLA's gradient of the op is slow, and that of the sum computes all that follows it once for each tap."""
+
+    @tf.custom_gradient
+    def convolution(x: tf.Tensor, taps: tf.Tensor) -> tuple[tf.Tensor, Callable[..., Any]]:
+        def gradient(upstream: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+            by_tap = [tf.reduce_sum(each * upstream, [0, 1]) for each in _shifts(x, taps.shape[0], dilation)]
+            return _shifted_sum(upstream, taps[::-1], dilation), tf.stack(by_tap)
+
+        return _shifted_sum(x, taps, dilation), gradient
+
+    return convolution(x, taps)
 
 
 class _Block(Module):
@@ -29,12 +55,12 @@ class _Block(Module):
 
     def _depthwise(self, x: tf.Tensor, mode: Mode) -> tf.Tensor:
         taps, width, step = like(self.taps, x), self.taps.shape[0], self.dilation
-        if (span := (width - 1) * step + 1) <= _WIDEST_OP and not mode.training:  # XLA's gradient of the op is slow
+        if mode.training:
+            return _trained_depthwise(x, taps, step)
+        if (span := (width - 1) * step + 1) <= _WIDEST_OP:
             spaced = tf.reshape(tf.pad(taps[:, None], [[0, 0], [0, step - 1], [0, 0]]), [1, width * step, -1, 1])
             return tf.squeeze(tf.nn.depthwise_conv2d(tf.expand_dims(x, 1), spaced[:, :span], [1] * 4, "SAME"), 1)
-        padded = tf.pad(x, [[0, 0], [width // 2 * step] * 2, [0, 0]])
-        terms = (padded[:, n * step : (n + 1 - width) * step or None] * taps[n] for n in range(width))
-        return functools.reduce(tf.add, terms)  # LiteRT has no fast kernel for add_n
+        return _shifted_sum(x, taps, step)
 
 
 class ConvNeXt(Module):
