@@ -9,7 +9,6 @@ import os
 from collections.abc import Callable, Sequence
 
 from tf_tts.cli.command import Command
-from tf_tts.cli.process import keep_freed_memory
 from tf_tts.cli.train_flags import add_train_flags, read_train_flags
 from tf_tts.dependencies import GROWING_MEMORY
 from tf_tts.faults import SMALLER_STEPS
@@ -25,7 +24,6 @@ def read(arguments: Sequence[str]) -> Callable[[], int]:
     def work() -> int:
         from tf_tts.training.launch import train
 
-        keep_freed_memory()
         return 0 if train(request) else UNFINISHED
 
     return work

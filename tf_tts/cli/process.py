@@ -7,14 +7,14 @@ import os
 import platform
 import signal
 import sys
-from collections.abc import Mapping, MutableMapping
+from collections.abc import MutableMapping
 from typing import NoReturn, TextIO
 
 import tqdm
 
 from tf_tts import dependencies
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 
 
 def discard(stream: TextIO) -> None:
@@ -39,20 +39,11 @@ def collect_less_often() -> None:
     gc.set_threshold(50_000)
 
 
-def _set_malloc_options(options: Mapping[int, int]) -> None:
-    if platform.libc_ver()[0] == "glibc":
-        for option, value in options.items():
-            ctypes.CDLL(None).mallopt(option, value)
-
-
 def return_freed_memory() -> None:
     """glibc would keep a heap for each thread, as large as the most that the thread ever held."""
-    _set_malloc_options({_M_ARENA_MAX: 1, _M_MMAP_THRESHOLD: 1 << 20})
-
-
-def keep_freed_memory() -> None:
-    """For training. Each of XLA's matmuls mallocs its packed operands, and glibc would fault their pages in anew."""
-    _set_malloc_options({_M_MMAP_THRESHOLD: 32 << 20, _M_TRIM_THRESHOLD: 64 << 20})
+    if platform.libc_ver()[0] == "glibc":
+        for option, value in ((_M_ARENA_MAX, 1), (_M_MMAP_THRESHOLD, 1 << 20)):
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def configure_process(environment: MutableMapping[str, str]) -> None:

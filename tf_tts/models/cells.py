@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 
 from tf_tts.models.layers import Module, like, masked, project
-from tf_tts.models.recurrence import Affine, DeferredMatmul, project_steps, scan
+from tf_tts.models.recurrence import Affine, DeferredMatmul, scan
 
 
 class CellState(NamedTuple):
@@ -50,7 +50,7 @@ class Cell(Module):
 
     def gates_over_time(self, x: tf.Tensor) -> DeferredMatmul:
         """`gates_now` for every step of [T, B, inputs], to be used in a `scan`."""
-        offsets = project_steps(x[::-1], like(self.input_kernel(), x))
+        offsets = project(x[::-1], like(self.input_kernel(), x))
         return DeferredMatmul(like(self.feedback_kernel(), x), like(self.bias, x), offsets)
 
 

@@ -12,8 +12,6 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 from tensorflow.python.ops import list_ops
 
-from tf_tts.models.layers import project
-
 Affine = Callable[[tf.Tensor], tf.Tensor]
 
 
@@ -54,18 +52,6 @@ class DeferredMatmul:
 def _from_left(matrix: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
     # XLA would fold the outer transpose into the matmul, and undo the swap, but for this zero between them.
     return tf.transpose(matrix @ tf.transpose(rows) + 0 * rows[0, 0])
-
-
-@tf.custom_gradient
-def project_steps(x: tf.Tensor, kernel: tf.Tensor) -> tuple[tf.Tensor, Callable[..., Any]]:
-    """[T, B, I] by a cell's [I, 4 * units]. Its gradient goes by gates, as XLA's CPU matmul is slow over long sums."""
-
-    def gradient(upstream: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        rows, flat = tf.reshape(x, [-1, kernel.shape[0]]), tf.reshape(upstream, [-1, kernel.shape[1]])
-        by_gate = zip(tf.split(upstream, 4, axis=2), tf.split(kernel, 4, axis=1), strict=True)
-        return tf.add_n([project(gate, tf.transpose(part)) for gate, part in by_gate]), tf.transpose(rows) @ flat
-
-    return project(x, kernel), gradient
 
 
 def scan(

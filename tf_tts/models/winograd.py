@@ -19,6 +19,11 @@ def is_exact(dtype: tf.DType) -> bool:
     return dtype == tf.float32 and not tf.config.get_visible_devices("GPU")
 
 
+def gains(kernel: tf.Tensor) -> bool:
+    width, inputs, outputs = kernel.shape
+    return width in _POINTS and inputs * outputs >= _LEAST_KERNEL
+
+
 def _evaluation(width: int, terms: int) -> np.ndarray:
     return np.vstack([np.vander(_POINTS[width], terms, increasing=True), np.eye(terms)[-1]])
 
@@ -31,7 +36,7 @@ def _mix(matrix: np.ndarray, stack: tf.Tensor) -> tf.Tensor:
 def convolve(x: tf.Tensor, kernel: tf.Tensor, dilation: int = 1) -> tf.Tensor:
     """As `layers.convolve`, to which it leaves the kernels that would gain nothing."""
     (width, inputs, outputs), (batch, length) = kernel.shape, tf.unstack(tf.shape(x))[:2]
-    if width not in _POINTS or inputs * outputs < _LEAST_KERNEL:
+    if not gains(kernel):
         return layers.convolve(x, kernel, dilation)
     products, span, margin = _TILE + width - 1, _TILE * dilation, width // 2 * dilation
     kernel = tf.reshape(_mix(_evaluation(width, width), kernel), [products, inputs, outputs])

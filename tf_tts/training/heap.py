@@ -1,4 +1,4 @@
-"""Giving the compiler's memory back to the system."""
+"""Tuning glibc's heap: it should give back what the compiler frees, and keep what a step frees."""
 
 import contextlib
 import ctypes
@@ -7,23 +7,31 @@ import threading
 from collections.abc import Iterator
 
 _SECONDS_APART = 0.1
+_M_TOP_PAD, _M_MMAP_THRESHOLD = -2, -3  # from malloc.h
+_THREAD_HEAP, _LARGEST_KEPT = 64 << 20, 8 << 20  # bytes
 
 
 @contextlib.contextmanager
-def trimmed() -> Iterator[None]:
-    """glibc keeps the hundreds of megabytes that compiling frees, and tensors cannot use them.
+def compiling() -> Iterator[None]:
+    """For a step that compiles. glibc keeps the hundreds of megabytes that this frees, and tensors cannot use them.
 
     One call compiles a step and then runs it, so only another thread can come between the two.
     """
-    done = threading.Event()
+    if platform.libc_ver()[0] != "glibc":
+        yield
+        return
+    libc, done = ctypes.CDLL(None), threading.Event()
 
     def trim() -> None:
         while not done.wait(_SECONDS_APART):
-            ctypes.CDLL(None).malloc_trim(0)
+            libc.malloc_trim(0)
 
-    if platform.libc_ver()[0] == "glibc":
-        threading.Thread(target=trim, daemon=True).start()
+    libc.mallopt(_M_TOP_PAD, 0)
+    threading.Thread(target=trim, daemon=True).start()
     try:
         yield
     finally:
         done.set()
+        # Each of XLA's matmuls mallocs its packed operands. A heap that shrank would fault their pages in every time.
+        libc.mallopt(_M_TOP_PAD, _THREAD_HEAP)
+        libc.mallopt(_M_MMAP_THRESHOLD, _LARGEST_KEPT)

@@ -58,7 +58,7 @@ class Attention(Module):
         """The next alignment, given the projected `query` [B, attention_dim]."""
 
     def for_training(self) -> Align:
-        """An equal of this call, which may keep less for its backward pass."""
+        """An equal of this call, which may be faster, or keep less for its backward pass."""
         return self
 
     def steer(self, state: AlignmentState, place: tf.Tensor, memory: Memory) -> AlignmentState:
@@ -94,10 +94,12 @@ def _energies(hidden: tf.Tensor, vector: tf.Tensor) -> tf.Tensor:
     return tf.cast(project(tf.tanh(hidden), like(vector, hidden))[:, :, 0], tf.float32)
 
 
-def _location_energies(
-    query: tf.Tensor, alignments: tf.Tensor, keys: tf.Tensor, kernel: tf.Tensor, vector: tf.Tensor
-) -> tf.Tensor:
-    return _energies(query[:, None] + keys + convolve(like(alignments, query), kernel), vector)
+def _convolve_by_gather(x: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
+    """As `convolve`, whose slices are an op for each tap. Within a loop, so many small ones are slow."""
+    (width, inputs, outputs), (batch, length) = kernel.shape, tf.unstack(tf.shape(x))[:2]
+    padded = tf.reshape(tf.pad(x, [[0, 0], [width - 1 - width // 2, width // 2], [0, 0]]), [batch, -1])
+    windows = tf.gather(padded, inputs * tf.range(length)[:, None] + tf.range(width * inputs), axis=1)
+    return project(windows, tf.reshape(kernel, [-1, outputs]))
 
 
 class LocationAttention(Attention):
@@ -120,15 +122,19 @@ class LocationAttention(Attention):
         return AlignmentState(*[tf.zeros_like(memory.mask, tf.float32)] * 2)
 
     def for_training(self) -> Align:
-        return functools.partial(self.call, recompute=self.energy.shape[0] >= _RECOMPUTED_WIDTH)
+        return functools.partial(self.call, tuned=True)
 
-    def call(
-        self, query: tf.Tensor, state: AlignmentState, memory: Memory, *, recompute: bool = False
-    ) -> AlignmentState:
-        """Unless the backward pass is to `recompute` it, every step's hidden layer [B, N, attention_dim] is kept."""
-        score = tf.recompute_grad(_location_energies) if recompute else _location_energies
-        keys, kernel = memory.constants
-        energies = score(query, tf.stack(state, axis=-1), keys, kernel, tf.convert_to_tensor(self.energy))
+    def call(self, query: tf.Tensor, state: AlignmentState, memory: Memory, *, tuned: bool = False) -> AlignmentState:
+        convolution = _convolve_by_gather if tuned else convolve
+
+        def score(
+            query: tf.Tensor, alignments: tf.Tensor, keys: tf.Tensor, kernel: tf.Tensor, vector: tf.Tensor
+        ) -> tf.Tensor:
+            return _energies(query[:, None] + keys + convolution(like(alignments, query), kernel), vector)
+
+        if tuned and self.energy.shape[0] >= _RECOMPUTED_WIDTH:
+            score = tf.recompute_grad(score)  # or every step's hidden layer [B, N, attention_dim] is kept
+        energies = score(query, tf.stack(state, axis=-1), *memory.constants, tf.convert_to_tensor(self.energy))
         weights = _weights(self.with_prior(energies, query, state), memory)
         return AlignmentState(weights, state.carried + weights)
 

@@ -13,6 +13,11 @@ from tf_tts.models.tacotron.settings import Tacotron2Settings
 EMBEDDING_DEVIATION = 0.5
 
 
+def _recomputed(x: tf.Tensor, kernel: tf.Tensor, dilation: int) -> tf.Tensor:
+    """Winograd's operands are twice the size of these, and quick to make again for the backward pass."""
+    return tf.recompute_grad(lambda *operands: winograd.convolve(*operands, dilation))(x, kernel)
+
+
 class ConvBlock(Module):
     def __init__(self, name: str, inputs: int, units: int, width: int, norm: str | None) -> None:
         super().__init__(name)
@@ -21,8 +26,8 @@ class ConvBlock(Module):
 
     def call(self, x: tf.Tensor, mask: tf.Tensor, *, mode: Mode) -> tf.Tensor:
         """[B, T, inputs] with a bool `mask` [B, T] to [B, T, units]."""
-        by_winograd = mode.training and winograd.is_exact(x.dtype)
-        y = self.conv.apply(winograd.convolve if by_winograd else convolve, masked(x, mask))
+        by_winograd = mode.training and winograd.is_exact(x.dtype) and winograd.gains(self.conv.kernel)
+        y = self.conv.apply(_recomputed if by_winograd else convolve, masked(x, mask))
         return y if self.norm is None else self.norm(y, mask, mode=mode)
 
 
