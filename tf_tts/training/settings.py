@@ -97,7 +97,7 @@ class LaunchOptions(Settings):
     )
     join_timeout: float = setting(600.0, "Seconds to wait for all of a cluster's workers to start.", low=1)
     slurm_port: int = setting(0, "Port of each node's first task; 0 derives one from the Slurm job.", low=0, high=65000)
-    jit: bool = setting(True, "Compile the step with XLA.")
+    jit: bool | None = setting(None, "Compile the step with XLA; by default, unless the run is too short to gain.")
     init_from: str = setting("", "Start from the weights of a run, an export, a bundled voice, or the `nearest` one.")
     checkpoint: str = setting("latest", "Which of --init_from's checkpoints: latest, best or a step.")
     reinit: str = setting("", "Do not load weights whose names match this regular expression.")

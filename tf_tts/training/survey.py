@@ -1,5 +1,6 @@
 """What a sample of a corpus's clips tells about its speaker and room."""
 
+import functools
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,6 +17,7 @@ def _sample(data: PreparedData, feature: str, speaker: str | None = None) -> Ite
     return (data.read(entry)[feature].numpy() for entry in entries[:: -(-len(entries) // _SURVEYED)])
 
 
+@functools.lru_cache(maxsize=1)  # choosing the nearest voice asks, and then the task does
 def usual_log_hz(data: PreparedData, speaker: str | None = None) -> float:
     tracks = (fundamental.track(waveform, data.audio) for waveform in _sample(data, "audio", speaker))
     return float(np.mean([np.median(np.log(track.hz)) for track in tracks]))

@@ -36,6 +36,7 @@ class Task(abc.ABC):
     bucketed = False  # whether examples differ in length
     crosses_replicas = False  # whether `terms` looks at the whole batch, which XLA and accumulation cannot
     compiles_parts = False  # whether its model compiles parts of the step by itself, so that the whole must not be
+    clips_to_repay_compiling = 0  # on a CPU, so many clips' steps save the time that XLA takes for one shape
     embedded = "symbols"  # what `embeddings` are of
     discriminators: Module | None = None  # only the terms of their objective train them, with an optimizer of their own
 

@@ -19,6 +19,7 @@ from tf_tts.training.batches import TrainingBatches
 from tf_tts.training.budget import Budget
 from tf_tts.training.checkpoints import Checkpoints
 from tf_tts.training.cluster import Cluster
+from tf_tts.training.compiling import repays_compiling
 from tf_tts.training.hooks import Hooks
 from tf_tts.training.journal import LineFile
 from tf_tts.training.optimizer import Group, Optimizer
@@ -52,7 +53,8 @@ class Trainer:
             if (discriminators := self.task.discriminators) is not None:
                 weights |= {f"{DISCRIMINATOR}/{name}": each for name, each in discriminators.named_weights().items()}
                 groups = [Group(f"^{DISCRIMINATOR}/"), *groups]
-            self.optimizer = Optimizer(settings, weights, groups, jit=request.options.jit)
+            self._jit = repays_compiling(self.task, settings) if self._options.jit is None else self._options.jit
+            self.optimizer = Optimizer(settings, weights, groups, jit=self._jit)
         if self.task.crosses_replicas and (settings.accumulate > 1 or settings.max_clips_at_once):
             flag = "accumulate" if settings.accumulate > 1 else "max_clips_at_once"
             settings.refuse(flag, f"cannot work for {run.card.model}, whose loss needs the whole batch at once")
@@ -138,7 +140,7 @@ class Trainer:
         )
         iterator = batches.distributed(cluster, Cursor(progress.epoch, progress.batch), progress.step + 1)
         parts = settings.parts(stage.batch_size // cluster.replicas)
-        step = TrainStep(self.task, self.optimizer, cluster, settings, parts, jit=self._options.jit).trace(
+        step = TrainStep(self.task, self.optimizer, cluster, settings, parts, jit=self._jit).trace(
             iterator.element_spec
         )
         if hooks:

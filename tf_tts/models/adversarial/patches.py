@@ -1,17 +1,30 @@
 """A discriminator over patches of a spectrogram. Patches do not overlap, so it is far cheaper than a convolution."""
 
+from collections.abc import Callable
+
 import tensorflow as tf
 
 from tf_tts.models.adversarial.losses import DiscriminatorOutput
 from tf_tts.models.layers import Dense, Module, like
 
 _SLOPE = 0.1
+_NEIGHBOURS = ((-1, 0), (1, 0), (0, -1), (0, 1))  # in frames and bins
 
 
-def _neighbourhoods(x: tf.Tensor) -> tf.Tensor:
-    """[B, T, F, C] to [B, T, F, 5 * C]: each patch beside the four that it touches."""
-    padded = tf.pad(x, [[0, 0], [1, 1], [1, 1], [0, 0]])
-    return tf.concat([x, padded[:, :-2, 1:-1], padded[:, 2:, 1:-1], padded[:, 1:-1, :-2], padded[:, 1:-1, 2:]], axis=3)
+def _shifted(x: tf.Tensor, frames: int, bins: int) -> tf.Tensor:
+    """Each patch of [B, T, F, C] gets the value that lies so far on from it, or zero."""
+    return tf.slice(tf.pad(x, [[0, 0], [1, 1], [1, 1], [0, 0]]), [0, 1 + frames, 1 + bins, 0], [-1, *x.shape[1:]])
+
+
+@tf.custom_gradient
+def _neighbourhoods(x: tf.Tensor) -> tuple[tf.Tensor, Callable[[tf.Tensor], tf.Tensor]]:
+    """[B, T, F, C] to [B, T, F, 5 * C]: each patch beside the four that it touches. A slice's own gradient is slow."""
+
+    def gradient(upstream: tf.Tensor) -> tf.Tensor:
+        own, *others = tf.split(upstream, 5, axis=3)
+        return tf.add_n([own, *(_shifted(each, -t, -f) for each, (t, f) in zip(others, _NEIGHBOURS, strict=True))])
+
+    return tf.concat([x, *(_shifted(x, *offset) for offset in _NEIGHBOURS)], axis=3), gradient
 
 
 class PatchDiscriminator(Module):

@@ -24,6 +24,7 @@ from tf_tts.training.tasks.voice import VoiceTask
 
 
 class DurationTask(VoiceTask):
+    clips_to_repay_compiling = 600
     discriminators: EnvelopeDiscriminators
 
     def __init__(self, card: ModelCard, data: PreparedData, clip_embeddings: ClipEmbeddings | None = None) -> None:
