@@ -3,6 +3,7 @@
 import functools
 
 import numpy as np
+import scipy.special
 import tensorflow as tf
 
 from tf_tts.audio import spectrogram
@@ -11,6 +12,7 @@ from tf_tts.audio.settings import AudioSettings
 LOWEST_HZ, HIGHEST_HZ = 70.0, 500.0
 _WIDTHS = np.linspace(np.log(LOWEST_HZ), np.log(HIGHEST_HZ), 24, dtype=np.float32)
 _TOP_HZ = 2800  # higher bands are too wide to show harmonics
+_HARMONICS = 40
 _LEVELS = (-16.0, 8.0)  # wider than any audio's, and narrow enough for powers to stay finite
 
 
@@ -18,7 +20,9 @@ def comb_mels(log_hz: np.ndarray, audio: AudioSettings) -> np.ndarray:
     """[pitches] to the log-mels [pitches, mels] of equal harmonics over a little noise."""
     pitches, times = np.exp(log_hz)[:, None], np.arange(audio.window_size) / audio.sample_rate
     highest = min(_TOP_HZ, audio.sample_rate / 2)
-    waves = sum(np.cos(2 * np.pi * k * pitches * times) * (k * pitches < highest) for k in range(1, 41))
+    counts = np.minimum(np.ceil(highest / pitches) - 1, _HARMONICS)
+    # Dirichlet's kernel is the sum of so many cosines.
+    waves = (counts + 0.5) * scipy.special.diric(2 * np.pi * pitches * times, 2 * counts + 1) - 0.5
     combs = np.abs(np.fft.rfft(waves * np.hanning(audio.window_size), audio.fft_size))
     return np.log((combs + 0.05 * combs.max(axis=1, keepdims=True)) @ spectrogram.mel_filters(audio).T + 1e-8)
 

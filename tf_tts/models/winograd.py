@@ -41,9 +41,11 @@ def convolve(x: tf.Tensor, kernel: tf.Tensor, dilation: int = 1) -> tf.Tensor:
     products, span, margin = _TILE + width - 1, _TILE * dilation, width // 2 * dilation
     kernel = tf.reshape(_mix(_evaluation(width, width), kernel), [products, inputs, outputs])
     padded = tf.pad(x, [[0, 0], [margin, -length % span + span - margin], [0, 0]])
-    tiles = tf.transpose(tf.reshape(padded, [batch, -1, _TILE, dilation * inputs]), [2, 0, 1, 3])
-    stack = tf.concat([tiles[:, :, :-1], tiles[: width - 1, :, 1:]], axis=0)
+    # A gather and a concatenation reorder the tiles in fewer passes than transposes do.
+    rows = tf.reshape(padded, [-1, dilation * inputs])
+    firsts = tf.reshape(tf.range(0, tf.shape(rows)[0], _TILE), [batch, -1])[:, :-1]
+    stack = tf.gather(rows, tf.range(products)[:, None, None] + firsts)
     spread = tf.reshape(_mix(np.linalg.inv(_evaluation(width, products)).T, stack), [products, -1, inputs])
     mixed = _mix(_evaluation(width, _TILE).T, spread @ kernel)
-    ordered = tf.transpose(tf.reshape(mixed, [_TILE, -1, dilation * outputs]), [1, 0, 2])
+    ordered = tf.concat(tf.split(tf.reshape(mixed, [-1, dilation * outputs]), _TILE), axis=1)
     return tf.reshape(ordered, [batch, -1, outputs])[:, :length]

@@ -60,9 +60,10 @@ class Optimizer:
         self._slots = [slot for slot in ("first_moment", "second_moment", "average") if self.state[slot]]
         handles = [tf.TensorSpec([], tf.resource)] * (1 + len(self._slots))
         signature = [handles, tf.TensorSpec(None), tf.TensorSpec([7]), tf.TensorSpec([], tf.bool)]
-        self._update_weight = tf.function(self._update, signature, autograph=False, jit_compile=jit)
+        options = {"autograph": False, "jit_compile": jit, "experimental_attributes": {"_noinline": True}}
+        self._update_weight = tf.function(self._update, signature, **options)
         update_matrix = functools.partial(self._update, orthogonal=True)
-        self._update_matrix = tf.function(update_matrix, autograph=False, jit_compile=jit)  # traced for each shape
+        self._update_matrix = tf.function(update_matrix, **options)  # traced for each shape
 
     def _is_matrix(self, name: str) -> bool:
         shape = self.weights[name].shape

@@ -4,7 +4,7 @@ Echo and noise add to each band's power. Working there spares each example its t
 """
 
 import numpy as np
-import scipy.signal
+import scipy  # which loads scipy.signal, half a second's work, only when it is used
 
 from tf_tts.audio import spectrogram
 from tf_tts.audio.settings import MEL_FLOOR, AudioSettings

@@ -184,7 +184,7 @@ class Trainer:
         start = time.monotonic()
         shares = [next(iterator) for _ in self._cluster.devices]
         loaded, shape = time.monotonic(), tuple(tuple(value.shape) for value in shares[0].values())
-        with contextlib.nullcontext() if shape in self._compiled else heap.compiling():
+        with heap.compiling() if self._jit and shape not in self._compiled else contextlib.nullcontext():
             figures = {name: float(value) for name, value in step(shares, tf.constant(rate, tf.float32)).items()}
         self._compiled.add(shape)
         self.progress.step += 1

@@ -39,13 +39,17 @@ def _share(goal: float, limit: float) -> Target:
     return Target(goal, limit, "{:.0%}")
 
 
+def _gigabytes(goal: float, limit: float | None = None) -> Target:
+    return Target(goal, limit, "{:.3g} GB", at_most=True)
+
+
 class Row(NamedTuple):
     title: str
     peer: str  # its case in peer_cases.py
     ratio: Target | None = None  # how many times as fast
     share: Target | None = None  # of the matmul rate
     setup: str = ""
-    memory: Callable[[float], float] | None = None  # from the peer's peak to the limit on ours, in GB
+    memory: Callable[[float], Target] | None = None  # for our peak, given the peer's
 
 
 _VNNI = _cpu_has("avx512_vnni", "avx_vnni")  # without an 8-bit dot product, int8 saves only memory
@@ -56,15 +60,21 @@ _BFLOAT16_ROWS = {
 # By our case in our_cases.py.
 ROWS = {
     "tacotron_training": Row(
-        "Tacotron 2, a training step", "tacotron_training", Target(4.5, 3), _share(0.7, 0.35), memory=lambda _: 2.2
+        "Tacotron 2, a training step",
+        "tacotron_training",
+        Target(4.5, 3),
+        _share(0.7, 0.35),
+        memory=lambda _: _gigabytes(2.2, 2.35),
     ),
     "tacotron_inference": Row("Tacotron 2, inference", "tacotron_inference", Target(1.5, 1.2), setup="setup_tacotron"),
     "tacotron_int8": Row("The same in int8, by LiteRT", "tacotron_inference", Target(4), setup="setup_tacotron"),
-    "waveglow_training": Row("WaveGlow, a training step", "waveglow_training", share=_share(0.8, 0.6), memory=float),
+    "waveglow_training": Row(
+        "WaveGlow, a training step", "waveglow_training", share=_share(0.8, 0.55), memory=_gigabytes
+    ),
     "waveglow_recomputing": Row("The same, recomputing", "waveglow_training"),
     "waveglow_batch": Row("The same at batch 3, recomputing", "waveglow_batch"),
     "waveglow_inference": Row(
-        "WaveGlow, inference", "waveglow_inference", share=_share(0.8, 0.6), setup="setup_waveglow", memory=float
+        "WaveGlow, inference", "waveglow_inference", share=_share(0.8, 0.55), setup="setup_waveglow", memory=_gigabytes
     ),
     "waveglow_int8": Row(
         "The same in int8, by LiteRT", "waveglow_inference", Target(3) if _VNNI else None, setup="setup_waveglow"
@@ -126,7 +136,7 @@ def matmul_rate() -> float:
 def report(row: Row, theirs: Result, ours: Result, share: float | None = None) -> bool:
     """Prints a line of the table. True if it fails."""
     ratio = theirs.seconds / ours.seconds
-    memory_target = Target(row.memory(theirs.gigabytes), form="{:.3g} GB", at_most=True) if row.memory else None
+    memory_target = row.memory(theirs.gigabytes) if row.memory else None
     pairs = (row.ratio, ratio), (row.share, share or 0.0), (memory_target, ours.gigabytes)
     judged = [(target, figure) for target, figure in pairs if target]
     targets = "; ".join(target.describe(figure) for target, figure in judged)

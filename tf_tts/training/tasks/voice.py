@@ -13,9 +13,9 @@ from tf_tts.backends.tensorflow.voice import make_engine
 from tf_tts.data.lookup import table
 from tf_tts.data.pipeline import Batch
 from tf_tts.data.prepared import Entry, PreparedData
+from tf_tts.loading import load_vocoder
 from tf_tts.models.catalog import CATALOG
 from tf_tts.models.mode import site_seed
-from tf_tts.models.stored import load
 from tf_tts.packs.card import ModelCard
 from tf_tts.packs.finding import default_vocoder
 from tf_tts.runtime.embedder import unit_mean
@@ -81,7 +81,7 @@ class VoiceTask(Task):
 
     @functools.cached_property
     def _vocoder(self) -> Vocoder:
-        return load(default_vocoder(self.card)).graph().vocoder()
+        return load_vocoder(default_vocoder(self.card), None)
 
     def _speaking(self) -> tuple[AcousticGraph, Engine]:
         """The graph follows the weights as they train, but the speakers' vectors are a copy."""
