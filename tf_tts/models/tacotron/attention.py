@@ -134,7 +134,8 @@ class LocationAttention(Attention):
 
         if tuned and self.energy.shape[0] >= _RECOMPUTED_WIDTH:
             score = tf.recompute_grad(score)  # or every step's hidden layer [B, N, attention_dim] is kept
-        energies = score(query, tf.stack(state, axis=-1), *memory.constants, tf.convert_to_tensor(self.energy))
+        keys, kernel = memory.constants
+        energies = score(query, tf.stack(state, axis=-1), keys, kernel, tf.convert_to_tensor(self.energy))
         weights = _weights(self.with_prior(energies, query, state), memory)
         return AlignmentState(weights, state.carried + weights)
 

@@ -15,7 +15,7 @@ EMBEDDING_DEVIATION = 0.5
 
 def _recomputed(x: tf.Tensor, kernel: tf.Tensor, dilation: int) -> tf.Tensor:
     """Winograd's operands are twice the size of these, and quick to make again for the backward pass."""
-    return tf.recompute_grad(lambda *operands: winograd.convolve(*operands, dilation))(x, kernel)
+    return tf.recompute_grad(lambda x, kernel: winograd.convolve(x, kernel, dilation))(x, kernel)
 
 
 class ConvBlock(Module):
