@@ -7,21 +7,16 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tf_tts.models.layers import Dense, Module, SpeakerNorm, like, masked
+from tf_tts.models.layers import Dense, Module, SpeakerNorm, like, masked, shifts
 from tf_tts.models.mode import Mode
 
 _EXPANSION = 3
 _WIDEST_OP = 9  # taps, with zeros between dilated ones; with 17, TensorFlow 2.16's oneDNN takes all memory
 
 
-def _shifts(x: tf.Tensor, width: int, dilation: int) -> list[tf.Tensor]:
-    padded = tf.pad(x, [[0, 0], [width // 2 * dilation] * 2, [0, 0]])
-    return [padded[:, n * dilation : (n + 1 - width) * dilation or None] for n in range(width)]
-
-
 def _shifted_sum(x: tf.Tensor, taps: tf.Tensor, dilation: int) -> tf.Tensor:
     """The depthwise convolution of [B, T, C] by [width, C]."""
-    terms = (shifted * taps[n] for n, shifted in enumerate(_shifts(x, taps.shape[0], dilation)))
+    terms = (shifted * taps[n] for n, shifted in enumerate(shifts(x, taps.shape[0], dilation)))
     return functools.reduce(tf.add, terms)  # LiteRT has no fast kernel for add_n
 
 
@@ -31,7 +26,7 @@ def _trained_depthwise(x: tf.Tensor, taps: tf.Tensor, dilation: int) -> tf.Tenso
     @tf.custom_gradient
     def convolution(x: tf.Tensor, taps: tf.Tensor) -> tuple[tf.Tensor, Callable[..., Any]]:
         def gradient(upstream: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-            by_tap = [tf.reduce_sum(each * upstream, [0, 1]) for each in _shifts(x, taps.shape[0], dilation)]
+            by_tap = [tf.reduce_sum(each * upstream, [0, 1]) for each in shifts(x, taps.shape[0], dilation)]
             return _shifted_sum(upstream, taps[::-1], dilation), tf.stack(by_tap)
 
         return _shifted_sum(x, taps, dilation), gradient

@@ -133,14 +133,16 @@ def normed_kernel(kernel: tf.Tensor, gain: tf.Tensor) -> tf.Tensor:
     return kernel * (gain * tf.math.rsqrt(tf.reduce_sum(tf.square(kernel), axis=[0, 1])))
 
 
-def taps(x: tf.Tensor, width: int, dilation: int = 1, ahead: int | None = None) -> tf.Tensor:
-    """[B, T, C] to [B, T, width * C]: each step beside its neighbours, `ahead` of them later ones."""
-    if width == 1:
-        return x
+def shifts(x: tf.Tensor, width: int, dilation: int = 1, ahead: int | None = None) -> list[tf.Tensor]:
+    """[B, T, C] as each of a convolution's `width` taps sees it. The last `ahead` of them see later steps."""
     ahead = width // 2 if ahead is None else ahead
     padded = tf.pad(x, [[0, 0], [(width - 1 - ahead) * dilation, ahead * dilation], [0, 0]])
-    shifts = [(tap * dilation, (tap + 1 - width) * dilation or None) for tap in range(width)]
-    return tf.concat([padded[:, start:end] for start, end in shifts], axis=-1)
+    return [padded[:, tap * dilation : (tap + 1 - width) * dilation or None] for tap in range(width)]
+
+
+def taps(x: tf.Tensor, width: int, dilation: int = 1, ahead: int | None = None) -> tf.Tensor:
+    """[B, T, C] to [B, T, width * C]: each step beside its neighbours, `ahead` of them later ones."""
+    return x if width == 1 else tf.concat(shifts(x, width, dilation, ahead), axis=-1)
 
 
 def convolve(x: tf.Tensor, kernel: tf.Tensor, dilation: int = 1) -> tf.Tensor:

@@ -36,7 +36,8 @@ def time_run(checkout: Path, flags: list[str]) -> Times:
         whole = time.perf_counter() - start
         rows = Path(folder, "run/metrics.jsonl").read_text().splitlines()
     steps = [json.loads(row)["step_seconds"] for row in rows]
-    step = statistics.fmean(each for each in steps if each < _COMPILING * statistics.median(steps))
+    longest = _COMPILING * statistics.median(steps)
+    step = statistics.fmean(each for each in steps if each < longest)
     return Times(step, whole - step * len(steps), whole)
 
 
